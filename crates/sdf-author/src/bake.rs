@@ -1,0 +1,181 @@
+//! One bake, in memory: repair, hollow, choose collision, cut.
+
+use sdf_core::{DestructionMode, Error, PhysicsMode, Power, Profile, Result, json};
+use sdf_fracture::{Asset, Pattern, Prepared, Solid, map_each};
+
+use crate::repair::{Repaired, repair};
+use crate::{Choices, Files, Material, PartKind, Preset, RepairReport, Source, collision, hollow};
+
+/// A bake that is ready to run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Bake {
+    /// Where the profile comes from.
+    pub preset: Preset,
+    /// At first, the preset's.
+    pub choices: Choices,
+    /// Whether props will simulate even if the profile does not say so, and so need hulls.
+    pub will_simulate: bool,
+}
+
+/// The long steps of a bake, in order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stage {
+    /// Making a solid of the triangles.
+    Repair,
+    /// Taking out the inside.
+    Hollow,
+    /// Cutting pieces and fitting their hulls.
+    Cut,
+}
+
+/// What a bake made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Baked {
+    /// The geometry that a world needs.
+    pub asset: Asset,
+    /// The rules to go with it.
+    pub profile: Profile,
+    /// What each of the asset's material slots looks like.
+    pub materials: Vec<Material>,
+    /// Whether the intact prop's hulls were generated.
+    pub generated_collision: bool,
+    /// Whether the inside was taken out.
+    pub hollowed: bool,
+    /// What repair changed.
+    pub repairs: RepairReport,
+    /// What was left out or looks doubtful, a sentence each.
+    pub warnings: Vec<String>,
+}
+
+impl Bake {
+    /// A bake with the preset's own choices.
+    pub fn new(preset: Preset) -> Self {
+        Self { choices: preset.choices().clone(), preset, will_simulate: false }
+    }
+
+    /// The profile that a prop of this diagonal, in metres, gets.
+    pub fn profile(&self, diagonal: Option<f32>) -> Result<Profile> {
+        let mut profile = self.preset.profile(diagonal)?;
+        profile.physics_mode = self.choices.physics.unwrap_or(profile.physics_mode);
+        if self.choices.fragile {
+            profile.minimum_destruction_power = Power::VeryLight;
+            profile.destroy_on_single_valid_hit = Some(true);
+        }
+        Ok(profile)
+    }
+
+    /// Bakes the source. `files` is asked only for an interior texture.
+    pub fn run(&self, source: &Source, files: &dyn Files) -> Result<Baked> {
+        self.run_with_progress(source, files, &|_| {})
+    }
+
+    /// [`Bake::run`], calling `progress` as each stage begins.
+    pub fn run_with_progress(
+        &self,
+        source: &Source,
+        files: &dyn Files,
+        progress: &dyn Fn(Stage),
+    ) -> Result<Baked> {
+        let choices = &self.choices;
+        choices.check()?;
+        let profile = self.profile(Some(source.diagonal()))?;
+        let materials = [&source.materials[..], &[Material::interior(&choices.interior, files)?]].concat();
+        let mut warnings = [source.warnings.clone(), profile.warnings()].concat();
+        let wall = Some(f64::from(choices.hollow.metres(source.diagonal()))).filter(|&wall| wall > 0.0);
+
+        progress(Stage::Repair);
+        let Repaired { mut solid, parts, report } = self.repair(source, wall)?;
+        progress(Stage::Hollow);
+        let hollow = wall
+            .filter(|_| choices.pattern != Pattern::Precut)
+            .and_then(|wall| hollow::deep_inside(&solid, wall));
+        let hollow =
+            hollow.and_then(|hollow| solid.minus(&hollow).map(|vessel| solid = vessel).and(Some(hollow)));
+        if wall.is_some() && hollow.is_none() && choices.hollow != self.preset.choices().hollow {
+            warnings.push("it was not hollowed: little of it lies deeper than that wall".into());
+        }
+
+        progress(Stage::Cut);
+        let simulates = self.will_simulate || profile.physics_mode == PhysicsMode::Simulated;
+        let (collision, generated_collision) =
+            collision::choose(source, &solid, choices, simulates, &mut warnings)?;
+        let mut recipe = choices.recipe(source.diagonal());
+        if !matches!(profile.destruction_mode, DestructionMode::GeometryCollection | DestructionMode::Glass) {
+            recipe.pieces = 0;
+        }
+        let (names, hollowed) =
+            (materials.iter().map(|material| material.name().to_owned()).collect(), hollow.is_some());
+        let prepared = Prepared {
+            mesh: source.mesh.clone(),
+            materials: names,
+            solid,
+            parts,
+            hollow,
+            collision,
+            density: choices.density,
+        };
+        Ok(Baked {
+            asset: prepared.fracture(&recipe)?,
+            profile,
+            materials,
+            generated_collision,
+            hollowed,
+            repairs: report,
+            warnings,
+        })
+    }
+
+    fn repair(&self, source: &Source, wall: Option<f64>) -> Result<Repaired> {
+        let overrides = &self.choices.parts;
+        let names = || {
+            source
+                .nodes
+                .iter()
+                .flatten()
+                .map(String::as_str)
+                .chain(source.materials.iter().map(Material::name))
+        };
+        if let Some(unknown) =
+            overrides.keys().find(|name| *name != "*" && !names().any(|known| known == *name))
+        {
+            let advice = json::nearest(unknown, names())
+                .map_or_else(String::new, |name| format!("; did you mean `{name}`?"));
+            return Err(Error::value(
+                "parts",
+                format!("there is no node or material named `{unknown}`{advice}"),
+            ));
+        }
+        let kind_of = |triangle: u32| -> Option<PartKind> {
+            let nodes =
+                source.nodes[source.node_of[triangle as usize] as usize].iter().rev().map(String::as_str);
+            let material = source.materials[source.mesh.slots[triangle as usize] as usize].name();
+            nodes.chain([material, "*"]).find_map(|name| overrides.get(name).copied())
+        };
+        if self.choices.pattern == Pattern::Precut {
+            return repair_each_node(source, &kind_of, wall);
+        }
+        repair(&source.mesh, &Vec::from_iter(0..source.mesh.triangles.len() as u32), &kind_of, wall)
+    }
+}
+
+/// Pieces that an artist has cut: each node is one, or each separate body if there is only one node.
+fn repair_each_node(
+    source: &Source,
+    kind_of: &(dyn Fn(u32) -> Option<PartKind> + Sync),
+    wall: Option<f64>,
+) -> Result<Repaired> {
+    let mut nodes = vec![Vec::new(); source.nodes.len()];
+    (0..).zip(&source.node_of).for_each(|(triangle, &node)| nodes[node as usize].push(triangle));
+    nodes.retain(|triangles| !triangles.is_empty());
+    let mut whole = Repaired { solid: Solid::default(), parts: Vec::new(), report: RepairReport::default() };
+    for repaired in map_each(&nodes, |triangles| repair(&source.mesh, triangles, kind_of, wall)) {
+        let Repaired { solid, parts, report } = repaired?;
+        whole.solid.append(&solid);
+        whole.parts.extend(if nodes.len() == 1 && !parts.is_empty() { parts } else { vec![solid] });
+        whole.report.add(&report);
+    }
+    Ok(whole)
+}

@@ -1,0 +1,264 @@
+//! Every choice that a bake is made with.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use sdf_core::{Code, Error, PhysicsMode, Result, Vec3, check, json};
+use sdf_fracture::{Noise, Pattern, PieceCollision, Recipe};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde_json::Value;
+
+use crate::PartKind;
+use crate::files::beside;
+
+/// A length in metres, or relative to the prop. Files write it as `0.02` or `"1.5%"`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Length {
+    /// In metres.
+    Metres(f32),
+    /// In hundredths of the diagonal of the prop's box.
+    Percent(f32),
+}
+
+impl Length {
+    const ZERO: Self = Self::Metres(0.0);
+
+    pub(crate) fn metres(self, diagonal: f32) -> f32 {
+        match self {
+            Self::Metres(metres) => metres,
+            Self::Percent(percent) => percent * diagonal / 100.0,
+        }
+    }
+}
+
+impl std::str::FromStr for Length {
+    type Err = String;
+
+    fn from_str(text: &str) -> std::result::Result<Self, String> {
+        let (digits, unit): (_, fn(f32) -> Self) =
+            text.strip_suffix('%').map_or((text, Self::Metres), |digits| (digits, Self::Percent));
+        let number = digits.trim().parse().ok().filter(|number: &f32| number.is_finite() && *number >= 0.0);
+        number.map(unit).ok_or_else(|| {
+            format!("expected a finite length of 0 or more, such as 0.02 (metres) or 1.5%, found `{text}`")
+        })
+    }
+}
+
+impl Serialize for Length {
+    fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
+        match self {
+            Self::Metres(metres) => metres.serialize(out),
+            Self::Percent(percent) => out.collect_str(&format_args!("{percent}%")),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Length {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
+        let value = Value::deserialize(input)?;
+        value.as_str().map_or_else(|| value.to_string(), str::to_owned).parse().map_err(de::Error::custom)
+    }
+}
+
+/// Which way is up in the source file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum UpAxis {
+    /// As in glTF.
+    Y,
+    /// As in most CAD and 3D-printing files.
+    Z,
+}
+
+/// Where the prop's origin is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Pivot {
+    /// At the source file's origin.
+    Source,
+    /// In the middle of the bottom of its box.
+    Base,
+}
+
+/// Scales the number of pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FractureDensity {
+    /// Half as many.
+    Low,
+    /// As many as `pieces` says.
+    Medium,
+    /// Twice as many.
+    High,
+}
+
+/// What the intact prop collides as, where the source has no usable hulls of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum IntactCollision {
+    /// One 26-DOP if it simulates, and its triangles if not.
+    Hull,
+    /// Several hulls that follow its shape, for tables, shelves and open crates.
+    Hulls,
+    /// Its triangles, even if it has hulls. If it must simulate it gets a 26-DOP all the same.
+    Mesh,
+}
+
+/// How to bake. A preset's `bake` section, a scene's and the manifest's `choices` all have these fields.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Choices {
+    /// Bakes only the node or object of this name, with its children.
+    pub node: Option<String>,
+    /// Metres per unit of the source.
+    pub source_scale: f32,
+    /// Which way is up in the source.
+    pub up_axis: UpAxis,
+    /// Where the prop's origin is.
+    pub pivot: Pivot,
+    /// What the parts of these nodes or materials stand for. `*` names every part.
+    pub parts: BTreeMap<String, PartKind>,
+    /// The wall left when a lump is hollowed, and given to `shell` parts; 0 keeps a solid solid.
+    pub hollow: Length,
+    /// In kg/m³.
+    pub density: f32,
+    /// The look of inner faces: `#rrggbb`, `#rrggbbaa`, or a PNG or JPEG file that repeats every metre.
+    pub interior: String,
+    /// Where the cuts go.
+    pub pattern: Pattern,
+    /// How many pieces to aim for.
+    pub pieces: u32,
+    /// Scales that number.
+    pub fracture_density: FractureDensity,
+    /// How many pieces each large piece can break into; 0 for no second level.
+    pub second_level_pieces: u32,
+    /// Picks among the ways to place the cuts.
+    pub seed: u64,
+    /// The middle of the impact and radial patterns, in the prop's space; the prop's middle if absent.
+    pub focus: Option<Vec3>,
+    /// How often each strip of wood is cut across; -1 for the pattern's own rule.
+    pub length_cuts: i32,
+    /// The gap left between pieces.
+    pub grout: Length,
+    /// The farthest that a cut face strays from its plane.
+    pub noise: Length,
+    /// Bumps per metre; to suit the pieces if absent.
+    pub noise_frequency: Option<f32>,
+    /// Layers of noise, from 1 to 6.
+    pub noise_octaves: u32,
+    /// The distance between displaced points; to suit the pieces if absent.
+    pub noise_spacing: Option<Length>,
+    /// A piece with a shorter diagonal joins a neighbour; at most 2% if absent.
+    pub min_piece_size: Option<Length>,
+    /// Whether bits of one cell that do not touch become separate pieces.
+    pub split_islands: bool,
+    /// What a piece collides as.
+    pub piece_collision: PieceCollision,
+    /// The least distance between the corners of a piece's hull.
+    pub collision_sample_spacing: Length,
+    /// Whether the asset keeps its solid, so that it can be cut round an impact during play.
+    pub runtime_cutting: bool,
+    /// Whether the profile lets any hit at all break the prop, whatever the preset.
+    pub fragile: bool,
+    /// The profile's physics mode; the preset's if absent.
+    pub physics: Option<PhysicsMode>,
+    /// What the intact prop collides as.
+    pub collision: IntactCollision,
+    /// Whether a prop that must simulate may be given hulls.
+    pub generate_collision: bool,
+}
+
+impl Default for Choices {
+    fn default() -> Self {
+        let recipe = Recipe::default();
+        Self {
+            node: None,
+            source_scale: 1.0,
+            up_axis: UpAxis::Y,
+            pivot: Pivot::Source,
+            parts: BTreeMap::new(),
+            hollow: Length::ZERO,
+            density: 1000.0,
+            interior: "#a8a49c".into(),
+            pattern: recipe.pattern,
+            pieces: recipe.pieces,
+            fracture_density: FractureDensity::Medium,
+            second_level_pieces: 0,
+            seed: 0,
+            focus: None,
+            length_cuts: -1,
+            grout: Length::ZERO,
+            noise: Length::ZERO,
+            noise_frequency: None,
+            noise_octaves: recipe.noise.octaves,
+            noise_spacing: None,
+            min_piece_size: None,
+            split_islands: true,
+            piece_collision: recipe.piece_collision,
+            collision_sample_spacing: Length::ZERO,
+            runtime_cutting: false,
+            fragile: false,
+            physics: None,
+            collision: IntactCollision::Hull,
+            generate_collision: true,
+        }
+    }
+}
+
+impl Choices {
+    /// These choices with those in `overrides`, a JSON object, replaced. Paths in it are relative to `file`.
+    pub fn with_overrides(&self, overrides: &Value, file: &Path) -> Result<Self> {
+        let mut choices: Self = json::overlay(self, overrides)?;
+        if choices.interior != self.interior && !choices.interior.starts_with('#') {
+            choices.interior = beside(file, &choices.interior).to_string_lossy().into_owned();
+        }
+        choices.check()?;
+        Ok(choices)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        check::within("source_scale", self.source_scale, 1.0e-6..=1.0e6)?;
+        check::within("density", self.density, 1.0e-3..=1.0e5)?;
+        check::within("length_cuts", self.length_cuts, -1..=32)?;
+        check::amount("hollow", self.hollow.metres(1.0))?;
+        if self.interior.is_empty() {
+            return Err(
+                Error::new(Code::Value, "must be a colour such as #d9b99b, or an image file").at("interior")
+            );
+        }
+        self.recipe(1.0).check()
+    }
+
+    /// The cutting choices, for a prop of this diagonal in metres.
+    pub(crate) fn recipe(&self, diagonal: f32) -> Recipe {
+        let metres = |length: Length| length.metres(diagonal);
+        Recipe {
+            pattern: self.pattern,
+            pieces: match self.fracture_density {
+                FractureDensity::Low => self.pieces.div_ceil(2),
+                FractureDensity::Medium => self.pieces,
+                FractureDensity::High => self.pieces.saturating_mul(2),
+            },
+            second_level_pieces: self.second_level_pieces,
+            seed: self.seed,
+            focus: self.focus,
+            length_cuts: self.length_cuts.try_into().ok(),
+            grout: metres(self.grout),
+            noise: Noise {
+                amplitude: metres(self.noise),
+                frequency: self.noise_frequency,
+                octaves: self.noise_octaves,
+                spacing: self.noise_spacing.map(metres),
+            },
+            min_piece_size: self.min_piece_size.map(metres),
+            split_islands: self.split_islands,
+            piece_collision: self.piece_collision,
+            collision_sample_spacing: metres(self.collision_sample_spacing),
+            keep_solid: self.runtime_cutting,
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! Reads a prop as exporters write it.
+
+mod builder;
+mod gltf;
+mod obj;
+mod shading;
+mod stl;
+
+use std::path::Path;
+
+use nalgebra::Matrix4;
+use sdf_core::{Code, Error, Result, Vec3, check};
+use sdf_fracture::{Extent, Mesh, Point, Solid, Vertex, area_vector};
+
+pub(crate) use gltf::all_materials;
+
+use builder::{Builder, Placement};
+use shading::Creases;
+
+use crate::{Choices, Files, Material};
+
+/// A prop's triangles and materials, in metres with Y up.
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    /// Sorted by material slot.
+    pub(crate) mesh: Mesh,
+    pub(crate) materials: Vec<Material>,
+    /// For each triangle, its index in `nodes`.
+    pub(crate) node_of: Vec<u32>,
+    /// For each node that has triangles: its ancestors' names, then its own.
+    pub(crate) nodes: Vec<Vec<String>>,
+    /// The points of each node that is marked as simple collision.
+    pub(crate) hulls: Vec<Vec<Point>>,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Source {
+    /// Reads a glTF, GLB, OBJ or STL file. Of `choices` it uses the node, scale, up axis and pivot.
+    pub fn read(path: &Path, choices: &Choices, files: &dyn Files) -> Result<Self> {
+        choices.check()?;
+        let bytes = files.read(path)?;
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let mut builder = Builder::new(choices);
+        let read = match extension.as_str() {
+            _ if bytes.is_empty() => Err(bad_mesh("the file is empty; export it again")),
+            _ if bytes.starts_with(b"glTF") => gltf::read(&bytes, path, files, &mut builder),
+            "glb" | "gltf" => gltf::read(&bytes, path, files, &mut builder),
+            "obj" => obj::read(&bytes, path, files, &mut builder),
+            "stl" => stl::read(bytes, &mut builder),
+            _ => Err(Error::new(
+                Code::Unsupported,
+                "this is not a glTF, GLB, OBJ or STL file; export it as GLB",
+            )),
+        };
+        read.and_then(|()| builder.finish()).map_err(|error| error.in_file(path.display()))
+    }
+
+    /// A prop from raw buffers. Normals, UVs, slots and `materials` may be left empty.
+    pub fn from_mesh(mesh: Mesh, materials: Vec<Material>) -> Result<Self> {
+        let choices = Choices::default();
+        let mut builder = Builder::new(&choices);
+        for material in materials {
+            builder.add_material(material);
+        }
+        builder.add(mesh, &Placement { names: &[], matrix: Matrix4::identity() }, Creases::ByAngle)?;
+        builder.finish()
+    }
+
+    /// A box of these full sizes in metres, centred on the origin, which is its own simple collision.
+    pub fn cuboid(size: Vec3) -> Result<Self> {
+        size.iter().try_for_each(|&side| check::within("box", side, 1.0e-4..=1.0e4))?;
+        let half: Point = size.cast() / 2.0;
+        let solid = Solid::cuboid(&Extent { min: -half, max: half });
+        let mut mesh = Mesh::default();
+        for corners in solid.faces() {
+            let normal = area_vector(&corners).normalize();
+            let uv = |point: Point| {
+                [1, 2]
+                    .map(|step| (normal.iamax() + step) % 3)
+                    .map(|axis| (point[axis] / half[axis] + 1.0) as f32 / 2.0)
+            };
+            let triangle = corners
+                .map(|point| mesh.push(Vertex::new(point.cast().into(), normal.cast().into(), uv(point))));
+            mesh.push_triangle(triangle, 0);
+        }
+        Ok(Self {
+            hulls: vec![solid.points],
+            ..Self::from_mesh(mesh, vec![Material::plain("box", [0.45, 0.3, 0.16, 1.0])])?
+        })
+    }
+
+    /// Its triangles.
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+
+    /// What its material slots look like.
+    pub fn materials(&self) -> &[Material] {
+        &self.materials
+    }
+
+    /// The diagonal of its box, in metres.
+    pub(crate) fn diagonal(&self) -> f32 {
+        self.mesh.bounds().map_or(0.0, |bounds| bounds.size().norm())
+    }
+}
+
+fn bad_mesh(message: impl Into<String>) -> Error {
+    Error::new(Code::Mesh, message)
+}

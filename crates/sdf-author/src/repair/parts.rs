@@ -1,0 +1,121 @@
+//! Finds a mesh's connected surfaces, and decides what each one stands for.
+
+use sdf_core::{Purpose, Random};
+use sdf_fracture::{DisjointSets, Point, Sampler, Solid, area_vector};
+
+use super::holes::close_holes;
+use super::sheets::thicken;
+use super::weld::sides;
+use super::{PartKind, RepairReport};
+
+/// Points tried inside a part, and behind its skin.
+const PROBES: usize = 48;
+/// Below this winding number a point is plainly outside the source.
+const OUTSIDE: f64 = 0.3;
+
+/// What one surface stands for.
+pub(super) enum Reading {
+    /// The outside of this solid.
+    Lump { solid: Solid, holes: u32, flipped: bool },
+    /// One side of this thin solid; `chosen` if by an override.
+    Sheet { solid: Solid, chosen: bool },
+    /// The wall of a hollow inside another part, facing inwards.
+    Cavity(Solid),
+}
+
+/// The surfaces joined by edges. Triangles that face against most of their neighbours are turned.
+pub(super) fn split_and_orient(soup: &mut Solid, report: &mut RepairReport) -> Vec<Solid> {
+    let count = soup.triangles.len() as u32;
+    // Item `2t` is triangle `t` as it is and `2t + 1` is it turned over; a set holds choices that agree.
+    let (mut joined, mut agreeing) =
+        (DisjointSets::new(count as usize), DisjointSets::new(2 * count as usize));
+    for on_edge in sides(&soup.triangles).chunk_by(|a, b| a.edge == b.edge) {
+        on_edge.windows(2).for_each(|pair| joined.join(pair[0].triangle, pair[1].triangle));
+        if let [a, b] = on_edge {
+            let (a, b) = (2 * a.triangle, 2 * b.triangle + u32::from(a.rising == b.rising));
+            // Joining both ways round a twisted band would make every choice agree with its opposite.
+            if agreeing.find(a) != agreeing.find(b ^ 1) {
+                agreeing.join(a, b);
+                agreeing.join(a ^ 1, b ^ 1);
+            }
+        }
+        report.non_manifold_edges += u32::from(on_edge.len() > 2);
+    }
+    let mut area_as_drawn = vec![0.0; 2 * count as usize];
+    for (triangle, corners) in (0..).zip(soup.faces()) {
+        area_as_drawn[agreeing.find(2 * triangle) as usize] += area_vector(&corners).norm();
+    }
+    for triangle in 0..count {
+        let [kept, turned] = [0, 1]
+            .map(|turn| agreeing.find(2 * triangle + turn))
+            .map(|set| (area_as_drawn[set as usize], !set));
+        if turned > kept {
+            soup.triangles[triangle as usize].swap(1, 2);
+            report.triangles_flipped += 1;
+        }
+    }
+    soup.subsets(&joined.group(0..count))
+}
+
+/// `winding` is the whole source's winding number; `thickness` is that of a sheet.
+pub(super) fn read(
+    surface: &Solid,
+    kind: Option<PartKind>,
+    winding: &dyn Fn(&Point) -> f64,
+    thickness: f64,
+) -> Reading {
+    let sheet =
+        |surface: &Solid| Reading::Sheet { solid: thicken(surface, thickness), chosen: kind.is_some() };
+    if kind == Some(PartKind::Shell) {
+        return sheet(surface);
+    }
+    let mut closed = surface.clone();
+    let holes = close_holes(&mut closed);
+    let inverted = closed.volume() < 0.0;
+    if inverted {
+        closed.turn_inside_out();
+    }
+    let Some(mut solid) = closed.untangled().filter(|solid| solid.volume() > 0.0) else {
+        return sheet(surface);
+    };
+    if kind == Some(PartKind::Solid) || (holes == 0 && !inverted) {
+        return Reading::Lump { solid, holes, flipped: inverted };
+    }
+    let mut random = Random::new(0, Purpose::Probe, [0, 0]);
+    let inside = Sampler::new(&solid);
+    let windings = Vec::from_iter((0..PROBES).map(|_| winding(&inside.draw(&mut random))));
+    let share = |test: fn(f64) -> bool| {
+        windings.iter().filter(|&&number| test(number)).count() as f64 / PROBES as f64
+    };
+    let flipped = inverted && share(|number| number < -0.5) > 0.5;
+    if holes == 0 && !flipped {
+        solid.turn_inside_out();
+        return Reading::Cavity(solid);
+    }
+    // An open surface seen from inside, such as a room's wall or a bowl's lining, is a wall and no lump.
+    let lid_is_right =
+        !inverted && share(|number| number.abs() < OUTSIDE) < 0.05 && backs_skin(&solid, surface, thickness);
+    let nearly_closed = share(|number| number < -0.9) > 0.5;
+    if holes == 0 || nearly_closed || lid_is_right {
+        Reading::Lump { solid, holes, flipped }
+    } else {
+        sheet(surface)
+    }
+}
+
+/// Whether nearly all the skin has the solid right behind it. A wavy sheet's lid crosses it instead.
+fn backs_skin(solid: &Solid, skin: &Solid, thickness: f64) -> bool {
+    let total: f64 = skin.faces().map(|corners| area_vector(&corners).norm()).sum();
+    let (mut passed, mut backed) = (0.0, 0.0);
+    let probes_in = |area: f64| (area / total * PROBES as f64 + 0.5).floor();
+    for corners in skin.faces() {
+        let facing = area_vector(&corners);
+        let probes = probes_in(passed + facing.norm()) - probes_in(passed);
+        passed += facing.norm();
+        let behind = || corners.iter().sum::<Point>() / 3.0 - facing.normalize() * (thickness / 100.0);
+        if probes > 0.0 && solid.winding_number(&behind()) > 0.5 {
+            backed += probes;
+        }
+    }
+    backed >= 0.9 * PROBES as f64 && solid.volume() > 0.1 * thickness * total
+}

@@ -1,0 +1,64 @@
+//! Gives sheets a thickness, behind their visible side.
+
+use std::collections::BTreeSet;
+
+use sdf_fracture::{Field, Origin, Point, Solid, area_vector};
+
+use super::weld::{lowest_first, missing_edges};
+
+/// The sheet as a thin solid, whose back looks like its front. Empty if it is too tangled for that.
+pub(super) fn thicken(sheet: &Solid, thickness: f64) -> Solid {
+    // Of a sheet modelled with two sides, one is enough.
+    let mut seen = BTreeSet::new();
+    let one_sided = (0..).zip(&sheet.triangles).filter(|&(_, &[a, b, c])| {
+        !seen.contains(&lowest_first([a, c, b])) && seen.insert(lowest_first([a, b, c]))
+    });
+    let mut solid = sheet.subsets(&[one_sided.map(|(index, _)| index).collect()]).swap_remove(0);
+    let mut normals = vec![Point::zeros(); solid.points.len()];
+    for (triangle, corners) in solid.triangles.iter().zip(solid.faces()) {
+        let normal = area_vector(&corners).try_normalize(0.0).unwrap_or_default();
+        for corner in 0..3 {
+            let [next, previous] = [1, 2].map(|step| corners[(corner + step) % 3] - corners[corner]);
+            normals[triangle[corner] as usize] +=
+                normal * libm::atan2(next.cross(&previous).norm(), next.dot(&previous));
+        }
+    }
+    let (count, rim) = (solid.points.len() as u32, missing_edges(&solid.triangles));
+    let mut back = solid.clone();
+    for (point, normal) in back.points.iter_mut().zip(normals) {
+        *point -= normal.try_normalize(1.0e-9).unwrap_or_else(Point::y) * thickness;
+    }
+    back.turn_inside_out();
+    solid.append(&back);
+    solid.triangles.extend(
+        rim.iter().flat_map(|&[from, to]| [[from, to, to + count], [from, to + count, from + count]]),
+    );
+    solid.origins.resize(solid.triangles.len(), Origin::Fill);
+    solid.untangled().unwrap_or_default()
+}
+
+/// Thin solids for the triangles that bound no volume and stand in open air, such as a fin on a closed body.
+pub(super) fn stray_fins(soup: &Solid, lumps: &[Solid], cavities: &[Solid], thickness: f64) -> Vec<Solid> {
+    let skin =
+        |origin: &Origin| if let Origin::Skin(triangle) = origin { Some(*triangle as usize) } else { None };
+    let mut lost_area = vec![0.0; soup.origins.iter().filter_map(skin).max().map_or(0, |last| last + 1)];
+    let shells = || lumps.iter().chain(cavities);
+    for (surface, weight) in std::iter::once((soup, 0.5)).chain(shells().map(|shell| (shell, -1.0))) {
+        for (corners, triangle) in surface
+            .faces()
+            .zip(&surface.origins)
+            .filter_map(|(corners, origin)| Some((corners, skin(origin)?)))
+        {
+            lost_area[triangle] += weight * area_vector(&corners).norm();
+        }
+    }
+    let field = std::cell::LazyCell::new(|| Field::new(shells().flat_map(Solid::faces)));
+    let stray = |index: &u32| {
+        let centre = soup.corners(*index as usize).iter().sum::<Point>() / 3.0;
+        skin(&soup.origins[*index as usize]).is_some_and(|triangle| lost_area[triangle] > 0.0)
+            && field.distance(&centre, thickness) >= thickness / 2.0
+            && field.winding_number(&centre) < 0.5
+    };
+    let strays = Vec::from_iter((0..soup.triangles.len() as u32).filter(stray));
+    soup.subsets(&[strays])[0].shells().iter().map(|fin| thicken(fin, thickness)).collect()
+}

@@ -1,0 +1,200 @@
+//! Records where everything was during a run, for pictures and for the animated GLB.
+
+use std::collections::BTreeMap;
+
+use sdf_author::{GlbWriter, Keyframe, Material, Mesh, Source};
+use sdf_core::{AssetId, BodyId, Pose, PropId, Vec3};
+use sdf_scene::{Observer, Scene};
+use sdf_sim::{Command, Object, ShapeDef, World};
+
+pub struct Film<'a> {
+    pub scene: &'a Scene,
+    /// Whether poses are kept. Names always are.
+    rolling: bool,
+    asset_index: BTreeMap<AssetId, usize>,
+    prop_assets: BTreeMap<PropId, usize>,
+    /// Meshes made for the level and the host's bodies.
+    scenery: Vec<Source>,
+    pub tracks: Vec<Track>,
+    /// The track of each thing that is in the world now.
+    current: BTreeMap<(Object, Model), usize>,
+    fixed: BTreeMap<Object, (Model, Pose)>,
+    bodies: BTreeMap<BodyId, Model>,
+}
+
+/// Which mesh something shows.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Model {
+    Intact { asset: usize },
+    Piece { asset: usize, index: u32 },
+    Scenery(usize),
+}
+
+/// One thing, from when it appears until it goes.
+pub struct Track {
+    pub object: Object,
+    pub model: Model,
+    pub scale: Vec3,
+    /// Each tick at which its pose changed, the first being its appearance.
+    pub poses: Vec<(u64, Pose)>,
+    pub gone: Option<u64>,
+}
+
+impl Track {
+    pub fn pose_at(&self, tick: u64) -> Option<Pose> {
+        let latest = self.poses.partition_point(|(since, _)| *since <= tick).checked_sub(1)?;
+        self.gone.is_none_or(|gone| tick < gone).then(|| self.poses[latest].1)
+    }
+}
+
+impl<'a> Film<'a> {
+    pub fn new(scene: &'a Scene, rolling: bool) -> Self {
+        Self {
+            scene,
+            rolling,
+            asset_index: BTreeMap::new(),
+            prop_assets: BTreeMap::new(),
+            scenery: Vec::new(),
+            tracks: Vec::new(),
+            current: BTreeMap::new(),
+            fixed: BTreeMap::new(),
+            bodies: BTreeMap::new(),
+        }
+    }
+
+    pub fn seconds(&self, tick: u64) -> f32 {
+        tick as f32 / self.scene.settings.tick_rate as f32
+    }
+
+    /// The asset's name and the prop's id, such as `pot 2`.
+    pub fn prop_name(&self, prop: PropId) -> String {
+        format!(
+            "{} {}",
+            self.prop_assets.get(&prop).map_or("prop", |&asset| &self.scene.assets[asset].name),
+            prop.0
+        )
+    }
+
+    /// The mesh, its materials, and a number that all models with those materials share.
+    pub fn model(&self, model: Model) -> (&Mesh, &[Material], usize) {
+        let assets = &self.scene.assets;
+        match model {
+            Model::Intact { asset } => (&assets[asset].asset.intact, &assets[asset].materials, asset),
+            Model::Piece { asset, index } => {
+                let piece = assets[asset].asset.piece(index).expect("the world has only pieces that exist");
+                (&piece.mesh, &assets[asset].materials, asset)
+            }
+            Model::Scenery(index) => {
+                (self.scenery[index].mesh(), self.scenery[index].materials(), assets.len() + index)
+            }
+        }
+    }
+
+    fn add_scenery(&mut self, shape: &ShapeDef, colour: [f32; 4]) -> Model {
+        let mut mesh = Mesh::default();
+        (mesh.positions, mesh.triangles) = crate::picture::outline(shape);
+        self.scenery
+            .push(Source::from_mesh(mesh, vec![Material::plain("scenery", colour)]).unwrap_or_default());
+        Model::Scenery(self.scenery.len() - 1)
+    }
+
+    pub fn to_glb(&self) -> Vec<u8> {
+        let mut writer = GlbWriter::default();
+        let (mut palettes, mut meshes) = (BTreeMap::new(), BTreeMap::new());
+        for track in &self.tracks {
+            let (mesh, materials, palette) = self.model(track.model);
+            let first_material = *palettes.entry(palette).or_insert_with(|| writer.add_materials(materials));
+            let name = match track.object {
+                Object::Prop(prop) => self.prop_name(prop),
+                Object::Piece(piece) => format!("{} piece {}", self.prop_name(piece.prop), piece.index),
+                Object::Body(body) => body.to_string(),
+                _ => "level".into(),
+            };
+            if let Some(mesh) =
+                *meshes.entry(track.model).or_insert_with(|| writer.add_mesh(mesh, first_material))
+            {
+                writer.add_node(&name, mesh, track.scale, &self.keyframes(track));
+            }
+        }
+        writer.finish()
+    }
+
+    fn keyframes(&self, track: &Track) -> Vec<Keyframe> {
+        let key = |tick: u64, pose: Pose, visible: bool| Keyframe { time: self.seconds(tick), pose, visible };
+        let (born, first) = track.poses[0];
+        let mut keys = Vec::from_iter((born > 0).then(|| key(0, first, false)));
+        let mut previous = (born, first);
+        for &(tick, pose) in &track.poses {
+            // Holds a resting pose until the tick before the next move.
+            keys.extend((tick > previous.0 + 1).then(|| key(tick - 1, previous.1, true)));
+            keys.push(key(tick, pose, true));
+            previous = (tick, pose);
+        }
+        keys.extend(track.gone.map(|gone| key(gone, previous.1, false)));
+        keys
+    }
+}
+
+impl Observer for Film<'_> {
+    fn begin(&mut self, assets: &[AssetId]) {
+        self.asset_index = assets.iter().copied().zip(0..).collect();
+    }
+
+    fn command(&mut self, command: &Command) {
+        match command {
+            Command::Spawn { prop, def } => {
+                self.prop_assets.extend(self.asset_index.get(&def.asset).map(|&asset| (*prop, asset)))
+            }
+            Command::AddLevel { level, def } if self.rolling => {
+                let model = self.add_scenery(&def.shape, [0.42, 0.43, 0.45, 1.0]);
+                let rotation = sdf_core::Rotation::new_normalize(def.rotation.into_inner());
+                self.fixed
+                    .insert(Object::Level(*level), (model, Pose::from_parts(def.position.into(), rotation)));
+            }
+            Command::AddBody { body, def } if self.rolling => {
+                let model = self.add_scenery(&def.shape, [0.12, 0.3, 0.6, 1.0]);
+                self.bodies.insert(*body, model);
+            }
+            Command::RemoveLevel { level } => self.fixed.retain(|object, _| *object != Object::Level(*level)),
+            _ => {}
+        }
+    }
+
+    fn frame(&mut self, world: &World) {
+        if !self.rolling {
+            return;
+        }
+        let (unscaled, index) = (Vec3::repeat(1.0), &self.asset_index);
+        let level = self.fixed.iter().map(|(&object, &(model, pose))| (object, model, unscaled, pose));
+        let bodies = self
+            .bodies
+            .iter()
+            .filter_map(|(&id, &model)| Some((Object::Body(id), model, unscaled, world.body_pose(id).ok()?)));
+        let props = world.props().filter(|prop| !prop.destroyed);
+        let props = props.map(|prop| {
+            (Object::Prop(prop.id), Model::Intact { asset: index[&prop.asset] }, prop.scale, prop.pose)
+        });
+        let pieces = world.pieces().map(|piece| {
+            let scale = world.prop(piece.id.prop).map_or(unscaled, |prop| prop.scale);
+            (
+                Object::Piece(piece.id),
+                Model::Piece { asset: index[&piece.asset], index: piece.id.index },
+                scale,
+                piece.pose,
+            )
+        });
+        let mut departed = std::mem::take(&mut self.current);
+        for (object, model, scale, pose) in level.chain(bodies).chain(props).chain(pieces) {
+            let track = departed.remove(&(object, model)).unwrap_or_else(|| {
+                self.tracks.push(Track { object, model, scale, poses: Vec::new(), gone: None });
+                self.tracks.len() - 1
+            });
+            self.current.insert((object, model), track);
+            let poses = &mut self.tracks[track].poses;
+            if poses.last().is_none_or(|(_, last)| *last != pose) {
+                poses.push((world.tick(), pose));
+            }
+        }
+        departed.into_values().for_each(|track| self.tracks[track].gone = Some(world.tick()));
+    }
+}

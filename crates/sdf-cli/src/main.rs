@@ -1,0 +1,70 @@
+//! The `sdf` command: arguments, printing and pictures. It has no rule of its own.
+
+mod bake;
+mod console;
+mod film;
+mod picture;
+mod profile;
+mod run;
+mod timeline;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use sdf_core::{Code, Error, Result};
+
+/// Deterministic destruction: bake meshes into pieces, and run scenes in which they break.
+#[derive(Parser)]
+#[command(
+    name = "sdf",
+    version,
+    after_help = "Exit status: 0 done, 1 a check failed or an action was refused, 2 bad input."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Threads to bake and draw on; results are the same on any number [default: one per core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a scene and print what happens
+    Run(run::Arguments),
+    /// Cut meshes into pieces and write what a game needs
+    Bake(Box<bake::Arguments>),
+    /// Print every resolved value of a profile
+    Profile(profile::Arguments),
+    /// List the presets, or print one to copy and change
+    Preset {
+        /// A built-in preset
+        name: Option<String>,
+    },
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    start(arguments).unwrap_or_else(|error| {
+        console::error(&error);
+        status_of(&error)
+    })
+}
+
+fn start(arguments: Arguments) -> Result<ExitCode> {
+    if let Some(threads) = arguments.threads {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+        pool.map_err(|error| Error::value("--threads", format!("they could not be started: {error}")))?;
+    }
+    match arguments.command {
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Bake(arguments) => bake::bake(&arguments),
+        Command::Profile(arguments) => profile::print(&arguments),
+        Command::Preset { name } => profile::print_preset(name.as_deref()),
+    }
+}
+
+fn status_of(error: &Error) -> ExitCode {
+    let refused = matches!(error.code(), Code::SetupExists | Code::CollisionNeeded | Code::CollisionFailed);
+    ExitCode::from(if refused { 1 } else { 2 })
+}

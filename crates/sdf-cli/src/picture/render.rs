@@ -1,0 +1,204 @@
+//! Frames a subject and shades it: textures, one sun with shadows, and light from the sky.
+
+use image::{Rgb, RgbImage};
+use nalgebra::{Isometry3, Vector3};
+use sdf_author::{Material, Mesh};
+use sdf_core::{Bounds, Pose, Vec3};
+
+use super::raster::{Camera, Raster};
+
+type Point = Vector3<f64>;
+
+/// Samples along each side of a pixel.
+const SUPERSAMPLING: usize = 2;
+const SHADOW_SIZE: usize = 1400;
+/// Half the picture's height over the distance to it.
+const VIEW_SPREAD: f64 = 0.3;
+const SKY: [f32; 3] = [0.62, 0.68, 0.76];
+
+/// A material, decoded.
+pub(super) struct Look {
+    colour: Vec3,
+    /// With the scale and the offset of its UVs.
+    image: Option<(RgbImage, [[f32; 2]; 2])>,
+}
+
+impl Look {
+    pub(super) fn all(materials: &[Material]) -> Vec<Self> {
+        let look = |material: &Material| Self {
+            colour: Vec3::from_row_slice(&material.colour()[..3]),
+            image: material.image().and_then(|(bytes, mapping)| {
+                Some((image::load_from_memory(bytes).ok()?.into_rgb8(), mapping))
+            }),
+        };
+        materials.iter().map(look).collect()
+    }
+
+    fn colour_at(&self, uv: [f32; 2]) -> Vec3 {
+        let Some((image, [scale, offset])) = &self.image else { return self.colour };
+        let [x, y] = [(0, image.width()), (1, image.height())].map(|(axis, size)| {
+            (((uv[axis] * scale[axis] + offset[axis]).rem_euclid(1.0) * size as f32) as u32)
+                .min(size.saturating_sub(1))
+        });
+        let texel = image.get_pixel_checked(x, y).map_or([255; 3], |texel| texel.0);
+        // Squaring is near enough to sRGB, and `encode` undoes it.
+        Vec3::from(texel.map(|byte| f32::from(byte) / 255.0))
+            .map(|part| part * part)
+            .component_mul(&self.colour)
+    }
+}
+
+/// A mesh in its place.
+pub(super) struct Thing<'a> {
+    pub(super) mesh: &'a Mesh,
+    pub(super) looks: &'a [Look],
+    pub(super) pose: Pose,
+    pub(super) scale: Vec3,
+    /// Whether it is drawn with half-metre squares, to show scale.
+    pub(super) tiled: bool,
+}
+
+impl Thing<'_> {
+    fn place(&self, position: Vec3) -> Point {
+        (self.pose.rotation * position.component_mul(&self.scale) + self.pose.translation.vector).cast()
+    }
+
+    pub(super) fn corners(&self) -> impl Iterator<Item = Vec3> + '_ {
+        self.mesh
+            .bounds()
+            .into_iter()
+            .flat_map(|bounds| bounds.corners())
+            .map(|corner| self.place(corner).cast())
+    }
+
+    fn draw(&self, index: u32, camera: &Camera, raster: &mut Raster) {
+        let points = Vec::from_iter(
+            self.mesh.positions.iter().map(|&position| camera.to_view(&self.place(position.into()))),
+        );
+        for (triangle, corners) in (0..).zip(&self.mesh.triangles) {
+            raster.draw(corners.map(|corner| points[corner as usize]), [index, triangle]);
+        }
+    }
+
+    /// The colour and the normal, turned towards `eye`, at a point of a triangle.
+    fn surface(&self, triangle: usize, point: &Point, eye: &Point) -> (Vec3, Point) {
+        let vertices = self.mesh.triangles[triangle].map(|index| self.mesh.vertex(index));
+        let [a, b, c] = vertices.map(|vertex| self.place(vertex.position.into()) - point);
+        let facing = (b - a).cross(&(c - a));
+        let weights = [b.cross(&c), c.cross(&a), a.cross(&b)]
+            .map(|area| (area.dot(&facing) / facing.norm_squared()).clamp(0.0, 1.0) as f32);
+        let blend =
+            |part: &dyn Fn(usize) -> Vec3| (0..3).map(|corner| part(corner) * weights[corner]).sum::<Vec3>();
+        let uv = blend(&|corner| Vec3::new(vertices[corner].uv[0], vertices[corner].uv[1], 0.0));
+        let tint = blend(&|corner| Vec3::from_row_slice(&vertices[corner].colour.unwrap_or([1.0; 4])[..3]));
+        let mut colour =
+            self.looks[self.mesh.slots[triangle] as usize].colour_at([uv.x, uv.y]).component_mul(&tint);
+        if self.tiled && point.map(|metres| (2.0 * metres + 0.013).floor()).sum().rem_euclid(2.0) == 0.0 {
+            colour *= 0.9;
+        }
+        let normal =
+            self.pose.rotation * blend(&|corner| vertices[corner].normal.into()).component_div(&self.scale);
+        let from_behind = facing.dot(&(eye - point)) * f64::from(self.scale.product()) < 0.0;
+        (
+            colour,
+            normal.cast().try_normalize(0.0).unwrap_or_else(Point::y) * if from_behind { -1.0 } else { 1.0 },
+        )
+    }
+}
+
+/// A camera and a sun, set up for one subject.
+pub(super) struct Shot {
+    camera: Camera,
+    sun: Camera,
+    /// The width of a pixel of the shadow map, in metres.
+    shadow_grain: f64,
+}
+
+impl Shot {
+    /// Looks from the direction `from`, just far enough away to show every point of `subject`.
+    pub(super) fn framing(subject: &[Vec3], from: Vec3, size: [u32; 2]) -> Self {
+        let bounds = Bounds::of(subject.iter().copied())
+            .unwrap_or(Bounds { min: Vec3::repeat(-1.0), max: Vec3::repeat(1.0) });
+        let (middle, radius): (Point, f64) =
+            (bounds.centre().cast(), f64::from(bounds.size().norm() / 2.0).max(1.0e-4));
+        let looking = |from: Point, distance: f64| {
+            Isometry3::look_at_rh(&(middle + from.normalize() * distance).into(), &middle.into(), &Point::y())
+        };
+        let size = size.map(|pixels| pixels as usize * SUPERSAMPLING);
+        let (from, focal): (Point, _) = (from.cast(), size[1] as f64 / 2.0 / VIEW_SPREAD);
+        let needed = |point: &Vec3| {
+            let seen = looking(from, radius).transform_point(&point.cast().into());
+            radius
+                + seen.z
+                + 1.06 * 2.0 * focal * (seen.x.abs() / size[0] as f64).max(seen.y.abs() / size[1] as f64)
+        };
+        let distance = subject.iter().map(needed).fold(1.2 * radius, f64::max);
+        // The sun is far enough for its rays to be all but parallel, over the camera's left shoulder.
+        let (towards_sun, reach) =
+            (from.normalize() * 0.35 + from.cross(&Point::y()).normalize() * 0.6 + Point::y(), 2.2 * radius);
+        let sun_focal = SHADOW_SIZE as f64 / 2.0 * 50.0;
+        Self {
+            camera: Camera { view: looking(from, distance), focal, size, near: distance / 50.0 },
+            sun: Camera {
+                view: looking(towards_sun, 50.0 * reach),
+                focal: sun_focal,
+                size: [SHADOW_SIZE; 2],
+                near: 45.0 * reach,
+            },
+            shadow_grain: 2.0 * reach / SHADOW_SIZE as f64,
+        }
+    }
+
+    pub(super) fn render(&self, things: &[Thing]) -> RgbImage {
+        let [view, shadows] = [self.camera, self.sun].map(|camera| {
+            let mut raster = Raster::new(camera);
+            (0..).zip(things).for_each(|(index, thing)| thing.draw(index, &camera, &mut raster));
+            raster
+        });
+        let eye = self.camera.view.inverse().translation.vector;
+        let sun = self.sun.view.rotation.inverse() * Point::z();
+        let sample = |pixel: [usize; 2]| {
+            let index = pixel[1] * self.camera.size[0] + pixel[0];
+            if view.nearness[index] == 0.0 {
+                return Vec3::from(SKY);
+            }
+            let (point, [thing, triangle]) =
+                (self.camera.unproject(pixel, view.nearness[index]), view.seen[index]);
+            let (colour, normal) = things[thing as usize].surface(triangle as usize, &point, &eye);
+            let direct = normal.dot(&sun).max(0.0)
+                * self.sunlit(&shadows, &(point + normal * 2.5 * self.shadow_grain));
+            let ambient = 0.27 + 0.1 * normal.y + 0.14 * normal.dot(&(eye - point).normalize()).max(0.0);
+            colour.component_mul(
+                &(Vec3::new(0.95, 0.98, 1.08) * ambient as f32 + Vec3::new(0.85, 0.8, 0.7) * direct as f32),
+            )
+        };
+        let [width, height] = self.camera.size.map(|samples| (samples / SUPERSAMPLING) as u32);
+        RgbImage::from_fn(width, height, |x, y| {
+            let count = SUPERSAMPLING * SUPERSAMPLING;
+            let within = |step: usize| {
+                [
+                    x as usize * SUPERSAMPLING + step % SUPERSAMPLING,
+                    y as usize * SUPERSAMPLING + step / SUPERSAMPLING,
+                ]
+            };
+            encode((0..count).map(within).map(sample).sum::<Vec3>() / count as f32)
+        })
+    }
+
+    /// The share of nine nearby shadow pixels that see past the point.
+    fn sunlit(&self, shadows: &Raster, point: &Point) -> f64 {
+        let (pixel, nearness) = self.sun.project(&self.sun.to_view(point));
+        let lit = (0..9).filter(|step| {
+            let [x, y] = [pixel.x + f64::from(step % 3 - 1), pixel.y + f64::from(step / 3 - 1)];
+            let on_map = [x, y].iter().all(|at| (0.0..SHADOW_SIZE as f64).contains(at));
+            !on_map
+                || 1.0 / f64::from(shadows.nearness[y as usize * SHADOW_SIZE + x as usize])
+                    > 1.0 / nearness - self.shadow_grain
+        });
+        lit.count() as f64 / 9.0
+    }
+}
+
+fn encode(linear: Vec3) -> Rgb<u8> {
+    Rgb(linear.map(|part| (part.clamp(0.0, 1.0).sqrt() * 255.0).round() as u8).into())
+}

@@ -1,0 +1,66 @@
+//! Lays frames out in a grid, with captions.
+
+use std::convert::Infallible;
+use std::io::Cursor;
+
+use embedded_graphics::mono_font::{MonoTextStyle, iso_8859_1::FONT_9X15};
+use embedded_graphics::pixelcolor::BinaryColor;
+use embedded_graphics::prelude::*;
+use embedded_graphics::text::{Baseline, Text};
+use image::{ImageFormat, Rgb, RgbImage};
+
+const GAP: u32 = 4;
+const CAPTION_HEIGHT: u32 = 24;
+const PAPER: Rgb<u8> = Rgb([28, 30, 34]);
+const INK: Rgb<u8> = Rgb([235, 235, 230]);
+
+/// The frames must all be one size.
+pub(super) fn grid(frames: &[(RgbImage, String)], columns: u32) -> RgbImage {
+    let [width, height] = frames.first().map_or([0, 0], |(frame, _)| [frame.width(), frame.height()]);
+    let (across, down) = (width + GAP, height + CAPTION_HEIGHT);
+    let columns = columns.min(frames.len() as u32).max(1);
+    let mut page = Page(RgbImage::from_pixel(
+        columns * across + GAP,
+        (frames.len() as u32).div_ceil(columns) * down + GAP,
+        PAPER,
+    ));
+    for (index, (frame, caption)) in (0..).zip(frames) {
+        let (left, top) = (GAP + index % columns * across, index / columns * down);
+        image::imageops::replace(&mut page.0, frame, left.into(), (top + CAPTION_HEIGHT).into());
+        let fits = (width / FONT_9X15.character_size.width) as usize - 1;
+        let caption = String::from_iter(caption.chars().filter(|letter| !letter.is_control()).take(fits));
+        let style = MonoTextStyle::new(&FONT_9X15, BinaryColor::On);
+        let Ok(_) =
+            Text::with_baseline(&caption, Point::new(left as i32 + 4, top as i32 + 6), style, Baseline::Top)
+                .draw(&mut page);
+    }
+    page.0
+}
+
+pub(super) fn png(image: &RgbImage) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, ImageFormat::Png).expect("memory can always be written");
+    bytes.into_inner()
+}
+
+struct Page(RgbImage);
+
+impl OriginDimensions for Page {
+    fn size(&self) -> Size {
+        self.0.dimensions().into()
+    }
+}
+
+impl DrawTarget for Page {
+    type Color = BinaryColor;
+    type Error = Infallible;
+
+    fn draw_iter<I: IntoIterator<Item = Pixel<BinaryColor>>>(&mut self, pixels: I) -> Result<(), Infallible> {
+        for Pixel(point, _) in pixels {
+            if let Some(pixel) = self.0.get_pixel_mut_checked(point.x as u32, point.y as u32) {
+                *pixel = INK;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,128 @@
+//! The strip of a run: frames round what happened, then close-ups of how things ended.
+
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+use sdf_core::{Bounds, EventKind, PropId, Vec3};
+use sdf_scene::Report;
+use sdf_sim::Object;
+
+use super::render::{Look, Shot, Thing};
+use super::sheet;
+use crate::film::{Film, Track};
+
+const FRAME_SIZE: [u32; 2] = [560, 420];
+const COLUMNS: usize = 3;
+const OVERVIEWS: usize = 6;
+/// Seconds after a break at which it is most telling.
+const AFTER_BREAK: [f32; 3] = [0.1, 0.3, 0.6];
+/// The share of loose pieces that a frame must show. The rest have flown too far to be worth the room.
+const PIECES_SHOWN: f32 = 0.85;
+
+/// The strip as a PNG file.
+pub fn strip(film: &Film, report: &Report) -> Vec<u8> {
+    let mut looks = BTreeMap::new();
+    for (_, materials, palette) in film.tracks.iter().map(|track| film.model(track.model)) {
+        looks.entry(palette).or_insert_with(|| Look::all(materials));
+    }
+    let thing = |track: &Track, tick: u64| {
+        let (mesh, _, palette) = film.model(track.model);
+        let tiled = matches!(track.object, Object::Level(_));
+        Some(Thing { mesh, looks: &looks[&palette], pose: track.pose_at(tick)?, scale: track.scale, tiled })
+    };
+    let subject = |tick: u64, prop: Option<PropId>| {
+        let tracks = film.tracks.iter().filter(|track| {
+            !matches!(track.object, Object::Level(_)) && prop.is_none_or(|id| owner(track) == Some(id))
+        });
+        let boxes =
+            tracks.filter_map(|track| Some((track.object, Bounds::of(thing(track, tick)?.corners())?)));
+        without_strays(boxes.collect())
+    };
+    let last = report.ticks;
+    let mut overall = subject(0, None);
+    // What fell out of the world would shrink the rest to a dot.
+    let nearby =
+        Bounds::of(overall.iter().copied()).map(|start| start.grown(5.0 + 3.0 * start.size().norm()));
+    overall.extend(
+        subject(last, None)
+            .into_iter()
+            .filter(|&min| nearby.is_none_or(|nearby| nearby.contains(&Bounds { min, max: min }))),
+    );
+
+    let overview = |tick: u64| {
+        (tick, Shot::framing(&overall, Vec3::new(0.9, 0.62, 1.0), FRAME_SIZE), caption(film, report, tick))
+    };
+    let mut shots = Vec::from_iter(telling_ticks(film, report).into_iter().map(overview));
+    let mut props = Vec::from_iter(&report.props);
+    props.sort_by_key(|prop| !prop.destroyed);
+    props.truncate(COLUMNS);
+    for prop in props {
+        let close = subject(last, Some(prop.id));
+        let (state, height) = if prop.destroyed { ("broken", 1.5) } else { ("whole", 0.6) };
+        let shot = Shot::framing(&close, Vec3::new(0.7, height, 1.0), FRAME_SIZE);
+        shots.extend(
+            (!close.is_empty())
+                .then(|| (last, shot, format!("at the end: {}, {state}", film.prop_name(prop.id)))),
+        );
+    }
+    let frames = shots.into_par_iter().map(|(tick, shot, caption)| {
+        (shot.render(&Vec::from_iter(film.tracks.iter().filter_map(|track| thing(track, tick)))), caption)
+    });
+    sheet::png(&sheet::grid(&frames.collect::<Vec<_>>(), COLUMNS as u32))
+}
+
+fn owner(track: &Track) -> Option<PropId> {
+    match track.object {
+        Object::Prop(prop) => Some(prop),
+        Object::Piece(piece) => Some(piece.prop),
+        _ => None,
+    }
+}
+
+/// The corners of all but the farthest pieces.
+fn without_strays(boxes: Vec<(Object, Bounds)>) -> Vec<Vec3> {
+    let (mut pieces, others): (Vec<_>, Vec<_>) =
+        boxes.into_iter().partition(|(object, _)| matches!(object, Object::Piece(_)));
+    let middle = pieces.iter().map(|(_, bounds)| bounds.centre()).sum::<Vec3>() / pieces.len().max(1) as f32;
+    pieces.sort_by(|a, b| (a.1.centre() - middle).norm().total_cmp(&(b.1.centre() - middle).norm()));
+    pieces.truncate((pieces.len() as f32 * PIECES_SHOWN).ceil() as usize);
+    pieces.iter().chain(&others).flat_map(|(_, bounds)| bounds.corners()).collect()
+}
+
+/// The start, the end, moments just after breaks, and even steps to make up the number.
+fn telling_ticks(film: &Film, report: &Report) -> Vec<u64> {
+    let rate = film.scene.settings.tick_rate as f32;
+    let breaks = report
+        .events
+        .iter()
+        .filter(|event| matches!(event.kind, EventKind::Destroyed { .. } | EventKind::Chipped { .. }));
+    let after_breaks = AFTER_BREAK
+        .into_iter()
+        .flat_map(|seconds| breaks.clone().map(move |event| event.tick + (seconds * rate) as u64));
+    let steps = OVERVIEWS as u64 - 1;
+    let mut ticks = Vec::new();
+    for tick in [0, report.ticks]
+        .into_iter()
+        .chain(after_breaks)
+        .chain((1..steps).map(|step| report.ticks * step / steps))
+    {
+        let apart = |other: &u64| {
+            tick.abs_diff(*other) as f32 >= 0.08 * rate || (tick == report.ticks && tick != *other)
+        };
+        if ticks.len() < OVERVIEWS && tick <= report.ticks && ticks.iter().all(apart) {
+            ticks.push(tick);
+        }
+    }
+    ticks.sort_unstable();
+    ticks
+}
+
+fn caption(film: &Film, report: &Report, tick: u64) -> String {
+    let recent = |at: u64| at <= tick && film.seconds(tick - at) < 1.5 * AFTER_BREAK[0];
+    let broke = report
+        .events
+        .iter()
+        .find(|event| matches!(event.kind, EventKind::Destroyed { .. }) && recent(event.tick));
+    let news = broke.map_or_else(String::new, |event| format!("  {} breaks", film.prop_name(event.id.prop)));
+    format!("{:.2} s (tick {tick}){news}", film.seconds(tick))
+}

@@ -1,0 +1,55 @@
+//! `sdf profile` and `sdf preset`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use sdf_author::{Disk, Files, Preset};
+use sdf_core::{Profile, Result};
+use serde_json::{Map, Value, json};
+
+use crate::console;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A profile file, whose values replace the preset's or the class defaults
+    file: Option<PathBuf>,
+    /// A built-in preset, or the path of a preset file
+    #[arg(long, value_name = "NAME")]
+    preset: Option<String>,
+    /// Accepted for scripts; the output is always JSON
+    #[arg(long, hide = true)]
+    json: bool,
+}
+
+pub fn print(arguments: &Arguments) -> Result<ExitCode> {
+    let preset = arguments.preset.as_ref().map_or(Ok(Preset::none()), |name| Preset::named(name, &Disk))?;
+    let mut profile = preset.profile(None)?;
+    if let Some(path) = &arguments.file {
+        profile = profile.with_json(Disk.read(path)?).map_err(|error| error.in_file(path.display()))?;
+    }
+    profile.warnings().iter().for_each(|warning| console::warn(warning));
+    profile.destroy_on_single_valid_hit = Some(profile.breaks_on_single_hit());
+    console::print_json(&profile).map(|()| ExitCode::SUCCESS)
+}
+
+/// Prints a complete preset file: every bake choice, and the properties that differ from the class defaults.
+pub fn print_preset(name: Option<&str>) -> Result<ExitCode> {
+    let Some(name) = name else {
+        return console::print(&Vec::from_iter(Preset::names()).join("\n")).map(|()| ExitCode::SUCCESS);
+    };
+    let preset = Preset::named(name, &Disk)?;
+    let defaults = as_written(&Profile::default());
+    let mut profile = as_written(&preset.profile(None)?);
+    profile.retain(|property, value| defaults.get(property) != Some(value));
+    console::print_json(
+        &json!({ "family": preset.family(), "profile": profile, "bake": as_written(preset.choices()) }),
+    )?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// By way of text, which keeps 0.6 from becoming 0.6000000238418579.
+fn as_written(value: &impl serde::Serialize) -> Map<String, Value> {
+    serde_json::to_string(value)
+        .and_then(|text| serde_json::from_str(&text))
+        .expect("plain structs always encode")
+}

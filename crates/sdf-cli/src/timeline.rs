@@ -1,0 +1,129 @@
+//! A run in a few readable lines.
+
+use sdf_core::{Event, EventKind, FALL_TAG, Hit, PropId, Rejection, json};
+use sdf_scene::Report;
+use sdf_sim::{CosmeticKind, PieceState, PropInfo};
+
+use crate::film::Film;
+
+/// Past these, the middle of the timeline and the end of the list of props are left to `--json`.
+const MAX_EVENTS: usize = 40;
+const MAX_PROPS: usize = 12;
+
+pub fn describe(film: &Film, report: &Report) -> String {
+    let mut lines = vec![format!("{:>6} {:>8}  event", "tick", "time")];
+    let line = |tick: u64, text: String| format!("{tick:>6} {:>6.2} s  {text}", film.seconds(tick));
+    let mut events = Vec::from_iter(
+        report
+            .events
+            .iter()
+            .map(|event| (event.tick, format!("{} {}", film.prop_name(event.id.prop), phrase(event)))),
+    );
+    let last_settled =
+        report.debris_events.iter().rfind(|event| matches!(event.kind, CosmeticKind::PieceSettled(_)));
+    if let Some(event) =
+        last_settled.filter(|_| report.pieces.iter().all(|piece| piece.state != PieceState::Moving))
+    {
+        events.insert(
+            events.partition_point(|(tick, _)| *tick <= event.tick),
+            (event.tick, "the last piece comes to rest".into()),
+        );
+    }
+    lines.extend(events.into_iter().map(|(tick, text)| line(tick, text)));
+    if lines.len() > MAX_EVENTS + 1 {
+        let skipped = MAX_EVENTS - 9..lines.len() - 9;
+        lines.splice(skipped.clone(), [format!("{:17}({} more; --json lists all)", "", skipped.len())]);
+    }
+    lines.push(format!("\nAfter {} ticks:", report.ticks));
+    lines.extend(
+        report
+            .props
+            .iter()
+            .take(MAX_PROPS)
+            .map(|prop| format!("  {}: {}", film.prop_name(prop.id), outcome(prop, report))),
+    );
+    if report.props.len() > MAX_PROPS {
+        let broken = report.props.iter().filter(|prop| prop.destroyed).count();
+        lines.push(format!(
+            "  in all, {} props of which {broken} broken; {}",
+            report.props.len(),
+            pieces(report, None)
+        ));
+    }
+    lines.push(format!("hash {:016x}  debris hash {:016x}", report.hash, report.debris_hash));
+    lines.join("\n")
+}
+
+fn phrase(event: &Event) -> String {
+    let blow = |hit: &Hit| {
+        let cause = if hit.tags.iter().any(|tag| tag == FALL_TAG) { " from the fall" } else { "" };
+        format!("a {} hit{cause}", json::name_of(&hit.power).replace('_', " "))
+    };
+    match &event.kind {
+        EventKind::HitAccepted { hit, health_lost, health } if *health_lost > 0.0 => {
+            format!(
+                "takes {} and loses {} health, leaving {}",
+                blow(hit),
+                rounded(*health_lost),
+                rounded(*health)
+            )
+        }
+        EventKind::HitAccepted { hit, .. } => format!("takes {}", blow(hit)),
+        EventKind::HitRejected { reason, hit } => format!("ignores {}: {}", blow(hit), explain(*reason)),
+        EventKind::Landed { height_cm, damage } => {
+            format!("lands after {height_cm:.0} cm, for {} damage", rounded(*damage))
+        }
+        EventKind::StageChanged { stage, name: Some(name), .. } => format!("reaches stage {stage} ({name})"),
+        EventKind::StageChanged { stage, .. } => format!("reaches stage {stage}"),
+        EventKind::Destroyed { woken: 0, .. } => "breaks".into(),
+        EventKind::Destroyed { woken, .. } => {
+            format!("breaks, and wakes {woken} {}", if *woken == 1 { "body" } else { "bodies" })
+        }
+        EventKind::Chipped { pieces } => format!("loses {} more of its pieces", pieces.len()),
+        EventKind::Reset => "is reset".into(),
+        EventKind::PhysicsRefused { status } => format!("cannot simulate: {}", json::name_of(status)),
+        EventKind::Lost => "falls out of the world".into(),
+        other => format!("{other:?}"),
+    }
+}
+
+fn explain(reason: Rejection) -> &'static str {
+    match reason {
+        Rejection::Destroyed => "it is destroyed already",
+        Rejection::RepeatedAttack => "that attack has hit it before",
+        Rejection::Speed => "too slow",
+        Rejection::Power => "too weak",
+        _ => "it has no pieces to break into, and no fallback",
+    }
+}
+
+fn outcome(prop: &PropInfo, report: &Report) -> String {
+    if prop.destroyed {
+        return format!("broken; {}", pieces(report, Some(prop.id)));
+    }
+    // Adding zero turns -0 into 0.
+    let [x, y, z] =
+        <[f32; 3]>::from(prop.pose.translation.vector).map(|metres| (metres * 100.0).round() / 100.0 + 0.0);
+    format!("whole, {} at ({x:.2}, {y:.2}, {z:.2})", if prop.asleep { "at rest" } else { "moving" })
+}
+
+fn pieces(report: &Report, prop: Option<PropId>) -> String {
+    let counts = [
+        (PieceState::Settled, "at rest"),
+        (PieceState::Moving, "still live"),
+        (PieceState::Attached, "left standing"),
+    ];
+    let counts = counts.into_iter().filter_map(|(state, words)| {
+        let count = report
+            .pieces
+            .iter()
+            .filter(|piece| piece.state == state && prop.is_none_or(|id| id == piece.id.prop))
+            .count();
+        (count > 0).then(|| format!("{count} {} {words}", if count == 1 { "piece" } else { "pieces" }))
+    });
+    Some(Vec::from_iter(counts).join(", ")).filter(|text| !text.is_empty()).unwrap_or("no pieces".into())
+}
+
+fn rounded(amount: f32) -> f32 {
+    (amount * 10.0).round() / 10.0
+}

@@ -1,0 +1,92 @@
+//! The gameplay values that each family of presets starts from.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{DestructionMode, PhysicsMode, Power, Profile, WeightedSound};
+
+/// A kind of material or object.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Family {
+    /// No material in particular.
+    #[default]
+    Generic,
+    /// Pottery, which a fall breaks.
+    Ceramic,
+    /// Statues and masonry.
+    Stone,
+    /// A single pane.
+    Glass,
+    /// Bottles and vases, which a fall breaks.
+    GlassVessel,
+    /// A frame with panes.
+    GlassWindow,
+    /// Beams and logs.
+    Wood,
+    /// A box of planks.
+    WoodenCrate,
+    /// Staves and lids.
+    WoodenBarrel,
+    /// Legs and boards.
+    WoodenFurniture,
+    /// A long box of planks.
+    WoodenCoffin,
+}
+
+impl Family {
+    /// The family's profile: the class defaults, except where the material calls for something else.
+    pub fn profile(self) -> Profile {
+        let base = Profile {
+            physics_mode: PhysicsMode::Simulated,
+            destruction_mode: DestructionMode::GeometryCollection,
+            break_sounds: Vec::from_iter(
+                self.break_cue().map(|cue| WeightedSound { sound: Some(cue.into()), ..Default::default() }),
+            ),
+            ..Profile::default()
+        };
+        let breaks_by_falling = |minimum_fall_height_cm, fall_damage_per_meter, base| Profile {
+            enable_fall_damage: true,
+            minimum_fall_height_cm,
+            fall_damage_per_meter,
+            ..base
+        };
+        match self {
+            Self::Generic => base,
+            Self::Ceramic => breaks_by_falling(60.0, 50.0, base),
+            Self::GlassVessel => breaks_by_falling(80.0, 80.0, base),
+            Self::Stone => Profile { minimum_destruction_power: Power::Light, ..base },
+            Self::Glass => Profile { destruction_mode: DestructionMode::Glass, ..base },
+            Self::GlassWindow => Profile {
+                destruction_mode: DestructionMode::Glass,
+                physics_mode: PhysicsMode::Static,
+                ..base
+            },
+            Self::Wood
+            | Self::WoodenCrate
+            | Self::WoodenBarrel
+            | Self::WoodenFurniture
+            | Self::WoodenCoffin => Profile {
+                use_health: true,
+                max_health: 100.0,
+                minimum_destruction_power: Power::Light,
+                allow_power_override: true,
+                instant_break_power: Power::Massive,
+                ..base
+            },
+        }
+    }
+
+    fn break_cue(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Generic => return None,
+            Self::Ceramic => "SC_SDF_CeramicImpact",
+            Self::Stone => "SC_SDF_StoneImpact",
+            Self::Glass | Self::GlassVessel | Self::GlassWindow => "SC_SDF_GlassBreak",
+            Self::WoodenBarrel => "SC_SDF_WoodenBarrel_Break",
+            Self::Wood | Self::WoodenCrate | Self::WoodenFurniture | Self::WoodenCoffin => {
+                "SC_SDF_WoodenCrate_Break"
+            }
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! A blow, and the answer to it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{AssetId, Result, Vec3, check};
+
+/// The tag on the hit that a landing sends.
+pub const FALL_TAG: &str = "SDF.Source.Collision.Fall";
+
+/// What kind of blow a hit is. Power decides whether a hit counts; damage decides how much health it takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Power {
+    /// A nudge or a short fall.
+    VeryLight,
+    /// A kick or a dagger.
+    Light,
+    /// A sword.
+    Medium,
+    /// A hammer.
+    Heavy,
+    /// An explosion.
+    Massive,
+}
+
+/// A blow on one prop.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Hit {
+    /// Checked against the profile's power gate.
+    pub power: Power,
+    /// Health taken, before the profile's multiplier.
+    #[serde(default)]
+    pub damage: f32,
+    /// Where it lands in the world, in metres; the centre of mass if absent.
+    pub point: Option<Vec3>,
+    /// The way it travels, of any length; from the point to the centre of mass if absent.
+    pub direction: Option<Vec3>,
+    /// The momentum it carries, in N·s.
+    pub impulse: Option<f32>,
+    /// Its speed in m/s. A hit without one skips the speed gate.
+    pub speed: Option<f32>,
+    /// How far from the point pieces come loose, in metres; the profile's damage radius if absent.
+    pub radius: Option<f32>,
+    /// The host's labels, passed on in events.
+    #[serde(default)]
+    pub tags: Vec<String>,
+    /// The host's name for who struck, passed on in events.
+    pub instigator: Option<u64>,
+    /// The host's name for one swing or shot, which hits a prop only once.
+    pub attack: Option<u64>,
+    /// The asset whose pieces the prop breaks into if this hit is fatal, such as one cut round its point.
+    pub breaks_into: Option<AssetId>,
+}
+
+macro_rules! optional_setters {
+    ($($field:ident: $kind:ty),*) => {$(
+        #[doc = concat!("Sets [`Hit::", stringify!($field), "`](#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub fn $field(mut self, $field: $kind) -> Self {
+            self.$field = $field.into();
+            self
+        }
+    )*};
+}
+
+impl Hit {
+    /// A hit of this power with no damage.
+    pub fn new(power: Power) -> Self {
+        Self {
+            power,
+            damage: 0.0,
+            point: None,
+            direction: None,
+            impulse: None,
+            speed: None,
+            radius: None,
+            tags: Vec::new(),
+            instigator: None,
+            attack: None,
+            breaks_into: None,
+        }
+    }
+
+    optional_setters!(
+        damage: f32, point: Vec3, direction: Vec3, impulse: f32, speed: f32, radius: f32, instigator: u64, attack: u64,
+        breaks_into: AssetId
+    );
+
+    /// Adds a tag.
+    #[must_use]
+    pub fn tag(mut self, tag: impl Into<String>) -> Self {
+        self.tags.push(tag.into());
+        self
+    }
+
+    /// Refuses numbers that are not finite, and negative amounts.
+    pub fn check(&self) -> Result<()> {
+        let amounts = [
+            ("damage", Some(self.damage)),
+            ("impulse", self.impulse),
+            ("speed", self.speed),
+            ("radius", self.radius),
+        ];
+        for (place, amount) in amounts {
+            amount.map_or(Ok(()), |amount| check::amount(place, amount))?;
+        }
+        for (place, vector) in [("point", self.point), ("direction", self.direction)] {
+            vector.map_or(Ok(()), |vector| check::vector(place, &vector))?;
+        }
+        Ok(())
+    }
+}
+
+/// Why a hit had no effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Rejection {
+    /// Nothing of the prop is left to hit.
+    Destroyed,
+    /// This attack has hit the prop before.
+    RepeatedAttack,
+    /// It was slower than `minimum_impact_speed_cm_s`.
+    Speed,
+    /// It was weaker than `minimum_destruction_power`.
+    Power,
+    /// It would have been fatal, but the asset has no pieces and the profile allows no fallback.
+    NoPresentation,
+}
+
+/// What a hit did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum HitOutcome {
+    /// Nothing changed.
+    Rejected(Rejection),
+    /// The hit counted and the prop is still whole.
+    Survived {
+        /// Health taken, which may be 0.
+        health_lost: f32,
+    },
+    /// The prop broke.
+    Destroyed,
+    /// The prop was broken already, and the hit knocked out pieces that were still standing.
+    Chipped,
+}

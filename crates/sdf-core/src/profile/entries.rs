@@ -1,0 +1,113 @@
+//! The records inside a profile's lists. Sounds, effects, meshes, materials and loot are names that the host resolves.
+
+use super::GlassKind;
+use super::declare::properties;
+use crate::Vec3;
+
+properties! {
+    /// How a prop looks once its health has fallen far enough.
+    DamageStage {
+        /// The stage shows at or below this share of full health.
+        health_ratio_threshold: f32 = 0.5, in 0.0..=1.0;
+        /// The mesh to show; the current one stays if absent.
+        static_mesh: Option<String> = None;
+        /// A material for each slot; an absent or empty one leaves its slot alone.
+        material_overrides: Vec<Option<String>> = Vec::new();
+        /// A label for the host.
+        stage_name: Option<String> = None;
+    }
+}
+
+properties! {
+    /// One kind of fragment thrown by swap and scatter.
+    DebrisEntry {
+        /// The mesh.
+        mesh: Option<String> = None;
+        /// The fewest thrown.
+        minimum_count: u32 = 1, in 0..=64, at_most maximum_count;
+        /// The most thrown.
+        maximum_count: u32 = 1, in 0..=64;
+        /// The smallest scale.
+        minimum_scale: f32 = 1.0, at_most maximum_scale;
+        /// The largest scale.
+        maximum_scale: f32 = 1.0;
+        /// Where they start, in the prop's space.
+        local_spawn_offset_cm: Vec3 = Vec3::zeros();
+    }
+}
+
+properties! {
+    /// One sound that an event may pick.
+    WeightedSound {
+        /// The sound. An entry without one is never picked.
+        sound: Option<String> = None;
+        /// Its chance, relative to the other entries.
+        weight: f32 = 1.0;
+        /// The lowest volume multiplier.
+        minimum_volume: f32 = 0.9, at_most maximum_volume;
+        /// The highest volume multiplier.
+        maximum_volume: f32 = 1.0;
+        /// The lowest pitch multiplier.
+        minimum_pitch: f32 = 0.95, at_most maximum_pitch;
+        /// The highest pitch multiplier.
+        maximum_pitch: f32 = 1.05;
+    }
+}
+
+properties! {
+    /// One visual effect that an event may pick.
+    WeightedEffect {
+        /// The effect. An entry without one is never picked.
+        effect: Option<String> = None;
+        /// Its chance, relative to the other entries.
+        weight: f32 = 1.0;
+        /// The smallest scale.
+        minimum_scale: f32 = 1.0, at_most maximum_scale;
+        /// The largest scale.
+        maximum_scale: f32 = 1.0;
+    }
+}
+
+properties! {
+    /// One mark that a hit may leave.
+    WeightedDecal {
+        /// The decal's material. An entry without one is never picked.
+        material: Option<String> = None;
+        /// Its chance, relative to the other entries.
+        weight: f32 = 1.0;
+        /// The smallest width.
+        minimum_size_cm: f32 = 10.0, at_most maximum_size_cm;
+        /// The largest width.
+        maximum_size_cm: f32 = 20.0;
+    }
+}
+
+properties! {
+    /// One thing that a break may drop.
+    WeightedLoot {
+        /// What to spawn. An entry without it is never picked.
+        actor_class: Option<String> = None;
+        /// Its chance of being picked, relative to the other entries.
+        weight: f32 = 1.0;
+        /// The chance that it drops once picked.
+        spawn_chance: f32 = 1.0, in 0.0..=1.0;
+        /// The fewest dropped.
+        minimum_quantity: u32 = 1, at_most maximum_quantity;
+        /// The most dropped.
+        maximum_quantity: u32 = 1, in 0..=1000;
+        /// How far they spread sideways.
+        scatter_radius_cm: f32 = 0.0;
+        /// How far they spread up and down.
+        vertical_scatter_cm: f32 = 0.0;
+    }
+}
+
+properties! {
+    /// How a pane breaks.
+    GlassSettings {
+        /// The kind of glass.
+        kind: GlassKind = GlassKind::Plate;
+        /// Whether fallen shards stay.
+        keep_shards: bool = true;
+    }
+}

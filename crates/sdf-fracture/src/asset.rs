@@ -1,0 +1,210 @@
+//! The baked asset: all the geometry that a world needs for one kind of prop, and its bytes.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use sdf_core::{Code, Error, Result, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::{Hull, Mass, Mesh, Origin, Solid};
+
+/// The bytes start with this, then the format as a little-endian `u32`, then the BLAKE3 of the rest.
+const MAGIC: &[u8; 8] = b"SDFASSET";
+const FORMAT: u32 = 1;
+
+/// What an intact prop collides as.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Collision {
+    /// Convex hulls. With none that are usable the prop cannot simulate, and collides as its triangles.
+    Hulls(Vec<Hull>),
+    /// Its own triangles, by choice. It cannot simulate.
+    Triangles,
+}
+
+/// One piece of a broken prop.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Piece {
+    /// What to draw, measured from the piece's centre of mass.
+    pub mesh: Mesh,
+    /// What collides, measured from the same point.
+    pub hulls: Vec<Hull>,
+    /// Its mass, with the centre in the prop's space.
+    pub mass: Mass,
+    /// The indices of the pieces that it can break into; see [`AssetData::piece`].
+    pub children: Range<u32>,
+}
+
+/// The face that two pieces share.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Bond {
+    /// The two pieces, the lower index first.
+    pub pieces: [u32; 2],
+    /// In m².
+    pub area: f32,
+    /// The middle of the face, in the prop's space.
+    pub centre: Vec3,
+    /// From the first piece to the second, of unit length.
+    pub normal: Vec3,
+}
+
+/// The contents of an [`Asset`], in the space of the source mesh.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct AssetData {
+    /// The names of the material slots. A bake puts the interior last.
+    pub materials: Vec<String>,
+    /// The unbroken prop. It may be empty, for a prop that only follows the rules.
+    pub intact: Mesh,
+    /// What the unbroken prop collides as.
+    pub collision: Collision,
+    /// The unbroken prop's mass.
+    pub mass: Mass,
+    /// What it breaks into.
+    pub pieces: Vec<Piece>,
+    /// Which pieces touch, in order of their indices.
+    pub bonds: Vec<Bond>,
+    /// What the large pieces can break into. Their indices follow those of `pieces`.
+    pub second_level: Vec<Piece>,
+    /// The repaired volume, if the bake kept it for [`Asset::cut_around`].
+    #[doc(hidden)]
+    pub solid: Option<Solid>,
+}
+
+impl Default for AssetData {
+    fn default() -> Self {
+        Self {
+            materials: Vec::new(),
+            intact: Mesh::default(),
+            collision: Collision::Hulls(Vec::new()),
+            mass: Mass::default(),
+            pieces: Vec::new(),
+            bonds: Vec::new(),
+            second_level: Vec::new(),
+            solid: None,
+        }
+    }
+}
+
+/// Checked, immutable geometry, shared by every prop placed from it. Cloning it copies nothing.
+#[derive(Clone, Debug)]
+pub struct Asset {
+    data: Arc<AssetData>,
+    fingerprint: [u8; 32],
+}
+
+impl std::ops::Deref for Asset {
+    type Target = AssetData;
+
+    fn deref(&self) -> &AssetData {
+        &self.data
+    }
+}
+
+impl Asset {
+    /// Checks the data.
+    pub fn new(data: AssetData) -> Result<Self> {
+        data.check()?;
+        Ok(Self { fingerprint: blake3::hash(&data.encode()).into(), data: Arc::new(data) })
+    }
+
+    /// Reads what [`Asset::to_bytes`] wrote: the contents of an `asset.sdf`.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        let damaged = || Error::new(Code::Asset, "the asset is damaged or cut short; bake it again");
+        let not_an_asset = || Error::new(Code::Asset, "this is not a baked asset; `sdf bake` makes one");
+        let rest = bytes.strip_prefix(MAGIC).ok_or_else(not_an_asset)?;
+        let (format, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
+        let (fingerprint, body) = rest.split_first_chunk::<32>().ok_or_else(damaged)?;
+        let format = u32::from_le_bytes(*format);
+        if format != FORMAT {
+            let message =
+                format!("the asset has format {format} and this version reads {FORMAT}; update SDF");
+            return Err(Error::new(Code::Asset, message));
+        }
+        if blake3::hash(body) != *fingerprint {
+            return Err(damaged());
+        }
+        let data: AssetData = postcard::from_bytes(body).map_err(|_| damaged())?;
+        data.check()?;
+        Ok(Self { data: Arc::new(data), fingerprint: *fingerprint })
+    }
+
+    /// The asset as bytes, the same on every platform.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        [MAGIC.as_slice(), &FORMAT.to_le_bytes(), &self.fingerprint, &self.data.encode()].concat()
+    }
+
+    /// The BLAKE3 of its contents.
+    pub fn fingerprint(&self) -> [u8; 32] {
+        self.fingerprint
+    }
+}
+
+impl AssetData {
+    /// The piece of this index, on either level.
+    pub fn piece(&self, index: u32) -> Option<&Piece> {
+        let index = index as usize;
+        self.pieces.get(index).or_else(|| self.second_level.get(index - self.pieces.len()))
+    }
+
+    /// The pieces of both levels, by index.
+    pub fn all_pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.pieces.iter().chain(&self.second_level)
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("plain lists and numbers always encode")
+    }
+
+    fn check(&self) -> Result<()> {
+        let unsound = |what: &str| Err(Error::new(Code::Asset, format!("the asset has an unusable {what}")));
+        self.intact.check(self.materials.len()).map_err(|error| error.at("intact"))?;
+        if !self.mass.is_sound() {
+            return unsound("mass");
+        }
+        if matches!(&self.collision, Collision::Hulls(hulls) if !hulls.iter().all(Hull::is_sound)) {
+            return unsound("hull");
+        }
+        let mut next_child = self.pieces.len() as u32;
+        for (index, piece) in self.all_pieces().enumerate() {
+            piece.mesh.check(self.materials.len()).map_err(|error| error.at(format!("pieces[{index}]")))?;
+            let collides = !piece.hulls.is_empty() && piece.hulls.iter().all(Hull::is_sound);
+            // Each second-level piece has one parent, on the first level.
+            let Range { start, end } = piece.children;
+            let owns_children = start >= end
+                || (start == next_child && index < self.pieces.len() && self.piece(end - 1).is_some());
+            next_child += end.saturating_sub(start) * u32::from(owns_children);
+            if !collides || !owns_children || !piece.mass.is_sound() || piece.mass.kg() <= 0.0 {
+                return unsound(&format!("piece, number {index}"));
+            }
+        }
+        let joins_pieces =
+            |bond: &Bond| bond.pieces[0] < bond.pieces[1] && (bond.pieces[1] as usize) < self.pieces.len();
+        if !self.bonds.iter().all(|bond| joins_pieces(bond) && bond.area.is_finite()) {
+            return unsound("bond");
+        }
+        if self.solid.as_ref().is_some_and(|solid| !self.can_be_cut(solid)) {
+            return unsound("solid");
+        }
+        Ok(())
+    }
+
+    fn can_be_cut(&self, solid: &Solid) -> bool {
+        let known = |origin: &Origin| match origin {
+            Origin::Skin(triangle) => (*triangle as usize) < self.intact.triangles.len(),
+            other => *other == Origin::Fill,
+        };
+        solid.origins.len() == solid.triangles.len()
+            && solid.origins.iter().all(known)
+            && solid
+                .points
+                .iter()
+                .flatten()
+                .all(|coordinate| coordinate.abs() <= sdf_core::MAX_COORDINATE.into())
+            && solid.triangles.as_flattened().iter().all(|&corner| (corner as usize) < solid.points.len())
+            && solid.is_closed()
+            && solid.volume() > 0.0
+    }
+}

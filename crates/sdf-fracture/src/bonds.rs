@@ -1,0 +1,107 @@
+//! Finds the faces that pieces share, by overlapping the triangles on the two sides of each wall.
+
+use std::collections::BTreeMap;
+
+use crate::parallel::map_each;
+use crate::{Extent, Origin, Point, Solid, area_vector};
+
+/// Triangles count as face to face when their normals' dot product is below this.
+const FACING: f64 = -0.9;
+
+/// Sums over the face that two pieces share.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Seam {
+    pub(crate) area: f64,
+    /// Position times area.
+    pub(crate) moment: Point,
+    /// Normal times area, from the lower-numbered piece to the higher.
+    pub(crate) normal: Point,
+}
+
+/// Seams by their two pieces, the lower index first.
+pub(crate) type Seams = BTreeMap<[u32; 2], Seam>;
+
+/// Adds `seam`, whose normal points from `from` to `to`.
+pub(crate) fn add_seam(seams: &mut Seams, [from, to]: [u32; 2], seam: &Seam) {
+    let sum = seams.entry([from.min(to), from.max(to)]).or_default();
+    sum.area += seam.area;
+    sum.moment += seam.moment;
+    sum.normal += if from < to { seam.normal } else { -seam.normal };
+}
+
+struct Facet {
+    piece: u32,
+    corners: [Point; 3],
+    normal: Point,
+    extent: Extent,
+}
+
+/// The seams between pieces whose faces lie within `gap` metres of each other.
+///
+/// Only cut faces are compared, unless the pieces come from parts that `abut`.
+pub(crate) fn find_seams(pieces: &[Solid], gap: f64, abut: bool) -> Seams {
+    let mut walls: BTreeMap<Option<u32>, Vec<Facet>> = BTreeMap::new();
+    for (piece, solid) in (0..).zip(pieces) {
+        for (corners, origin) in solid.faces().zip(&solid.origins) {
+            let wall = if let Origin::Cut { wall, .. } = origin { Some(*wall) } else { None };
+            if (wall.is_some() || abut)
+                && let Some(normal) = area_vector(&corners).try_normalize(0.0)
+            {
+                let facet = Facet { piece, corners, normal, extent: Extent::of(&corners).grown(gap / 2.0) };
+                walls.entry(wall.filter(|_| !abut)).or_default().push(facet);
+            }
+        }
+    }
+    let walls = Vec::from_iter(walls.into_values());
+    let mut seams = Seams::new();
+    for (pair, seam) in map_each(&walls, |facets| sweep(facets, gap)).iter().flatten() {
+        add_seam(&mut seams, *pair, seam);
+    }
+    // Pieces that meet only along an edge overlap by rounding alone.
+    seams.retain(|_, seam| seam.area > 1.0e-6 * gap * gap);
+    seams
+}
+
+fn sweep(facets: &[Facet], gap: f64) -> Seams {
+    let axis = Extent::of(facets.iter().flat_map(|facet| &facet.corners)).size().imax();
+    let mut facets = Vec::from_iter(facets);
+    facets.sort_by(|a, b| a.extent.min[axis].total_cmp(&b.extent.min[axis]));
+    let mut seams = Seams::new();
+    for (index, a) in facets.iter().enumerate() {
+        for b in facets[index + 1..].iter().take_while(|b| b.extent.min[axis] <= a.extent.max[axis]) {
+            if a.piece != b.piece
+                && a.extent.overlaps(&b.extent)
+                && a.normal.dot(&b.normal) < FACING
+                && let Some(seam) = overlap(a, b, gap)
+            {
+                add_seam(&mut seams, [a.piece, b.piece], &seam);
+            }
+        }
+    }
+    seams
+}
+
+/// The part of `b` that lies in front of `a`, if it is within `gap` of it.
+fn overlap(a: &Facet, b: &Facet, gap: f64) -> Option<Seam> {
+    let mut polygon = b.corners.to_vec();
+    for side in 0..3 {
+        let inward = a.normal.cross(&(a.corners[(side + 1) % 3] - a.corners[side]));
+        let depth = |point: &Point| inward.dot(&(point - a.corners[side]));
+        let mut kept = Vec::with_capacity(polygon.len() + 1);
+        for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+            let (start, end) = (depth(from), depth(to));
+            kept.extend((start > 0.0).then_some(*from));
+            kept.extend(((start > 0.0) != (end > 0.0)).then(|| from.lerp(to, start / (start - end))));
+        }
+        polygon = kept;
+    }
+    let (first, rest) = polygon.split_first()?;
+    let mut seam = Seam::default();
+    for edge in rest.windows(2) {
+        let area = area_vector(&[*first, edge[0], edge[1]]).norm();
+        seam.area += area;
+        seam.moment += (first + edge[0] + edge[1]) * (area / 3.0);
+    }
+    seam.normal = a.normal * seam.area;
+    (seam.area > 0.0 && a.normal.dot(&(seam.moment / seam.area - a.corners[0])).abs() <= gap).then_some(seam)
+}

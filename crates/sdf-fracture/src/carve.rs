@@ -1,0 +1,62 @@
+//! Cuts a solid into its share of each cell, with grout and noise.
+
+use sdf_core::{Code, Error, Result};
+
+use crate::clip::Stock;
+use crate::noise::Bend;
+use crate::parallel::map_each;
+use crate::pattern::Cell;
+use crate::{HalfSpace, Solid};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Carver<'a> {
+    /// The gap between neighbours, in metres.
+    pub(crate) grout: f64,
+    pub(crate) bend: Option<&'a Bend>,
+    pub(crate) split_islands: bool,
+}
+
+impl Carver<'_> {
+    /// The same grout, with flat faces: for joints that were sawn, not broken.
+    pub(crate) fn sawing(self) -> Self {
+        Self { bend: None, split_islands: true, ..self }
+    }
+
+    pub(crate) fn carve(&self, solid: &Solid, cells: &[Cell]) -> Result<Vec<Solid>> {
+        let stock = Stock::new(solid);
+        let mut pieces = Vec::new();
+        for islands in map_each(cells, |cell| self.carve_cell(&stock, cell)) {
+            pieces.extend(islands?);
+        }
+        Ok(pieces)
+    }
+
+    fn carve_cell(&self, stock: &Stock, cell: &[HalfSpace]) -> Result<Vec<Solid>> {
+        let pushed = |distance: f64| {
+            Vec::from_iter(cell.iter().map(|plane| plane.pushed(distance - self.grout / 2.0)))
+        };
+        let piece = match self.bend.filter(|_| !cell.is_empty()) {
+            None => stock.clipped(&pushed(0.0)).into_solid(),
+            Some(bend) => {
+                // Flat cuts are cheap, so they take away all that the rough ones cannot reach.
+                let margin = 1.1 * bend.amplitude;
+                let blank = stock.clipped(&pushed(margin)).into_solid();
+                if blank.triangles.is_empty() {
+                    return Ok(Vec::new());
+                }
+                let rough = bend.cell(&pushed(0.0), &blank.extent().grown(margin))?;
+                let failed = || {
+                    Error::new(Code::Mesh, "a rough cut failed on this mesh; try another seed, or no noise")
+                };
+                blank.intersection(&rough).ok_or_else(failed)?
+            }
+        };
+        let islands = piece.islands();
+        if self.split_islands || islands.is_empty() {
+            return Ok(islands);
+        }
+        let mut whole = Solid::default();
+        islands.iter().for_each(|island| whole.append(island));
+        Ok(vec![whole])
+    }
+}

@@ -1,0 +1,117 @@
+//! How far inside a triangle soup a point is: distance, and the fast winding number (Barill et al., 2018).
+
+use crate::geometry::solid_angle;
+use crate::{Extent, Point, area_vector};
+
+const LEAF_SIZE: usize = 6;
+/// A group of triangles counts as one dipole from this many of its radii away.
+const FAR: f64 = 2.5;
+
+/// A tree of boxes over triangles that need not be closed.
+pub struct Field {
+    faces: Vec<[Point; 3]>,
+    nodes: Vec<Node>,
+}
+
+struct Node {
+    extent: Extent,
+    /// The triangles' area-weighted centre, their reach from it squared, and their summed area vectors.
+    centre: Point,
+    reach_squared: f64,
+    dipole: Point,
+    faces: std::ops::Range<usize>,
+    /// The first child follows its parent; this is the second, or 0 for a leaf.
+    second: usize,
+}
+
+impl Field {
+    /// Builds the tree.
+    pub fn new(faces: impl IntoIterator<Item = [Point; 3]>) -> Self {
+        let mut field = Self { faces: faces.into_iter().collect(), nodes: Vec::new() };
+        field.build(0..field.faces.len());
+        field
+    }
+
+    fn build(&mut self, range: std::ops::Range<usize>) {
+        let faces = &mut self.faces[range.clone()];
+        let extent = Extent::of(faces.as_flattened());
+        let (mut dipole, mut moment, mut area) = (Point::zeros(), Point::zeros(), 0.0);
+        for corners in faces.iter() {
+            let facing = area_vector(corners);
+            dipole += facing;
+            moment += corners.iter().sum::<Point>() * (facing.norm() / 3.0);
+            area += facing.norm();
+        }
+        let centre = if area > 0.0 { moment / area } else { extent.centre() };
+        let reach_squared =
+            faces.as_flattened().iter().map(|corner| (corner - centre).norm_squared()).fold(0.0, f64::max);
+        let own = self.nodes.len();
+        self.nodes.push(Node { extent, centre, reach_squared, dipole, faces: range.clone(), second: 0 });
+        if faces.len() > LEAF_SIZE {
+            let axis = extent.size().imax();
+            let along = |[a, b, c]: &[Point; 3]| a[axis] + b[axis] + c[axis];
+            // A stable sort: the order of ties would otherwise be up to the standard library's version.
+            faces.sort_by(|a, b| along(a).total_cmp(&along(b)));
+            let middle = range.start + faces.len() / 2;
+            self.build(range.start..middle);
+            self.nodes[own].second = self.nodes.len();
+            self.build(middle..range.end);
+        }
+    }
+
+    /// About 1 inside and 0 outside, and in between near holes.
+    pub fn winding_number(&self, point: &Point) -> f64 {
+        self.solid_angle(0, point) / (4.0 * std::f64::consts::PI)
+    }
+
+    fn solid_angle(&self, index: usize, eye: &Point) -> f64 {
+        let node = &self.nodes[index];
+        let towards = node.centre - eye;
+        let distance_squared = towards.norm_squared();
+        if distance_squared > FAR * FAR * node.reach_squared {
+            towards.dot(&node.dipole) / (distance_squared * distance_squared.sqrt())
+        } else if node.second == 0 {
+            self.faces[node.faces.clone()].iter().map(|corners| solid_angle(corners, eye)).sum()
+        } else {
+            self.solid_angle(index + 1, eye) + self.solid_angle(node.second, eye)
+        }
+    }
+
+    /// The distance to the nearest triangle, or `limit` if that is less.
+    pub fn distance(&self, point: &Point, limit: f64) -> f64 {
+        self.nearest_squared(0, point, limit * limit).sqrt()
+    }
+
+    fn nearest_squared(&self, index: usize, point: &Point, best: f64) -> f64 {
+        let node = &self.nodes[index];
+        if node.second == 0 {
+            return self.faces[node.faces.clone()]
+                .iter()
+                .map(|corners| distance_squared(corners, point))
+                .fold(best, f64::min);
+        }
+        let mut children =
+            [index + 1, node.second].map(|child| (self.nodes[child].extent.distance_squared(point), child));
+        if children[1].0 < children[0].0 {
+            children.swap(0, 1);
+        }
+        let visit = |best: f64, (gap, child): (f64, usize)| {
+            if gap < best { self.nearest_squared(child, point, best) } else { best }
+        };
+        children.into_iter().fold(best, visit)
+    }
+}
+
+fn distance_squared(corners: &[Point; 3], point: &Point) -> f64 {
+    let facing = area_vector(corners);
+    let edges = [0, 1, 2].map(|i| (point - corners[i], corners[(i + 1) % 3] - corners[i]));
+    if edges.iter().all(|(offset, edge)| edge.cross(offset).dot(&facing) > 0.0) {
+        let height = edges[0].0.dot(&facing);
+        return height * height / facing.norm_squared();
+    }
+    let to_edge = |(offset, edge): &(Point, Point)| {
+        let share = (offset.dot(edge) / edge.norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        (offset - edge * share).norm_squared()
+    };
+    edges.iter().map(to_edge).fold(f64::MAX, f64::min)
+}

@@ -1,0 +1,113 @@
+//! Fits convex hulls to a solid, splitting it where one hull would be mostly air.
+
+use crate::clip::Stock;
+use crate::frame::Frame;
+use crate::{Extent, HalfSpace, Hull, PieceCollision, Point, Solid, wood};
+
+/// Corners of a piece's hull. More cost time in every pile and change little that one can see.
+const PIECE_CORNERS: usize = 12;
+const MAX_PIECE_HULLS: usize = 6;
+/// Corners of a hull of an intact prop, or of one made only to measure.
+const FINE_CORNERS: usize = 32;
+/// The thinnest that a hull gets, in metres. Thinner ones slip through floors.
+const MIN_THICKNESS: f64 = 0.004;
+/// One hull will do if it is no larger than this, relative to the solid.
+const LOOSE_FIT: f64 = 1.6;
+/// A split must leave no more than this share of the hull's volume.
+const WORTH_SPLITTING: f64 = 0.78;
+
+/// What a piece collides as, measured from `centre`. Corners are at least about `spacing` apart.
+pub(crate) fn piece_hulls(solid: &Solid, centre: &Point, shape: PieceCollision, spacing: f64) -> Vec<Hull> {
+    let clouds = match shape {
+        PieceCollision::Box => vec![Frame::of(solid).corners()],
+        PieceCollision::Hull => vec![solid.points.clone()],
+        PieceCollision::Hulls => convex_clouds(solid, MAX_PIECE_HULLS),
+    };
+    let hull = |cloud: &Vec<Point>| {
+        let cloud = Vec::from_iter(cloud.iter().map(|point| point - centre));
+        let hull = padded_hull(&cloud, PIECE_CORNERS)?;
+        let mut sparse: Vec<Point> = Vec::new();
+        for corner in hull.to_solid().points {
+            if sparse.iter().all(|kept| (kept - corner).norm() >= spacing) {
+                sparse.push(corner);
+            }
+        }
+        (sparse.len() < hull.points().len())
+            .then(|| padded_hull(&sparse, PIECE_CORNERS))
+            .flatten()
+            .or(Some(hull))
+    };
+    clouds.iter().filter_map(hull).collect()
+}
+
+/// Hulls that follow a table, a shelf or an open crate closely enough to put things on, under and in it.
+pub fn fitted_hulls(solid: &Solid) -> Vec<Hull> {
+    let boards = solid.islands().into_iter().flat_map(|island| wood::into_boards(island, 6));
+    let clouds = boards.flat_map(|board| convex_clouds(&board, MAX_PIECE_HULLS));
+    clouds.filter_map(|cloud| padded_hull(&cloud, FINE_CORNERS)).collect()
+}
+
+/// The hull of the points, thickened if it is too thin to collide.
+fn padded_hull(points: &[Point], corners: usize) -> Option<Hull> {
+    let hull = Hull::around(points, corners);
+    let thinnest =
+        hull.as_ref().map_or_else(|| flat_normal(points), |hull| Some(hull.mass(1.0).axes()[2]))?;
+    let heights = points.iter().map(|point| point.dot(&thinnest));
+    let thickness = heights.clone().fold(f64::MIN, f64::max) - heights.fold(f64::MAX, f64::min);
+    let padding = (MIN_THICKNESS.min(Extent::of(points).diagonal() / 4.0) - thickness) / 2.0;
+    if padding <= 0.0 {
+        return hull;
+    }
+    let padded = points.iter().flat_map(|point| [point + thinnest * padding, point - thinnest * padding]);
+    Hull::around(&Vec::from_iter(padded), corners)
+}
+
+fn flat_normal(points: &[Point]) -> Option<Point> {
+    let first = points.first()?;
+    let longest = |a: &Point, b: &Point| a.norm_squared().total_cmp(&b.norm_squared());
+    let along = points.iter().map(|point| point - first).max_by(longest)?;
+    points.iter().map(|point| along.cross(&(point - first))).max_by(longest)?.try_normalize(0.0)
+}
+
+struct Chunk<'a> {
+    stock: Stock<'a>,
+    hull: Hull,
+    volume: f64,
+}
+
+impl<'a> Chunk<'a> {
+    fn new(stock: Stock<'a>) -> Option<Self> {
+        let hull = padded_hull(stock.points(), FINE_CORNERS)?;
+        Some(Self { volume: hull.to_solid().volume(), hull, stock })
+    }
+
+    /// The best of the cuts through its middle, if that is worth a hull more.
+    fn halves(&self) -> Option<[Self; 2]> {
+        let mass = self.hull.mass(1.0);
+        let halves = mass.axes().into_iter().filter_map(|axis| {
+            let plane = HalfSpace::new(axis, mass.centre().cast());
+            Some([Self::new(self.stock.clip(&plane)?)?, Self::new(self.stock.clip(&plane.opposite())?)?])
+        });
+        let sum = |[a, b]: &[Self; 2]| a.volume + b.volume;
+        halves
+            .min_by(|a, b| sum(a).total_cmp(&sum(b)))
+            .filter(|halves| sum(halves) < WORTH_SPLITTING * self.volume)
+    }
+}
+
+/// The points of up to `limit` parts of the solid that are each nearly convex.
+fn convex_clouds(solid: &Solid, limit: usize) -> Vec<Vec<Point>> {
+    let target = LOOSE_FIT * solid.volume();
+    let (mut open, mut done) = (Vec::from_iter(Chunk::new(Stock::new(solid))), Vec::new());
+    while open.len() + done.len() < limit
+        && open.iter().chain(&done).map(|chunk: &Chunk| chunk.volume).sum::<f64>() > target
+    {
+        open.sort_by(|a, b| a.volume.total_cmp(&b.volume));
+        let Some(largest) = open.pop() else { break };
+        match largest.halves() {
+            Some(halves) => open.extend(halves),
+            None => done.push(largest),
+        }
+    }
+    open.iter().chain(&done).map(|chunk| chunk.stock.points().to_vec()).collect()
+}

@@ -1,0 +1,188 @@
+//! From a prepared solid to an asset: cut, find bonds, merge crumbs, then finish each piece.
+
+use sdf_core::{Code, Error, Purpose, Random, Result, Vec3, check};
+
+use crate::bonds::{Seams, find_seams};
+use crate::carve::Carver;
+use crate::dress::{Wardrobe, dress};
+use crate::fit::piece_hulls;
+use crate::merge::merge_crumbs;
+use crate::noise::Bend;
+use crate::parallel::map_each;
+use crate::{
+    Asset, AssetData, Bond, Collision, Mesh, Pattern, Piece, Point, Recipe, Solid, area_vector, pattern, wood,
+};
+
+/// The default smallest piece, as a share of the prop's diagonal.
+const MIN_PIECE_SIZE: f64 = 0.02;
+/// Faces this near each other are in contact, as a share of the prop's diagonal: where we cut, and where an artist did.
+const CUT_GAP: f64 = 1.0e-6;
+const MODELLED_GAP: f64 = 2.0e-3;
+
+/// A repaired prop, ready to be cut.
+#[derive(Clone, Debug)]
+pub struct Prepared {
+    /// The source mesh, which [`Origin::Skin`](crate::Origin::Skin) points into.
+    pub mesh: Mesh,
+    /// The names of the material slots, the interior last.
+    pub materials: Vec<String>,
+    /// The volume that the mesh stands for.
+    pub solid: Solid,
+    /// The modelled parts, which may overlap. `solid` is their union less `hollow`. Empty if it is more than that.
+    pub parts: Vec<Solid>,
+    /// The space that hollowing took out.
+    pub hollow: Option<Solid>,
+    /// What the intact prop collides as.
+    pub collision: Collision,
+    /// In kg/m³.
+    pub density: f32,
+}
+
+impl Prepared {
+    /// Cuts the prop. The same inputs give the same bytes.
+    pub fn fracture(&self, recipe: &Recipe) -> Result<Asset> {
+        recipe.check()?;
+        check::within("density", self.density, 1.0e-3..=1.0e5)?;
+        let (solids, seams) = if recipe.pieces == 0 { Default::default() } else { self.first_level(recipe)? };
+        let mut pieces = self.finish(&solids, recipe)?;
+        let mut second_level = Vec::new();
+        for (piece, children) in pieces.iter_mut().zip(self.second_level(&solids, recipe)?) {
+            if children.len() > 1 {
+                let first = (solids.len() + second_level.len()) as u32;
+                piece.children = first..first + children.len() as u32;
+                second_level.extend(self.finish(&children, recipe)?);
+            }
+        }
+        Asset::new(AssetData {
+            materials: self.materials.clone(),
+            intact: self.mesh.clone(),
+            collision: self.collision.clone(),
+            mass: self.solid.mass(self.density.into()),
+            pieces,
+            bonds: bonds(&seams),
+            second_level,
+            solid: recipe.keep_solid.then(|| self.solid.clone()),
+        })
+    }
+
+    fn first_level(&self, recipe: &Recipe) -> Result<(Vec<Solid>, Seams)> {
+        let (extent, count) = (self.solid.extent(), recipe.pieces as usize);
+        let bend = self.bend(recipe, count)?;
+        let carver =
+            Carver { grout: recipe.grout.into(), bend: bend.as_ref(), split_islands: recipe.split_islands };
+        let mut random = Random::new(recipe.seed, Purpose::Pattern, [0, 0]);
+        let gap = |share: f64| share * extent.diagonal() + 1.5 * carver.grout;
+        let (pieces, modelled, max_count) = match recipe.pattern {
+            Pattern::Precut => {
+                return Ok((self.parts.clone(), find_seams(&self.parts, gap(MODELLED_GAP), true)));
+            }
+            Pattern::Grain | Pattern::Planks | Pattern::Staves | Pattern::Boards => {
+                (wood::cut(self, recipe, carver, &mut random)?, true, count + count / 2)
+            }
+            lump => {
+                let focus = recipe.focus.map_or(extent.centre(), |focus| focus.cast());
+                let cells = pattern::cells(lump, &self.solid, count, &focus, &mut random);
+                let max_count = if lump == Pattern::Bricks { cells.len() } else { count };
+                (carver.carve(&self.solid, &cells)?, false, max_count)
+            }
+        };
+        if pieces.is_empty() {
+            return Err(Error::value("grout", "leaves nothing of the prop; use less"));
+        }
+        let seams = find_seams(&pieces, gap(if modelled { MODELLED_GAP } else { CUT_GAP }), modelled);
+        let min_size = recipe
+            .min_piece_size
+            .map_or(MIN_PIECE_SIZE * extent.diagonal() * (24.0 / count as f64).sqrt().min(1.0), f64::from);
+        Ok(merge_crumbs(pieces, &seams, min_size, max_count))
+    }
+
+    /// For each piece, what it breaks into. Those under half the mean volume stay whole.
+    fn second_level(&self, solids: &[Solid], recipe: &Recipe) -> Result<Vec<Vec<Solid>>> {
+        let count = recipe.second_level_pieces as usize;
+        if count < 2 {
+            return Ok(Vec::new());
+        }
+        let bend = self.bend(recipe, solids.len())?;
+        let carver = Carver { grout: recipe.grout.into(), bend: bend.as_ref(), split_islands: true };
+        let min_volume = solids.iter().map(Solid::volume).sum::<f64>() / solids.len() as f64 / 2.0;
+        let split = |&(index, solid): &(u64, &Solid)| {
+            if solid.volume() < min_volume {
+                return Ok(Vec::new());
+            }
+            let mut random = Random::new(recipe.seed, Purpose::Pattern, [1, index]);
+            let extent = solid.extent();
+            let children = carver.carve(
+                solid,
+                &pattern::cells(Pattern::Uniform, solid, count, &extent.centre(), &mut random),
+            )?;
+            let seams = find_seams(&children, CUT_GAP * extent.diagonal() + 1.5 * carver.grout, false);
+            Ok(merge_crumbs(children, &seams, 0.1 * extent.diagonal(), count).0)
+        };
+        map_each(&Vec::from_iter((0..).zip(solids)), split).into_iter().collect()
+    }
+
+    fn bend(&self, recipe: &Recipe, count: usize) -> Result<Option<Bend>> {
+        if recipe.noise.amplitude == 0.0 {
+            return Ok(None);
+        }
+        // A lump's pieces are as wide as their volume says, and a shell's as their area does.
+        let area: f64 = self.solid.faces().map(|corners| area_vector(&corners).norm()).sum();
+        let piece_size =
+            libm::cbrt(self.solid.volume() / count as f64).max((area / 2.0 / count as f64).sqrt());
+        Bend::new(&recipe.noise, piece_size, recipe.seed)
+    }
+
+    fn finish(&self, solids: &[Solid], recipe: &Recipe) -> Result<Vec<Piece>> {
+        let wardrobe =
+            Wardrobe { source: &self.mesh, interior_slot: self.materials.len().saturating_sub(1) as u32 };
+        let finish = |solid: &Solid| {
+            let mass = solid.mass(self.density.into());
+            let centre: Point = mass.centre().cast();
+            let hulls =
+                piece_hulls(solid, &centre, recipe.piece_collision, recipe.collision_sample_spacing.into());
+            if hulls.is_empty() {
+                return Err(Error::new(Code::Mesh, "a piece is too thin to collide; ask for fewer pieces"));
+            }
+            Ok(Piece { mesh: dress(solid, &wardrobe, &centre), hulls, mass, children: 0..0 })
+        };
+        map_each(solids, finish).into_iter().collect()
+    }
+}
+
+impl Asset {
+    /// The same prop cut anew into about `pieces`, smallest round `point`, which is in the asset's own space.
+    ///
+    /// It is pure, so any thread may call it, and peers that pass the same arguments get the same asset.
+    /// The asset must have been baked with `runtime_cutting`.
+    pub fn cut_around(&self, point: Vec3, pieces: u32, seed: u64) -> Result<Self> {
+        let unprepared =
+            || Error::new(Code::WrongState, "this asset cannot be cut; bake it with `runtime_cutting`");
+        let solid = self.solid.clone().ok_or_else(unprepared)?;
+        let prepared = Prepared {
+            mesh: self.intact.clone(),
+            materials: self.materials.clone(),
+            density: (f64::from(self.mass.kg()) / solid.volume()) as f32,
+            solid,
+            parts: Vec::new(),
+            hollow: None,
+            collision: self.collision.clone(),
+        };
+        prepared.fracture(&Recipe {
+            pattern: Pattern::Impact,
+            focus: Some(point),
+            pieces,
+            seed,
+            ..Recipe::default()
+        })
+    }
+}
+
+fn bonds(seams: &Seams) -> Vec<Bond> {
+    let bonds = seams.iter().map(|(&pieces, seam)| Bond {
+        pieces,
+        area: seam.area as f32,
+        centre: (seam.moment / seam.area).cast(),
+        normal: seam.normal.try_normalize(0.0).unwrap_or_else(Point::y).cast(),
+    });
+    bonds.collect()
+}

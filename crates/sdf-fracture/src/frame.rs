@@ -1,0 +1,49 @@
+//! A solid's own axes: the box that fits it, longest side first.
+
+use crate::{Extent, Point, Solid};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Frame {
+    /// Of unit length and square to each other.
+    pub(crate) axes: [Point; 3],
+    /// The full size along each axis, largest first.
+    pub(crate) size: [f64; 3],
+    pub(crate) centre: Point,
+}
+
+impl Frame {
+    /// Along the prop's axes, unless the solid's principal axes fit clearly better. Those of a cube are arbitrary.
+    pub(crate) fn of(solid: &Solid) -> Self {
+        // Among equal sides the earlier wins, so that boards lie level.
+        let square = Self::along([Point::x(), Point::z(), Point::y()], &solid.points);
+        let principal = Self::along(solid.mass(1.0).axes(), &solid.points);
+        if principal.volume() < 0.85 * square.volume() { principal } else { square }
+    }
+
+    fn along(axes: [Point; 3], points: &[Point]) -> Self {
+        let local = Vec::from_iter(points.iter().map(|point| Point::from(axes.map(|axis| axis.dot(point)))));
+        let extent = Extent::of(&local);
+        let mut order = [0, 1, 2];
+        let rank = |axis: usize| extent.size()[axis] * (1.0 - 0.03 * axis as f64);
+        order.sort_by(|&a, &b| rank(b).total_cmp(&rank(a)));
+        Self {
+            axes: order.map(|axis| axes[axis]),
+            size: order.map(|axis| extent.size()[axis]),
+            centre: (0..3).map(|axis| axes[axis] * extent.centre()[axis]).sum(),
+        }
+    }
+
+    pub(crate) fn volume(&self) -> f64 {
+        self.size.iter().product()
+    }
+
+    /// The point `share` of the way along an axis, from 0 to 1, on the box's middle line.
+    pub(crate) fn at(&self, axis: usize, share: f64) -> Point {
+        self.centre + self.axes[axis] * ((share - 0.5) * self.size[axis])
+    }
+
+    pub(crate) fn corners(&self) -> Vec<Point> {
+        let offset = |corner: usize, axis: usize| self.at(axis, (corner >> axis & 1) as f64) - self.centre;
+        (0..8).map(|corner| self.centre + (0..3).map(|axis| offset(corner, axis)).sum::<Point>()).collect()
+    }
+}

@@ -1,0 +1,129 @@
+//! Points, boxes and half-spaces in double precision.
+
+/// A point or a direction, in metres.
+pub type Point = nalgebra::Vector3<f64>;
+
+/// A triangle's normal times its area.
+pub fn area_vector([a, b, c]: &[Point; 3]) -> Point {
+    (b - a).cross(&(c - a)) * 0.5
+}
+
+/// Two unit vectors that make a right-handed frame with the unit vector `normal`.
+pub(crate) fn tangents(normal: &Point) -> [Point; 2] {
+    let first = Point::ith(normal.iamin(), 1.0).cross(normal).normalize();
+    [first, normal.cross(&first)]
+}
+
+/// An axis-aligned box. An empty one has `min` above `max`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Extent {
+    /// The lowest corner.
+    pub min: Point,
+    /// The highest corner.
+    pub max: Point,
+}
+
+impl Extent {
+    /// The smallest box round the points.
+    pub fn of<'a>(points: impl IntoIterator<Item = &'a Point>) -> Self {
+        let empty = Self { min: Point::repeat(f64::MAX), max: Point::repeat(f64::MIN) };
+        points.into_iter().fold(empty, |so_far, point| so_far.union(&Self { min: *point, max: *point }))
+    }
+
+    /// The smallest box round both.
+    #[must_use]
+    pub fn union(&self, other: &Self) -> Self {
+        Self { min: self.min.inf(&other.min), max: self.max.sup(&other.max) }
+    }
+
+    /// The box with `margin` added on every side.
+    #[must_use]
+    pub fn grown(&self, margin: f64) -> Self {
+        Self { min: self.min.add_scalar(-margin), max: self.max.add_scalar(margin) }
+    }
+
+    /// The full size along each axis.
+    pub fn size(&self) -> Point {
+        self.max - self.min
+    }
+
+    /// The distance between opposite corners.
+    pub fn diagonal(&self) -> f64 {
+        self.size().norm()
+    }
+
+    /// The middle.
+    pub fn centre(&self) -> Point {
+        (self.min + self.max) * 0.5
+    }
+
+    /// Whether the two share any point.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
+    /// The six half-spaces that bound it.
+    pub(crate) fn sides(&self) -> Vec<HalfSpace> {
+        let side = |axis: usize| {
+            [HalfSpace::below(axis, self.max[axis]), HalfSpace::below(axis, self.min[axis]).opposite()]
+        };
+        (0..3).flat_map(side).collect()
+    }
+
+    /// The squared distance to a point; 0 inside.
+    pub fn distance_squared(&self, point: &Point) -> f64 {
+        (point - point.sup(&self.min).inf(&self.max)).norm_squared()
+    }
+}
+
+/// The points behind a plane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct HalfSpace {
+    /// Unit length, pointing out.
+    pub(crate) normal: Point,
+    pub(crate) offset: f64,
+    /// Names the plane. Both of its sides have the same name, which is how pieces find their neighbours.
+    pub(crate) wall: u32,
+}
+
+impl HalfSpace {
+    /// What lies behind `point`, looking along `outward`.
+    pub fn new(outward: Point, point: Point) -> Self {
+        let normal = outward.normalize();
+        let offset = normal.dot(&point);
+        // Absolute values are the same from both sides. A clash of names only costs time.
+        let mix = |hash: u64, part: f64| (hash ^ part.abs().to_bits()).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let wall = [normal.x, normal.y, normal.z, offset].into_iter().fold(0, mix) >> 32;
+        Self { normal, offset, wall: wall as u32 }
+    }
+
+    /// What lies below `height` along an axis.
+    pub(crate) fn below(axis: usize, height: f64) -> Self {
+        Self::new(Point::ith(axis, 1.0), Point::ith(axis, height))
+    }
+
+    /// How far the point is outside; negative inside.
+    pub fn distance(&self, point: &Point) -> f64 {
+        self.normal.dot(point) - self.offset
+    }
+
+    /// The other side of the same plane.
+    #[must_use]
+    pub fn opposite(&self) -> Self {
+        Self { normal: -self.normal, offset: -self.offset, wall: self.wall }
+    }
+
+    /// The same wall, moved outwards by `distance`.
+    #[must_use]
+    pub(crate) fn pushed(&self, distance: f64) -> Self {
+        Self { offset: self.offset + distance, ..*self }
+    }
+}
+
+/// The signed solid angle of a triangle seen from `eye` (Van Oosterom and Strackee, 1983); positive from behind.
+pub(crate) fn solid_angle(corners: &[Point; 3], eye: &Point) -> f64 {
+    let [a, b, c] = corners.map(|corner| corner - eye);
+    let [la, lb, lc] = [a.norm(), b.norm(), c.norm()];
+    let spread = la * lb * lc + a.dot(&b) * lc + b.dot(&c) * la + c.dot(&a) * lb;
+    2.0 * libm::atan2(a.dot(&b.cross(&c)), spread)
+}

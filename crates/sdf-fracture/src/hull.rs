@@ -1,0 +1,194 @@
+//! Convex hulls with a limit on their corners: Quickhull (Barber, Dobkin and Huhdanpaa, 1996), stopped early.
+//!
+//! Sidedness is decided exactly, on an integer grid, so the triangles always form a sound surface.
+
+use nalgebra::Vector3;
+use sdf_core::{Bounds, MAX_COORDINATE, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::{Extent, Mass, Origin, Point, Solid, area_vector};
+
+/// Grid steps across the points. Three differences multiplied still fit in an `i64`.
+const GRID: f64 = (1 << 19) as f64;
+/// Points nearer to the hull than this many steps are left out; they would only add slivers.
+const NEGLIGIBLE: f64 = GRID / 2000.0;
+/// Points within this many steps of one plane have no volume.
+const FLAT: f64 = 8.0;
+/// The most corners that a hull can have.
+const MAX_CORNERS: usize = 256;
+
+type GridPoint = Vector3<i64>;
+
+/// A convex collision shape with some volume.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Hull {
+    points: Vec<Vec3>,
+    triangles: Vec<[u32; 3]>,
+}
+
+struct Face {
+    corners: [u32; 3],
+    normal: GridPoint,
+    offset: i64,
+    /// The points above this face that no earlier face claimed, and the height and index of the highest.
+    above: Vec<u32>,
+    highest: (f64, u32),
+}
+
+impl Face {
+    fn new(grid: &[GridPoint], corners: [u32; 3]) -> Self {
+        let [a, b, c] = corners.map(|corner| grid[corner as usize]);
+        let normal = (b - a).cross(&(c - a));
+        Self { corners, normal, offset: normal.dot(&a), above: Vec::new(), highest: (0.0, 0) }
+    }
+
+    fn height(&self, point: &GridPoint) -> i64 {
+        self.normal.dot(point) - self.offset
+    }
+
+    /// Takes the candidates that are above it.
+    fn claim(&mut self, grid: &[GridPoint], candidates: &mut Vec<u32>) {
+        let length = self.normal.cast::<f64>().norm();
+        candidates.retain(|&point| {
+            let height = self.height(&grid[point as usize]) as f64 / length;
+            if height > self.highest.0 {
+                self.highest = (height, point);
+            }
+            if height > 0.0 {
+                self.above.push(point);
+            }
+            height <= 0.0
+        });
+    }
+}
+
+impl Hull {
+    /// The hull of the points, or of the `max_corners` that stand out most. `None` if they are flat or not finite.
+    pub fn around(points: &[Point], max_corners: usize) -> Option<Self> {
+        if !points.iter().flatten().all(|coordinate| coordinate.abs() <= MAX_COORDINATE.into()) {
+            return None;
+        }
+        let extent = Extent::of(points);
+        let steps_per_metre = GRID / extent.size().max();
+        let grid =
+            points.iter().map(|point| ((point - extent.min) * steps_per_metre).map(|steps| steps as i64));
+        let grid = Vec::from_iter(grid);
+        let [a, b, c, d] = first_tetrahedron(&grid)?;
+        let mut faces =
+            Vec::from([[a, b, c], [a, d, b], [b, d, c], [c, d, a]].map(|face| Face::new(&grid, face)));
+        let mut candidates = Vec::from_iter(0..grid.len() as u32);
+        faces.iter_mut().for_each(|face| face.claim(&grid, &mut candidates));
+        // A convex surface of triangles has half as many corners as faces, plus two.
+        while faces.len() / 2 + 2 < max_corners.min(MAX_CORNERS) {
+            let (height, apex) = faces.iter().map(|face| face.highest).max_by(|a, b| a.0.total_cmp(&b.0))?;
+            if height < NEGLIGIBLE {
+                break;
+            }
+            add_corner(&grid, &mut faces, apex);
+        }
+        let mut used = Vec::from_iter(faces.iter().flat_map(|face| face.corners));
+        used.sort_unstable();
+        used.dedup();
+        let rename = |corner: u32| used.partition_point(|&other| other < corner) as u32;
+        let hull = Self {
+            points: used.iter().map(|&corner| points[corner as usize].cast()).collect(),
+            triangles: faces.iter().map(|face| face.corners.map(rename)).collect(),
+        };
+        hull.is_sound().then_some(hull)
+    }
+
+    /// The corners, in metres.
+    pub fn points(&self) -> &[Vec3] {
+        &self.points
+    }
+
+    /// The faces, wound anticlockwise seen from outside.
+    pub fn triangles(&self) -> &[[u32; 3]] {
+        &self.triangles
+    }
+
+    /// The smallest box round it.
+    pub fn bounds(&self) -> Option<Bounds> {
+        Bounds::of(self.points.iter().copied())
+    }
+
+    /// The hull stretched along each axis, then moved. A negative factor mirrors it.
+    #[must_use]
+    pub fn transformed(&self, scale: &Vec3, offset: &Vec3) -> Self {
+        let mirrored = scale.product() < 0.0;
+        Self {
+            points: self.points.iter().map(|point| point.component_mul(scale) + offset).collect(),
+            triangles: self
+                .triangles
+                .iter()
+                .map(|&[a, b, c]| if mirrored { [a, c, b] } else { [a, b, c] })
+                .collect(),
+        }
+    }
+
+    /// Its mass at `density` kg/m³.
+    pub fn mass(&self, density: f64) -> Mass {
+        self.to_solid().mass(density)
+    }
+
+    /// The same shape as a solid.
+    pub fn to_solid(&self) -> Solid {
+        Solid {
+            points: self.points.iter().map(|point| point.cast()).collect(),
+            triangles: self.triangles.clone(),
+            origins: vec![Origin::Fill; self.triangles.len()],
+        }
+    }
+
+    /// Whether a physics engine can take it: in range, closed like a ball, with a volume and no point-like face.
+    pub fn is_sound(&self) -> bool {
+        let count = self.points.len();
+        let in_range = (4..=MAX_CORNERS).contains(&count)
+            && self.triangles.len() == 2 * count - 4
+            && self.points.iter().flatten().all(|coordinate| coordinate.abs() <= MAX_COORDINATE)
+            && self.triangles.as_flattened().iter().all(|&corner| (corner as usize) < count);
+        let solid = self.to_solid();
+        in_range
+            && solid.is_closed()
+            && solid.volume() > 0.0
+            && solid.faces().all(|corners| area_vector(&corners).norm_squared() > 0.0)
+    }
+}
+
+/// Four points far apart, with the last below the plane of the first three.
+fn first_tetrahedron(grid: &[GridPoint]) -> Option<[u32; 4]> {
+    let farthest = |measure: &dyn Fn(Point) -> f64| {
+        let scored = grid.iter().zip(0..).map(|(point, index)| (measure(point.cast()), index));
+        scored
+            .max_by(|a, b| a.0.total_cmp(&b.0))
+            .filter(|(distance, _)| *distance > FLAT)
+            .map(|(_, index)| index)
+    };
+    let at = |index: u32| grid[index as usize].cast::<f64>();
+    let a = farthest(&|point| (point - at(0)).norm())?;
+    let b = farthest(&|point| (point - at(a)).norm())?;
+    let along = (at(b) - at(a)).normalize();
+    let c = farthest(&|point| (point - at(a)).cross(&along).norm())?;
+    let normal = along.cross(&(at(c) - at(a))).normalize();
+    let d = farthest(&|point| (point - at(a)).dot(&normal).abs())?;
+    Some(if (at(d) - at(a)).dot(&normal) < 0.0 { [a, b, c, d] } else { [a, c, b, d] })
+}
+
+/// Replaces the faces that `apex` can see with a cone from their horizon.
+fn add_corner(grid: &[GridPoint], faces: &mut Vec<Face>, apex: u32) {
+    let (mut edges, mut orphans) = (Vec::new(), Vec::new());
+    faces.retain_mut(|face| {
+        let seen = face.height(&grid[apex as usize]) > 0;
+        if seen {
+            let [a, b, c] = face.corners;
+            edges.extend([[a, b], [b, c], [c, a]]);
+            orphans.append(&mut face.above);
+        }
+        !seen
+    });
+    for &[from, to] in edges.iter().filter(|&&[from, to]| !edges.contains(&[to, from])) {
+        let mut face = Face::new(grid, [from, to, apex]);
+        face.claim(grid, &mut orphans);
+        faces.push(face);
+    }
+}

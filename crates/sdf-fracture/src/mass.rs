@@ -1,0 +1,122 @@
+//! Mass and inertia. Computed here because the physics engine's own solver calls the platform's maths.
+
+use nalgebra::{Matrix3, Rotation3, UnitQuaternion};
+use sdf_core::{Rotation, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::Point;
+
+/// A body's mass and how it is spread.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mass {
+    kg: f64,
+    centre: Point,
+    /// The mean of r·rᵀ over the body, with r measured from the centre, in m². Unlike inertia it scales simply.
+    spread: Matrix3<f64>,
+}
+
+/// Inertia about the centre of mass.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Inertia {
+    /// The principal moments, in kg·m².
+    pub moments: Vec3,
+    /// Turns X, Y and Z onto the principal axes.
+    pub frame: Rotation,
+}
+
+impl Mass {
+    /// Sums the tetrahedra under a closed surface.
+    pub(crate) fn of_surface(faces: impl Iterator<Item = [Point; 3]>, density: f64) -> Self {
+        let mut faces = faces.peekable();
+        let apex = faces.peek().map_or_else(Point::zeros, |corners| corners[0]);
+        let (mut volume, mut first, mut second) = (0.0, Point::zeros(), Matrix3::zeros());
+        for corners in faces {
+            let [a, b, c] = corners.map(|corner| corner - apex);
+            let (slice, sum) = (a.dot(&b.cross(&c)) / 6.0, a + b + c);
+            volume += slice;
+            first += sum * (slice / 4.0);
+            second += [a, b, c, sum].iter().map(|r| r * r.transpose()).sum::<Matrix3<f64>>() * (slice / 20.0);
+        }
+        if volume <= 0.0 {
+            return Self { centre: apex, ..Self::default() };
+        }
+        let offset = first / volume;
+        Self {
+            kg: volume * density,
+            centre: apex + offset,
+            spread: second / volume - offset * offset.transpose(),
+        }
+    }
+
+    /// The mass in kg.
+    pub fn kg(&self) -> f32 {
+        self.kg as f32
+    }
+
+    /// The centre of mass, in metres.
+    pub fn centre(&self) -> Vec3 {
+        self.centre.cast()
+    }
+
+    /// The same body weighing `kg`.
+    #[must_use]
+    pub fn with_kg(&self, kg: f32) -> Self {
+        Self { kg: kg.into(), ..*self }
+    }
+
+    /// The same body stretched along each axis, at the same density. A negative factor mirrors it.
+    #[must_use]
+    pub fn scaled(&self, scale: &Vec3) -> Self {
+        let scale: Point = scale.cast();
+        Self {
+            kg: self.kg * scale.product().abs(),
+            centre: self.centre.component_mul(&scale),
+            spread: self.spread.component_mul(&(scale * scale.transpose())),
+        }
+    }
+
+    /// The same body with its centre of mass at the origin.
+    #[must_use]
+    pub fn centred(&self) -> Self {
+        Self { centre: Point::zeros(), ..*self }
+    }
+
+    /// The principal moments and axes.
+    pub fn inertia(&self) -> Inertia {
+        let (spread, axes) = principal_axes(self.spread);
+        let frame = UnitQuaternion::from_rotation_matrix(&Rotation3::from_matrix_unchecked(axes));
+        Inertia { moments: spread.map(|along| (spread.sum() - along) * self.kg).cast(), frame: frame.cast() }
+    }
+
+    /// The directions in which the body is longest, middling and thinnest.
+    pub(crate) fn axes(&self) -> [Point; 3] {
+        let (spread, axes) = principal_axes(self.spread);
+        let mut order = [0, 1, 2];
+        order.sort_by(|&a, &b| spread[b].total_cmp(&spread[a]));
+        order.map(|axis| axes.column(axis).into_owned())
+    }
+
+    pub(crate) fn is_sound(&self) -> bool {
+        self.kg >= 0.0
+            && [self.kg].iter().chain(&self.centre).chain(&self.spread).all(|number| number.abs() < 1.0e24)
+    }
+}
+
+/// Eigenvalues and right-handed eigenvectors of a symmetric matrix, by Jacobi rotations.
+fn principal_axes(mut matrix: Matrix3<f64>) -> (Point, Matrix3<f64>) {
+    let mut axes = Matrix3::identity();
+    for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(24) {
+        if matrix[(p, q)].abs() <= 1.0e-12 * matrix.trace().abs() {
+            continue;
+        }
+        let cotangent = (matrix[(q, q)] - matrix[(p, p)]) / (2.0 * matrix[(p, q)]);
+        let tangent = cotangent.signum() / (cotangent.abs() + (cotangent * cotangent + 1.0).sqrt());
+        let cosine = 1.0 / (tangent * tangent + 1.0).sqrt();
+        let mut turn = Matrix3::identity();
+        (turn[(p, p)], turn[(q, q)]) = (cosine, cosine);
+        (turn[(p, q)], turn[(q, p)]) = (tangent * cosine, -tangent * cosine);
+        matrix = turn.transpose() * matrix * turn;
+        axes *= turn;
+    }
+    (matrix.diagonal(), axes)
+}

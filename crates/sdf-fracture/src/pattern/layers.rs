@@ -1,0 +1,70 @@
+//! Patterns of stacked planes: slices and bricks.
+
+use sdf_core::Random;
+
+use super::Cell;
+use crate::frame::Frame;
+use crate::{HalfSpace, Solid};
+
+/// A brick's length over its height.
+const BRICK_LENGTH: f64 = 2.0;
+
+/// Divides `cell` at each plane in turn. The results never overlap, even where the planes cross.
+pub(crate) fn between(cell: &[HalfSpace], planes: &[HalfSpace]) -> Vec<Cell> {
+    let stretch = |index: usize| {
+        let earlier = planes[..index].iter().rev().map(HalfSpace::opposite);
+        cell.iter().copied().chain(planes.get(index).copied()).chain(earlier).collect()
+    };
+    (0..=planes.len()).map(stretch).collect()
+}
+
+pub(super) fn slices(solid: &Solid, count: usize, random: &mut Random) -> Vec<Cell> {
+    let frame = Frame::of(solid);
+    // Tilted as far as keeps neighbours from crossing inside the prop.
+    let tilt = (0.25 * frame.size[0] / count as f64 / frame.size[1]).min(0.15);
+    let plane = |cut: usize| {
+        let point = frame.at(0, (cut as f64 + random.between(-0.2, 0.2)) / count as f64);
+        HalfSpace::new(frame.axes[0] + random.in_ball() * tilt, point)
+    };
+    let planes = Vec::from_iter((1..count).map(plane));
+    (0..count).map(|slice| slab(&planes, slice)).collect()
+}
+
+/// The space between planes `index - 1` and `index`, which must not cross inside the prop.
+fn slab(planes: &[HalfSpace], index: usize) -> Cell {
+    let floor = index.checked_sub(1).map(|below| planes[below].opposite());
+    planes.get(index).copied().into_iter().chain(floor).collect()
+}
+
+pub(super) fn bricks(solid: &Solid, count: usize) -> Vec<Cell> {
+    let extent = solid.extent();
+    let size = extent.size();
+    let (run, depth) = if size.x >= size.z { (0, 2) } else { (2, 0) };
+    let counts_at = |height: f64| {
+        [size.y, size[run] / BRICK_LENGTH, size[depth] / 1.5].map(|side| (side / height).round().max(1.0))
+    };
+    // Shrink the bricks until enough of them hold something. Every other course has one more.
+    let filled = (solid.volume() / size.product()).sqrt().max(0.5);
+    let mut height = size.max();
+    while let [courses, along, deep] = counts_at(height)
+        && courses * (along + 0.5) * deep * filled < 0.9 * count as f64
+    {
+        height *= 0.97;
+    }
+    let [courses, along, deep] = counts_at(height).map(|count| count as usize);
+    let joints = |axis: usize, count: usize, offset: bool| {
+        let shares = (usize::from(!offset)..count)
+            .map(|joint| (joint as f64 + if offset { 0.5 } else { 0.0 }) / count as f64);
+        Vec::from_iter(shares.map(|share| HalfSpace::below(axis, extent.min[axis] + size[axis] * share)))
+    };
+    let (beds, leaves) = (joints(1, courses, false), joints(depth, deep, false));
+    let mut cells = Vec::new();
+    for (course, leaf) in (0..courses).flat_map(|course| (0..deep).map(move |leaf| (course, leaf))) {
+        let ends = joints(run, along, (course + leaf) % 2 == 1);
+        cells.extend(
+            (0..=ends.len())
+                .map(|brick| [slab(&beds, course), slab(&ends, brick), slab(&leaves, leaf)].concat()),
+        );
+    }
+    cells
+}

@@ -1,0 +1,35 @@
+//! Voronoi cells as lists of planes.
+
+use std::collections::BTreeSet;
+
+use super::Cell;
+use crate::clip::Stock;
+use crate::parallel::map_each;
+use crate::{Extent, HalfSpace, Point, Solid};
+
+/// The cell of each site, with only the planes that bound it within `extent`, nearest first.
+pub(crate) fn voronoi(sites: &[Point], extent: &Extent) -> Vec<Cell> {
+    let room = Solid::cuboid(&extent.grown(0.1 * extent.diagonal()));
+    // Two sites in one place would both claim the same cell.
+    let mut seen = BTreeSet::new();
+    let sites = Vec::from_iter(
+        sites.iter().filter(|site| seen.insert(<[u64; 3]>::from(site.map(f64::to_bits)))).copied(),
+    );
+    map_each(&sites, |site| {
+        let others = sites.iter().map(|other| ((other - site).norm(), other));
+        let mut others = Vec::from_iter(others.filter(|(distance, _)| *distance > 0.0));
+        others.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut cell = Stock::new(&room);
+        let mut reach = f64::MAX;
+        for (distance, other) in others {
+            if distance / 2.0 > reach {
+                break;
+            }
+            if let Some(smaller) = cell.clip(&HalfSpace::new(other - site, (site + other) * 0.5)) {
+                cell = smaller;
+                reach = cell.points().iter().map(|point| (point - site).norm()).fold(0.0, f64::max);
+            }
+        }
+        cell.walls().collect()
+    })
+}

@@ -1,0 +1,81 @@
+//! Draws points evenly from inside a solid, however thin it is, by threading it with lines along each axis.
+
+use sdf_core::Random;
+
+use crate::{Extent, Point, Solid};
+
+/// Lines across each side of the solid's box.
+const LINES: usize = 40;
+/// Where a line sits in its grid square. Off centre, so that it misses the diagonals of boxes.
+const INSET: [f64; 2] = [0.482_913, 0.537_261];
+
+/// A source of points inside one solid.
+pub struct Sampler<'a> {
+    solid: &'a Solid,
+    /// Each stretch of line inside the solid, with the volume that it and those before it stand for.
+    stretches: Vec<([Point; 2], f64)>,
+}
+
+impl<'a> Sampler<'a> {
+    /// Prepares to draw from a solid, which must have triangles.
+    pub fn new(solid: &'a Solid) -> Self {
+        let extent = solid.extent();
+        let mut sampler = Self { solid, stretches: Vec::new() };
+        (0..3).for_each(|axis| sampler.thread(&extent, axis));
+        sampler
+    }
+
+    /// One point.
+    pub fn draw(&self, random: &mut Random) -> Point {
+        let Some((_, total)) = self.stretches.last() else {
+            // Every line missed, so the solid is little more than its surface.
+            let [a, b, c] = self.solid.corners(random.index(self.solid.triangles.len()));
+            return a.lerp(&b, random.unit()).lerp(&c, random.unit());
+        };
+        let target = random.unit() * total;
+        let ([from, to], _) = self.stretches[self.stretches.partition_point(|(_, so_far)| *so_far < target)];
+        from.lerp(&to, random.unit())
+    }
+
+    fn thread(&mut self, extent: &Extent, axis: usize) {
+        let sides = [(axis + 1) % 3, (axis + 2) % 3];
+        let step = sides.map(|side| extent.size()[side] / LINES as f64);
+        let to_grid =
+            |point: &Point| [0, 1].map(|i| (point[sides[i]] - extent.min[sides[i]]) / step[i] - INSET[i]);
+        // For each crossing: its line, how far along it is, and +1 going in or -1 coming out.
+        let mut crossings: Vec<([usize; 2], f64, i32)> = Vec::new();
+        for corners in self.solid.faces() {
+            let flat = corners.each_ref().map(to_grid);
+            let [columns, rows] = [0, 1].map(|i| {
+                let (low, high) =
+                    (flat[0][i].min(flat[1][i]).min(flat[2][i]), flat[0][i].max(flat[1][i]).max(flat[2][i]));
+                low.ceil() as usize..((high + 1.0) as usize).min(LINES)
+            });
+            for line in columns.flat_map(|column| rows.clone().map(move |row| [column, row])) {
+                let to = flat.map(|[u, v]| [u - line[0] as f64, v - line[1] as f64]);
+                let weights =
+                    [(1, 2), (2, 0), (0, 1)].map(|(i, j)| to[i][0] * to[j][1] - to[i][1] * to[j][0]);
+                let sum: f64 = weights.iter().sum();
+                if weights.iter().all(|weight| weight * sum > 0.0) {
+                    let depth = (0..3).map(|i| corners[i][axis] * weights[i]).sum::<f64>() / sum;
+                    crossings.push((line, depth, if sum < 0.0 { 1 } else { -1 }));
+                }
+            }
+        }
+        crossings.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        for on_line in crossings.chunk_by(|a, b| a.0 == b.0) {
+            let mut base = extent.min;
+            (0..2).for_each(|i| base[sides[i]] += (on_line[0].0[i] as f64 + INSET[i]) * step[i]);
+            let mut winding = 0;
+            for pair in on_line.windows(2) {
+                winding += pair[0].2;
+                if winding > 0 {
+                    let ends =
+                        [pair[0].1, pair[1].1].map(|depth| base + Point::ith(axis, depth - base[axis]));
+                    let before = self.stretches.last().map_or(0.0, |(_, so_far)| *so_far);
+                    self.stretches.push((ends, before + (pair[1].1 - pair[0].1) * step[0] * step[1]));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Reads a solid as a barrel, and divides it into staves, lids and hoops.
+
+use std::f64::consts::{FRAC_1_SQRT_2, TAU};
+
+use sdf_core::Random;
+
+use crate::pattern::Cell;
+use crate::{Extent, HalfSpace, Point, Solid};
+
+/// Heights at which the barrel's radius is measured.
+const LEVELS: usize = 80;
+/// Where hoops go on a barrel that shows none, as shares of its height.
+const USUAL_HOOPS: [[f64; 2]; 2] = [[0.17, 0.25], [0.75, 0.83]];
+/// How deep a hoop is cut into the wall, as a share of the radius.
+const HOOP_DEPTH: f64 = 0.03;
+
+pub(super) struct Barrel {
+    /// The axis that it is round about, and the other two.
+    axis: usize,
+    across: [usize; 2],
+    extent: Extent,
+}
+
+impl Barrel {
+    pub(super) fn of(solid: &Solid) -> Self {
+        let extent = solid.extent();
+        // Seen along its axis, a barrel is as wide on the diagonals as it is square on.
+        let out_of_round = |axis: usize| {
+            let [u, v] = [1, 2].map(|step| Point::ith((axis + step) % 3, 1.0));
+            let widths = [u, v, (u + v) * FRAC_1_SQRT_2, (u - v) * FRAC_1_SQRT_2].map(|direction| {
+                let heights = solid.points.iter().map(|point| point.dot(&direction));
+                heights.clone().fold(f64::MIN, f64::max) - heights.fold(f64::MAX, f64::min)
+            });
+            let upright = if axis == 1 { 0.05 } else { 0.0 };
+            widths.into_iter().fold(0.0, f64::max) / widths.into_iter().fold(f64::MAX, f64::min) - upright
+        };
+        let axis = (0..3).min_by(|&a, &b| out_of_round(a).total_cmp(&out_of_round(b))).unwrap_or(1);
+        Self { axis, across: [(axis + 1) % 3, (axis + 2) % 3], extent }
+    }
+
+    /// Whether a part is a narrow ring round the barrel.
+    pub(super) fn is_hoop(&self, part: &Solid) -> bool {
+        let (own, whole) = (part.extent().size(), self.extent.size());
+        own[self.axis] < 0.25 * whole[self.axis]
+            && self.across.iter().all(|&side| own[side] > 0.6 * whole[side])
+            && part.volume() < 0.35 * own.product()
+    }
+
+    /// The body's outer radius at each level, from the bottom up.
+    fn radii(&self, body: &Solid) -> Vec<f64> {
+        let extent = body.extent();
+        let step = extent.size()[self.axis] / LEVELS as f64;
+        let level = |point: &Point| (point[self.axis] - extent.min[self.axis]) / step - 0.5;
+        let mut radii = vec![0.0_f64; LEVELS];
+        for [a, b, c] in body.faces() {
+            for (from, to) in
+                [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| level(from) < level(to))
+            {
+                for index in level(&from).ceil() as usize..((level(&to) + 1.0) as usize).min(LEVELS) {
+                    let offset = from.lerp(&to, (index as f64 - level(&from)) / (level(&to) - level(&from)))
+                        - extent.centre();
+                    radii[index] = radii[index]
+                        .max(self.across.iter().map(|&side| offset[side] * offset[side]).sum::<f64>().sqrt());
+                }
+            }
+        }
+        radii
+    }
+
+    /// The bands where the wall steps out and back, as shares of the height.
+    fn raised_bands(radii: &[f64]) -> Vec<[f64; 2]> {
+        let rises = Vec::from_iter(radii.windows(2).map(|pair| pair[1] - pair[0]));
+        let step = |level: usize| {
+            let mut nearby = rises[level.saturating_sub(5)..(level + 6).min(rises.len())].to_vec();
+            nearby.sort_by(f64::total_cmp);
+            (rises[level] - nearby[nearby.len() / 2]) / radii[level]
+        };
+        let (mut bands, mut start) = (Vec::<[usize; 2]>::new(), None);
+        for level in 2..rises.len() - 2 {
+            if step(level) > 0.008 {
+                start = start.filter(|start| level - start < 3).or(Some(level));
+            } else if step(level) < -0.008 {
+                match (start.take(), bands.last_mut()) {
+                    (Some(start), _) if level - start <= LEVELS / 4 => bands.push([start, level]),
+                    (None, Some([_, end])) if *end + 1 == level => *end = level,
+                    _ => {}
+                }
+            }
+        }
+        bands
+            .iter()
+            .map(|[start, end]| [*start as f64 + 0.5, *end as f64 + 1.5].map(|level| level / LEVELS as f64))
+            .collect()
+    }
+
+    /// Peels hoops off a body that has none of its own: its raised bands, or else the usual two.
+    pub(super) fn take_hoops(&self, body: Solid) -> (Solid, Vec<Solid>) {
+        let extent = body.extent();
+        let radii = self.radii(&body);
+        let bands =
+            Some(Self::raised_bands(&radii)).filter(|bands| !bands.is_empty()).unwrap_or(USUAL_HOOPS.into());
+        let mut core = Solid::default();
+        body.shells().iter().filter(|shell| shell.volume() > 0.0).for_each(|shell| core.append(shell));
+        for point in &mut core.points {
+            self.across
+                .iter()
+                .for_each(|&side| point[side] -= (point[side] - extent.centre()[side]) * HOOP_DEPTH);
+        }
+        let core = core.bare();
+        let peel = |(body, mut hoops): (Solid, Vec<Solid>), band: &[f64; 2]| {
+            let mut slab = extent.grown(0.01 * extent.diagonal());
+            [slab.min[self.axis], slab.max[self.axis]] =
+                band.map(|share| extent.min[self.axis] + share * extent.size()[self.axis]);
+            let tool = Solid::cuboid(&slab).minus(&core)?;
+            hoops.extend(body.intersection(&tool)?.islands());
+            Some((body.minus(&tool)?, hoops))
+        };
+        bands.iter().try_fold((body.clone(), Vec::new()), peel).unwrap_or((body, Vec::new()))
+    }
+
+    /// Wedges outside the lids' radius, and the two halves inside it.
+    pub(super) fn staves_and_lids(&self, body: &Solid, pieces: usize, random: &mut Random) -> Vec<Cell> {
+        let centre = body.extent().centre();
+        let radii = self.radii(body);
+        let lid_radius = 0.78 * radii[2..LEVELS - 2].iter().copied().fold(f64::MAX, f64::min);
+        let count = (pieces / 2).clamp(5, 24);
+        let turns = Vec::from_iter(
+            (0..count).map(|stave| (stave as f64 + random.between(0.35, 0.65)) / count as f64),
+        );
+        let direction = |turn: f64| {
+            let (sine, cosine) = libm::sincos(turn * TAU);
+            Point::ith(self.across[0], cosine) + Point::ith(self.across[1], sine)
+        };
+        let seam = |stave: usize| HalfSpace::new(direction(turns[stave % count] + 0.25), centre);
+        // The chord between a stave's two seams, so that the chords close round the lid.
+        let chord = |stave: usize| {
+            let [from, to] = [stave, (stave + 1) % count].map(|seam| direction(turns[seam]));
+            HalfSpace::new(from + to, centre + from * lid_radius)
+        };
+        let waist = HalfSpace::below(self.axis, centre[self.axis]);
+        let staves =
+            (0..count).map(|stave| vec![seam(stave).opposite(), seam(stave + 1), chord(stave).opposite()]);
+        let lids = [waist, waist.opposite()]
+            .map(|half| std::iter::once(half).chain((0..count).map(chord)).collect());
+        staves.chain(lids).collect()
+    }
+}

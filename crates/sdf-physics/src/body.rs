@@ -1,0 +1,128 @@
+//! What a body is made of, and how it is moving.
+
+use rapier3d::prelude::{ColliderHandle, MassProperties, ShapeType};
+use sdf_core::{Pose, Vec3};
+use sdf_fracture::Mass;
+use serde::{Deserialize, Serialize};
+
+use crate::Shape;
+use crate::convert::{from_vector, to_rotation, to_vector};
+
+/// A body in one [`Space`](crate::Space), or in a copy of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handle(pub(crate) ColliderHandle);
+
+/// Mass in the form that the solver takes.
+///
+/// A body gets exactly one of these and no density, because Rapier adds masses with the platform's maths.
+#[derive(Clone, Copy, Debug)]
+pub struct BodyMass(pub(crate) MassProperties);
+
+impl BodyMass {
+    /// `None` if the solver could not use it.
+    pub fn new(mass: &Mass) -> Option<Self> {
+        let inertia = mass.inertia();
+        // A needle would spin about its length faster than a step can follow.
+        let moments = inertia.moments.map(|moment| moment.max(0.01 * inertia.moments.max()));
+        let (centre, frame) = (to_vector(&mass.centre()), to_rotation(&inertia.frame));
+        Self::checked(MassProperties::with_principal_inertia_frame(
+            centre,
+            mass.kg(),
+            to_vector(&moments),
+            frame,
+        ))
+    }
+
+    /// The mass of a box, ball or capsule weighing `kg`. `None` for other shapes.
+    pub fn of_primitive(shape: &Shape, kg: f32) -> Option<Self> {
+        let primitive =
+            matches!(shape.shared.shape_type(), ShapeType::Cuboid | ShapeType::Ball | ShapeType::Capsule);
+        let mut mass = primitive.then(|| shape.shared.mass_properties(1.0))?;
+        mass.set_mass(kg, true);
+        Self::checked(mass)
+    }
+
+    fn checked(mass: MassProperties) -> Option<Self> {
+        let usable = |inverse: f32| inverse > 0.0 && inverse.is_finite();
+        (usable(mass.inv_mass) && mass.inv_principal_inertia.to_array().into_iter().all(usable))
+            .then_some(Self(mass))
+    }
+
+    /// The centre of mass in the body's own space.
+    pub fn centre(&self) -> Vec3 {
+        from_vector(self.0.local_com)
+    }
+}
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug)]
+pub enum Motion {
+    /// Nothing.
+    Fixed,
+    /// [`Space::drive`](crate::Space::drive). It pushes dynamic bodies and is never pushed.
+    Driven,
+    /// The solver.
+    Dynamic(BodyMass),
+}
+
+/// How a body rubs, bounces and slows. Where two touch, the higher friction and bounce apply.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Surface {
+    /// The coefficient of friction.
+    pub friction: f32,
+    /// The coefficient of restitution.
+    pub restitution: f32,
+    /// Per second.
+    pub linear_damping: f32,
+    /// Per second.
+    pub angular_damping: f32,
+}
+
+/// Where a body is and how it moves.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct BodyState {
+    /// Of the body's origin.
+    pub pose: Pose,
+    /// Of its centre of mass, in m/s.
+    pub velocity: Vec3,
+    /// In rad/s.
+    pub spin: Vec3,
+    /// Whether the last step left it alone.
+    pub asleep: bool,
+}
+
+impl BodyState {
+    /// Still, at `pose`.
+    pub fn at(pose: Pose) -> Self {
+        Self { pose, velocity: Vec3::zeros(), spin: Vec3::zeros(), asleep: true }
+    }
+
+    /// Where a point of the body is in the world.
+    pub fn point(&self, local: &Vec3) -> Vec3 {
+        self.pose.rotation * local + self.pose.translation.vector
+    }
+}
+
+/// Everything needed to add a body.
+#[derive(Clone, Copy)]
+pub struct BodySpec<'a> {
+    /// What collides.
+    pub shape: &'a Shape,
+    /// What moves it.
+    pub motion: Motion,
+    /// Its first pose and velocity. It starts awake.
+    pub state: BodyState,
+    /// Its friction, bounce and damping.
+    pub surface: Surface,
+    /// Whether [`Space::let_pass`](crate::Space::let_pass) works on it, which makes its contacts dearer.
+    pub passable: bool,
+    /// Bodies of one brood ignore each other until [`Space::leave_brood`](crate::Space::leave_brood).
+    pub brood: Option<u32>,
+}
+
+impl<'a> BodySpec<'a> {
+    /// A body that collides with everything.
+    pub fn new(shape: &'a Shape, motion: Motion, state: BodyState, surface: Surface) -> Self {
+        Self { shape, motion, state, surface, passable: false, brood: None }
+    }
+}

@@ -1,0 +1,160 @@
+//! Contact generation, changed in one respect: a hull's face touches with its widest quad.
+//!
+//! Parry takes a face's first four corners, which lie along one side of a round base, so pots topple by themselves.
+
+use parry3d::query::details::{
+    NormalConstraints, contact_manifold_pfm_pfm, contact_manifolds_composite_shape_composite_shape,
+    contact_manifolds_composite_shape_shape, contact_manifolds_trimesh_shape_shapes,
+};
+use parry3d::query::{
+    ClosestPoints, Contact, ContactManifoldsWorkspace, DefaultQueryDispatcher, NonlinearRigidMotion,
+    PersistentQueryDispatcher, QueryDispatcher, ShapeCastHit, ShapeCastOptions, ShapeDistance,
+    ShapeIntersection, Unsupported,
+};
+use parry3d::shape::{
+    ConvexPolyhedron, PackedFeatureId, PolygonalFeature, PolygonalFeatureMap, Shape, SupportMap,
+};
+use rapier3d::geometry::{ContactData, ContactManifold, ContactManifoldData};
+use rapier3d::math::{Pose, Real, Vector};
+
+use crate::tile::Tile;
+
+pub(crate) struct Dispatcher;
+
+type Answer<T> = Result<T, Unsupported>;
+
+macro_rules! unchanged {
+    ($($name:ident($($argument:ident: $kind:ty),*) -> $answer:ty;)*) => {$(
+        fn $name(&self, $($argument: $kind),*) -> Answer<$answer> {
+            DefaultQueryDispatcher.$name($($argument),*)
+        }
+    )*};
+}
+
+impl QueryDispatcher for Dispatcher {
+    unchanged! {
+        intersection_test(pose: &Pose, a: &dyn Shape, b: &dyn Shape) -> ShapeIntersection;
+        distance(pose: &Pose, a: &dyn Shape, b: &dyn Shape) -> ShapeDistance;
+        contact(pose: &Pose, a: &dyn Shape, b: &dyn Shape, reach: Real) -> Option<Contact>;
+        closest_points(pose: &Pose, a: &dyn Shape, b: &dyn Shape, reach: Real) -> ClosestPoints;
+        cast_shapes(pose: &Pose, velocity: Vector, a: &dyn Shape, b: &dyn Shape, options: ShapeCastOptions)
+            -> Option<ShapeCastHit>;
+        cast_shapes_nonlinear(
+            motion_a: &NonlinearRigidMotion, a: &dyn Shape, motion_b: &NonlinearRigidMotion, b: &dyn Shape,
+            start: Real, end: Real, stop_at_overlap: bool
+        ) -> Option<ShapeCastHit>;
+    }
+}
+
+impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher {
+    /// Parry's own version would hand a compound's children to Parry's own dispatcher.
+    fn contact_manifolds(
+        &self,
+        pose: &Pose,
+        a: &dyn Shape,
+        b: &dyn Shape,
+        reach: Real,
+        manifolds: &mut Vec<ContactManifold>,
+        workspace: &mut Option<ContactManifoldsWorkspace>,
+    ) -> Answer<()> {
+        let [a, b] = [a, b].map(|shape| shape.as_shape::<Tile>().map_or(shape, |tile| &*tile.solid));
+        match (a.as_composite_shape(), b.as_composite_shape()) {
+            (Some(a), Some(b)) => {
+                contact_manifolds_composite_shape_composite_shape(
+                    self, pose, a, b, reach, manifolds, workspace,
+                );
+            }
+            _ if a.as_trimesh().is_some() || b.as_trimesh().is_some() => {
+                contact_manifolds_trimesh_shape_shapes(self, pose, a, b, reach, manifolds, workspace);
+            }
+            (Some(a), None) => {
+                contact_manifolds_composite_shape_shape(self, pose, a, b, reach, manifolds, workspace, false)
+            }
+            (None, Some(b)) => {
+                contact_manifolds_composite_shape_shape(
+                    self,
+                    &pose.inverse(),
+                    b,
+                    a,
+                    reach,
+                    manifolds,
+                    workspace,
+                    true,
+                );
+            }
+            (None, None) => {
+                manifolds.resize_with(1, ContactManifold::new);
+                return self.contact_manifold_convex_convex(pose, a, b, None, None, reach, &mut manifolds[0]);
+            }
+        }
+        Ok(())
+    }
+
+    fn contact_manifold_convex_convex(
+        &self,
+        pose: &Pose,
+        a: &dyn Shape,
+        b: &dyn Shape,
+        limits_a: Option<&dyn NormalConstraints>,
+        limits_b: Option<&dyn NormalConstraints>,
+        reach: Real,
+        manifold: &mut ContactManifold,
+    ) -> Answer<()> {
+        let wide = [a, b].map(|shape| shape.as_convex_polyhedron().map(WideFaces));
+        match (a.as_polygonal_feature_map(), b.as_polygonal_feature_map()) {
+            (Some((a, rounding_a)), Some((b, rounding_b))) if wide.iter().any(Option::is_some) => {
+                let a = wide[0].as_ref().map_or(a, |wide| wide);
+                let b = wide[1].as_ref().map_or(b, |wide| wide);
+                contact_manifold_pfm_pfm(
+                    pose, a, rounding_a, limits_a, b, rounding_b, limits_b, reach, manifold,
+                );
+                Ok(())
+            }
+            _ => DefaultQueryDispatcher
+                .contact_manifold_convex_convex(pose, a, b, limits_a, limits_b, reach, manifold),
+        }
+    }
+}
+
+struct WideFaces<'a>(&'a ConvexPolyhedron);
+
+impl SupportMap for WideFaces<'_> {
+    fn local_support_point(&self, direction: Vector) -> Vector {
+        self.0.local_support_point(direction)
+    }
+}
+
+impl PolygonalFeatureMap for WideFaces<'_> {
+    fn local_support_feature(&self, direction: Vector, feature: &mut PolygonalFeature) {
+        let hull = self.0;
+        hull.local_support_feature(direction, feature);
+        let face = &hull.faces()[feature.fid.unpack().unwrap_face() as usize];
+        let (first, count) = (face.first_vertex_or_edge as usize, face.num_vertices_or_edges as usize);
+        if count <= 4 {
+            return;
+        }
+        let corners = &hull.vertices_adj_to_face()[first..first + count];
+        let at = |corner: usize| hull.points()[corners[corner] as usize];
+        for (slot, corner) in widest_quad(count, at).into_iter().enumerate() {
+            feature.vertices[slot] = at(corner);
+            feature.vids[slot] = PackedFeatureId::vertex(corners[corner]);
+            feature.eids[slot] = PackedFeatureId::edge(hull.edges_adj_to_face()[first + corner]);
+        }
+    }
+
+    fn is_convex_polyhedron(&self) -> bool {
+        true
+    }
+}
+
+/// Four corners of a convex polygon, in order: an even spread, with each then moved to where it adds most area.
+fn widest_quad(count: usize, at: impl Fn(usize) -> Vector) -> [usize; 4] {
+    let mut quad = [0, 1, 2, 3].map(|slot| slot * count / 4);
+    for slot in (0..4).cycle().take(8) {
+        let (before, after) = (quad[(slot + 3) % 4], quad[(slot + 1) % 4]);
+        let area = |corner: &usize| (at(after) - at(before)).cross(at(*corner) - at(before)).length_squared();
+        let between = (1..(after + count - before) % count).map(|step| (before + step) % count);
+        quad[slot] = between.max_by(|a, b| area(a).total_cmp(&area(b))).unwrap_or(quad[slot]);
+    }
+    quad
+}

@@ -1,0 +1,99 @@
+//! Collision shapes, built once and shared.
+
+use std::sync::Arc;
+
+use parry3d::shape::{SharedShape, TriMeshFlags};
+use sdf_core::{Bounds, Pose, Vec3};
+use sdf_fracture::Hull;
+
+use crate::convert::{from_aabb, to_pose, to_vector};
+
+/// A collision shape. Cloning it copies nothing.
+#[derive(Clone)]
+pub struct Shape {
+    pub(crate) shared: SharedShape,
+    /// The part that each child of a compound belongs to; `None` if the shape is all one part.
+    pub(crate) parts: Option<Arc<[u32]>>,
+}
+
+impl From<SharedShape> for Shape {
+    fn from(shared: SharedShape) -> Self {
+        Self { shared, parts: None }
+    }
+}
+
+impl Shape {
+    /// A box of these full sizes, centred on the origin.
+    pub fn cuboid(size: &Vec3) -> Self {
+        SharedShape::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0).into()
+    }
+
+    /// A sphere round the origin.
+    pub fn ball(radius: f32) -> Self {
+        SharedShape::ball(radius).into()
+    }
+
+    /// A capsule along Y, centred on the origin. `height` includes its round ends.
+    pub fn capsule(radius: f32, height: f32) -> Self {
+        SharedShape::capsule_y(height / 2.0 - radius, radius).into()
+    }
+
+    /// One or more hulls as a single part. `None` if there are none, or one has collapsed.
+    pub fn hulls(hulls: &[Hull]) -> Option<Self> {
+        // Not `convex_hull`: its eigen solver calls the platform's `acos`.
+        let convex = |hull: &Hull| {
+            let shape =
+                SharedShape::convex_mesh(hull.points().iter().map(to_vector).collect(), hull.triangles())?;
+            (!shape.as_convex_polyhedron()?.faces().is_empty()).then_some(shape)
+        };
+        let mut children = hulls.iter().map(convex).collect::<Option<Vec<_>>>()?;
+        if children.len() < 2 {
+            return children.pop().map(Self::from);
+        }
+        Some(
+            SharedShape::compound(children.into_iter().map(|child| (Default::default(), child)).collect())
+                .into(),
+        )
+    }
+
+    /// A triangle mesh, which collides from both sides. `None` if it has no triangle with an area.
+    pub fn triangles(points: &[Vec3], triangles: &[[u32; 3]]) -> Option<Self> {
+        let has_area = |triangle: &[u32; 3]| {
+            let [a, b, c] = triangle.map(|corner| points.get(corner as usize));
+            Some((b? - a?).cross(&(c? - a?)).norm_squared() > 0.0)
+        };
+        let triangles =
+            triangles.iter().filter(|triangle| has_area(triangle) == Some(true)).copied().collect();
+        let flags = TriMeshFlags::MERGE_DUPLICATE_VERTICES;
+        SharedShape::trimesh_with_flags(points.iter().map(to_vector).collect(), triangles, flags)
+            .ok()
+            .map(Self::from)
+    }
+
+    /// Several convex shapes as one, each at an offset and with a part number. `None` if there are none.
+    pub fn of_parts<'a>(parts: impl IntoIterator<Item = (u32, Vec3, &'a Self)>) -> Option<Self> {
+        let (mut numbers, mut children) = (Vec::new(), Vec::new());
+        for (number, offset, shape) in parts {
+            let pose = to_pose(&offset.into());
+            match shape.shared.as_compound() {
+                Some(compound) => {
+                    children.extend(compound.shapes().iter().map(|(at, child)| (pose * at, child.clone())))
+                }
+                None => children.push((pose, shape.shared.clone())),
+            }
+            numbers.resize(children.len(), number);
+        }
+        (!children.is_empty())
+            .then(|| Self { shared: SharedShape::compound(children), parts: Some(numbers.into()) })
+    }
+
+    /// The smallest box round the shape at `pose`.
+    pub fn bounds(&self, pose: &Pose) -> Bounds {
+        from_aabb(&self.shared.compute_aabb(&to_pose(pose)))
+    }
+
+    /// The part that a compound's child belongs to.
+    pub(crate) fn part(&self, child: u32) -> Option<u32> {
+        self.parts.as_ref()?.get(child as usize).copied()
+    }
+}

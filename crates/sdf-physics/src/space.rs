@@ -1,0 +1,335 @@
+//! One Rapier world: adding, moving and removing bodies, stepping, and exact copies.
+
+use std::collections::BTreeSet;
+
+use rapier3d::pipeline::PhysicsWorld;
+use rapier3d::prelude::{
+    ActiveHooks, CoefficientCombineRule, Collider, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
+    InteractionTestMode, MassProperties, PairFilterContext, PhysicsHooks, RigidBody, RigidBodyBuilder,
+    RigidBodyHandle, SolverFlags,
+};
+use sdf_core::{Bounds, Pose, Vec3};
+
+use crate::convert::{from_aabb, from_pose, from_vector, to_pose, to_vector};
+use crate::dispatcher::Dispatcher;
+use crate::{BodySpec, BodyState, Handle, Motion, Shape, Surface, tile};
+
+/// How deep a sweep lets a body sink, in metres. At Rapier's 5 mm, pots pass through 2 cm floors.
+const ALLOWED_ERROR: f32 = 0.0005;
+/// Props with a shorter diagonal, in metres, are swept against moving bodies too. Two such props are never
+/// swept against each other, so the planks and tables that they fall on must stay above it.
+const SMALL_PROP: f32 = 1.0;
+/// How far ahead debris looks for contacts, in metres.
+const DEBRIS_LOOKAHEAD: f32 = 0.5;
+/// How fast overlapping debris is eased apart, in m/s.
+const DEBRIS_SEPARATION_SPEED: f32 = 0.6;
+
+/// What a space is for, which decides how its solver is tuned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// Few bodies, with contacts exact enough to measure falls by.
+    Gameplay,
+    /// Many small bodies that only have to look right.
+    Debris,
+}
+
+/// A physics world whose bodies carry tags of type `T`. A clone goes on exactly as the original does.
+pub struct Space<T> {
+    pub(crate) rapier: PhysicsWorld,
+    role: Role,
+    /// By collider index.
+    entries: Vec<Option<(T, Shape)>>,
+    /// Pairs that pass through each other, the lower tag first.
+    passing: BTreeSet<(T, T)>,
+    /// Whether a step has work to do even if everything sleeps.
+    edited: bool,
+    awake_before_step: Vec<RigidBodyHandle>,
+    stirred: Vec<Handle>,
+}
+
+impl<T: Copy + Ord + Sync> Space<T> {
+    /// An empty space. `gravity` is in m/s² and `step` in seconds.
+    pub fn new(role: Role, gravity: &Vec3, step: f32) -> Self {
+        let mut rapier = PhysicsWorld::new();
+        rapier.gravity = to_vector(gravity);
+        rapier.narrow_phase.set_query_dispatcher(Dispatcher);
+        let solver = &mut rapier.integration_parameters;
+        solver.dt = step;
+        solver.normalized_allowed_linear_error = ALLOWED_ERROR;
+        match role {
+            // A recycled contact reports the gap of an earlier tick.
+            Role::Gameplay => solver.contact_recycling = false,
+            Role::Debris => {
+                solver.num_solver_iterations = 2;
+                solver.normalized_max_corrective_velocity = DEBRIS_SEPARATION_SPEED;
+            }
+        }
+        Self {
+            rapier,
+            role,
+            entries: Vec::new(),
+            passing: BTreeSet::new(),
+            edited: false,
+            awake_before_step: Vec::new(),
+            stirred: Vec::new(),
+        }
+    }
+
+    /// Adds a body. Queries see it at once.
+    pub fn add(&mut self, tag: T, spec: &BodySpec) -> Handle {
+        let mut collider = ColliderBuilder::new(spec.shape.shared.clone())
+            .mass_properties(if let Motion::Dynamic(mass) = spec.motion {
+                mass.0
+            } else {
+                MassProperties::default()
+            })
+            .friction(spec.surface.friction)
+            .friction_combine_rule(CoefficientCombineRule::Max)
+            .restitution(spec.surface.restitution)
+            .restitution_combine_rule(CoefficientCombineRule::Max)
+            .collision_groups(groups(spec.brood));
+        if spec.passable {
+            collider = collider.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
+        }
+        let handle = match self.rigid_body(spec) {
+            Some(body) => self.rapier.insert(body, collider).1,
+            None => self.rapier.insert_collider(collider.position(to_pose(&spec.state.pose)), None),
+        };
+        let PhysicsWorld { broad_phase, colliders, bodies, integration_parameters, .. } = &mut self.rapier;
+        let aabb = colliders[handle].compute_broad_phase_aabb(integration_parameters, bodies);
+        broad_phase.set_aabb(integration_parameters, handle, aabb);
+        if self.entries.len() <= slot(handle) {
+            self.entries.resize(slot(handle) + 1, None);
+        }
+        self.entries[slot(handle)] = Some((tag, spec.shape.clone()));
+        self.edited = true;
+        Handle(handle)
+    }
+
+    fn rigid_body(&self, spec: &BodySpec) -> Option<RigidBodyBuilder> {
+        let body = match spec.motion {
+            Motion::Fixed => return None,
+            Motion::Driven => RigidBodyBuilder::kinematic_position_based(),
+            Motion::Dynamic(_) => RigidBodyBuilder::dynamic()
+                .linvel(to_vector(&spec.state.velocity))
+                .angvel(to_vector(&spec.state.spin))
+                .linear_damping(spec.surface.linear_damping)
+                .angular_damping(spec.surface.angular_damping),
+        };
+        let body = body.pose(to_pose(&spec.state.pose));
+        Some(match (self.role, spec.motion) {
+            (Role::Debris, _) => body.soft_ccd_prediction(DEBRIS_LOOKAHEAD),
+            (_, Motion::Dynamic(_)) => {
+                body.ccd_enabled(spec.shape.bounds(&Pose::identity()).size().norm() < SMALL_PROP)
+            }
+            _ => body,
+        })
+    }
+
+    /// Adds a fixed shape of any size, in tiles if it is large.
+    pub fn add_scenery(&mut self, tag: T, shape: &Shape, pose: &Pose, surface: Surface) -> Vec<Handle> {
+        let add = |(offset, tile): (Vec3, Shape)| {
+            self.add(
+                tag,
+                &BodySpec::new(&tile, Motion::Fixed, BodyState::at(pose * Pose::from(offset)), surface),
+            )
+        };
+        tile::tiles(shape).into_iter().map(add).collect()
+    }
+
+    /// Removes a body. What touched it wakes at the next step.
+    pub fn remove(&mut self, handle: Handle) {
+        match self.collider(handle).parent() {
+            Some(body) => drop(self.rapier.remove_body(body)),
+            None => drop(self.rapier.remove_collider(handle.0)),
+        }
+        self.entries[slot(handle.0)] = None;
+        self.edited = true;
+    }
+
+    /// Moves a driven body to `pose` during the next step.
+    pub fn drive(&mut self, handle: Handle, pose: &Pose) {
+        self.edit_body(handle, |body| body.set_next_kinematic_position(to_pose(pose)));
+    }
+
+    /// Gives a dynamic body an impulse in N·s, at a point of the world or at its centre of mass.
+    pub fn push(&mut self, handle: Handle, impulse: &Vec3, point: Option<&Vec3>) {
+        self.edit_body(handle, |body| match point {
+            Some(point) => body.apply_impulse_at_point(to_vector(impulse), to_vector(point), true),
+            None => body.apply_impulse(to_vector(impulse), true),
+        });
+    }
+
+    fn edit_body(&mut self, handle: Handle, edit: impl FnOnce(&mut RigidBody)) {
+        if let Some(body) = self.collider(handle).parent() {
+            edit(&mut self.rapier.bodies[body]);
+            self.edited = true;
+        }
+    }
+
+    /// Wakes a body and all that sleep with it.
+    pub fn wake(&mut self, handle: Handle) {
+        if let Some(body) = self.collider(handle).parent() {
+            self.rapier.wake_up(body, true);
+            self.edited = true;
+        }
+    }
+
+    /// Makes a body collide with its brood from now on.
+    pub fn leave_brood(&mut self, handle: Handle) {
+        self.rapier.colliders[handle.0].set_collision_groups(groups(None));
+        self.edited = true;
+    }
+
+    /// Lets two bodies, one of them passable, go through each other.
+    pub fn let_pass(&mut self, a: T, b: T) {
+        self.passing.insert((a.min(b), a.max(b)));
+    }
+
+    /// Makes the passing pairs that fail `keep` collide again.
+    pub fn retain_passing(&mut self, mut keep: impl FnMut(&Self, T, T) -> bool) {
+        let mut passing = std::mem::take(&mut self.passing);
+        passing.retain(|&(a, b)| keep(self, a, b));
+        self.passing = passing;
+    }
+
+    /// Advances one step, or does nothing if all bodies sleep and none was edited.
+    pub fn step(&mut self) {
+        self.stirred.clear();
+        if !self.edited && self.rapier.islands.num_active_bodies() == 0 {
+            return;
+        }
+        self.edited = false;
+        self.awake_before_step.clear();
+        self.awake_before_step.extend(self.rapier.islands.active_bodies());
+        self.rapier.step_with_events(&Passing { entries: &self.entries, pairs: &self.passing }, &());
+
+        let bodies = &self.rapier.bodies;
+        let dozed = self.awake_before_step.iter().copied().filter(|&body| bodies[body].is_sleeping());
+        let broken = self.rapier.quarantine().bodies().iter().copied();
+        let stirred = self.rapier.islands.active_bodies().chain(dozed).chain(broken);
+        self.stirred.extend(stirred.map(|body| Handle(bodies[body].colliders()[0])));
+        let entries = &self.entries;
+        self.stirred.sort_unstable_by_key(|handle| entries[slot(handle.0)].as_ref().map(|(tag, _)| *tag));
+        self.stirred.dedup();
+    }
+
+    /// The bodies that the last step moved or put to sleep, in the order of their tags.
+    pub fn stirred(&self) -> &[Handle] {
+        &self.stirred
+    }
+
+    /// A body's tag.
+    pub fn tag(&self, handle: Handle) -> T {
+        self.entry(handle.0).0
+    }
+
+    /// A body's shape.
+    pub fn shape(&self, handle: Handle) -> &Shape {
+        &self.entry(handle.0).1
+    }
+
+    /// A body's pose and motion.
+    pub fn state(&self, handle: Handle) -> BodyState {
+        let Some(body) = self.body(handle) else {
+            return BodyState::at(from_pose(self.collider(handle).position()));
+        };
+        BodyState {
+            pose: from_pose(body.position()),
+            velocity: from_vector(body.linvel()),
+            spin: from_vector(body.angvel()),
+            asleep: body.is_sleeping(),
+        }
+    }
+
+    /// The smallest box round a body.
+    pub fn bounds(&self, handle: Handle) -> Bounds {
+        from_aabb(&self.collider(handle).compute_aabb())
+    }
+
+    /// Whether the solver moves the body.
+    pub fn is_dynamic(&self, handle: Handle) -> bool {
+        self.body(handle).is_some_and(RigidBody::is_dynamic)
+    }
+
+    /// Whether nothing moves the body.
+    pub fn is_fixed(&self, handle: Handle) -> bool {
+        self.body(handle).is_none()
+    }
+
+    /// Whether Rapier has switched the body off because its numbers stopped being finite.
+    pub fn has_failed(&self, handle: Handle) -> bool {
+        self.body(handle).is_some_and(|body| !body.is_enabled())
+    }
+
+    /// The unit vector against gravity; +Y without gravity.
+    pub fn up(&self) -> Vec3 {
+        -from_vector(self.rapier.gravity).try_normalize(0.0).unwrap_or(-Vec3::y())
+    }
+
+    pub(crate) fn collider(&self, handle: Handle) -> &Collider {
+        &self.rapier.colliders[handle.0]
+    }
+
+    pub(crate) fn body(&self, handle: Handle) -> Option<&RigidBody> {
+        self.collider(handle).parent().map(|body| &self.rapier.bodies[body])
+    }
+
+    /// `None` for a collider removed since the last step, which its contacts still name.
+    pub(crate) fn live_entry(&self, handle: ColliderHandle) -> Option<&(T, Shape)> {
+        self.entries[slot(handle)].as_ref().filter(|_| self.rapier.colliders.contains(handle))
+    }
+
+    fn entry(&self, handle: ColliderHandle) -> &(T, Shape) {
+        self.live_entry(handle).expect("a handle is dropped when its body is removed")
+    }
+}
+
+impl<T: Clone> Clone for Space<T> {
+    fn clone(&self) -> Self {
+        let from = &self.rapier;
+        // Field by field, which shares the shapes. The pipelines hold only scratch space.
+        let rapier = PhysicsWorld {
+            gravity: from.gravity,
+            integration_parameters: from.integration_parameters,
+            islands: from.islands.clone(),
+            broad_phase: from.broad_phase.clone(),
+            narrow_phase: from.narrow_phase.clone(),
+            bodies: from.bodies.clone(),
+            colliders: from.colliders.clone(),
+            ccd_solver: from.ccd_solver.clone(),
+            ..PhysicsWorld::new()
+        };
+        Self {
+            rapier,
+            entries: self.entries.clone(),
+            passing: self.passing.clone(),
+            awake_before_step: Vec::new(),
+            stirred: self.stirred.clone(),
+            ..*self
+        }
+    }
+}
+
+fn slot(handle: ColliderHandle) -> usize {
+    handle.into_raw_parts().0 as usize
+}
+
+/// Group 0 is everything else; broods take turns with the other 31.
+fn groups(brood: Option<u32>) -> InteractionGroups {
+    let own = Group::from_bits_retain(brood.map_or(1, |brood| 2 << (brood % 31)));
+    InteractionGroups::new(own, if brood.is_some() { !own } else { Group::ALL }, InteractionTestMode::And)
+}
+
+struct Passing<'a, T> {
+    entries: &'a [Option<(T, Shape)>],
+    pairs: &'a BTreeSet<(T, T)>,
+}
+
+impl<T: Copy + Ord + Sync> PhysicsHooks for Passing<'_, T> {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let [a, b] =
+            [pair.collider1, pair.collider2].map(|collider| Some(self.entries[slot(collider)].as_ref()?.0));
+        (!self.pairs.contains(&(a?.min(b?), a?.max(b?)))).then(SolverFlags::default)
+    }
+}

@@ -1,0 +1,129 @@
+//! A scene's assets: baked in memory from a mesh or a box, or read from a baked folder.
+
+use std::path::Path;
+
+use sdf_author::{Bake, Files, Material, Preset, Setup, Source};
+use sdf_core::{Code, Error, Profile, Result, Vec3};
+use sdf_sim::Asset;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::scene::resolve;
+
+/// One entry of a scene's `assets`, ready for a world.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SceneAsset {
+    /// Its key in the scene.
+    pub name: String,
+    /// Its geometry.
+    pub asset: Asset,
+    /// Its rules.
+    pub profile: Profile,
+    /// What its material slots look like.
+    pub materials: Vec<Material>,
+    /// What was left out or looks doubtful, a sentence each.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct AssetEntry {
+    mesh: Option<String>,
+    #[serde(rename = "box")]
+    cuboid: Option<Vec3>,
+    pane: Option<Vec3>,
+    setup: Option<String>,
+    preset: Option<String>,
+    profile: Option<Value>,
+    pieces: Option<u32>,
+    seed: Option<u64>,
+    bake: Option<Value>,
+    #[serde(default)]
+    structure: bool,
+}
+
+impl AssetEntry {
+    /// `will_simulate` says that the scene makes some prop of this asset simulate, whatever the profile.
+    pub(crate) fn load(
+        &self,
+        name: &str,
+        scene: &Path,
+        will_simulate: bool,
+        files: &dyn Files,
+    ) -> Result<SceneAsset> {
+        for (field, used, what) in [
+            ("structure", self.structure, "load-bearing structures"),
+            ("pane", self.pane.is_some(), "panes that crack"),
+        ] {
+            if used {
+                return Err(Error::new(Code::Unsupported, format!("this version has no {what}")).at(field));
+            }
+        }
+        let bake = || self.bake(scene, will_simulate, files);
+        let (bake, source) = match (&self.mesh, self.cuboid, &self.setup) {
+            (None, None, Some(folder)) => return self.load_setup(name, &resolve(scene, folder), files),
+            (Some(mesh), None, None) => {
+                let bake = bake()?;
+                let source = Source::read(&resolve(scene, mesh), &bake.choices, files)?;
+                (bake, source)
+            }
+            (None, Some(size), None) => (bake()?, Source::cuboid(size)?),
+            _ => return Err(Error::new(Code::Syntax, "needs exactly one of `mesh`, `box` and `setup`")),
+        };
+        let baked = bake.run(&source, files)?;
+        Ok(SceneAsset {
+            name: name.into(),
+            asset: baked.asset,
+            profile: baked.profile,
+            materials: baked.materials,
+            warnings: baked.warnings,
+        })
+    }
+
+    fn bake(&self, scene: &Path, will_simulate: bool, files: &dyn Files) -> Result<Bake> {
+        let mut preset = match &self.preset {
+            Some(path) if Preset::is_path(path) => {
+                Preset::named(&resolve(scene, path).to_string_lossy(), files)?
+            }
+            Some(name) => Preset::named(name, files).map_err(|error| error.at("preset"))?,
+            None => Preset::none(),
+        };
+        if let Some(overrides) = &self.profile {
+            preset = preset.with_profile(overrides.clone()).map_err(|error| error.at("profile"))?;
+        }
+        let mut bake = Bake::new(preset);
+        if let Some(overrides) = &self.bake {
+            bake.choices = bake.choices.with_overrides(overrides, scene).map_err(|error| error.at("bake"))?;
+        }
+        bake.choices.pieces = self.pieces.unwrap_or(bake.choices.pieces);
+        bake.choices.seed = self.seed.unwrap_or(bake.choices.seed);
+        bake.will_simulate = will_simulate;
+        Ok(bake)
+    }
+
+    fn load_setup(&self, name: &str, folder: &Path, files: &dyn Files) -> Result<SceneAsset> {
+        let bake_fields = [
+            ("preset", self.preset.is_some()),
+            ("pieces", self.pieces.is_some()),
+            ("seed", self.seed.is_some()),
+            ("bake", self.bake.is_some()),
+        ];
+        if let Some((field, _)) = bake_fields.into_iter().find(|(_, given)| *given) {
+            return Err(Error::value(field, "has no effect on a setup, which is baked already; remove it"));
+        }
+        let setup = Setup::read(folder, files)?;
+        let profile = match &self.profile {
+            Some(overrides) => {
+                setup.profile.with_overrides(overrides).map_err(|error| error.at("profile"))?
+            }
+            None => setup.profile.clone(),
+        };
+        Ok(SceneAsset {
+            name: name.into(),
+            materials: setup.materials(folder, files),
+            asset: setup.asset,
+            warnings: profile.warnings(),
+            profile,
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! Turns a scene's entries into commands. They differ in form only: flat objects, asset names, and mesh files.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use sdf_author::{Choices, Files, Source};
+use sdf_core::{AssetId, BodyId, Code, Error, LevelId, PropId, Result, json};
+use sdf_sim::Command;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+use crate::scene::resolve;
+
+type Fields = Map<String, Value>;
+
+const SHAPES: [&str; 5] = ["box", "ball", "capsule", "hull", "mesh"];
+
+/// Reads entries. Until the assets are baked, an asset's id is its index in `assets`.
+pub(crate) struct Reader<'a> {
+    pub(crate) scene: &'a Path,
+    pub(crate) files: &'a dyn Files,
+    pub(crate) assets: BTreeMap<&'a str, AssetId>,
+}
+
+impl Reader<'_> {
+    /// An entry of `commands`: its tick and its command.
+    pub(crate) fn timed(&self, entry: &Value) -> Result<(u64, String, Command)> {
+        let mut fields = object(entry)?;
+        let tick = take(&mut fields, "tick")?;
+        let [(name, content)] = Vec::from_iter(&fields)[..] else {
+            let found = Vec::from_iter(fields.keys().map(|key| format!("`{key}`"))).join(" and ");
+            let found = if found.is_empty() { "none".into() } else { found };
+            return Err(Error::new(
+                Code::Syntax,
+                format!("needs one command beside `tick`, such as `hit`; found {found}"),
+            ));
+        };
+        let command = match name.replace('_', "").to_ascii_lowercase().as_str() {
+            "hit" => self.hit(content).map_err(|error| error.at(name)),
+            "spawn" => self.spawn(content, "prop").map_err(|error| error.at(name)),
+            "addlevel" => self.add_level(content, "level", None).map_err(|error| error.at(name)),
+            "addbody" => self.add_body(content, "body").map_err(|error| error.at(name)),
+            _ => json::read(&Value::Object(fields.clone())),
+        };
+        Ok((tick, name.clone(), command?))
+    }
+
+    fn hit(&self, entry: &Value) -> Result<Command> {
+        let mut fields = object(entry)?;
+        self.name_asset(&mut fields, "breaks_into")?;
+        Ok(Command::Hit { prop: take(&mut fields, "prop")?, hit: json::read(&fields.into())? })
+    }
+
+    pub(crate) fn spawn(&self, entry: &Value, id_field: &str) -> Result<Command> {
+        let mut fields = object(entry)?;
+        self.name_asset(&mut fields, "asset")?;
+        if let Some(scale) = field(&mut fields, "scale").filter(|scale| scale.is_number()) {
+            *scale = json!([scale, scale, scale]);
+        }
+        Ok(Command::Spawn { prop: PropId(take_id(&mut fields, id_field)?), def: json::read(&fields.into())? })
+    }
+
+    pub(crate) fn add_level(
+        &self,
+        entry: &Value,
+        id_field: &str,
+        default_id: Option<u64>,
+    ) -> Result<Command> {
+        let mut fields = self.with_shape(entry)?;
+        let id = match default_id {
+            Some(id) if field(&mut fields, id_field).is_none() => id,
+            _ => take_id(&mut fields, id_field)?,
+        };
+        Ok(Command::AddLevel { level: LevelId(id), def: json::read(&fields.into())? })
+    }
+
+    pub(crate) fn add_body(&self, entry: &Value, id_field: &str) -> Result<Command> {
+        let mut fields = self.with_shape(entry)?;
+        Ok(Command::AddBody {
+            body: BodyId(take_id(&mut fields, id_field)?),
+            def: json::read(&fields.into())?,
+        })
+    }
+
+    fn name_asset(&self, fields: &mut Fields, key: &str) -> Result<()> {
+        let Some(value) = field(fields, key) else { return Ok(()) };
+        let name: String = json::read(value).map_err(|error| error.at(key))?;
+        let id = self.assets.get(name.as_str()).ok_or_else(|| {
+            let advice = json::nearest(&name, self.assets.keys().copied())
+                .map_or("add it to `assets`".into(), |name| format!("did you mean `{name}`?"));
+            Error::new(Code::UnknownId, format!("there is no asset named `{name}`; {advice}")).at(key)
+        })?;
+        *value = id.to_string().into();
+        Ok(())
+    }
+
+    /// The entry's fields, with its `box`, `mesh` or other shape moved under `shape`.
+    fn with_shape(&self, entry: &Value) -> Result<Fields> {
+        let mut fields = object(entry)?;
+        let shapes =
+            Vec::from_iter(SHAPES.into_iter().filter_map(|name| Some((name, remove(&mut fields, name)?))));
+        match <[_; 1]>::try_from(shapes) {
+            Ok([("mesh", Value::String(file))]) => {
+                let source = Source::read(&resolve(self.scene, &file), &Choices::default(), self.files)?;
+                fields.insert("shape".into(), json!({ "mesh": { "points": source.mesh().positions, "triangles": source.mesh().triangles } }));
+            }
+            Ok([(name, shape)]) => {
+                let shape = json!({ name: shape });
+                // Read here as well, so that a fault's place has no `shape` in it.
+                json::read::<sdf_sim::ShapeDef>(&shape)?;
+                fields.insert("shape".into(), shape);
+            }
+            Err(shapes) if shapes.is_empty() && fields.contains_key("shape") => {}
+            Err(_) => {
+                return Err(Error::new(Code::Syntax, format!("needs exactly one of {}", SHAPES.join(", "))));
+            }
+        }
+        Ok(fields)
+    }
+}
+
+fn object(entry: &Value) -> Result<Fields> {
+    entry
+        .as_object()
+        .cloned()
+        .ok_or_else(|| Error::new(Code::Syntax, format!("expected an object, found `{entry}`")))
+}
+
+fn field<'a>(fields: &'a mut Fields, name: &str) -> Option<&'a mut Value> {
+    fields.iter_mut().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+}
+
+fn remove(fields: &mut Fields, name: &str) -> Option<Value> {
+    let key = fields.keys().find(|key| key.eq_ignore_ascii_case(name))?.clone();
+    fields.shift_remove(&key)
+}
+
+fn take<T: DeserializeOwned>(fields: &mut Fields, name: &str) -> Result<T> {
+    let value = remove(fields, name).ok_or_else(|| {
+        let slip = json::nearest(name, fields.keys().map(String::as_str))
+            .map_or_else(String::new, |key| format!("; is `{key}` meant to be it?"));
+        Error::new(Code::Syntax, format!("missing field `{name}`{slip}"))
+    })?;
+    json::read(&value).map_err(|error| error.at(name))
+}
+
+/// A command that adds something may call its id `id`, as the scene's lists do.
+fn take_id(fields: &mut Fields, name: &str) -> Result<u64> {
+    let name = if field(fields, "id").is_some() { "id" } else { name };
+    take(fields, name)
+}

@@ -1,0 +1,105 @@
+//! What happened in a run, in the shape that `sdf run --json` prints.
+
+use sdf_sim::{
+    CosmeticEvent, Event, PhysicsMode, PhysicsStatus, PieceInfo, PieceState, PropId, PropInfo, Rotation,
+    Vec3, World,
+};
+use serde::{Serialize, Serializer};
+
+/// The events of a run, and the state at its end.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// How many ticks ran.
+    pub ticks: u64,
+    /// [`World::hash`].
+    #[serde(serialize_with = "hex")]
+    pub hash: u64,
+    /// [`World::debris_hash`].
+    #[serde(serialize_with = "hex")]
+    pub debris_hash: u64,
+    /// The first tick that came out differently when simulated again from a copy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_desync: Option<u64>,
+    /// Gameplay events, in order.
+    pub events: Vec<Event>,
+    /// Debris events, in order.
+    pub debris_events: Vec<CosmeticEvent>,
+    /// By id.
+    #[serde(serialize_with = "props")]
+    pub props: Vec<PropInfo>,
+    /// Those that stand, then the loose ones.
+    #[serde(serialize_with = "pieces")]
+    pub pieces: Vec<PieceInfo>,
+}
+
+impl Report {
+    pub(crate) fn collect(&mut self, world: &mut World) {
+        self.events.extend(world.drain_events());
+        self.debris_events.extend(world.drain_cosmetic_events());
+    }
+
+    pub(crate) fn finish(&mut self, world: &mut World) {
+        self.collect(world);
+        (self.ticks, self.hash, self.debris_hash) = (world.tick(), world.hash(), world.debris_hash());
+        (self.props, self.pieces) = (world.props().collect(), world.pieces().collect());
+    }
+}
+
+fn hex<S: Serializer>(hash: &u64, out: S) -> Result<S::Ok, S::Error> {
+    out.collect_str(&format_args!("{hash:016x}"))
+}
+
+#[derive(Serialize)]
+struct PropRow {
+    id: PropId,
+    destroyed: bool,
+    health: f32,
+    stage: i64,
+    position: Vec3,
+    rotation: Rotation,
+    asleep: bool,
+    physics_mode: PhysicsMode,
+    physics_status: PhysicsStatus,
+    last_support_wake_count: u32,
+    last_fall_height_cm: f32,
+    last_fall_damage: f32,
+}
+
+fn props<S: Serializer>(props: &[PropInfo], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(props.iter().map(|prop| PropRow {
+        id: prop.id,
+        destroyed: prop.destroyed,
+        health: prop.health,
+        stage: prop.stage.map_or(-1, i64::from),
+        position: prop.pose.translation.vector,
+        rotation: prop.pose.rotation,
+        asleep: prop.asleep,
+        physics_mode: prop.physics_mode,
+        physics_status: prop.physics_status,
+        last_support_wake_count: prop.last_support_wake_count,
+        last_fall_height_cm: prop.last_fall_height_cm,
+        last_fall_damage: prop.last_fall_damage,
+    }))
+}
+
+#[derive(Serialize)]
+struct PieceRow {
+    prop: PropId,
+    index: u32,
+    position: Vec3,
+    rotation: Rotation,
+    mass: f32,
+    state: PieceState,
+}
+
+fn pieces<S: Serializer>(pieces: &[PieceInfo], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(pieces.iter().map(|piece| PieceRow {
+        prop: piece.id.prop,
+        index: piece.id.index,
+        position: piece.pose.translation.vector,
+        rotation: piece.pose.rotation,
+        mass: piece.mass,
+        state: piece.state,
+    }))
+}

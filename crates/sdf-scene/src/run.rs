@@ -1,0 +1,113 @@
+//! Plays a scene.
+
+use sdf_core::{AssetId, Result};
+use sdf_sim::{Command, DebrisMode, World};
+
+use crate::scene::Cue;
+use crate::{Report, Scene};
+
+/// Ways to run a scene other than as written.
+#[derive(Clone, Debug, Default)]
+pub struct RunOptions {
+    /// How long to run.
+    pub ticks: Option<u64>,
+    /// Who simulates debris.
+    pub debris: Option<DebrisMode>,
+    /// Whether every tick is simulated again from a copy, and compared.
+    pub sync_test: bool,
+}
+
+/// Watches a run.
+pub trait Observer {
+    /// Called with the ids of the scene's assets, in their order, before the first tick.
+    fn begin(&mut self, _assets: &[AssetId]) {}
+
+    /// Called with each command once it has been applied.
+    fn command(&mut self, _command: &Command) {}
+
+    /// Called before each step, after that tick's commands, and once more at the end.
+    fn frame(&mut self, _world: &World) {}
+}
+
+impl Observer for () {}
+
+impl Scene {
+    /// Runs the scene to its end.
+    pub fn run(&self, options: &RunOptions, observer: &mut dyn Observer) -> Result<Report> {
+        let (mut world, assets) = self.empty_world(options.debris)?;
+        observer.begin(&assets);
+        let ticks = options.ticks.unwrap_or(self.ticks);
+        let mut report = Report::default();
+        let mut cues = &self.cues[..];
+        // Even a run of no ticks places what the scene starts with.
+        for tick in 0..ticks.max(1) {
+            let is_due = |cue: &Cue| cue.tick == tick && (ticks > 0 || !cue.place.starts_with("commands"));
+            let due;
+            (due, cues) = cues.split_at(cues.iter().take_while(|cue| is_due(cue)).count());
+            let copy = options.sync_test.then(|| world.clone());
+            self.play(&mut world, due, &assets, observer)?;
+            if ticks == 0 {
+                break;
+            }
+            observer.frame(&world);
+            world.step();
+            if let Some(mut copy) = copy {
+                self.play(&mut copy, due, &assets, &mut ())?;
+                copy.step();
+                if (copy.hash(), copy.debris_hash()) != (world.hash(), world.debris_hash()) {
+                    report.first_desync.get_or_insert(tick);
+                }
+                // Carrying on from the copy also shows up what a copy loses without changing this tick's hash.
+                world = copy;
+            }
+            report.collect(&mut world);
+        }
+        observer.frame(&world);
+        report.finish(&mut world);
+        Ok(report)
+    }
+
+    /// The world as it is before its first step, with the level, bodies and props in place.
+    pub fn start(&self) -> Result<World> {
+        let (mut world, assets) = self.empty_world(None)?;
+        let first = &self.cues[..self.cues.partition_point(|cue| cue.tick == 0)];
+        self.play(&mut world, first, &assets, &mut ()).map(|()| world)
+    }
+
+    fn empty_world(&self, debris: Option<DebrisMode>) -> Result<(World, Vec<AssetId>)> {
+        let mut settings = self.settings.clone();
+        settings.debris = debris.unwrap_or(settings.debris);
+        let mut world = World::new(settings)?;
+        let assets = self
+            .assets
+            .iter()
+            .map(|entry| world.add_asset(entry.asset.clone(), entry.profile.clone()))
+            .collect::<Result<_>>()?;
+        Ok((world, assets))
+    }
+
+    fn play(
+        &self,
+        world: &mut World,
+        cues: &[Cue],
+        assets: &[AssetId],
+        observer: &mut dyn Observer,
+    ) -> Result<()> {
+        for cue in cues {
+            let mut command = cue.command.clone();
+            let named = match &mut command {
+                Command::Spawn { def, .. } => Some(&mut def.asset),
+                Command::Hit { hit, .. } => hit.breaks_into.as_mut(),
+                _ => None,
+            };
+            if let Some(asset) = named {
+                *asset = assets.get(asset.0 as usize).copied().unwrap_or(*asset);
+            }
+            world
+                .apply(command.clone())
+                .map_err(|error| error.at(&cue.place).in_file(self.path.display()))?;
+            observer.command(&command);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,161 @@
+//! A scene file, read and baked.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use sdf_author::Files;
+use sdf_core::{AssetId, Code, Error, Result, json};
+use sdf_sim::{Command, PhysicsOverride, PropBody, Settings};
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::SceneAsset;
+use crate::assets::AssetEntry;
+use crate::commands::Reader;
+
+const FORMAT: u32 = 1;
+
+/// Assets, and commands at their ticks.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Scene {
+    /// The world's settings.
+    pub settings: Settings,
+    /// How long it runs.
+    pub ticks: u64,
+    /// In order of name.
+    pub assets: Vec<SceneAsset>,
+    /// What looks doubtful, a sentence each.
+    pub warnings: Vec<String>,
+    pub(crate) path: PathBuf,
+    /// In order of tick. Asset ids are indices into `assets`.
+    pub(crate) cues: Vec<Cue>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cue {
+    pub(crate) tick: u64,
+    /// Where it is written, for errors.
+    pub(crate) place: String,
+    pub(crate) command: Command,
+}
+
+#[derive(Deserialize)]
+struct SceneFile {
+    #[serde(rename = "format")]
+    _format: Option<u32>,
+    seed: Option<u64>,
+    #[serde(default = "ten_seconds")]
+    ticks: u64,
+    #[serde(default)]
+    settings: Settings,
+    #[serde(default)]
+    assets: BTreeMap<String, AssetEntry>,
+    #[serde(default)]
+    level: Vec<Value>,
+    #[serde(default)]
+    bodies: Vec<Value>,
+    #[serde(default)]
+    props: Vec<Value>,
+    #[serde(default)]
+    commands: Vec<Value>,
+}
+
+fn ten_seconds() -> u64 {
+    600
+}
+
+impl Scene {
+    /// Reads a scene and bakes its assets. Paths in it are relative to it.
+    pub fn load(path: &Path, files: &dyn Files) -> Result<Self> {
+        Self::parse(&files.read(path)?, path, files).map_err(|error| error.in_file(path.display()))
+    }
+
+    fn parse(text: &[u8], path: &Path, files: &dyn Files) -> Result<Self> {
+        let document = json::parse(text)?;
+        // Before anything else, since a newer format's fields would be unknown.
+        if let Some(format) = document["format"].as_f64().filter(|&format| format != f64::from(FORMAT)) {
+            return Err(Error::new(
+                Code::Unsupported,
+                format!("is {format}, and this version reads {FORMAT}"),
+            )
+            .at("format"));
+        }
+        let mut file: SceneFile = json::read(&document)?;
+        file.settings.seed = file.seed.unwrap_or(file.settings.seed);
+        sdf_sim::World::new(file.settings.clone()).map_err(|error| error.at("settings"))?;
+        let cues = file.cues(path, files)?;
+
+        let simulated = simulated_assets(&cues);
+        let load = |((name, entry), index): ((&String, &AssetEntry), u64)| {
+            entry
+                .load(name, path, simulated.contains(&AssetId(index)), files)
+                .map_err(|error| error.at(format!("assets.{name}")))
+        };
+        let assets = file.assets.iter().zip(0..).map(load).collect::<Result<Vec<_>>>()?;
+        let late = cues.iter().filter(|cue| cue.tick > 0 && cue.tick >= file.ticks);
+        let late = late.map(|cue| {
+            format!("{}: tick {} is past the scene's last, so it never runs", cue.place, cue.tick)
+        });
+        let doubts = assets.iter().flat_map(|asset| {
+            asset.warnings.iter().map(|warning| format!("assets.{}: {warning}", asset.name))
+        });
+        let warnings = doubts.chain(late).collect();
+        Ok(Self { settings: file.settings, ticks: file.ticks, assets, warnings, path: path.to_owned(), cues })
+    }
+}
+
+impl SceneFile {
+    fn cues(&self, scene: &Path, files: &dyn Files) -> Result<Vec<Cue>> {
+        let reader = Reader {
+            scene,
+            files,
+            assets: self.assets.keys().map(String::as_str).zip((0..).map(AssetId)).collect(),
+        };
+        let mut cues = Vec::new();
+        for (list, entries) in [("level", &self.level), ("bodies", &self.bodies), ("props", &self.props)] {
+            for (index, entry) in (0..).zip(entries) {
+                let place = format!("{list}[{index}]");
+                let command = match list {
+                    "level" => reader.add_level(entry, "id", Some(index)),
+                    "bodies" => reader.add_body(entry, "id"),
+                    _ => reader.spawn(entry, "id"),
+                };
+                cues.push(Cue { tick: 0, command: command.map_err(|error| error.at(&place))?, place });
+            }
+        }
+        for (index, entry) in self.commands.iter().enumerate() {
+            let (tick, name, command) =
+                reader.timed(entry).map_err(|error| error.at(format!("commands[{index}]")))?;
+            cues.push(Cue { tick, place: format!("commands[{index}].{name}"), command });
+        }
+        cues.sort_by_key(|cue| cue.tick);
+        Ok(cues)
+    }
+}
+
+/// The assets of the props that the scene itself makes simulate.
+fn simulated_assets(cues: &[Cue]) -> BTreeSet<AssetId> {
+    let (mut asset_of, mut simulated) = (BTreeMap::new(), BTreeSet::new());
+    for cue in cues {
+        match &cue.command {
+            Command::Spawn { prop, def } => {
+                asset_of.insert(*prop, def.asset);
+                simulated.extend(
+                    (def.body == PropBody::Dynamic || def.physics == PhysicsOverride::ForceSimulated)
+                        .then_some(def.asset),
+                );
+            }
+            Command::SetPhysics { prop, physics: PhysicsOverride::ForceSimulated } => {
+                simulated.extend(asset_of.get(prop))
+            }
+            _ => {}
+        }
+    }
+    simulated
+}
+
+/// A path written in the scene, with either kind of slash.
+pub(crate) fn resolve(scene: &Path, written: &str) -> PathBuf {
+    scene.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
+}

@@ -1,0 +1,162 @@
+//! A world's assets, and the collision shapes made from them. Shapes are built at spawn, never at a break.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use sdf_core::{AssetId, Bounds, Code, Error, PhysicsStatus, Profile, Result, Rules, Vec3, check};
+use sdf_fracture::{Asset, Collision, Hull, Piece};
+use sdf_physics::{BodyMass, Shape, spans_enough};
+
+use crate::ledger::digest;
+
+/// Pieces collide slightly small, so that neighbours do not start out touching and pop apart.
+const PIECE_SHRINK: f32 = 0.98;
+
+#[derive(Clone, Default)]
+pub(crate) struct Catalog {
+    assets: BTreeMap<AssetId, (Asset, Arc<Rules>)>,
+    /// By asset and the bits of the scale, with how many props use each.
+    forms: BTreeMap<(AssetId, [u32; 3]), (Arc<Form>, u32)>,
+}
+
+/// An asset at one scale, ready to simulate.
+pub(crate) struct Form {
+    pub(crate) id: AssetId,
+    pub(crate) asset: Asset,
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) scale: Vec3,
+    /// The box round the mesh and the centre of mass, in the prop's space.
+    pub(crate) bounds: Option<Bounds>,
+    pub(crate) centre: Vec3,
+    pub(crate) shape: Option<Shape>,
+    /// The mass to simulate with, or why the asset cannot simulate.
+    pub(crate) mass: std::result::Result<BodyMass, PhysicsStatus>,
+    /// Of both levels.
+    pub(crate) pieces: Vec<PieceForm>,
+}
+
+/// One piece at that scale, with its origin at its centre of mass.
+pub(crate) struct PieceForm {
+    pub(crate) shape: Shape,
+    pub(crate) mass: BodyMass,
+    pub(crate) kg: f32,
+    /// Its origin in the prop's space.
+    pub(crate) centre: Vec3,
+    /// From its origin to its farthest corner, and half its size the thinnest way, in metres.
+    pub(crate) radius: f32,
+    pub(crate) half_thickness: f32,
+}
+
+impl Catalog {
+    pub(crate) fn add(&mut self, asset: Asset, profile: Profile) -> Result<AssetId> {
+        let rules = Rules::new(profile)?;
+        let id = AssetId(digest(&(asset.fingerprint(), rules.profile())));
+        self.assets.entry(id).or_insert((asset, Arc::new(rules)));
+        Ok(id)
+    }
+
+    pub(crate) fn get(&self, id: AssetId) -> Result<&(Asset, Arc<Rules>)> {
+        let unknown =
+            || Error::new(Code::UnknownId, format!("there is no asset {id}; add it to this world first"));
+        self.assets.get(&id).ok_or_else(unknown)
+    }
+
+    pub(crate) fn remove(&mut self, id: AssetId) -> Result<()> {
+        self.get(id)?;
+        if self.forms.range((id, [0; 3])..=(id, [u32::MAX; 3])).next().is_some() {
+            return Err(Error::new(
+                Code::WrongState,
+                format!("props are placed from asset {id}; despawn them first"),
+            ));
+        }
+        self.assets.remove(&id);
+        Ok(())
+    }
+
+    /// The form for a new prop. Call [`Catalog::hold`] if the prop is spawned.
+    pub(crate) fn form(&self, id: AssetId, scale: &Vec3) -> Result<Arc<Form>> {
+        if let Some((form, _)) = self.forms.get(&key(id, scale)) {
+            return Ok(form.clone());
+        }
+        let (asset, rules) = self.get(id)?;
+        scale.iter().try_for_each(|factor| check::within("scale", factor.abs(), 1.0e-3..=1.0e3))?;
+        let form = Form::new(id, asset, rules, scale);
+        form.map(Arc::new)
+            .ok_or_else(|| Error::value("scale", "makes a part of the prop too small or too large"))
+    }
+
+    pub(crate) fn hold(&mut self, form: &Arc<Form>) {
+        self.forms.entry(key(form.id, &form.scale)).or_insert_with(|| (form.clone(), 0)).1 += 1;
+    }
+
+    pub(crate) fn release(&mut self, form: &Form) {
+        let key = key(form.id, &form.scale);
+        if let Some((_, users)) = self.forms.get_mut(&key) {
+            *users -= 1;
+            if *users == 0 {
+                self.forms.remove(&key);
+            }
+        }
+    }
+}
+
+fn key(id: AssetId, scale: &Vec3) -> (AssetId, [u32; 3]) {
+    (id, scale.map(f32::to_bits).into())
+}
+
+impl Form {
+    fn new(id: AssetId, asset: &Asset, rules: &Arc<Rules>, scale: &Vec3) -> Option<Self> {
+        let points = Vec::from_iter(
+            asset.intact.positions.iter().map(|&point| scale.component_mul(&Vec3::from(point))),
+        );
+        let bounds = Bounds::of(points.iter().copied());
+        if points.iter().any(|point| point.amax() > sdf_core::MAX_COORDINATE) {
+            return None;
+        }
+        let mass = asset.mass.scaled(scale);
+        let hulls = match (&asset.collision, &bounds) {
+            (_, None) => Err(PhysicsStatus::RefusedNoIntact),
+            (Collision::Hulls(hulls), Some(bounds)) => Some(scaled(hulls, scale))
+                .filter(|hulls| spans_enough(hulls, bounds))
+                .and_then(|hulls| Shape::hulls(&hulls))
+                .ok_or(PhysicsStatus::RefusedNoSimpleCollision),
+            _ => Err(PhysicsStatus::RefusedComplexAsSimple),
+        };
+        let weightless_centre = bounds.map_or_else(Vec3::zeros, |bounds| bounds.centre());
+        Some(Self {
+            id,
+            asset: asset.clone(),
+            rules: rules.clone(),
+            scale: *scale,
+            bounds,
+            centre: if mass.kg() > 0.0 { mass.centre() } else { weightless_centre },
+            mass: hulls
+                .clone()
+                .and_then(|_| BodyMass::new(&mass).ok_or(PhysicsStatus::RefusedByPhysicsEngine)),
+            shape: hulls.ok().or_else(|| Shape::triangles(&points, &asset.intact.triangles)),
+            pieces: asset.all_pieces().map(|piece| PieceForm::new(piece, scale)).collect::<Option<_>>()?,
+        })
+    }
+}
+
+impl PieceForm {
+    fn new(piece: &Piece, scale: &Vec3) -> Option<Self> {
+        let hulls = scaled(&piece.hulls, &(scale * PIECE_SHRINK));
+        let mass = piece.mass.scaled(scale);
+        let corners = || hulls.iter().flat_map(Hull::points);
+        let axes = mass.inertia().frame;
+        let along_axes = Bounds::of(corners().map(|corner| axes.inverse_transform_vector(corner)))?;
+        Some(Self {
+            shape: Shape::hulls(&hulls)?,
+            mass: BodyMass::new(&mass.centred())?,
+            kg: mass.kg(),
+            centre: mass.centre(),
+            radius: corners().map(|corner| corner.norm()).fold(0.0, f32::max),
+            half_thickness: along_axes.size().min() / 2.0,
+        })
+    }
+}
+
+fn scaled(hulls: &[Hull], scale: &Vec3) -> Vec<Hull> {
+    hulls.iter().map(|hull| hull.transformed(scale, &Vec3::zeros())).collect()
+}

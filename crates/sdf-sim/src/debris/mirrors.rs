@@ -1,0 +1,164 @@
+//! Mirrors: stand-ins for the gameplay bodies near debris, which push it and feel nothing.
+
+use std::collections::BTreeSet;
+
+use sdf_core::{Bounds, PieceId, Pose};
+use sdf_physics::{BodySpec, BodyState, Handle, Motion, Surface};
+
+use super::{Debris, Fragment};
+use crate::Object;
+use crate::gameplay::Gameplay;
+use crate::outbox::Outbox;
+
+/// How far past its next move a piece looks for gameplay bodies, in metres. It looks again when it has used that up.
+const WATCH_MARGIN: f32 = 0.25;
+/// A piece that is deeper than this in a mirror is being squeezed, in metres. Thin pieces give way sooner.
+const SQUEEZE_DEPTH: f32 = 0.02;
+
+impl Debris {
+    /// Where the piece can be by the end of the next step.
+    fn reach(&self, piece: &Fragment) -> Bounds {
+        let centre = piece.state.pose.translation.vector;
+        Bounds { min: centre, max: centre }
+            .grown(piece.form().radius)
+            .swept(piece.state.velocity * 2.0 * self.settings.step())
+    }
+
+    pub(super) fn watch_if_strayed(&mut self, id: PieceId, gameplay: &Gameplay) {
+        if !self.pieces[id].watched.contains(&self.reach(&self.pieces[id])) {
+            self.watch(id, gameplay);
+        }
+    }
+
+    /// Gives a mirror to every gameplay body round the piece.
+    pub(super) fn watch(&mut self, id: PieceId, gameplay: &Gameplay) {
+        let watched = self.reach(&self.pieces[id]).grown(WATCH_MARGIN);
+        self.pieces.edit(id, |piece| piece.watched = watched);
+        gameplay.space.for_each_near(&watched, |source| {
+            let object = gameplay.space.tag(source);
+            if !matches!(object, Object::Level(_)) && !self.mirrors.contains_key(&object) {
+                self.set_mirror(object, gameplay, None);
+            }
+        });
+    }
+
+    /// Makes the object's mirror anew: driven from `moving_from`, or else fixed, which lets debris on it rest.
+    fn set_mirror(
+        &mut self,
+        object: Object,
+        gameplay: &Gameplay,
+        moving_from: Option<Pose>,
+    ) -> Option<Handle> {
+        self.mirrors.remove(&object).into_iter().for_each(|old| self.space.remove(old));
+        let source = gameplay.handle(object)?;
+        let state = BodyState::at(moving_from.unwrap_or_else(|| gameplay.space.state(source).pose));
+        let motion = if moving_from.is_some() { Motion::Driven } else { Motion::Fixed };
+        let spec = BodySpec::new(gameplay.space.shape(source), motion, state, Surface::default());
+        let mirror = self.space.add(object, &BodySpec { passable: true, ..spec });
+        self.mirrors.insert(object, mirror);
+        Some(mirror)
+    }
+
+    /// For an object that appeared, went, jumped or changed shape.
+    pub(super) fn refresh_mirror(&mut self, object: Object, gameplay: &Gameplay, outbox: &mut Outbox) {
+        self.thaw_what_rests_on(object, outbox);
+        let near_debris = |source| !self.pieces_near(&gameplay.space.bounds(source)).is_empty();
+        if self.mirrors.contains_key(&object)
+            || (self.pieces.len() > 0 && gameplay.handle(object).is_some_and(near_debris))
+        {
+            self.set_mirror(object, gameplay, None);
+        }
+    }
+
+    /// The pieces whose watch `bounds` may reach into.
+    fn pieces_near(&self, bounds: &Bounds) -> Vec<PieceId> {
+        let mut near = Vec::new();
+        self.space.for_each_near(&bounds.grown(3.0 * WATCH_MARGIN), |handle| {
+            if let Object::Piece(id) = self.space.tag(handle) {
+                near.push(id);
+            }
+        });
+        near.sort_unstable();
+        near
+    }
+
+    pub(super) fn move_mirrors(
+        &mut self,
+        gameplay: &Gameplay,
+        stirred: &[(Object, Pose)],
+        outbox: &mut Outbox,
+    ) {
+        for &(object, previous) in stirred {
+            let Some(source) = gameplay.handle(object) else { continue };
+            let state = gameplay.space.state(source);
+            let mirror = self.mirrors.get(&object).copied();
+            let driven = mirror.filter(|&mirror| !self.space.is_fixed(mirror));
+            if state.asleep && driven.is_some() {
+                self.set_mirror(object, gameplay, None);
+            }
+            if state.asleep || state.pose == previous {
+                continue;
+            }
+            self.thaw_what_rests_on(object, outbox);
+            let near = self.pieces_near(&gameplay.space.bounds(source));
+            for &id in &near {
+                let piece = &self.pieces[id];
+                let disturbable = piece.settled && !piece.profile().disable_collision_after_settling;
+                if disturbable && gameplay.space.within(source, &piece.form().shape, &piece.state.pose, 0.0) {
+                    self.thaw(id, outbox);
+                }
+            }
+            let needed = mirror.is_some() || near.iter().any(|id| self.live.contains(id));
+            if let Some(mirror) =
+                driven.or_else(|| needed.then(|| self.set_mirror(object, gameplay, Some(previous)))?)
+            {
+                self.space.drive(mirror, &state.pose);
+            }
+        }
+    }
+
+    /// Lets the pieces that a mirror squeezes pass through it. It would press them through the floor or shoot them out.
+    pub(super) fn release_squeezed(&mut self, mirror: Handle) {
+        let up = self.space.up();
+        let squeezed = self.space.contacts(mirror).filter_map(|contact| {
+            let Object::Piece(id) = contact.tag else { return None };
+            let pressed_down = contact.normal.dot(&up) > 0.5;
+            let limit = if pressed_down {
+                SQUEEZE_DEPTH.min(self.pieces[id].form().half_thickness)
+            } else {
+                SQUEEZE_DEPTH
+            };
+            (contact.gap < -limit).then_some((contact.tag, contact.other))
+        });
+        for (piece, handle) in Vec::from_iter(squeezed) {
+            self.space.let_pass(self.space.tag(mirror), piece);
+            self.space.wake(handle);
+        }
+    }
+
+    /// Drops the mirrors that no live piece is near, and makes pairs that have parted collide again.
+    pub(super) fn review_mirrors(&mut self, gameplay: &Gameplay) {
+        let mut wanted = BTreeSet::new();
+        for &id in &self.live {
+            gameplay.space.for_each_near(&self.pieces[id].watched, |source| {
+                wanted.insert(gameplay.space.tag(source));
+            });
+        }
+        for (object, mirror) in Vec::from_iter(self.mirrors.iter().map(|(&object, &mirror)| (object, mirror)))
+        {
+            if wanted.contains(&object) {
+                self.release_squeezed(mirror);
+            } else {
+                self.mirrors.remove(&object);
+                self.space.remove(mirror);
+            }
+        }
+        let (pieces, mirrors) = (&self.pieces, &self.mirrors);
+        self.space.retain_passing(|space, object, piece| {
+            let (Some(&mirror), Object::Piece(id)) = (mirrors.get(&object), piece) else { return false };
+            pieces
+                .get(id)
+                .is_some_and(|piece| space.within(mirror, &piece.form().shape, &piece.state.pose, 0.0))
+        });
+    }
+}

@@ -1,0 +1,153 @@
+//! A loose piece's body: adding it, following it, and taking it away.
+
+use std::sync::Arc;
+
+use sdf_core::{Bounds, CosmeticKind, PieceId, PropId, Removal, Vec3};
+use sdf_physics::{BodySpec, BodyState, Handle, Motion, Space, Surface};
+
+use super::{Debris, Fragment};
+use crate::Object;
+use crate::catalog::Form;
+use crate::gameplay::Gameplay;
+use crate::outbox::Outbox;
+
+/// For this many seconds the pieces of one break ignore each other. They start face to face, which is the
+/// dearest moment to collide them.
+const YOUTH: f32 = 8.0 / 60.0;
+/// The share of an impact's speed with which a piece's children part.
+const SPLIT_REBOUND: f32 = 0.25;
+
+/// The first and last id that a prop's pieces can have.
+pub(super) fn pieces_of(prop: PropId) -> std::ops::RangeInclusive<PieceId> {
+    PieceId { prop, life: 0, index: 0 }..=PieceId { prop, life: u32::MAX, index: u32::MAX }
+}
+
+pub(super) fn add_body(
+    space: &mut Space<Object>,
+    id: PieceId,
+    form: &Form,
+    state: BodyState,
+    brood: Option<u32>,
+) -> Handle {
+    let (piece, profile) = (&form.pieces[id.index as usize], form.rules.profile());
+    let surface = Surface {
+        friction: profile.geometry_collection_friction,
+        restitution: profile.geometry_collection_restitution,
+        linear_damping: profile.geometry_collection_linear_damping,
+        angular_damping: profile.geometry_collection_angular_damping,
+    };
+    let spec = BodySpec::new(&piece.shape, Motion::Dynamic(piece.mass), state, surface);
+    space.add(Object::Piece(id), &BodySpec { brood, ..spec })
+}
+
+impl Debris {
+    pub(super) fn add(&mut self, id: PieceId, form: &Arc<Form>, state: BodyState, gameplay: &Gameplay) {
+        let centre = state.pose.translation.vector;
+        let piece = Fragment {
+            state,
+            settled: false,
+            born: self.tick,
+            checkpoint: state.pose,
+            holders: Vec::new(),
+            watched: Bounds { min: centre, max: centre },
+            handle: add_body(&mut self.space, id, form, state, Some(self.presentations)),
+            form: form.clone(),
+            index: id.index as usize,
+        };
+        self.pieces.insert(id, piece);
+        self.live.insert(id);
+        self.young.push_back((self.tick + self.settings.ticks(YOUTH), id));
+        self.watch(id, gameplay);
+    }
+
+    pub(super) fn end_youth(&mut self) {
+        while let Some((_, id)) = self.young.pop_front_if(|(end, _)| *end <= self.tick) {
+            if let Some(piece) = self.pieces.get(id) {
+                self.space.leave_brood(piece.handle);
+            }
+        }
+    }
+
+    /// Takes in the step: reports moves, and removes what has left the world.
+    pub(super) fn follow_pieces(&mut self, gameplay: &Gameplay, outbox: &mut Outbox) {
+        let (mut lost, mut escaped, mut struck) = (Vec::new(), Vec::new(), Vec::new());
+        for index in 0..self.space.stirred().len() {
+            let handle = self.space.stirred()[index];
+            let Object::Piece(id) = self.space.tag(handle) else {
+                self.release_squeezed(handle);
+                continue;
+            };
+            let (before, mut now) = (self.pieces[id].state, self.space.state(handle));
+            if self.space.has_failed(handle)
+                || self.settings.is_lost(&now.pose.translation.vector, &self.space.up())
+            {
+                lost.push(id);
+                continue;
+            }
+            if let Some(normal) = self.level_crossed(&before, &now) {
+                let velocity = now.velocity - normal * now.velocity.dot(&normal).min(0.0);
+                now = BodyState { velocity, ..before };
+                escaped.push(id);
+            }
+            let (piece, jolt) = (&self.pieces[id], (now.velocity - before.velocity).norm());
+            if piece.form.rules.split_speed().is_some_and(|speed| jolt >= speed)
+                && self.touches_anything(handle)
+            {
+                struck.push((id, jolt * SPLIT_REBOUND));
+            }
+            self.pieces.edit(id, |piece| piece.state = now);
+            outbox.report_move(Object::Piece(id), before.pose, now.pose);
+            self.watch_if_strayed(id, gameplay);
+        }
+        for id in escaped {
+            let space = &mut self.space;
+            self.pieces.edit(id, |piece| {
+                space.remove(piece.handle);
+                piece.handle = add_body(space, id, &piece.form, piece.state, None);
+            });
+        }
+        self.remove(&lost, Removal::Lost, outbox);
+        for (id, speed) in struck {
+            self.split(id, speed, gameplay, outbox);
+        }
+    }
+
+    fn touches_anything(&self, handle: Handle) -> bool {
+        self.space.contacts(handle).any(|contact| contact.impulse > 0.0)
+    }
+
+    /// The normal of the level surface that a piece's centre went through, if it did.
+    ///
+    /// A thin shard under a heavy chunk can be pressed through a floor, and a triangle mesh never pushes it back.
+    fn level_crossed(&self, before: &BodyState, now: &BodyState) -> Option<Vec3> {
+        let start = before.pose.translation.vector;
+        let travel = now.pose.translation.vector - start;
+        let direction = travel.try_normalize(1.0e-7)?;
+        let hit = self
+            .space
+            .cast_ray(&start, &direction, travel.norm(), |object| matches!(object, Object::Level(_)))?;
+        // A piece that starts inside the level is left for the solver to push out.
+        (hit.distance > 0.0).then_some(hit.normal)
+    }
+
+    /// Removes the debris of every life of a prop.
+    pub(super) fn clear(&mut self, prop: PropId, outbox: &mut Outbox) {
+        let pieces = Vec::from_iter(self.pieces.range(pieces_of(prop)).map(|(id, _)| id));
+        self.remove(&pieces, Removal::Cleared, outbox);
+    }
+
+    pub(super) fn remove(&mut self, pieces: &[PieceId], reason: Removal, outbox: &mut Outbox) {
+        for &id in pieces {
+            let Some(piece) = self.pieces.remove(id) else { continue };
+            self.space.remove(piece.handle);
+            self.live.remove(&id);
+            for holder in piece.holders {
+                self.holds.remove(&(holder, id));
+            }
+            outbox.moved.remove(&Object::Piece(id));
+            self.announce(CosmeticKind::PieceRemoved { piece: id, reason }, outbox);
+        }
+        // Only now, so that pieces that go together do not thaw each other first.
+        pieces.iter().for_each(|&id| self.thaw_what_rests_on(Object::Piece(id), outbox));
+    }
+}

@@ -1,0 +1,151 @@
+//! Freezes pieces that have come to rest, and thaws them when what holds them goes. Nothing freezes in the air.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use sdf_core::{Bounds, CosmeticKind, PieceId, PropId, Removal, Vec3};
+use sdf_physics::{BodySpec, BodyState, Motion, Surface};
+
+use super::pieces::{add_body, pieces_of};
+use super::{Debris, Fragment};
+use crate::Object;
+use crate::outbox::Outbox;
+
+/// A piece is still if between sweeps it moved less than this, in metres...
+const STILL_DISTANCE: f32 = 0.01;
+/// ...and turned less than 6°, of which this is the cosine of half.
+const STILL_TURN: f32 = 0.998_63;
+/// A contact bears a piece when its normal's upward part is above this.
+const BEARS: f32 = 0.3;
+/// A contact props a piece up, if only from the side, when its normal's upward part is above this.
+const PROPS_UP: f32 = -0.2;
+
+impl Debris {
+    /// Removes or freezes the pieces that are past their lifetime.
+    pub(super) fn settle(&mut self, outbox: &mut Outbox) {
+        let (mut expired, mut still) = (Vec::new(), BTreeMap::new());
+        for &id in &self.live {
+            let piece = &self.pieces[id];
+            if self.tick - piece.born < self.settings.ticks(piece.profile().debris_lifetime) {
+                continue;
+            }
+            if piece.profile().remove_debris_after_lifetime {
+                expired.push(id);
+            } else if is_still(piece) || !piece.profile().wait_for_debris_to_rest {
+                still.insert(id, self.holders(piece));
+            }
+        }
+        for &id in &self.live {
+            self.pieces.edit(id, |piece| piece.checkpoint = piece.state.pose);
+        }
+        for (id, holders) in self.grounded(still) {
+            self.freeze(id, holders, outbox);
+        }
+        self.remove(&expired, Removal::Lifetime, outbox);
+    }
+
+    fn holders(&self, piece: &Fragment) -> Vec<Holder> {
+        let up = self.space.up();
+        let pushing = self.space.contacts(piece.handle).filter(|contact| contact.impulse > 0.0);
+        let holders = pushing.filter(|contact| contact.normal.dot(&up) > PROPS_UP).map(|contact| Holder {
+            object: contact.tag,
+            fixed: self.space.is_fixed(contact.other),
+            bears: contact.normal.dot(&up) > BEARS,
+        });
+        holders.collect()
+    }
+
+    /// The still pieces that rest, directly or through each other, on fixed things alone; each with its holders.
+    fn grounded(&self, mut still: BTreeMap<PieceId, Vec<Holder>>) -> Vec<(PieceId, Vec<Object>)> {
+        loop {
+            let mut grounded = BTreeSet::new();
+            let holds = |holder: &Holder, among: &dyn Fn(&PieceId) -> bool| {
+                holder.fixed || matches!(&holder.object, Object::Piece(id) if among(id))
+            };
+            loop {
+                let reaches_ground = |(id, holders): &(&PieceId, &Vec<Holder>)| {
+                    !grounded.contains(*id)
+                        && holders.iter().any(|holder| holds(holder, &|id| grounded.contains(id)))
+                        && holders
+                            .iter()
+                            .all(|holder| !holder.bears || holds(holder, &|id| still.contains_key(id)))
+                };
+                let more = Vec::from_iter(still.iter().filter(reaches_ground).map(|(id, _)| *id));
+                if more.is_empty() {
+                    break;
+                }
+                grounded.extend(more);
+            }
+            if grounded.len() == still.len() {
+                return still
+                    .into_iter()
+                    .map(|(id, holders)| (id, holders.iter().map(|holder| holder.object).collect()))
+                    .collect();
+            }
+            // Those left out may bear others, which must then stay live too.
+            still.retain(|id, _| grounded.contains(id));
+        }
+    }
+
+    fn freeze(&mut self, id: PieceId, mut holders: Vec<Object>, outbox: &mut Outbox) {
+        holders.sort_unstable();
+        holders.dedup();
+        self.holds.extend(holders.iter().map(|&holder| (holder, id)));
+        self.live.remove(&id);
+        let space = &mut self.space;
+        self.pieces.edit(id, |piece| {
+            space.remove(piece.handle);
+            (piece.state, piece.settled, piece.holders) = (BodyState::at(piece.state.pose), true, holders);
+            let spec = BodySpec::new(&piece.form().shape, Motion::Fixed, piece.state, Surface::default());
+            piece.handle = space.add(Object::Piece(id), &spec);
+            outbox.report_move(Object::Piece(id), piece.state.pose, piece.state.pose);
+        });
+        self.announce(CosmeticKind::PieceSettled(id), outbox);
+    }
+
+    /// Thaws the pieces that `holder` holds up, and those that they hold up.
+    pub(super) fn thaw_what_rests_on(&mut self, holder: Object, outbox: &mut Outbox) {
+        let (first, last) = (*pieces_of(PropId(0)).start(), *pieces_of(PropId(u64::MAX)).end());
+        let mut gone = vec![holder];
+        while let Some(holder) = gone.pop() {
+            while let Some(&(_, id)) = self.holds.range((holder, first)..=(holder, last)).next() {
+                self.unfreeze(id, outbox);
+                gone.push(Object::Piece(id));
+            }
+        }
+    }
+
+    pub(super) fn thaw(&mut self, id: PieceId, outbox: &mut Outbox) {
+        self.unfreeze(id, outbox);
+        self.thaw_what_rests_on(Object::Piece(id), outbox);
+    }
+
+    fn unfreeze(&mut self, id: PieceId, outbox: &mut Outbox) {
+        let (space, holds) = (&mut self.space, &mut self.holds);
+        self.pieces.edit(id, |piece| {
+            for holder in piece.holders.drain(..) {
+                holds.remove(&(holder, id));
+            }
+            space.remove(piece.handle);
+            piece.handle = add_body(space, id, &piece.form, piece.state, None);
+            piece.settled = false;
+            // An empty watch makes it look round at its first move.
+            piece.watched = Bounds { min: Vec3::zeros(), max: Vec3::zeros() };
+        });
+        self.live.insert(id);
+        self.announce(CosmeticKind::PieceThawed(id), outbox);
+    }
+}
+
+/// Something that pushes on a piece from below or from the side.
+struct Holder {
+    object: Object,
+    fixed: bool,
+    bears: bool,
+}
+
+fn is_still(piece: &Fragment) -> bool {
+    let (now, then) = (&piece.state.pose, &piece.checkpoint);
+    (now.translation.vector - then.translation.vector).norm() < STILL_DISTANCE
+        && now.rotation.coords.dot(&then.rotation.coords).abs() > STILL_TURN
+        && piece.state.velocity.norm() < STILL_DISTANCE / super::SWEEP_INTERVAL * 4.0
+}

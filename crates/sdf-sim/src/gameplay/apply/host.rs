@@ -1,0 +1,71 @@
+//! Changes to the level and to the host's bodies.
+
+use sdf_core::{BodyId, LevelId, Pose, PropId, Result};
+use sdf_physics::{BodySpec, BodyState, Motion};
+
+use crate::gameplay::{Body, Gameplay, Journal, SURFACE, Scenery};
+use crate::ledger::digest;
+use crate::{BodyDef, BodyKind, LevelDef, Object};
+
+impl Gameplay {
+    pub(super) fn add_level(&mut self, id: LevelId, def: &LevelDef) -> Result<()> {
+        let (pose, shape) = (def.pose()?, def.shape.build()?);
+        let tiles = self.space.add_scenery(Object::Level(id), &shape, &pose, SURFACE);
+        self.level.insert(id, Scenery { def_digest: digest(def), pose, shape, tiles });
+        Ok(())
+    }
+
+    pub(super) fn add_body(&mut self, id: BodyId, def: &BodyDef, journal: &mut Journal) -> Result<()> {
+        let (state, shape) =
+            (BodyState::at(def.pose()?), def.shape.build().map_err(|error| error.at("shape"))?);
+        let motion = match def.kind {
+            BodyKind::Dynamic { mass } => Motion::Dynamic(def.shape.mass(&shape, mass)?),
+            BodyKind::Pawn | BodyKind::Kinematic => Motion::Driven,
+        };
+        let handle = self.space.add(Object::Body(id), &BodySpec::new(&shape, motion, state, SURFACE));
+        self.bodies.insert(
+            id,
+            Body { def_digest: digest(def), kind: def.kind, owner: def.owner, state, motion, handle },
+        );
+        journal.rebuilt.push(Object::Body(id));
+        Ok(())
+    }
+
+    pub(super) fn move_body(&mut self, id: BodyId, pose: Pose, teleport: bool, journal: &mut Journal) {
+        if teleport {
+            self.rebuild_body(id, pose, self.bodies[id].motion, journal);
+            journal.outbox.report_move(Object::Body(id), pose, pose);
+        } else {
+            self.space.drive(self.bodies[id].handle, &pose);
+        }
+        for (prop, offset) in self.carried_by(id) {
+            self.move_prop(prop, pose * offset, teleport, journal);
+        }
+    }
+
+    pub(super) fn rebuild_body(&mut self, id: BodyId, pose: Pose, motion: Motion, journal: &mut Journal) {
+        let space = &mut self.space;
+        self.bodies.edit(id, |body| {
+            let shape = space.shape(body.handle).clone();
+            space.remove(body.handle);
+            body.state = BodyState::at(pose);
+            body.handle = space.add(Object::Body(id), &BodySpec::new(&shape, motion, body.state, SURFACE));
+        });
+        journal.rebuilt.push(Object::Body(id));
+    }
+
+    pub(super) fn remove_body(&mut self, id: BodyId, journal: &mut Journal) {
+        for (prop, _) in self.carried_by(id) {
+            self.carried.remove(&(id, prop));
+            self.edit_prop(prop, |prop| prop.parent = None);
+        }
+        self.bodies.remove(id).into_iter().for_each(|body| self.space.remove(body.handle));
+        journal.rebuilt.push(Object::Body(id));
+        journal.outbox.moved.remove(&Object::Body(id));
+    }
+
+    fn carried_by(&self, id: BodyId) -> Vec<(PropId, Pose)> {
+        let carried = self.carried.range((id, PropId(0))..=(id, PropId(u64::MAX)));
+        carried.map(|(&(_, prop), &offset)| (prop, offset)).collect()
+    }
+}

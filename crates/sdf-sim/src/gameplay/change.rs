@@ -1,0 +1,69 @@
+//! What the rules have decided. A change holds its result, so applying it needs no rule.
+
+use sdf_core::{AssetId, BodyId, Condition, LevelId, Pose, PropId, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::{BodyDef, LevelDef, PhysicsOverride, PropDef};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Change {
+    Spawned(PropId, PropDef),
+    Despawned(PropId),
+    /// A valid hit or healing left a whole prop in this condition.
+    Conditioned(PropId, Condition),
+    /// The attack with this id has had its one hit on the prop.
+    Attacked(PropId, u64),
+    Broke(PropId, Break),
+    /// A landing did damage.
+    Fell {
+        prop: PropId,
+        height_cm: f32,
+        damage: f32,
+    },
+    /// A prop left the world.
+    Lost(PropId),
+    Reset(PropId),
+    Overridden(PropId, PhysicsOverride),
+    PropMoved {
+        prop: PropId,
+        pose: Pose,
+        teleport: bool,
+    },
+    Pushed {
+        prop: PropId,
+        impulse: Vec3,
+        point: Option<Vec3>,
+    },
+    LevelAdded(LevelId, LevelDef),
+    LevelRemoved(LevelId),
+    BodyAdded(BodyId, BodyDef),
+    BodyMoved {
+        body: BodyId,
+        pose: Pose,
+        teleport: bool,
+    },
+    /// A dynamic body left the world, and stays put until the host moves it.
+    BodyParked(BodyId),
+    BodyRemoved(BodyId),
+}
+
+/// A prop, or more of what stood of it, comes apart.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Break {
+    /// Where the hit landed, in the world.
+    pub(crate) point: Vec3,
+    /// The way it travelled: of unit length, or zero.
+    pub(crate) direction: Vec3,
+    /// Pieces within this many metres of the point are launched.
+    pub(crate) radius: f32,
+    /// The speed at which the prop itself struck a surface, in m/s; 0 unless it landed.
+    pub(crate) landing_speed: f32,
+    /// The prop's motion, which loose pieces keep.
+    pub(crate) velocity: Vec3,
+    pub(crate) spin: Vec3,
+    /// The asset to take the pieces from, if not the prop's own.
+    pub(crate) into: Option<AssetId>,
+    /// Piece indices, in order.
+    pub(crate) loose: Vec<u32>,
+    pub(crate) standing: Vec<u32>,
+}

@@ -1,0 +1,128 @@
+//! All that peers must agree on, as one cloneable value.
+//!
+//! The rules (`decide`, `hits`, `motion`) read this state and decide a [`Change`]; `apply` alone carries it out.
+
+mod apply;
+mod change;
+mod decide;
+mod hits;
+mod motion;
+mod prop;
+mod standing;
+
+use std::collections::BTreeMap;
+
+use sdf_core::{BodyId, Code, Error, Event, EventId, EventKind, LevelId, Pose, PropId, Result};
+use sdf_physics::{BodyState, Handle, Motion, Role, Shape, Space, Surface};
+use serde::Serialize;
+
+pub(crate) use change::{Break, Change};
+pub(crate) use prop::Prop;
+
+use crate::catalog::Catalog;
+use crate::ledger::{Ledger, digest};
+use crate::outbox::Outbox;
+use crate::{BodyKind, Object, Settings};
+
+/// Everything in the gameplay world rubs alike, and nothing bounces.
+const SURFACE: Surface =
+    Surface { friction: 0.7, restitution: 0.0, linear_damping: 0.0, angular_damping: 0.05 };
+
+#[derive(Clone)]
+pub(crate) struct Gameplay {
+    pub(crate) settings: Settings,
+    pub(crate) tick: u64,
+    pub(crate) catalog: Catalog,
+    pub(crate) space: Space<Object>,
+    pub(crate) props: Ledger<PropId, Prop>,
+    pub(crate) bodies: Ledger<BodyId, Body>,
+    pub(crate) level: Ledger<LevelId, Scenery>,
+    /// Where each carried prop sits on its parent.
+    carried: BTreeMap<(BodyId, PropId), Pose>,
+    /// The life that new props start in: past that of any despawned prop, so a reused id repeats no event id.
+    first_life: u32,
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Body {
+    def_digest: u64,
+    kind: BodyKind,
+    owner: Option<PropId>,
+    pub(crate) state: BodyState,
+    #[serde(skip)]
+    motion: Motion,
+    #[serde(skip)]
+    handle: Handle,
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Scenery {
+    def_digest: u64,
+    pub(crate) pose: Pose,
+    #[serde(skip)]
+    pub(crate) shape: Shape,
+    #[serde(skip)]
+    tiles: Vec<Handle>,
+}
+
+/// What gameplay has done since the debris side and the host last heard.
+#[derive(Clone, Default)]
+pub(crate) struct Journal {
+    pub(crate) changes: Vec<Change>,
+    /// Objects that appeared, went, jumped or changed shape.
+    pub(crate) rebuilt: Vec<Object>,
+    /// Objects that the last step moved or put to sleep, each with its pose before.
+    pub(crate) stirred: Vec<(Object, Pose)>,
+    pub(crate) outbox: Outbox,
+}
+
+impl Gameplay {
+    pub(crate) fn new(settings: Settings) -> Self {
+        Self {
+            space: Space::new(Role::Gameplay, &settings.gravity, settings.step()),
+            settings,
+            tick: 0,
+            catalog: Catalog::default(),
+            props: Ledger::default(),
+            bodies: Ledger::default(),
+            level: Ledger::default(),
+            carried: BTreeMap::new(),
+            first_life: 0,
+        }
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        let Settings { seed, tick_rate, gravity, kill_height, .. } = self.settings;
+        let contents = [self.props.hash(), self.bodies.hash(), self.level.hash()];
+        digest(&(seed, tick_rate, gravity, kill_height, self.tick, self.first_life, contents))
+    }
+
+    pub(crate) fn prop(&self, id: PropId) -> Result<&Prop> {
+        self.props.get(id).ok_or_else(|| unknown(id))
+    }
+
+    pub(crate) fn body(&self, id: BodyId) -> Result<&Body> {
+        self.bodies.get(id).ok_or_else(|| unknown(id))
+    }
+
+    /// The physics body of a prop or host body, if it is solid now.
+    pub(crate) fn handle(&self, object: Object) -> Option<Handle> {
+        match object {
+            Object::Prop(id) => self.props.get(id)?.handle,
+            Object::Body(id) => Some(self.bodies.get(id)?.handle),
+            Object::Level(_) | Object::Piece(_) => None,
+        }
+    }
+
+    fn announce(&mut self, id: PropId, kind: EventKind, journal: &mut Journal) {
+        let number = kind.number();
+        if let Some((life, ordinal)) = self.props.edit(id, |prop| (prop.life, prop.next_ordinal(number))) {
+            let id = EventId { prop: id, life, kind: number, ordinal };
+            journal.outbox.events.push(Event { tick: self.tick, id, kind });
+        }
+    }
+}
+
+fn unknown(id: impl std::fmt::Display) -> Error {
+    Error::new(Code::UnknownId, format!("there is no {id} in this world"))
+}

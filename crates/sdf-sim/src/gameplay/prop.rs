@@ -1,0 +1,170 @@
+//! One prop's state, and how its physics mode decides its body.
+
+use std::sync::Arc;
+
+use sdf_core::{AssetId, BodyId, Condition, PhysicsMode, PhysicsStatus, Pose, Vec3};
+use sdf_physics::{BodyState, Fall, Handle};
+use serde::Serialize;
+
+use crate::catalog::Form;
+use crate::{PhysicsOverride, PropBody, PropDef};
+
+/// How many attack ids a prop remembers: more than can be in mid-swing at it together.
+const REMEMBERED_ATTACKS: usize = 16;
+
+/// The fields that are serialized are the ones hashed.
+#[derive(Clone, Serialize)]
+pub(crate) struct Prop {
+    pub(crate) asset: AssetId,
+    pub(super) placed: Pose,
+    pub(crate) scale: Vec3,
+    arrived_as: PropBody,
+    pub(super) parent: Option<BodyId>,
+    composite: bool,
+    pub(crate) physics: PhysicsOverride,
+    pub(crate) status: PhysicsStatus,
+    /// The body that it has now.
+    pub(crate) body: PropBody,
+    pub(crate) life: u32,
+    pub(crate) condition: Condition,
+    /// `None` while it is whole; then the pieces that still stand, which are its parts.
+    pub(crate) standing: Option<Arc<[u32]>>,
+    /// The asset that it broke into, if not its own.
+    broken_into: Option<AssetId>,
+    pub(crate) state: BodyState,
+    pub(super) fall: Fall,
+    pub(super) attacks: Vec<u64>,
+    pub(crate) last_wake_count: u32,
+    pub(crate) last_fall_height_cm: f32,
+    pub(crate) last_fall_damage: f32,
+    #[serde(skip)]
+    pub(crate) form: Arc<Form>,
+    #[serde(skip)]
+    other_form: Option<Arc<Form>>,
+    #[serde(skip)]
+    pub(super) handle: Option<Handle>,
+    /// Events so far in this life, by kind. Not hashed, because a rejected hit has no effects.
+    #[serde(skip)]
+    ordinals: Vec<u32>,
+}
+
+impl Prop {
+    /// A prop whose physics mode is still to be applied.
+    pub(super) fn new(def: &PropDef, placed: Pose, form: Arc<Form>, life: u32) -> Self {
+        let arrived_as =
+            if def.parent.is_some() && def.body == PropBody::Fixed { PropBody::Host } else { def.body };
+        Self {
+            asset: def.asset,
+            placed,
+            scale: def.scale,
+            arrived_as,
+            parent: def.parent,
+            composite: def.composite,
+            physics: def.physics,
+            status: PhysicsStatus::NotApplied,
+            body: arrived_as,
+            life,
+            condition: form.rules.undamaged(),
+            standing: None,
+            broken_into: None,
+            other_form: None,
+            state: BodyState::at(placed),
+            fall: Fall::from_height(0.0),
+            attacks: Vec::new(),
+            last_wake_count: 0,
+            last_fall_height_cm: 0.0,
+            last_fall_damage: 0.0,
+            form,
+            handle: None,
+            ordinals: Vec::new(),
+        }
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        self.standing.is_none()
+    }
+
+    /// The form that its pieces come from.
+    pub(crate) fn broken_form(&self) -> &Arc<Form> {
+        self.other_form.as_ref().unwrap_or(&self.form)
+    }
+
+    pub(super) fn break_into(&mut self, form: Arc<Form>) {
+        (self.broken_into, self.other_form) = (Some(form.id), Some(form));
+    }
+
+    /// The centre of mass in the world.
+    pub(crate) fn centre(&self) -> Vec3 {
+        self.state.point(&self.form.centre)
+    }
+
+    pub(super) fn centre_velocity(&self) -> Vec3 {
+        let BodyState { pose, velocity, spin, .. } = self.state;
+        // A driven body has no mass, so its velocity is that of its pivot.
+        if self.body == PropBody::Host {
+            velocity + spin.cross(&(pose.rotation * self.form.centre))
+        } else {
+            velocity
+        }
+    }
+
+    /// The profile's mode with the override applied.
+    pub(crate) fn mode(&self) -> PhysicsMode {
+        match self.physics {
+            PhysicsOverride::UseProfile => self.form.rules.profile().physics_mode,
+            PhysicsOverride::ForceStatic => PhysicsMode::Static,
+            PhysicsOverride::ForceSimulated => PhysicsMode::Simulated,
+        }
+    }
+
+    /// Why it cannot simulate, if it cannot.
+    pub(super) fn refusal(&self) -> Option<PhysicsStatus> {
+        match self.form.mass.err() {
+            Some(PhysicsStatus::RefusedNoIntact) => Some(PhysicsStatus::RefusedNoIntact),
+            _ if self.parent.is_some() => Some(PhysicsStatus::RefusedIntactNotRoot),
+            _ if self.composite => Some(PhysicsStatus::RefusedMultipleDestructibles),
+            refusal => refusal,
+        }
+    }
+
+    /// Sets `body` and `status` from the mode.
+    pub(super) fn apply_mode(&mut self) {
+        (self.body, self.status) = match (self.mode(), self.refusal()) {
+            (PhysicsMode::KeepExisting, _) => (self.arrived_as, PhysicsStatus::KeptExisting),
+            (PhysicsMode::Static, _) if self.arrived_as == PropBody::Host => {
+                (PropBody::Host, PhysicsStatus::AppliedStatic)
+            }
+            (PhysicsMode::Static, _) => (PropBody::Fixed, PhysicsStatus::AppliedStatic),
+            (PhysicsMode::Simulated, None) => (PropBody::Dynamic, PhysicsStatus::AppliedSimulated),
+            (PhysicsMode::Simulated, Some(refusal)) => (self.arrived_as, refusal),
+        };
+    }
+
+    /// Whether a landing can hurt it.
+    pub(super) fn takes_fall_damage(&self) -> bool {
+        self.is_whole() && self.form.rules.profile().enable_fall_damage && self.mode() != PhysicsMode::Static
+    }
+
+    pub(super) fn remember_attack(&mut self, attack: u64) {
+        if self.attacks.len() == REMEMBERED_ATTACKS {
+            self.attacks.remove(0);
+        }
+        self.attacks.push(attack);
+    }
+
+    pub(super) fn start_new_life(&mut self) {
+        self.life = self.life.wrapping_add(1);
+        self.condition = self.form.rules.undamaged();
+        (self.standing, self.broken_into, self.other_form) = (None, None, None);
+        self.attacks.clear();
+        self.ordinals.clear();
+    }
+
+    pub(super) fn next_ordinal(&mut self, kind: u8) -> u32 {
+        let kind = usize::from(kind);
+        self.ordinals.resize(self.ordinals.len().max(kind + 1), 0);
+        let ordinal = self.ordinals[kind];
+        self.ordinals[kind] = ordinal.wrapping_add(1);
+        ordinal
+    }
+}

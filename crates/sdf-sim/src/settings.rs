@@ -1,0 +1,92 @@
+//! What is fixed for the life of a world.
+
+use sdf_core::{Result, Vec3, check};
+use serde::{Deserialize, Serialize};
+
+/// A world's settings. Peers must agree on all but `debris` and `budgets`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// Starts every random stream. Default 0.
+    pub seed: u64,
+    /// Steps per second, from 10 to 1,000. Default 60.
+    pub tick_rate: u32,
+    /// In m/s². "Up" in the rules is against it. Default 9.81 along -Y.
+    pub gravity: Vec3,
+    /// What falls below this height is lost, in metres. Default -1,000.
+    pub kill_height: f32,
+    /// Who simulates debris.
+    pub debris: DebrisMode,
+    /// Limits on debris.
+    pub budgets: Budgets,
+}
+
+/// Who simulates debris. Gameplay is the same in every mode.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum DebrisMode {
+    /// The world does.
+    #[default]
+    Simulated,
+    /// The host does: the world announces each piece with its pose, velocity and mass, and forgets it.
+    Host,
+    /// Nobody, as on a server.
+    Off,
+}
+
+/// Limits on debris. A full budget never changes gameplay.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Budgets {
+    /// Pieces in motion. Past it, those that are overdue to settle go first, then the oldest. Default 1,024.
+    pub live_pieces: u32,
+    /// Frozen pieces. Past it the oldest go. Default 4,096.
+    pub settled_pieces: u32,
+    /// Breaks that show pieces in one tick. Later ones still happen. Default 64.
+    pub presentations_per_tick: u32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            tick_rate: 60,
+            gravity: Vec3::new(0.0, -9.81, 0.0),
+            kill_height: -1000.0,
+            debris: DebrisMode::default(),
+            budgets: Budgets::default(),
+        }
+    }
+}
+
+impl Default for Budgets {
+    fn default() -> Self {
+        Self { live_pieces: 1024, settled_pieces: 4096, presentations_per_tick: 64 }
+    }
+}
+
+impl Settings {
+    pub(crate) fn check(&self) -> Result<()> {
+        check::within("tick_rate", self.tick_rate, 10..=1000)?;
+        check::within("kill_height", self.kill_height, -sdf_core::MAX_COORDINATE..=sdf_core::MAX_COORDINATE)?;
+        self.gravity.iter().try_for_each(|&part| check::within("gravity", part, -1000.0..=1000.0))
+    }
+
+    /// The length of a tick, in seconds.
+    pub(crate) fn step(&self) -> f32 {
+        1.0 / self.tick_rate as f32
+    }
+
+    /// The nearest whole number of ticks.
+    pub(crate) fn ticks(&self, seconds: f32) -> u64 {
+        (seconds * self.tick_rate as f32).round() as u64
+    }
+
+    /// Whether a point is below the kill height, or too far out for `f32` to simulate.
+    pub(crate) fn is_lost(&self, point: &Vec3, up: &Vec3) -> bool {
+        point.dot(up) < self.kill_height || point.amax() > 2.0 * sdf_core::MAX_COORDINATE
+    }
+}
