@@ -1,8 +1,9 @@
 //! Hollows a lump into a vessel, leaving its outside as it is.
 
-use optimesh::simplifier::{SIMPLIFY_ERROR_ABSOLUTE, SimplifyTarget, VertexData, simplify};
 use sdf_core::{Purpose, Random};
-use sdf_fracture::{Field, Origin, Point, Sampler, Solid};
+use sdf_fracture::{Field, Point, Sampler, Solid};
+
+use crate::trace::trace;
 
 /// A solid is a lump if hollowing would remove this share of it. Below that it has walls already.
 const LUMP: f64 = 0.25;
@@ -26,30 +27,10 @@ pub(crate) fn deep_inside(solid: &Solid, wall: f64) -> Option<Solid> {
     let depth = |point: &Point| {
         field.distance(point, wall + 2.0 * spacing).copysign(field.winding_number(point) - 0.5) - wall
     };
-    let traced = Solid::level_set(depth, &extent.grown(spacing / 3.0), spacing)?;
+    let traced = trace(depth, &extent.grown(spacing / 3.0), spacing, LINING_ERROR * wall)?;
     // Bubbles in a knob or a handle would only add triangles.
     let mut hollow = Solid::default();
     let least = 0.02 * traced.volume();
     traced.islands().iter().filter(|island| island.volume() > least).for_each(|island| hollow.append(island));
-    simplified(&hollow, LINING_ERROR * wall).or(Some(hollow)).filter(|hollow| hollow.volume() > 0.0)
-}
-
-fn simplified(solid: &Solid, error: f64) -> Option<Solid> {
-    let centre = solid.extent().centre();
-    let positions =
-        Vec::from_iter(solid.points.iter().flat_map(|point| <[f32; 3]>::from((point - centre).cast())));
-    let indices = solid.triangles.as_flattened();
-    let mut kept = vec![0; indices.len()];
-    let vertices =
-        VertexData { positions: &positions, count: solid.points.len(), stride: size_of::<[f32; 3]>() };
-    let target = SimplifyTarget {
-        target_index_count: 36,
-        target_error: error as f32,
-        options: SIMPLIFY_ERROR_ABSOLUTE,
-    };
-    let (count, _) = simplify(&mut kept, indices, &vertices, &target);
-    let triangles = kept[..count].as_chunks().0.to_vec();
-    let coarse =
-        Solid { points: solid.points.clone(), origins: vec![Origin::Fill; triangles.len()], triangles };
-    coarse.subsets(&[(0..coarse.triangles.len() as u32).collect()])[0].untangled()
+    Some(hollow).filter(|hollow| hollow.volume() > 0.0)
 }

@@ -20,6 +20,7 @@ mod material;
 mod preset;
 mod repair;
 mod setup;
+mod trace;
 
 pub use bake::{Bake, Baked, Stage};
 pub use choices::{Choices, FractureDensity, IntactCollision, Length, Pivot, UpAxis};

@@ -130,7 +130,7 @@ impl Solid {
         let [min, max] = [extent.min, extent.max].map(|corner| Vec3::new(corner.x, corner.y, corner.z));
         let depth = |point: Vec3| depth(&Point::new(point.x, point.y, point.z));
         let surface = Manifold::level_set(depth, types::Box { min, max }, spacing);
-        Labels::default().export(surface.simplify(spacing / 20.0)).map(Self::bare)
+        Labels::default().export(surface).map(Self::bare)
     }
 }
 

@@ -9,9 +9,13 @@ const FAR: f64 = 2.5;
 
 /// A tree of boxes over triangles that need not be closed.
 pub struct Field {
-    faces: Vec<[Point; 3]>,
+    /// Each with its place in the order given.
+    faces: Vec<([Point; 3], usize)>,
     nodes: Vec<Node>,
 }
+
+/// A squared distance, and the triangle at it.
+type Nearest = (f64, Option<usize>);
 
 struct Node {
     extent: Extent,
@@ -27,29 +31,32 @@ struct Node {
 impl Field {
     /// Builds the tree.
     pub fn new(faces: impl IntoIterator<Item = [Point; 3]>) -> Self {
-        let mut field = Self { faces: faces.into_iter().collect(), nodes: Vec::new() };
+        let mut field = Self { faces: faces.into_iter().zip(0..).collect(), nodes: Vec::new() };
         field.build(0..field.faces.len());
         field
     }
 
     fn build(&mut self, range: std::ops::Range<usize>) {
         let faces = &mut self.faces[range.clone()];
-        let extent = Extent::of(faces.as_flattened());
+        let extent = Extent::of(faces.iter().flat_map(|(corners, _)| corners));
         let (mut dipole, mut moment, mut area) = (Point::zeros(), Point::zeros(), 0.0);
-        for corners in faces.iter() {
+        for (corners, _) in faces.iter() {
             let facing = area_vector(corners);
             dipole += facing;
             moment += corners.iter().sum::<Point>() * (facing.norm() / 3.0);
             area += facing.norm();
         }
         let centre = if area > 0.0 { moment / area } else { extent.centre() };
-        let reach_squared =
-            faces.as_flattened().iter().map(|corner| (corner - centre).norm_squared()).fold(0.0, f64::max);
+        let reach_squared = faces
+            .iter()
+            .flat_map(|(corners, _)| corners)
+            .map(|corner| (corner - centre).norm_squared())
+            .fold(0.0, f64::max);
         let own = self.nodes.len();
         self.nodes.push(Node { extent, centre, reach_squared, dipole, faces: range.clone(), second: 0 });
         if faces.len() > LEAF_SIZE {
             let axis = extent.size().imax();
-            let along = |[a, b, c]: &[Point; 3]| a[axis] + b[axis] + c[axis];
+            let along = |([a, b, c], _): &([Point; 3], usize)| a[axis] + b[axis] + c[axis];
             // A stable sort: the order of ties would otherwise be up to the standard library's version.
             faces.sort_by(|a, b| along(a).total_cmp(&along(b)));
             let middle = range.start + faces.len() / 2;
@@ -71,7 +78,7 @@ impl Field {
         if distance_squared > FAR * FAR * node.reach_squared {
             towards.dot(&node.dipole) / (distance_squared * distance_squared.sqrt())
         } else if node.second == 0 {
-            self.faces[node.faces.clone()].iter().map(|corners| solid_angle(corners, eye)).sum()
+            self.faces[node.faces.clone()].iter().map(|(corners, _)| solid_angle(corners, eye)).sum()
         } else {
             self.solid_angle(index + 1, eye) + self.solid_angle(node.second, eye)
         }
@@ -79,24 +86,28 @@ impl Field {
 
     /// The distance to the nearest triangle, or `limit` if that is less.
     pub fn distance(&self, point: &Point, limit: f64) -> f64 {
-        self.nearest_squared(0, point, limit * limit).sqrt()
+        self.search(0, point, (limit * limit, None)).0.sqrt()
     }
 
-    fn nearest_squared(&self, index: usize, point: &Point, best: f64) -> f64 {
+    /// The index of the nearest triangle, if one is within `limit`.
+    pub fn nearest(&self, point: &Point, limit: f64) -> Option<usize> {
+        self.search(0, point, (limit * limit, None)).1
+    }
+
+    fn search(&self, index: usize, point: &Point, best: Nearest) -> Nearest {
         let node = &self.nodes[index];
         if node.second == 0 {
-            return self.faces[node.faces.clone()]
-                .iter()
-                .map(|corners| distance_squared(corners, point))
-                .fold(best, f64::min);
+            let faces = self.faces[node.faces.clone()].iter();
+            let found = faces.map(|(corners, face)| (distance_squared(corners, point), Some(*face)));
+            return found.fold(best, |best, next| if next.0 < best.0 { next } else { best });
         }
         let mut children =
             [index + 1, node.second].map(|child| (self.nodes[child].extent.distance_squared(point), child));
         if children[1].0 < children[0].0 {
             children.swap(0, 1);
         }
-        let visit = |best: f64, (gap, child): (f64, usize)| {
-            if gap < best { self.nearest_squared(child, point, best) } else { best }
+        let visit = |best: Nearest, (gap, child): (f64, usize)| {
+            if gap < best.0 { self.search(child, point, best) } else { best }
         };
         children.into_iter().fold(best, visit)
     }

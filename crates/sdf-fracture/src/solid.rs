@@ -22,6 +22,13 @@ pub enum Origin {
     },
 }
 
+impl Origin {
+    /// The source's triangle, if it lies on one.
+    pub fn skin(&self) -> Option<u32> {
+        if let Self::Skin(triangle) = self { Some(*triangle) } else { None }
+    }
+}
+
 /// Triangles that enclose a volume, wound anticlockwise seen from outside. Every edge has an opposite.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Solid {
@@ -99,7 +106,7 @@ impl Solid {
 
     /// The same shape as a tool, which leaves interior faces where it cuts.
     #[must_use]
-    pub(crate) fn bare(mut self) -> Self {
+    pub fn bare(mut self) -> Self {
         self.origins.fill(Origin::Fill);
         self
     }

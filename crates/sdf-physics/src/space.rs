@@ -160,6 +160,11 @@ impl<T: Copy + Ord + Sync> Space<T> {
         });
     }
 
+    /// Changes a dynamic body's velocity by `change` m/s, whatever its mass.
+    pub fn accelerate(&mut self, handle: Handle, change: &Vec3) {
+        self.edit_body(handle, |body| body.set_linvel(body.linvel() + to_vector(change), true));
+    }
+
     fn edit_body(&mut self, handle: Handle, edit: impl FnOnce(&mut RigidBody)) {
         if let Some(body) = self.collider(handle).parent() {
             edit(&mut self.rapier.bodies[body]);
@@ -181,9 +186,9 @@ impl<T: Copy + Ord + Sync> Space<T> {
         self.edited = true;
     }
 
-    /// Lets two bodies, one of them passable, go through each other.
-    pub fn let_pass(&mut self, a: T, b: T) {
-        self.passing.insert((a.min(b), a.max(b)));
+    /// Lets two bodies, one of them passable, go through each other. Returns whether that is new.
+    pub fn let_pass(&mut self, a: T, b: T) -> bool {
+        self.passing.insert((a.min(b), a.max(b)))
     }
 
     /// Makes the passing pairs that fail `keep` collide again.

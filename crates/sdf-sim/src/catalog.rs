@@ -38,6 +38,7 @@ pub(crate) struct Form {
 /// One piece at that scale, with its origin at its centre of mass.
 pub(crate) struct PieceForm {
     pub(crate) shape: Shape,
+    /// For the solver, the square root of `kg`: at a ratio of 1,000 a plank grinds a shard into the floor.
     pub(crate) mass: BodyMass,
     pub(crate) kg: f32,
     /// Its origin in the prop's space.
@@ -148,7 +149,7 @@ impl PieceForm {
         let along_axes = Bounds::of(corners().map(|corner| axes.inverse_transform_vector(corner)))?;
         Some(Self {
             shape: Shape::hulls(&hulls)?,
-            mass: BodyMass::new(&mass.centred())?,
+            mass: BodyMass::new(&mass.centred().with_kg(mass.kg().sqrt()))?,
             kg: mass.kg(),
             centre: mass.centre(),
             radius: corners().map(|corner| corner.norm()).fold(0.0, f32::max),

@@ -7,13 +7,16 @@ mod interior;
 mod parts;
 mod seams;
 mod sheets;
+mod survey;
+mod visible;
 mod weld;
 
 use sdf_core::{Code, Error, Result};
-use sdf_fracture::{Field, Mesh, Origin, Solid, area_vector, map_each};
+use sdf_fracture::{Mesh, Origin, Point, Solid, area_vector, map_each};
 use serde::{Deserialize, Serialize};
 
 use parts::Reading;
+use survey::{INSIDE, OUTSIDE, Survey};
 
 /// How thick a sheet is made, as a share of the prop's diagonal: enough to cut, too little to see.
 const SHEET_THICKNESS: f64 = 0.0015;
@@ -93,14 +96,14 @@ impl RepairReport {
 
 pub(crate) struct Repaired {
     pub(crate) solid: Solid,
-    /// The solids whose union it is; none if it is more than that.
+    /// The solids whose union it is; none if it has modelled cavities.
     pub(crate) parts: Vec<Solid>,
     pub(crate) report: RepairReport,
 }
 
 /// Repairs these triangles of the mesh.
 ///
-/// `kind_of` gives the override for the part that a source triangle is in. `wall` is the thickness of shells.
+/// `kind_of` gives the override for the part that a source triangle is in. `wall` is what hollowing will leave.
 pub(crate) fn repair(
     mesh: &Mesh,
     triangles: &[u32],
@@ -115,51 +118,94 @@ pub(crate) fn repair(
     }
     seams::close_seams(&mut soup, size, &mut report);
     let surfaces = parts::split_and_orient(&mut soup, &mut report);
+    let surfaces = Vec::from_iter(surfaces.into_iter().map(|surface| {
+        let kind = surface.origins.iter().filter_map(Origin::skin).find_map(kind_of);
+        (surface, kind)
+    }));
     report.parts = surfaces.len() as u32;
 
-    let field = std::sync::LazyLock::new(|| Field::new(soup.faces()));
-    let thickness = SHEET_THICKNESS * size;
-    let readings = map_each(&surfaces, |surface| {
-        let kind = surface
-            .origins
-            .iter()
-            .find_map(|origin| if let Origin::Skin(triangle) = origin { kind_of(*triangle) } else { None });
-        let thickness = wall.filter(|_| kind == Some(PartKind::Shell)).unwrap_or(thickness);
-        parts::read(surface, kind, &|point| field.winding_number(point), thickness)
-    });
-    let (mut lumps, mut cavities, mut chosen_shell) = (Vec::new(), Vec::new(), false);
-    for (reading, surface) in readings.into_iter().zip(&surfaces) {
-        match reading {
-            Reading::Lump { solid, holes, flipped } => {
-                report.holes_closed += holes;
-                report.triangles_flipped += if flipped { surface.triangles.len() as u32 } else { 0 };
-                lumps.push(solid);
-            }
-            Reading::Sheet { solid, chosen } => {
-                report.sheets_thickened += 1;
-                chosen_shell |= chosen;
-                lumps.push(solid);
-            }
-            Reading::Cavity(solid) => cavities.push(solid),
-        }
-    }
-    let fins = sheets::stray_fins(&soup, &lumps, &cavities, thickness);
-    report.sheets_thickened += fins.len() as u32;
-    lumps.extend(fins);
-    lumps.retain(|lump| !lump.triangles.is_empty());
-
+    let survey = Survey::new(&soup, SHEET_THICKNESS * size);
+    let readings = read_surfaces(&surfaces, &survey);
+    let Shells { mut lumps, cavities, openings } =
+        build_shells(&surfaces, readings, &survey, wall, &mut report);
     let tangled =
         || Error::new(Code::Mesh, "the mesh's parts could not be united; check it for very thin slivers");
     let mut solid = if cavities.is_empty() { Solid::union(&lumps) } else { with_cavities(&lumps, &cavities) }
         .ok_or_else(tangled)?;
-    if !chosen_shell && report.holes_closed + report.sheets_thickened > 0 {
-        solid = interior::fill_interior(solid, &field, thickness, &mut report);
+    if !openings.is_empty() && surfaces.iter().all(|(_, kind)| *kind != Some(PartKind::Shell)) {
+        let mut fillings = interior::fill_cavities(&mut solid, &survey);
+        // A core would only be hollowed out again.
+        if wall.is_none() {
+            fillings.extend(interior::fill_leaks(&mut solid, &survey, openings));
+        }
+        report.interiors_filled = fillings.len() as u32;
+        lumps.extend(fillings);
     }
     if solid.volume() <= 0.0 {
         return Err(Error::new(Code::Mesh, "the mesh encloses no volume, and could not be thickened"));
     }
-    let is_union = cavities.is_empty() && report.interiors_filled == 0;
-    Ok(Repaired { solid, parts: if is_union { lumps } else { Vec::new() }, report })
+    Ok(Repaired { solid, parts: if cavities.is_empty() { lumps } else { Vec::new() }, report })
+}
+
+/// A connected surface, with its override.
+type Surface = (Solid, Option<PartKind>);
+
+fn read_surfaces(surfaces: &[Surface], survey: &Survey) -> Vec<Reading> {
+    let winding = |point: &Point| survey.field().winding_number(point);
+    let mut readings =
+        map_each(surfaces, |(surface, kind)| parts::read(surface, *kind, &winding, survey.thickness));
+    let buried = |(index, reading): (usize, &Reading)| match reading {
+        Reading::Lump { solid, holes: 1.., .. } if surfaces.len() > 1 && surfaces[index].1.is_none() => {
+            Some((index, survey.visible().share_in(solid)))
+        }
+        _ => None,
+    };
+    for index in visible::worst_buriers(readings.iter().enumerate().filter_map(buried)) {
+        readings[index] = Reading::Sheet;
+    }
+    readings
+}
+
+#[derive(Default)]
+struct Shells {
+    lumps: Vec<Solid>,
+    cavities: Vec<Solid>,
+    /// The triangles whose winding number is what the source's has over that of the closed lumps.
+    openings: Vec<[Point; 3]>,
+}
+
+fn build_shells(
+    surfaces: &[Surface],
+    readings: Vec<Reading>,
+    survey: &Survey,
+    wall: Option<f64>,
+    report: &mut RepairReport,
+) -> Shells {
+    let (mut shells, mut thin) = (Shells::default(), Vec::new());
+    for (reading, whole @ (surface, _)) in readings.into_iter().zip(surfaces) {
+        match reading {
+            Reading::Lump { solid, lids, holes, flipped } => {
+                report.holes_closed += holes;
+                report.triangles_flipped += if flipped { surface.triangles.len() as u32 } else { 0 };
+                shells.openings.extend(lids.into_iter().map(|[a, b, c]| [a, c, b]));
+                shells.lumps.push(solid);
+            }
+            Reading::Sheet => {
+                shells.openings.extend(surface.faces());
+                thin.push(whole);
+            }
+            Reading::Cavity(solid) => shells.cavities.push(solid),
+        }
+    }
+    shells.lumps.extend(map_each(&thin, |(surface, kind)| {
+        let is_wall = |_: &f64| *kind == Some(PartKind::Shell) || sheets::faces_outwards(surface, survey);
+        sheets::thicken(surface, wall.filter(is_wall).unwrap_or(survey.thickness))
+    }));
+    let fins = sheets::stray_fins(survey.soup, &shells.lumps, &shells.cavities, survey.thickness);
+    report.sheets_thickened = (thin.len() + fins.len()) as u32;
+    shells.lumps.extend(fins);
+    shells.lumps.retain(|lump| !lump.triangles.is_empty());
+    shells
 }
 
 /// Adds up windings, so that a part inside a cavity survives it.

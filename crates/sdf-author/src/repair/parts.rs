@@ -4,21 +4,19 @@ use sdf_core::{Purpose, Random};
 use sdf_fracture::{DisjointSets, Point, Sampler, Solid, area_vector};
 
 use super::holes::close_holes;
-use super::sheets::thicken;
+use super::visible::spread_over;
 use super::weld::sides;
-use super::{PartKind, RepairReport};
+use super::{OUTSIDE, PartKind, RepairReport};
 
 /// Points tried inside a part, and behind its skin.
 const PROBES: usize = 48;
-/// Below this winding number a point is plainly outside the source.
-const OUTSIDE: f64 = 0.3;
 
 /// What one surface stands for.
 pub(super) enum Reading {
-    /// The outside of this solid.
-    Lump { solid: Solid, holes: u32, flipped: bool },
-    /// One side of this thin solid; `chosen` if by an override.
-    Sheet { solid: Solid, chosen: bool },
+    /// The outside of this solid, once these lids are on it.
+    Lump { solid: Solid, lids: Vec<[Point; 3]>, holes: u32, flipped: bool },
+    /// One side of a thin wall.
+    Sheet,
     /// The wall of a hollow inside another part, facing inwards.
     Cavity(Solid),
 }
@@ -64,22 +62,21 @@ pub(super) fn read(
     winding: &dyn Fn(&Point) -> f64,
     thickness: f64,
 ) -> Reading {
-    let sheet =
-        |surface: &Solid| Reading::Sheet { solid: thicken(surface, thickness), chosen: kind.is_some() };
     if kind == Some(PartKind::Shell) {
-        return sheet(surface);
+        return Reading::Sheet;
     }
     let mut closed = surface.clone();
     let holes = close_holes(&mut closed);
+    let lids = Vec::from_iter(closed.faces().skip(surface.triangles.len()));
     let inverted = closed.volume() < 0.0;
     if inverted {
         closed.turn_inside_out();
     }
     let Some(mut solid) = closed.untangled().filter(|solid| solid.volume() > 0.0) else {
-        return sheet(surface);
+        return Reading::Sheet;
     };
     if kind == Some(PartKind::Solid) || (holes == 0 && !inverted) {
-        return Reading::Lump { solid, holes, flipped: inverted };
+        return Reading::Lump { solid, lids, holes, flipped: inverted };
     }
     let mut random = Random::new(0, Purpose::Probe, [0, 0]);
     let inside = Sampler::new(&solid);
@@ -97,25 +94,16 @@ pub(super) fn read(
         !inverted && share(|number| number.abs() < OUTSIDE) < 0.05 && backs_skin(&solid, surface, thickness);
     let nearly_closed = share(|number| number < -0.9) > 0.5;
     if holes == 0 || nearly_closed || lid_is_right {
-        Reading::Lump { solid, holes, flipped }
+        Reading::Lump { solid, lids, holes, flipped }
     } else {
-        sheet(surface)
+        Reading::Sheet
     }
 }
 
 /// Whether nearly all the skin has the solid right behind it. A wavy sheet's lid crosses it instead.
 fn backs_skin(solid: &Solid, skin: &Solid, thickness: f64) -> bool {
-    let total: f64 = skin.faces().map(|corners| area_vector(&corners).norm()).sum();
-    let (mut passed, mut backed) = (0.0, 0.0);
-    let probes_in = |area: f64| (area / total * PROBES as f64 + 0.5).floor();
-    for corners in skin.faces() {
-        let facing = area_vector(&corners);
-        let probes = probes_in(passed + facing.norm()) - probes_in(passed);
-        passed += facing.norm();
-        let behind = || corners.iter().sum::<Point>() / 3.0 - facing.normalize() * (thickness / 100.0);
-        if probes > 0.0 && solid.winding_number(&behind()) > 0.5 {
-            backed += probes;
-        }
-    }
-    backed >= 0.9 * PROBES as f64 && solid.volume() > 0.1 * thickness * total
+    let area: f64 = skin.faces().map(|corners| area_vector(&corners).norm()).sum();
+    let behind = spread_over(skin, PROBES).map(|(point, normal)| point - normal * (thickness / 100.0));
+    let backed = behind.filter(|point| solid.winding_number(point) > 0.5).count();
+    backed as f64 >= 0.9 * PROBES as f64 && solid.volume() > 0.1 * thickness * area
 }

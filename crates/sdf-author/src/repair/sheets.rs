@@ -4,7 +4,15 @@ use std::collections::BTreeSet;
 
 use sdf_fracture::{Field, Origin, Point, Solid, area_vector};
 
+use super::visible::spread_over;
 use super::weld::{lowest_first, missing_edges};
+use super::{INSIDE, Survey};
+
+/// Whether the prop's inside lies behind most of the sheet.
+pub(super) fn faces_outwards(sheet: &Solid, survey: &Survey) -> bool {
+    let behind = spread_over(sheet, 16).map(|(point, normal)| point - normal * survey.thickness);
+    behind.filter(|point| survey.field().winding_number(point) > INSIDE).count() >= 12
+}
 
 /// The sheet as a thin solid, whose back looks like its front. Empty if it is too tangled for that.
 pub(super) fn thicken(sheet: &Solid, thickness: f64) -> Solid {
@@ -39,8 +47,7 @@ pub(super) fn thicken(sheet: &Solid, thickness: f64) -> Solid {
 
 /// Thin solids for the triangles that bound no volume and stand in open air, such as a fin on a closed body.
 pub(super) fn stray_fins(soup: &Solid, lumps: &[Solid], cavities: &[Solid], thickness: f64) -> Vec<Solid> {
-    let skin =
-        |origin: &Origin| if let Origin::Skin(triangle) = origin { Some(*triangle as usize) } else { None };
+    let skin = |origin: &Origin| origin.skin().map(|triangle| triangle as usize);
     let mut lost_area = vec![0.0; soup.origins.iter().filter_map(skin).max().map_or(0, |last| last + 1)];
     let shells = || lumps.iter().chain(cavities);
     for (surface, weight) in std::iter::once((soup, 0.5)).chain(shells().map(|shell| (shell, -1.0))) {

@@ -50,7 +50,12 @@ pub fn strip(film: &Film, report: &Report) -> Vec<u8> {
     );
 
     let overview = |tick: u64| {
-        (tick, Shot::framing(&overall, Vec3::new(0.9, 0.62, 1.0), FRAME_SIZE), caption(film, report, tick))
+        (
+            tick,
+            None,
+            Shot::framing(&overall, Vec3::new(0.9, 0.62, 1.0), FRAME_SIZE),
+            caption(film, report, tick),
+        )
     };
     let mut shots = Vec::from_iter(telling_ticks(film, report).into_iter().map(overview));
     let mut props = Vec::from_iter(&report.props);
@@ -60,13 +65,21 @@ pub fn strip(film: &Film, report: &Report) -> Vec<u8> {
         let close = subject(last, Some(prop.id));
         let (state, height) = if prop.destroyed { ("broken", 1.5) } else { ("whole", 0.6) };
         let shot = Shot::framing(&close, Vec3::new(0.7, height, 1.0), FRAME_SIZE);
-        shots.extend(
-            (!close.is_empty())
-                .then(|| (last, shot, format!("at the end: {}, {state}", film.prop_name(prop.id)))),
-        );
+        shots.extend((!close.is_empty()).then(|| {
+            (
+                last,
+                Some(prop.id),
+                shot,
+                format!("at the end: {}, {state} (shown alone)", film.prop_name(prop.id)),
+            )
+        }));
     }
-    let frames = shots.into_par_iter().map(|(tick, shot, caption)| {
-        (shot.render(&Vec::from_iter(film.tracks.iter().filter_map(|track| thing(track, tick)))), caption)
+    let frames = shots.into_par_iter().map(|(tick, alone, shot, caption)| {
+        let shown = film
+            .tracks
+            .iter()
+            .filter(|track| alone.is_none() || owner(track).is_none_or(|id| alone == Some(id)));
+        (shot.render(&Vec::from_iter(shown.filter_map(|track| thing(track, tick)))), caption)
     });
     sheet::png(&sheet::grid(&frames.collect::<Vec<_>>(), COLUMNS as u32))
 }

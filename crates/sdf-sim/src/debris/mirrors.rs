@@ -12,8 +12,6 @@ use crate::outbox::Outbox;
 
 /// How far past its next move a piece looks for gameplay bodies, in metres. It looks again when it has used that up.
 const WATCH_MARGIN: f32 = 0.25;
-/// A piece that is deeper than this in a mirror is being squeezed, in metres. Thin pieces give way sooner.
-const SQUEEZE_DEPTH: f32 = 0.02;
 
 impl Debris {
     /// Where the piece can be by the end of the next step.
@@ -117,25 +115,6 @@ impl Debris {
         }
     }
 
-    /// Lets the pieces that a mirror squeezes pass through it. It would press them through the floor or shoot them out.
-    pub(super) fn release_squeezed(&mut self, mirror: Handle) {
-        let up = self.space.up();
-        let squeezed = self.space.contacts(mirror).filter_map(|contact| {
-            let Object::Piece(id) = contact.tag else { return None };
-            let pressed_down = contact.normal.dot(&up) > 0.5;
-            let limit = if pressed_down {
-                SQUEEZE_DEPTH.min(self.pieces[id].form().half_thickness)
-            } else {
-                SQUEEZE_DEPTH
-            };
-            (contact.gap < -limit).then_some((contact.tag, contact.other))
-        });
-        for (piece, handle) in Vec::from_iter(squeezed) {
-            self.space.let_pass(self.space.tag(mirror), piece);
-            self.space.wake(handle);
-        }
-    }
-
     /// Drops the mirrors that no live piece is near, and makes pairs that have parted collide again.
     pub(super) fn review_mirrors(&mut self, gameplay: &Gameplay) {
         let mut wanted = BTreeSet::new();
@@ -153,12 +132,6 @@ impl Debris {
                 self.space.remove(mirror);
             }
         }
-        let (pieces, mirrors) = (&self.pieces, &self.mirrors);
-        self.space.retain_passing(|space, object, piece| {
-            let (Some(&mirror), Object::Piece(id)) = (mirrors.get(&object), piece) else { return false };
-            pieces
-                .get(id)
-                .is_some_and(|piece| space.within(mirror, &piece.form().shape, &piece.state.pose, 0.0))
-        });
+        self.end_passing();
     }
 }

@@ -6,6 +6,7 @@ mod launch;
 mod mirrors;
 mod pieces;
 mod settling;
+mod squeeze;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
@@ -38,6 +39,7 @@ pub(crate) struct Debris {
     holds: BTreeSet<(Object, PieceId)>,
     level: BTreeMap<LevelId, Vec<Handle>>,
     mirrors: BTreeMap<Object, Handle>,
+    easing: Vec<squeeze::Easing>,
     /// Breaks shown in this tick, and in all.
     presentations_this_tick: u32,
     presentations: u32,
@@ -94,6 +96,7 @@ impl Debris {
             holds: BTreeSet::new(),
             level: BTreeMap::new(),
             mirrors: BTreeMap::new(),
+            easing: Vec::new(),
             presentations_this_tick: 0,
             presentations: 0,
         }
@@ -142,6 +145,7 @@ impl Debris {
         if self.pieces.len() > 0 || !self.mirrors.is_empty() {
             self.move_mirrors(gameplay, &journal.stirred, outbox);
             self.end_youth();
+            self.ease_out();
         }
         self.space.step();
         self.follow_pieces(gameplay, outbox);
@@ -174,14 +178,16 @@ impl Debris {
         }
         let live_excess = self.live.len().saturating_sub(budgets.live_pieces as usize);
         if live_excess > 0 {
-            let in_time = |piece: &Fragment| {
-                let allowed = piece.profile().debris_lifetime + piece.profile().debris_settle_timeout;
-                self.tick - piece.born <= self.settings.ticks(allowed)
-            };
-            let order =
-                self.live.iter().map(|&id| (in_time(&self.pieces[id]), self.pieces[id].born, id)).collect();
+            let rank = |&id: &PieceId| (!self.is_overdue(&self.pieces[id]), self.pieces[id].born, id);
+            let order = self.live.iter().map(rank).collect();
             self.evict(order, live_excess, outbox);
         }
+    }
+
+    /// Whether the piece is past its lifetime and the timeout after it.
+    fn is_overdue(&self, piece: &Fragment) -> bool {
+        let allowed = piece.profile().debris_lifetime + piece.profile().debris_settle_timeout;
+        self.tick - piece.born > self.settings.ticks(allowed)
     }
 
     fn evict(&mut self, mut order: Vec<(bool, u64, PieceId)>, count: usize, outbox: &mut Outbox) {

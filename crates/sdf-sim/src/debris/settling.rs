@@ -30,7 +30,7 @@ impl Debris {
             }
             if piece.profile().remove_debris_after_lifetime {
                 expired.push(id);
-            } else if is_still(piece) || !piece.profile().wait_for_debris_to_rest {
+            } else if is_still(piece, self.is_overdue(piece)) || !piece.profile().wait_for_debris_to_rest {
                 still.insert(id, self.holders(piece));
             }
         }
@@ -143,9 +143,10 @@ struct Holder {
     bears: bool,
 }
 
-fn is_still(piece: &Fragment) -> bool {
+/// Of an `overdue` piece it is enough that it gets nowhere: one that is wedged can tremble for ever.
+fn is_still(piece: &Fragment, overdue: bool) -> bool {
     let (now, then) = (&piece.state.pose, &piece.checkpoint);
-    (now.translation.vector - then.translation.vector).norm() < STILL_DISTANCE
-        && now.rotation.coords.dot(&then.rotation.coords).abs() > STILL_TURN
-        && piece.state.velocity.norm() < STILL_DISTANCE / super::SWEEP_INTERVAL * 4.0
+    let calm = now.rotation.coords.dot(&then.rotation.coords).abs() > STILL_TURN
+        && piece.state.velocity.norm() < STILL_DISTANCE / super::SWEEP_INTERVAL * 4.0;
+    (now.translation.vector - then.translation.vector).norm() < STILL_DISTANCE && (calm || overdue)
 }

@@ -1,0 +1,35 @@
+use crate::{fixture, json};
+
+fn hashes(scene: &str, options: &[&str]) -> String {
+    let report = json(&[&["run", &fixture(&format!("scenes/{scene}"))], options].concat());
+    format!("{} {}", report["hash"].as_str().unwrap(), report["debris_hash"].as_str().unwrap())
+}
+
+fn pinned() -> impl Iterator<Item = (&'static str, &'static str)> {
+    include_str!("../../../../fixtures/scenes/hashes.txt").lines().map(|line| line.split_once(' ').unwrap())
+}
+
+#[test]
+fn the_scenes_give_their_pinned_hashes() {
+    assert!(pinned().count() > 0);
+    for (scene, expected) in pinned() {
+        assert_eq!(hashes(scene, &["--threads", "1"]), expected, "{scene}");
+    }
+}
+
+#[test]
+fn simulating_every_tick_again_from_a_copy_changes_nothing() {
+    for (scene, expected) in pinned() {
+        assert_eq!(hashes(scene, &["--sync-test", "--threads", "3"]), expected, "{scene}");
+    }
+}
+
+#[test]
+fn gameplay_is_the_same_whoever_simulates_debris() {
+    for (scene, expected) in pinned() {
+        for mode in ["off", "host"] {
+            let found = hashes(scene, &["--debris", mode]);
+            assert!(found[..16] == expected[..16] && found[16..] != expected[16..], "{scene} {mode}");
+        }
+    }
+}

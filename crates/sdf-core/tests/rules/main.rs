@@ -1,0 +1,5 @@
+//! Profiles and the decisions made from them.
+
+mod defaults;
+mod hits;
+mod reading;

@@ -1,0 +1,50 @@
+use sdf_core::{Code, Family, Profile};
+
+#[test]
+fn a_profile_survives_being_written_and_read() {
+    let profile = Family::WoodenBarrel.profile();
+    assert_eq!(Profile::from_json(serde_json::to_vec(&profile).unwrap()).unwrap(), profile);
+}
+
+#[test]
+fn what_cannot_be_meant_is_refused_by_name() {
+    for (json, code, words) in [
+        ("", Code::Syntax, "empty"),
+        (r#"{"max_health": 1"#, Code::Syntax, "cut short"),
+        ("[]", Code::Syntax, "object"),
+        (r#"{"max_helth": 1}"#, Code::Syntax, "did you mean `max_health`"),
+        (r#"{"spawn_radius": 1}"#, Code::Syntax, "did you mean `spawn_radius_cm`"),
+        (r#"{"max_health": 1, "MaxHealth": 2}"#, Code::Syntax, "twice"),
+        (r#"{"max_health": 1, "max_health": 2}"#, Code::Syntax, "twice"),
+        (r#"{"instant_break_power": "masive"}"#, Code::Syntax, "did you mean `massive`"),
+        (r#"{"break_sounds": [{"wieght": 1}]}"#, Code::Syntax, "break_sounds[0]"),
+        (r#"{"max_health": NaN}"#, Code::Value, "max_health"),
+        (r#"{"max_health": 1e999}"#, Code::Value, "not finite"),
+        (r#"{"max_health": 1e39}"#, Code::Syntax, "finite"),
+        (r#"{"debris_lifetime": -1}"#, Code::Value, "debris_lifetime"),
+        (r#"{"maximum_debris_pieces": 65}"#, Code::Value, "0 to 64"),
+        (r#"{"max_propagation_depth": 33}"#, Code::Value, "0 to 32"),
+        (r#"{"use_health": true, "max_health": 0}"#, Code::Value, "max_health"),
+        (r#"{"debris": [{"minimum_count": 3, "maximum_count": 2}]}"#, Code::Value, "debris[0].minimum_count"),
+        (r#"{"damage_stages": [{}, {}]}"#, Code::Value, "same threshold"),
+    ] {
+        let error = Profile::from_json(json).unwrap_err();
+        assert!(error.code() == code && error.to_string().contains(words), "{json}: {error}");
+    }
+}
+
+#[test]
+fn what_is_doubtful_is_a_warning() {
+    assert_eq!(Family::WoodenCrate.profile().warnings(), [""; 0]);
+    for (json, words) in [
+        (r#"{"destroy_on_single_valid_hit": false}"#, "nothing can break"),
+        (r#"{"damage_stages": [{}]}"#, "never show"),
+        (
+            r#"{"enable_fall_damage": true, "minimum_destruction_power": "light"}"#,
+            "every landing is rejected",
+        ),
+    ] {
+        let warnings = Profile::from_json(json).unwrap().warnings();
+        assert!(warnings.len() == 1 && warnings[0].contains(words), "{json}: {warnings:?}");
+    }
+}

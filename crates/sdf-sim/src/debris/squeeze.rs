@@ -1,0 +1,71 @@
+//! A mirror cannot give way, so it would press a piece through the floor or shoot it out.
+//!
+//! A squeezed piece passes through the mirror instead, and is eased out sideways so that it does not rest inside it.
+
+use sdf_core::PieceId;
+use sdf_physics::Handle;
+
+use super::Debris;
+use crate::Object;
+
+/// A piece that is deeper than this in a mirror is being squeezed, in metres. Thin pieces give way sooner.
+const SQUEEZE_DEPTH: f32 = 0.02;
+/// How fast it is eased out, in m/s, and for how many seconds at most.
+const EASING_SPEED: f32 = 1.2;
+const EASING_TIME: f32 = 1.5;
+
+/// A piece on its way out of a mirror.
+#[derive(Clone)]
+pub(super) struct Easing {
+    mirror: Object,
+    piece: PieceId,
+    until: u64,
+}
+
+impl Debris {
+    pub(super) fn release_squeezed(&mut self, mirror: Handle) {
+        let (up, object) = (self.space.up(), self.space.tag(mirror));
+        let squeezed = self.space.contacts(mirror).filter_map(|contact| {
+            let Object::Piece(id) = contact.tag else { return None };
+            let pressed_down = contact.normal.dot(&up) > 0.5;
+            let thin = if pressed_down { self.pieces[id].form().half_thickness } else { SQUEEZE_DEPTH };
+            (contact.gap < -SQUEEZE_DEPTH.min(thin)).then_some((id, contact.other))
+        });
+        for (piece, handle) in Vec::from_iter(squeezed) {
+            if self.space.let_pass(object, Object::Piece(piece)) {
+                let until = self.tick + self.settings.ticks(EASING_TIME);
+                self.easing.push(Easing { mirror: object, piece, until });
+            }
+            self.space.wake(handle);
+        }
+    }
+
+    pub(super) fn ease_out(&mut self) {
+        let Self { easing, space, pieces, mirrors, tick, .. } = self;
+        let up = space.up();
+        easing.retain(|easing| {
+            let (Some(&mirror), Some(piece)) = (mirrors.get(&easing.mirror), pieces.get(easing.piece)) else {
+                return false;
+            };
+            let inside =
+                *tick < easing.until && space.within(mirror, &piece.form().shape, &piece.state.pose, 0.0);
+            let offset = piece.state.pose.translation.vector - space.bounds(mirror).centre();
+            if let Some(out) = (offset - up * offset.dot(&up)).try_normalize(1.0e-6).filter(|_| inside) {
+                let lacking = EASING_SPEED - space.state(piece.handle).velocity.dot(&out);
+                space.accelerate(piece.handle, &(out * lacking.max(0.0)));
+            }
+            inside
+        });
+    }
+
+    /// Makes the pairs that have parted collide again.
+    pub(super) fn end_passing(&mut self) {
+        let (pieces, mirrors) = (&self.pieces, &self.mirrors);
+        self.space.retain_passing(|space, object, piece| {
+            let (Some(&mirror), Object::Piece(id)) = (mirrors.get(&object), piece) else { return false };
+            pieces
+                .get(id)
+                .is_some_and(|piece| space.within(mirror, &piece.form().shape, &piece.state.pose, 0.0))
+        });
+    }
+}

@@ -1,0 +1,169 @@
+//! Small assets, and a world with a floor whose top is at height 0.
+
+use std::ops::{Deref, DerefMut};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use sdf_author::{Bake, Disk, Preset, Source};
+pub use sdf_sim::*;
+
+pub const A: PropId = PropId(1);
+pub const B: PropId = PropId(2);
+pub const C: PropId = PropId(3);
+pub const FLOOR: LevelId = LevelId(0);
+
+pub fn v(x: f32, y: f32, z: f32) -> Vec3 {
+    Vec3::new(x, y, z)
+}
+
+pub fn up(y: f32) -> Vec3 {
+    v(0.0, y, 0.0)
+}
+
+#[track_caller]
+pub fn assert_near(found: f32, expected: f32, within: f32) {
+    assert!((found - expected).abs() <= within, "{found} is not within {within} of {expected}");
+}
+
+/// A box of 1,000 kg/m³, centred on its pivot.
+pub fn block(size: Vec3, pieces: u32) -> Asset {
+    let mut bake = Bake::new(Preset::named("generic", &Disk).unwrap());
+    bake.choices.pieces = pieces;
+    bake.run(&Source::cuboid(size).unwrap(), &Disk).unwrap().asset
+}
+
+pub fn cube(side: f32) -> Asset {
+    block(Vec3::repeat(side), 8)
+}
+
+pub fn fixture(mesh: &str, preset: &str) -> (Asset, Profile) {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../fixtures/meshes/{mesh}.glb"));
+    let bake = Bake::new(Preset::named(preset, &Disk).unwrap());
+    let baked = bake.run(&Source::read(&path, &bake.choices, &Disk).unwrap(), &Disk).unwrap();
+    (baked.asset, baked.profile)
+}
+
+/// Hollow, 40 cm high, with its pivot at its base.
+pub static POT: LazyLock<(Asset, Profile)> = LazyLock::new(|| fixture("pot", "ceramic"));
+
+pub fn edited(asset: &Asset, edit: impl FnOnce(&mut AssetData)) -> Asset {
+    let mut data = AssetData::clone(asset);
+    edit(&mut data);
+    Asset::new(data).unwrap()
+}
+
+/// The family's profile with some fields, written as in a file, replaced.
+pub fn tuned(family: Family, fields: &str) -> Profile {
+    family.profile().with_json(format!("{{{fields}}}")).unwrap()
+}
+
+/// A prop that simulates, and that any hit breaks.
+pub fn generic(fields: &str) -> Profile {
+    tuned(Family::Generic, fields)
+}
+
+pub fn smash() -> Hit {
+    Hit::new(Power::Massive)
+}
+
+pub fn pawn() -> BodyDef {
+    BodyDef::new(BodyKind::Pawn, ShapeDef::Capsule { radius: 0.3, height: 1.8 })
+}
+
+pub fn slab(size: Vec3, centre: Vec3) -> LevelDef {
+    LevelDef::new(ShapeDef::Box(size)).at(centre)
+}
+
+/// 40 m square, in triangles of 2 m.
+pub fn mesh_floor() -> LevelDef {
+    let points =
+        (0..21 * 21).map(|at| v((at % 21 * 2 - 20) as f32, 0.0, (at / 21 * 2 - 20) as f32)).collect();
+    let corners = (0..20 * 21).filter(|at| at % 21 < 20);
+    let triangles = corners.flat_map(|at| [[at, at + 21, at + 1], [at + 1, at + 21, at + 22]]).collect();
+    LevelDef::new(ShapeDef::Mesh { points, triangles })
+}
+
+pub fn box_floor() -> LevelDef {
+    slab(v(40.0, 1.0, 40.0), up(-0.5))
+}
+
+#[derive(Clone)]
+pub struct Room(pub World);
+
+impl Room {
+    pub fn new() -> Self {
+        Self::with(|_| {})
+    }
+
+    pub fn with(edit: impl FnOnce(&mut Settings)) -> Self {
+        Self::on(box_floor(), edit)
+    }
+
+    pub fn on(floor: LevelDef, edit: impl FnOnce(&mut Settings)) -> Self {
+        let mut settings = Settings::default();
+        edit(&mut settings);
+        let mut world = World::new(settings).unwrap();
+        world.add_level(FLOOR, floor).unwrap();
+        Self(world)
+    }
+
+    pub fn def(&mut self, asset: &Asset, profile: Profile, at: impl Into<Pose>) -> PropDef {
+        PropDef::new(self.add_asset(asset.clone(), profile).unwrap()).at(at)
+    }
+
+    pub fn put(&mut self, id: PropId, asset: &Asset, profile: Profile, at: impl Into<Pose>) {
+        let def = self.def(asset, profile, at);
+        self.spawn(id, def).unwrap();
+    }
+
+    pub fn send(&mut self, command: Command) {
+        self.apply(command).unwrap();
+    }
+
+    pub fn push(&mut self, prop: PropId, impulse: Vec3) {
+        self.send(Command::Push { prop, impulse, point: None });
+    }
+
+    pub fn run(&mut self, ticks: u32) -> &mut Self {
+        (0..ticks).for_each(|_| self.step());
+        self
+    }
+
+    pub fn info(&self, id: PropId) -> PropInfo {
+        self.prop(id).unwrap()
+    }
+
+    pub fn position(&self, id: PropId) -> Vec3 {
+        self.info(id).pose.translation.vector
+    }
+
+    pub fn events(&mut self) -> Vec<EventKind> {
+        self.drain_events().map(|event| event.kind).collect()
+    }
+
+    pub fn cosmetics(&mut self) -> Vec<CosmeticKind> {
+        self.drain_cosmetic_events().map(|event| event.kind).collect()
+    }
+
+    pub fn count(&self, state: PieceState) -> usize {
+        self.pieces().filter(|piece| piece.state == state).count()
+    }
+
+    pub fn hashes(&self) -> (u64, u64) {
+        (self.hash(), self.debris_hash())
+    }
+}
+
+impl Deref for Room {
+    type Target = World;
+
+    fn deref(&self) -> &World {
+        &self.0
+    }
+}
+
+impl DerefMut for Room {
+    fn deref_mut(&mut self) -> &mut World {
+        &mut self.0
+    }
+}
