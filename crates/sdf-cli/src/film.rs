@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use sdf_author::{GlbWriter, Keyframe, Material, Mesh, Source};
-use sdf_core::{AssetId, BodyId, Pose, PropId, Vec3};
+use sdf_core::{AssetId, BodyId, PieceSource, Pose, PropId, Vec3};
 use sdf_scene::{Observer, Scene};
 use sdf_sim::{Command, Object, ShapeDef, World};
 
@@ -20,6 +20,8 @@ pub struct Film<'a> {
     current: BTreeMap<(Object, Model), usize>,
     fixed: BTreeMap<Object, (Model, Pose)>,
     bodies: BTreeMap<BodyId, Model>,
+    /// Boxes for the scattered meshes that only a host has.
+    stand_ins: BTreeMap<PieceSource, Model>,
 }
 
 /// Which mesh something shows.
@@ -59,6 +61,7 @@ impl<'a> Film<'a> {
             current: BTreeMap::new(),
             fixed: BTreeMap::new(),
             bodies: BTreeMap::new(),
+            stand_ins: BTreeMap::new(),
         }
     }
 
@@ -138,12 +141,22 @@ impl<'a> Film<'a> {
 impl Observer for Film<'_> {
     fn begin(&mut self, assets: &[AssetId]) {
         self.asset_index = assets.iter().copied().zip(0..).collect();
+        for (&asset, loaded) in assets.iter().zip(&self.scene.assets) {
+            for (entry, kind) in (0..).zip(&loaded.profile.debris) {
+                let colour = loaded.materials.first().map_or([0.6; 4], Material::colour);
+                let model = self.add_scenery(&ShapeDef::Box(kind.size_cm / 100.0), colour);
+                self.stand_ins.insert(PieceSource::Scatter { asset, entry }, model);
+            }
+        }
     }
 
     fn command(&mut self, command: &Command) {
+        let spawned = command.spawns().into_iter();
+        self.prop_assets
+            .extend(spawned.filter_map(|(prop, def)| Some((prop, *self.asset_index.get(&def.asset)?))));
         match command {
-            Command::Spawn { prop, def } => {
-                self.prop_assets.extend(self.asset_index.get(&def.asset).map(|&asset| (*prop, asset)))
+            Command::Unload { level, .. } => {
+                self.fixed.retain(|object, _| !level.iter().any(|id| *object == Object::Level(*id)))
             }
             Command::AddLevel { level, def } if self.rolling => {
                 let model = self.add_scenery(&def.shape, [0.42, 0.43, 0.45, 1.0]);
@@ -175,13 +188,13 @@ impl Observer for Film<'_> {
             (Object::Prop(prop.id), Model::Intact { asset: index[&prop.asset] }, prop.scale, prop.pose)
         });
         let pieces = world.pieces().map(|piece| {
-            let scale = world.prop(piece.id.prop).map_or(unscaled, |prop| prop.scale);
-            (
-                Object::Piece(piece.id),
-                Model::Piece { asset: index[&piece.asset], index: piece.id.index },
-                scale,
-                piece.pose,
-            )
+            let model = match piece.source {
+                PieceSource::Baked { asset, index: piece } => {
+                    Model::Piece { asset: index[&asset], index: piece }
+                }
+                other => self.stand_ins[&other],
+            };
+            (Object::Piece(piece.id), model, piece.scale, piece.pose)
         });
         let mut departed = std::mem::take(&mut self.current);
         for (object, model, scale, pose) in level.chain(bodies).chain(props).chain(pieces) {

@@ -1,6 +1,9 @@
 //! A run in a few readable lines.
 
-use sdf_core::{Event, EventKind, FALL_TAG, Hit, PropId, Rejection, json};
+use sdf_core::{
+    BODY_TAG, CHAIN_TAG, Event, EventKind, FALL_TAG, Hit, Loot, PAWN_TAG, PropId, Rejection, StageChange,
+    json,
+};
 use sdf_scene::Report;
 use sdf_sim::{CosmeticKind, PieceState, PropInfo};
 
@@ -15,12 +18,11 @@ pub fn describe(film: &Film, report: &Report) -> String {
     let line = |tick: u64, text: String| format!("{tick:>6} {:>6.2} s  {text}", film.seconds(tick));
     let mut events = Vec::from_iter(
         report
-            .events
-            .iter()
+            .gameplay_events()
             .map(|event| (event.tick, format!("{} {}", film.prop_name(event.id.prop), phrase(event)))),
     );
     let last_settled =
-        report.debris_events.iter().rfind(|event| matches!(event.kind, CosmeticKind::PieceSettled(_)));
+        report.debris_events.iter().rfind(|event| matches!(event.kind, CosmeticKind::PieceSettled { .. }));
     if let Some(event) =
         last_settled.filter(|_| report.pieces.iter().all(|piece| piece.state != PieceState::Moving))
     {
@@ -56,11 +58,20 @@ pub fn describe(film: &Film, report: &Report) -> String {
 
 fn phrase(event: &Event) -> String {
     let blow = |hit: &Hit| {
-        let cause = if hit.tags.iter().any(|tag| tag == FALL_TAG) { " from the fall" } else { "" };
+        let causes = [
+            (CHAIN_TAG, " from a neighbour"),
+            (FALL_TAG, " from the fall"),
+            (PAWN_TAG, " from a pawn"),
+            (BODY_TAG, " from a body"),
+        ];
+        let cause = causes
+            .into_iter()
+            .find(|(tag, _)| hit.tags.iter().any(|own| own == tag))
+            .map_or("", |(_, words)| words);
         format!("a {} hit{cause}", json::name_of(&hit.power).replace('_', " "))
     };
     match &event.kind {
-        EventKind::HitAccepted { hit, health_lost, health } if *health_lost > 0.0 => {
+        EventKind::HitAccepted { hit, health_lost, health, .. } if *health_lost > 0.0 => {
             format!(
                 "takes {} and loses {} health, leaving {}",
                 blow(hit),
@@ -73,13 +84,23 @@ fn phrase(event: &Event) -> String {
         EventKind::Landed { height_cm, damage } => {
             format!("lands after {height_cm:.0} cm, for {} damage", rounded(*damage))
         }
-        EventKind::StageChanged { stage, name: Some(name), .. } => format!("reaches stage {stage} ({name})"),
-        EventKind::StageChanged { stage, .. } => format!("reaches stage {stage}"),
+        EventKind::StageChanged(StageChange { stage, name: Some(name), .. }) => {
+            format!("reaches stage {stage} ({name})")
+        }
+        EventKind::Reaction { applied: true, impulse, .. } => {
+            format!("is pushed by {} N·s", rounded(*impulse))
+        }
+        EventKind::Reaction { .. } => "flinches".into(),
+        EventKind::Loot(Loot { actor_class: Some(name), drops, .. }) => {
+            format!("drops {} {name}", drops.len())
+        }
+        EventKind::Loot(loot) => format!("gives loot ({})", json::name_of(&loot.mode)),
+        EventKind::StageChanged(StageChange { stage, .. }) => format!("reaches stage {stage}"),
         EventKind::Destroyed { woken: 0, .. } => "breaks".into(),
         EventKind::Destroyed { woken, .. } => {
             format!("breaks, and wakes {woken} {}", if *woken == 1 { "body" } else { "bodies" })
         }
-        EventKind::Chipped { pieces } => format!("loses {} more of its pieces", pieces.len()),
+        EventKind::Chipped { pieces, .. } => format!("loses {} more of its pieces", pieces.len()),
         EventKind::Reset => "is reset".into(),
         EventKind::PhysicsRefused { status } => format!("cannot simulate: {}", json::name_of(status)),
         EventKind::Lost => "falls out of the world".into(),

@@ -1,8 +1,8 @@
-//! What a world tells its host. Gameplay events are the same on every peer; cosmetic ones need not be.
+//! Gameplay events, which are the same on every peer.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AssetId, Hit, PieceId, Pose, PropId, Rejection, Vec3};
+use crate::{Bounds, Hit, Loot, Power, PropId, Rejection, Vec3};
 
 /// What applying a prop's physics mode did. A refusal leaves the prop's body as it arrived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,16 +31,16 @@ pub enum PhysicsStatus {
     RefusedByPhysicsEngine,
 }
 
-/// Names one gameplay event. Simulating a tick again gives its events the same ids, so a host can skip repeats.
+/// Names one event. Simulating a tick again gives its events the same ids, so a host can skip repeats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct EventId {
     /// The prop that it happened to.
     pub prop: PropId,
     /// The prop's life. Each reset starts a new one.
     pub life: u32,
-    /// [`EventKind::number`].
+    /// A number for the kind of event, which never changes between versions.
     pub kind: u8,
-    /// How many events of this kind came before it in this life.
+    /// Tells the events of one kind in one life apart.
     pub ordinal: u32,
 }
 
@@ -71,6 +71,8 @@ pub enum EventKind {
         health_lost: f32,
         /// Health left.
         health: f32,
+        /// Links from the break that started its chain reaction; 0 for a direct hit.
+        chain_depth: u32,
     },
     /// A hit had no effect.
     HitRejected {
@@ -88,27 +90,37 @@ pub enum EventKind {
         damage: f32,
     },
     /// The prop reached a worse damage stage.
-    StageChanged {
-        /// The stage before; -1 for none.
-        previous: i32,
-        /// The stage now: its rank by threshold, the highest threshold being 0.
-        stage: i32,
-        /// The stage's name in the profile.
-        name: Option<String>,
-        /// Health left, as a share of the maximum.
-        health_ratio: f32,
+    StageChanged(StageChange),
+    /// A valid hit that was not fatal asks for a flinch or a shake.
+    Reaction {
+        /// The hit's.
+        power: Power,
+        /// Where it landed, in the world.
+        point: Vec3,
+        /// The way it travelled: of unit length, or zero.
+        direction: Vec3,
+        /// The profile's share of the hit's impulse, capped, in N·s.
+        impulse: f32,
+        /// Whether the world gave the prop that impulse.
+        applied: bool,
     },
+    /// The break gave loot.
+    Loot(Loot),
     /// The prop broke. Hide its intact mesh.
     Destroyed {
         /// How many simulating bodies were woken because they touched it.
         woken: u32,
         /// Pieces that stay where they were, as solid parts of the prop.
         standing: Vec<u32>,
+        /// Where a host with its own physics should wake its bodies.
+        wake_bounds: Option<Bounds>,
     },
     /// Pieces that were left standing came loose.
     Chipped {
         /// Their indices in the asset.
         pieces: Vec<u32>,
+        /// Where a host with its own physics should wake its bodies.
+        wake_bounds: Option<Bounds>,
     },
     /// The prop is whole again.
     Reset,
@@ -128,79 +140,57 @@ impl EventKind {
             Self::HitAccepted { .. } => 0,
             Self::HitRejected { .. } => 1,
             Self::Landed { .. } => 2,
-            Self::StageChanged { .. } => 3,
+            Self::StageChanged(_) => 3,
             Self::Destroyed { .. } => 4,
             Self::Chipped { .. } => 5,
             Self::Reset => 6,
             Self::PhysicsRefused { .. } => 7,
             Self::Lost => 8,
+            Self::Reaction { .. } => 9,
+            Self::Loot(_) => 10,
         }
     }
 }
 
-/// Something that happened to debris. Gameplay must never depend on it.
+/// A step from one damage stage to a worse one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct CosmeticEvent {
-    /// The tick of the command or step that caused it.
-    pub tick: u64,
-    /// What happened.
-    #[serde(flatten)]
-    pub kind: CosmeticKind,
+#[non_exhaustive]
+pub struct StageChange {
+    /// The stage before; -1 for none.
+    pub previous: i32,
+    /// The stage now: its rank by threshold, the highest threshold being 0.
+    pub stage: i32,
+    /// The stage's name in the profile.
+    pub name: Option<String>,
+    /// Health left, as a share of the maximum.
+    pub health_ratio: f32,
+    /// The mesh to show from now on; the current one stays if absent.
+    pub mesh: Option<String>,
+    /// The new material of each slot that gets one.
+    pub materials: Vec<Option<String>>,
+    /// Whether there is a `mesh`.
+    pub mesh_applied: bool,
+    /// How many slots get a material.
+    pub material_overrides_applied: u32,
 }
 
-/// The kinds of cosmetic event.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
+/// How a whole prop looks after the stages that it has been in. Those that it skipped leave no trace.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
-pub enum CosmeticKind {
-    /// A piece came loose. Draw its mesh at `pose`, with the prop's scale.
-    PieceSpawned {
-        /// Which one.
-        #[serde(flatten)]
-        piece: PieceId,
-        /// The asset that holds its mesh.
-        asset: AssetId,
-        /// The pose of its centre of mass.
-        pose: Pose,
-        /// In m/s.
-        velocity: Vec3,
-        /// In rad/s.
-        spin: Vec3,
-        /// In kg.
-        mass: f32,
-    },
-    /// A piece came to rest and was frozen.
-    PieceSettled(PieceId),
-    /// A frozen piece moves again, because what held it went.
-    PieceThawed(PieceId),
-    /// A piece is gone.
-    PieceRemoved {
-        /// Which one.
-        #[serde(flatten)]
-        piece: PieceId,
-        /// Why.
-        reason: Removal,
-    },
-    /// A break shows no pieces, because this tick's budget of presentations was used up.
-    PresentationSuppressed {
-        /// The prop that broke.
-        prop: PropId,
-    },
+pub struct Appearance {
+    /// The mesh to show instead of the asset's.
+    pub mesh: Option<String>,
+    /// The material to show in each slot instead of the mesh's own.
+    pub materials: Vec<Option<String>>,
 }
 
-/// Why a piece was removed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Removal {
-    /// Its profile removes debris after the lifetime.
-    Lifetime,
-    /// A budget was full.
-    Evicted,
-    /// It left the world.
-    Lost,
-    /// It broke into its second-level pieces, which are spawned next.
-    Split,
-    /// Its prop was reset or despawned.
-    Cleared,
+impl Appearance {
+    /// Takes in one change.
+    pub fn apply(&mut self, change: &StageChange) {
+        self.mesh = change.mesh.clone().or(self.mesh.take());
+        self.materials.resize(self.materials.len().max(change.materials.len()), None);
+        for (shown, new) in self.materials.iter_mut().zip(&change.materials) {
+            *shown = new.clone().or(shown.take());
+        }
+    }
 }

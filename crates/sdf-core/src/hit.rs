@@ -6,6 +6,12 @@ use crate::{AssetId, Result, Vec3, check};
 
 /// The tag on the hit that a landing sends.
 pub const FALL_TAG: &str = "SDF.Source.Collision.Fall";
+/// The tag on the hit of a pawn that ran into a prop.
+pub const PAWN_TAG: &str = "SDF.Source.Collision.Pawn";
+/// The tag on the hit of any other fast body.
+pub const BODY_TAG: &str = "SDF.Source.Collision.Body";
+/// The tag added to the hits of a chain reaction.
+pub const CHAIN_TAG: &str = "SDF.Source.Propagation";
 
 /// What kind of blow a hit is. Power decides whether a hit counts; damage decides how much health it takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -36,6 +42,8 @@ pub struct Hit {
     pub point: Option<Vec3>,
     /// The way it travels, of any length; from the point to the centre of mass if absent.
     pub direction: Option<Vec3>,
+    /// Out of the surface at the point, for placing a mark.
+    pub normal: Option<Vec3>,
     /// The momentum it carries, in N·s.
     pub impulse: Option<f32>,
     /// Its speed in m/s. A hit without one skips the speed gate.
@@ -72,6 +80,7 @@ impl Hit {
             damage: 0.0,
             point: None,
             direction: None,
+            normal: None,
             impulse: None,
             speed: None,
             radius: None,
@@ -83,7 +92,9 @@ impl Hit {
     }
 
     optional_setters!(
-        damage: f32, point: Vec3, direction: Vec3, impulse: f32, speed: f32, radius: f32, instigator: u64, attack: u64,
+        damage: f32, point: Vec3, direction: Vec3,
+        normal: Vec3,
+        impulse: f32, speed: f32, radius: f32, instigator: u64, attack: u64,
         breaks_into: AssetId
     );
 
@@ -92,6 +103,11 @@ impl Hit {
     pub fn tag(mut self, tag: impl Into<String>) -> Self {
         self.tags.push(tag.into());
         self
+    }
+
+    /// Its direction at unit length; zero if it has none.
+    pub fn heading(&self) -> Vec3 {
+        self.direction.and_then(|direction| direction.try_normalize(1.0e-6)).unwrap_or_default()
     }
 
     /// Refuses numbers that are not finite, and negative amounts.
@@ -105,7 +121,8 @@ impl Hit {
         for (place, amount) in amounts {
             amount.map_or(Ok(()), |amount| check::amount(place, amount))?;
         }
-        for (place, vector) in [("point", self.point), ("direction", self.direction)] {
+        for (place, vector) in [("point", self.point), ("direction", self.direction), ("normal", self.normal)]
+        {
             vector.map_or(Ok(()), |vector| check::vector(place, &vector))?;
         }
         Ok(())

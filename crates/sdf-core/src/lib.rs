@@ -2,26 +2,36 @@
 //!
 //! Nothing here knows physics, files, clocks or threads. Games use these types through `sdf-sim`.
 
+mod choice;
+mod cosmetic;
 mod error;
 mod event;
 mod family;
 mod hit;
 mod ids;
 pub mod json;
+mod layers;
+mod loot;
 mod math;
 mod profile;
 mod random;
+mod request;
 mod rules;
 
+pub use choice::{EffectChoice, SoundChoice, select_effect, select_sound};
+pub use cosmetic::{AnyEvent, CosmeticEvent, CosmeticKind, PieceSource, Removal};
 pub use error::{Code, Error, Result};
-pub use event::{CosmeticEvent, CosmeticKind, Event, EventId, EventKind, PhysicsStatus, Removal};
+pub use event::{Appearance, Event, EventId, EventKind, PhysicsStatus, StageChange};
 pub use family::Family;
-pub use hit::{FALL_TAG, Hit, HitOutcome, Power, Rejection};
+pub use hit::{BODY_TAG, CHAIN_TAG, FALL_TAG, Hit, HitOutcome, PAWN_TAG, Power, Rejection};
 pub use ids::{AssetId, BodyId, LevelId, PieceId, PropId};
+pub use layers::Layers;
+pub use loot::Loot;
 pub use math::{Bounds, MAX_COORDINATE, Pose, Rotation, Vec3, check};
 pub use profile::{
     DamageStage, DebrisEntry, DestructionMode, GlassKind, GlassSettings, LootMode, PhysicsMode, Profile,
     WeightedDecal, WeightedEffect, WeightedLoot, WeightedSound,
 };
 pub use random::{Purpose, Random};
-pub use rules::{Condition, Rules, Verdict};
+pub use request::{AudioRequest, Cue, DecalRequest, Request, VfxRequest};
+pub use rules::{Condition, Rules, Si, Verdict};

@@ -14,6 +14,20 @@ pub enum Purpose {
     Launch = 2,
     /// Where repair tests what is inside a mesh.
     Probe = 3,
+    /// A weighted choice from its own seed.
+    Choice = 4,
+    /// The seeds of sounds.
+    Audio = 5,
+    /// The seeds of visual effects.
+    Vfx = 6,
+    /// The seeds of marks.
+    Decal = 7,
+    /// The seed of loot.
+    Loot = 8,
+    /// What swap and scatter throws, and where.
+    Scatter = 9,
+    /// Where glass cracks.
+    Crack = 10,
 }
 
 /// One stream of random numbers.
@@ -51,6 +65,31 @@ impl Random {
     /// Uniform among `0..count`; 0 if `count` is 0.
     pub fn index(&mut self, count: usize) -> usize {
         (self.unit() * count as f64) as usize
+    }
+
+    /// Uniform from `low` to `high`, in single precision.
+    pub fn amount(&mut self, low: f32, high: f32) -> f32 {
+        self.between(low.into(), high.into()) as f32
+    }
+
+    /// Uniform among `low..=high`.
+    pub fn count(&mut self, low: u32, high: u32) -> u32 {
+        low + self.index((high - low + 1) as usize) as u32
+    }
+
+    /// A seed for a weighted choice, small enough for any language to hold exactly.
+    pub fn seed(&mut self) -> u32 {
+        self.0.next_u32()
+    }
+
+    /// Uniform inside the unit circle.
+    pub fn in_disc(&mut self) -> [f64; 2] {
+        loop {
+            let [x, y] = [(); 2].map(|()| self.between(-1.0, 1.0));
+            if x * x + y * y <= 1.0 {
+                return [x, y];
+            }
+        }
     }
 
     /// Uniform inside the unit ball.

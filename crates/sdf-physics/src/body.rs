@@ -1,7 +1,7 @@
 //! What a body is made of, and how it is moving.
 
 use rapier3d::prelude::{ColliderHandle, MassProperties, ShapeType};
-use sdf_core::{Pose, Vec3};
+use sdf_core::{Layers, Pose, Vec3};
 use sdf_fracture::Mass;
 use serde::{Deserialize, Serialize};
 
@@ -114,6 +114,8 @@ pub struct BodySpec<'a> {
     pub state: BodyState,
     /// Its friction, bounce and damping.
     pub surface: Surface,
+    /// What it collides with.
+    pub layers: Layers,
     /// Whether [`Space::let_pass`](crate::Space::let_pass) works on it, which makes its contacts dearer.
     pub passable: bool,
     /// Bodies of one brood ignore each other until [`Space::leave_brood`](crate::Space::leave_brood).
@@ -121,8 +123,14 @@ pub struct BodySpec<'a> {
 }
 
 impl<'a> BodySpec<'a> {
-    /// A body that collides with everything.
+    /// A body on the default layers.
     pub fn new(shape: &'a Shape, motion: Motion, state: BodyState, surface: Surface) -> Self {
-        Self { shape, motion, state, surface, passable: false, brood: None }
+        Self { shape, motion, state, surface, layers: Layers::default(), passable: false, brood: None }
+    }
+
+    /// The same body on these layers.
+    #[must_use]
+    pub fn on(self, layers: Layers) -> Self {
+        Self { layers, ..self }
     }
 }

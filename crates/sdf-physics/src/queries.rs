@@ -1,6 +1,6 @@
 //! Questions about a space. None of them changes it.
 
-use parry3d::query::{self, Ray};
+use parry3d::query::{self, Ray, ShapeCastOptions};
 use rapier3d::math as glam;
 use rapier3d::prelude::{ColliderHandle, ContactManifold, QueryFilter};
 use sdf_core::{Bounds, Pose, Vec3};
@@ -27,16 +27,18 @@ pub struct Contact<T> {
     pub impulse: f32,
 }
 
-/// The first thing along a ray.
+/// Where a ray or a moving shape meets a body.
 #[derive(Clone, Copy, Debug)]
-pub struct RayHit<T> {
-    /// Its tag.
-    pub tag: T,
+pub struct Meeting {
+    /// The body.
+    pub handle: Handle,
     /// Its part, if it has several.
     pub part: Option<u32>,
-    /// From the ray's origin, in metres.
+    /// How far the ray or the shape had come, in metres.
     pub distance: f32,
-    /// The surface's normal there; zero if the ray starts inside.
+    /// On the body, in the world.
+    pub point: Vec3,
+    /// Out of the body there; zero if a ray starts inside.
     pub normal: Vec3,
 }
 
@@ -52,6 +54,9 @@ impl<T: Copy + Ord + Sync> Space<T> {
 
     fn contact(&self, manifold: &ContactManifold, other: ColliderHandle, first: bool) -> Option<Contact<T>> {
         let (tag, shape) = self.live_entry(other)?;
+        if manifold.data.solver_flags.is_empty() {
+            return None;
+        }
         let points = &manifold.data.solver_contacts;
         let gap = points.iter().map(|point| point.dist).reduce(f32::min)?;
         let (mut impulse, mut weighted, mut last) = (0.0, glam::Vector::ZERO, glam::Vector::ZERO);
@@ -91,24 +96,87 @@ impl<T: Copy + Ord + Sync> Space<T> {
             .is_ok_and(|contact| contact.is_some())
     }
 
-    /// The first body within `reach` metres along the unit vector `direction` whose tag passes `accept`.
+    /// The point of a body that is nearest to `point`, which is itself if it is inside.
+    pub fn nearest_point(&self, handle: Handle, point: &Vec3) -> Vec3 {
+        let collider = self.collider(handle);
+        from_vector(collider.shape().project_point(collider.position(), to_vector(point), true).point)
+    }
+
+    /// The first accepted body within `reach` metres along the unit vector `direction`.
     pub fn cast_ray(
         &self,
         origin: &Vec3,
         direction: &Vec3,
         reach: f32,
-        accept: impl Fn(T) -> bool,
-    ) -> Option<RayHit<T>> {
+        accept: impl Fn(Handle) -> bool,
+    ) -> Option<Meeting> {
         let ray = Ray::new(to_vector(origin), to_vector(direction));
-        let accept = |collider, _: &_| accept(self.tag(Handle(collider)));
+        let accept = |collider, _: &_| accept(Handle(collider));
         let queries = self.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&accept));
         let (collider, hit) = queries.cast_ray_and_get_normal(&ray, reach, true)?;
-        let (handle, shape) = (Handle(collider), self.shape(Handle(collider)));
-        Some(RayHit {
-            tag: self.tag(handle),
-            part: shape.part(hit.subshape),
-            distance: hit.time_of_impact,
+        let (handle, distance) = (Handle(collider), hit.time_of_impact);
+        Some(Meeting {
+            handle,
+            part: self.shape(handle).part(hit.subshape),
+            distance,
+            point: origin + direction * distance,
             normal: from_vector(hit.normal),
         })
+    }
+
+    /// Every accepted body that `shape` comes within `skin` metres of as it moves from `pose` by `travel`.
+    ///
+    /// They are in the order met, and then by tag.
+    pub fn sweep(
+        &self,
+        shape: &Shape,
+        pose: &Pose,
+        travel: &Vec3,
+        skin: f32,
+        accept: impl Fn(Handle) -> bool,
+    ) -> Vec<Meeting> {
+        let mut met = Vec::new();
+        self.for_each_near(&shape.bounds(pose).swept(*travel).grown(skin), |handle| {
+            met.extend(accept(handle).then(|| self.meeting(handle, shape, pose, travel, skin)).flatten());
+        });
+        met.sort_by(|a, b| {
+            a.distance.total_cmp(&b.distance).then(self.tag(a.handle).cmp(&self.tag(b.handle)))
+        });
+        met
+    }
+
+    fn meeting(
+        &self,
+        handle: Handle,
+        shape: &Shape,
+        pose: &Pose,
+        travel: &Vec3,
+        skin: f32,
+    ) -> Option<Meeting> {
+        let (body, start) = (self.collider(handle), to_pose(pose));
+        let meeting = |child, distance, point, normal| Meeting {
+            handle,
+            part: self.shape(handle).part(child),
+            distance,
+            point: from_vector(point),
+            normal: from_vector(normal),
+        };
+        // A cast finds nothing without travel, and no sound normal from inside.
+        if let Ok(Some(contact)) = query::contact(body.position(), body.shape(), &start, &*shape.shared, skin)
+        {
+            return Some(meeting(contact.subshape1, 0.0, contact.point1, contact.normal1));
+        }
+        let options =
+            ShapeCastOptions { max_time_of_impact: 1.0, target_distance: skin, ..Default::default() };
+        let (at, still) = (body.position(), glam::Vector::ZERO);
+        let hit =
+            query::cast_shapes(at, still, body.shape(), &start, to_vector(travel), &*shape.shared, options)
+                .ok()??;
+        Some(meeting(
+            hit.subshape1,
+            hit.time_of_impact * travel.norm(),
+            at.transform_point(hit.witness1),
+            at.rotation * hit.normal1,
+        ))
     }
 }

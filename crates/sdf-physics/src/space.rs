@@ -8,7 +8,7 @@ use rapier3d::prelude::{
     InteractionTestMode, MassProperties, PairFilterContext, PhysicsHooks, RigidBody, RigidBodyBuilder,
     RigidBodyHandle, SolverFlags,
 };
-use sdf_core::{Bounds, Pose, Vec3};
+use sdf_core::{Bounds, Layers, Pose, Vec3};
 
 use crate::convert::{from_aabb, from_pose, from_vector, to_pose, to_vector};
 use crate::dispatcher::Dispatcher;
@@ -43,6 +43,8 @@ pub struct Space<T> {
     passing: BTreeSet<(T, T)>,
     /// Whether a step has work to do even if everything sleeps.
     edited: bool,
+    /// Bodies added or edited since the last step, which Rapier may not count as awake yet.
+    roused: Vec<ColliderHandle>,
     awake_before_step: Vec<RigidBodyHandle>,
     stirred: Vec<Handle>,
 }
@@ -70,6 +72,7 @@ impl<T: Copy + Ord + Sync> Space<T> {
             entries: Vec::new(),
             passing: BTreeSet::new(),
             edited: false,
+            roused: Vec::new(),
             awake_before_step: Vec::new(),
             stirred: Vec::new(),
         }
@@ -87,7 +90,12 @@ impl<T: Copy + Ord + Sync> Space<T> {
             .friction_combine_rule(CoefficientCombineRule::Max)
             .restitution(spec.surface.restitution)
             .restitution_combine_rule(CoefficientCombineRule::Max)
-            .collision_groups(groups(spec.brood));
+            .solver_groups(layer_groups(spec.layers))
+            // Only these groups spare the work of finding contacts, and among debris the broods need that most.
+            .collision_groups(match self.role {
+                Role::Gameplay => layer_groups(spec.layers),
+                Role::Debris => groups(spec.brood),
+            });
         if spec.passable {
             collider = collider.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
         }
@@ -103,6 +111,9 @@ impl<T: Copy + Ord + Sync> Space<T> {
         }
         self.entries[slot(handle)] = Some((tag, spec.shape.clone()));
         self.edited = true;
+        if self.role == Role::Gameplay && matches!(spec.motion, Motion::Dynamic(_)) {
+            self.roused.push(handle);
+        }
         Handle(handle)
     }
 
@@ -127,12 +138,17 @@ impl<T: Copy + Ord + Sync> Space<T> {
     }
 
     /// Adds a fixed shape of any size, in tiles if it is large.
-    pub fn add_scenery(&mut self, tag: T, shape: &Shape, pose: &Pose, surface: Surface) -> Vec<Handle> {
+    pub fn add_scenery(
+        &mut self,
+        tag: T,
+        shape: &Shape,
+        pose: &Pose,
+        surface: Surface,
+        layers: Layers,
+    ) -> Vec<Handle> {
         let add = |(offset, tile): (Vec3, Shape)| {
-            self.add(
-                tag,
-                &BodySpec::new(&tile, Motion::Fixed, BodyState::at(pose * Pose::from(offset)), surface),
-            )
+            let state = BodyState::at(pose * Pose::from(offset));
+            self.add(tag, &BodySpec::new(&tile, Motion::Fixed, state, surface).on(layers))
         };
         tile::tiles(shape).into_iter().map(add).collect()
     }
@@ -168,6 +184,7 @@ impl<T: Copy + Ord + Sync> Space<T> {
     fn edit_body(&mut self, handle: Handle, edit: impl FnOnce(&mut RigidBody)) {
         if let Some(body) = self.collider(handle).parent() {
             edit(&mut self.rapier.bodies[body]);
+            self.roused.push(handle.0);
             self.edited = true;
         }
     }
@@ -205,6 +222,7 @@ impl<T: Copy + Ord + Sync> Space<T> {
             return;
         }
         self.edited = false;
+        self.roused.clear();
         self.awake_before_step.clear();
         self.awake_before_step.extend(self.rapier.islands.active_bodies());
         self.rapier.step_with_events(&Passing { entries: &self.entries, pairs: &self.passing }, &());
@@ -222,6 +240,44 @@ impl<T: Copy + Ord + Sync> Space<T> {
     /// The bodies that the last step moved or put to sleep, in the order of their tags.
     pub fn stirred(&self) -> &[Handle] {
         &self.stirred
+    }
+
+    /// The bodies that the next step may move, in the order of their tags, each with its velocity in m/s.
+    pub fn movers(&self) -> Vec<(Handle, Vec3)> {
+        let awake = self
+            .rapier
+            .islands
+            .active_bodies()
+            .filter_map(|body| Some(self.rapier.bodies.get(body)?.colliders()[0]));
+        let live =
+            awake.chain(self.roused.iter().copied()).filter(|&collider| self.live_entry(collider).is_some());
+        let mut movers = Vec::from_iter(live.map(Handle));
+        movers.sort_unstable_by_key(|&handle| self.tag(handle));
+        movers.dedup();
+        movers.into_iter().map(|handle| (handle, self.next_velocity(handle))).collect()
+    }
+
+    /// The velocity with which a body starts the next step, in m/s.
+    pub fn next_velocity(&self, handle: Handle) -> Vec3 {
+        from_vector(match self.body(handle) {
+            Some(body) if body.is_dynamic() => body.linvel(),
+            Some(body) => {
+                (body.next_position().translation - body.translation())
+                    / self.rapier.integration_parameters.dt
+            }
+            None => Default::default(),
+        })
+    }
+
+    /// The mass of a dynamic body, in kg.
+    pub fn mass(&self, handle: Handle) -> Option<f32> {
+        self.is_dynamic(handle).then(|| self.collider(handle).mass())
+    }
+
+    /// A body's layers.
+    pub fn layers(&self, handle: Handle) -> Layers {
+        let groups = self.collider(handle).solver_groups();
+        Layers { on: groups.memberships.bits(), collides_with: groups.filter.bits() }
     }
 
     /// A body's tag.
@@ -309,6 +365,7 @@ impl<T: Clone> Clone for Space<T> {
             rapier,
             entries: self.entries.clone(),
             passing: self.passing.clone(),
+            roused: self.roused.clone(),
             awake_before_step: Vec::new(),
             stirred: self.stirred.clone(),
             ..*self
@@ -318,6 +375,11 @@ impl<T: Clone> Clone for Space<T> {
 
 fn slot(handle: ColliderHandle) -> usize {
     handle.into_raw_parts().0 as usize
+}
+
+fn layer_groups(layers: Layers) -> InteractionGroups {
+    let [on, with] = [layers.on, layers.collides_with].map(Group::from_bits_retain);
+    InteractionGroups::new(on, with, InteractionTestMode::And)
 }
 
 /// Group 0 is everything else; broods take turns with the other 31.

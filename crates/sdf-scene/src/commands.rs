@@ -5,7 +5,7 @@ use std::path::Path;
 
 use sdf_author::{Choices, Files, Source};
 use sdf_core::{AssetId, BodyId, Code, Error, LevelId, PropId, Result, json};
-use sdf_sim::Command;
+use sdf_sim::{Command, Probe, PropDef, Reach};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
@@ -13,7 +13,8 @@ use crate::scene::resolve;
 
 type Fields = Map<String, Value>;
 
-const SHAPES: [&str; 5] = ["box", "ball", "capsule", "hull", "mesh"];
+const SHAPES: [&str; 6] = ["box", "ball", "capsule", "hull", "mesh", "heightfield"];
+const REACHES: [&str; 3] = ["ray", "sweep", "blast"];
 
 /// Reads entries. Until the assets are baked, an asset's id is its index in `assets`.
 pub(crate) struct Reader<'a> {
@@ -37,6 +38,8 @@ impl Reader<'_> {
         };
         let command = match name.replace('_', "").to_ascii_lowercase().as_str() {
             "hit" => self.hit(content).map_err(|error| error.at(name)),
+            "attack" => self.attack(content).map_err(|error| error.at(name)),
+            "spawnmany" => self.spawn_many(content).map_err(|error| error.at(name)),
             "spawn" => self.spawn(content, "prop").map_err(|error| error.at(name)),
             "addlevel" => self.add_level(content, "level", None).map_err(|error| error.at(name)),
             "addbody" => self.add_body(content, "body").map_err(|error| error.at(name)),
@@ -51,13 +54,50 @@ impl Reader<'_> {
         Ok(Command::Hit { prop: take(&mut fields, "prop")?, hit: json::read(&fields.into())? })
     }
 
+    /// The probe's fields and the hit's, in one object.
+    fn attack(&self, entry: &Value) -> Result<Command> {
+        let mut fields = object(entry)?;
+        let reaches =
+            Vec::from_iter(REACHES.into_iter().filter_map(|name| Some((name, remove(&mut fields, name)?))));
+        let Ok([(name, mut reach)]) = <[_; 1]>::try_from(reaches) else {
+            return Err(Error::new(Code::Syntax, format!("needs exactly one of {}", REACHES.join(", "))));
+        };
+        if name == "sweep" {
+            reach = self.with_shape(&reach).map_err(|error| error.at(name))?.into();
+        }
+        let mut probe = Probe::from(json::read::<Reach>(&json!({ name: reach }))?);
+        if field(&mut fields, "layers").is_some() {
+            probe.layers = take(&mut fields, "layers")?;
+        }
+        if field(&mut fields, "ignore").is_some() {
+            probe.ignore = take(&mut fields, "ignore")?;
+        }
+        Ok(Command::Attack { probe, hit: json::read(&fields.into())? })
+    }
+
+    fn spawn_many(&self, entry: &Value) -> Result<Command> {
+        #[derive(serde::Deserialize)]
+        struct Batch {
+            props: Vec<Value>,
+        }
+        let entries = json::read::<Batch>(entry)?.props.into_iter().enumerate();
+        let props = entries.map(|(index, entry)| {
+            self.prop(&entry, "prop").map_err(|error| error.at(format!("props[{index}]")))
+        });
+        Ok(Command::SpawnMany { props: props.collect::<Result<_>>()? })
+    }
+
     pub(crate) fn spawn(&self, entry: &Value, id_field: &str) -> Result<Command> {
+        self.prop(entry, id_field).map(|(prop, def)| Command::Spawn { prop, def })
+    }
+
+    fn prop(&self, entry: &Value, id_field: &str) -> Result<(PropId, PropDef)> {
         let mut fields = object(entry)?;
         self.name_asset(&mut fields, "asset")?;
         if let Some(scale) = field(&mut fields, "scale").filter(|scale| scale.is_number()) {
             *scale = json!([scale, scale, scale]);
         }
-        Ok(Command::Spawn { prop: PropId(take_id(&mut fields, id_field)?), def: json::read(&fields.into())? })
+        Ok((PropId(take_id(&mut fields, id_field)?), json::read(&fields.into())?))
     }
 
     pub(crate) fn add_level(

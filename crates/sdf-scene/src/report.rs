@@ -1,8 +1,8 @@
 //! What happened in a run, in the shape that `sdf run --json` prints.
 
 use sdf_sim::{
-    CosmeticEvent, Event, PhysicsMode, PhysicsStatus, PieceInfo, PieceState, PropId, PropInfo, Rotation,
-    Vec3, World,
+    AnyEvent, CosmeticEvent, Event, PhysicsMode, PhysicsStatus, PieceInfo, PieceState, PropId, PropInfo,
+    Rotation, Statistics, Vec3, World,
 };
 use serde::{Serialize, Serializer};
 
@@ -21,9 +21,9 @@ pub struct Report {
     /// The first tick that came out differently when simulated again from a copy.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_desync: Option<u64>,
-    /// Gameplay events, in order.
-    pub events: Vec<Event>,
-    /// Debris events, in order.
+    /// Gameplay events with the sounds, effects and marks among them, in order.
+    pub events: Vec<AnyEvent>,
+    /// The coming, resting and going of pieces, in order.
     pub debris_events: Vec<CosmeticEvent>,
     /// By id.
     #[serde(serialize_with = "props")]
@@ -31,16 +31,30 @@ pub struct Report {
     /// Those that stand, then the loose ones.
     #[serde(serialize_with = "pieces")]
     pub pieces: Vec<PieceInfo>,
+    /// [`World::statistics`].
+    pub statistics: Statistics,
 }
 
 impl Report {
+    /// The gameplay events alone.
+    pub fn gameplay_events(&self) -> impl Iterator<Item = &Event> + Clone {
+        self.events
+            .iter()
+            .filter_map(|event| if let AnyEvent::Gameplay(event) = event { Some(event) } else { None })
+    }
+
     pub(crate) fn collect(&mut self, world: &mut World) {
-        self.events.extend(world.drain_events());
-        self.debris_events.extend(world.drain_cosmetic_events());
+        for event in world.drain_all_events() {
+            match event {
+                AnyEvent::Cosmetic(event) if event.kind.piece().is_some() => self.debris_events.push(event),
+                event => self.events.push(event),
+            }
+        }
     }
 
     pub(crate) fn finish(&mut self, world: &mut World) {
         self.collect(world);
+        self.statistics = world.statistics();
         (self.ticks, self.hash, self.debris_hash) = (world.tick(), world.hash(), world.debris_hash());
         (self.props, self.pieces) = (world.props().collect(), world.pieces().collect());
     }

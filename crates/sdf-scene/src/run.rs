@@ -96,11 +96,12 @@ impl Scene {
         for cue in cues {
             let mut command = cue.command.clone();
             let named = match &mut command {
-                Command::Spawn { def, .. } => Some(&mut def.asset),
-                Command::Hit { hit, .. } => hit.breaks_into.as_mut(),
-                _ => None,
+                Command::Spawn { def, .. } => vec![&mut def.asset],
+                Command::SpawnMany { props } => props.iter_mut().map(|(_, def)| &mut def.asset).collect(),
+                Command::Hit { hit, .. } => Vec::from_iter(&mut hit.breaks_into),
+                _ => Vec::new(),
             };
-            if let Some(asset) = named {
+            for asset in named {
                 *asset = assets.get(asset.0 as usize).copied().unwrap_or(*asset);
             }
             world

@@ -138,18 +138,15 @@ impl SceneFile {
 fn simulated_assets(cues: &[Cue]) -> BTreeSet<AssetId> {
     let (mut asset_of, mut simulated) = (BTreeMap::new(), BTreeSet::new());
     for cue in cues {
-        match &cue.command {
-            Command::Spawn { prop, def } => {
-                asset_of.insert(*prop, def.asset);
-                simulated.extend(
-                    (def.body == PropBody::Dynamic || def.physics == PhysicsOverride::ForceSimulated)
-                        .then_some(def.asset),
-                );
-            }
-            Command::SetPhysics { prop, physics: PhysicsOverride::ForceSimulated } => {
-                simulated.extend(asset_of.get(prop))
-            }
-            _ => {}
+        for (prop, def) in cue.command.spawns() {
+            asset_of.insert(prop, def.asset);
+            simulated.extend(
+                (def.body == PropBody::Dynamic || def.physics == PhysicsOverride::ForceSimulated)
+                    .then_some(def.asset),
+            );
+        }
+        if let Command::SetPhysics { prop, physics: PhysicsOverride::ForceSimulated } = &cue.command {
+            simulated.extend(asset_of.get(prop));
         }
     }
     simulated

@@ -17,6 +17,8 @@ pub(crate) struct Catalog {
     assets: BTreeMap<AssetId, (Asset, Arc<Rules>)>,
     /// By asset and the bits of the scale, with how many props use each.
     forms: BTreeMap<(AssetId, [u32; 3]), (Arc<Form>, u32)>,
+    /// The slowest pawn, and the slowest other body, that any profile minds being struck by, in m/s.
+    pub(crate) slowest_impacts: [Option<f32>; 2],
 }
 
 /// An asset at one scale, ready to simulate.
@@ -28,11 +30,12 @@ pub(crate) struct Form {
     /// The box round the mesh and the centre of mass, in the prop's space.
     pub(crate) bounds: Option<Bounds>,
     pub(crate) centre: Vec3,
+    pub(crate) kg: f32,
     pub(crate) shape: Option<Shape>,
     /// The mass to simulate with, or why the asset cannot simulate.
     pub(crate) mass: std::result::Result<BodyMass, PhysicsStatus>,
     /// Of both levels.
-    pub(crate) pieces: Vec<PieceForm>,
+    pub(crate) pieces: Vec<Arc<PieceForm>>,
 }
 
 /// One piece at that scale, with its origin at its centre of mass.
@@ -52,6 +55,11 @@ impl Catalog {
     pub(crate) fn add(&mut self, asset: Asset, profile: Profile) -> Result<AssetId> {
         let rules = Rules::new(profile)?;
         let id = AssetId(digest(&(asset.fingerprint(), rules.profile())));
+        for (slowest, own) in
+            self.slowest_impacts.iter_mut().zip([rules.si().pawn_speed, rules.si().body_speed])
+        {
+            *slowest = slowest.iter().copied().chain(own).reduce(f32::min);
+        }
         self.assets.entry(id).or_insert((asset, Arc::new(rules)));
         Ok(id)
     }
@@ -130,17 +138,34 @@ impl Form {
             rules: rules.clone(),
             scale: *scale,
             bounds,
+            kg: mass.kg(),
             centre: if mass.kg() > 0.0 { mass.centre() } else { weightless_centre },
             mass: hulls
                 .clone()
                 .and_then(|_| BodyMass::new(&mass).ok_or(PhysicsStatus::RefusedByPhysicsEngine)),
             shape: hulls.ok().or_else(|| Shape::triangles(&points, &asset.intact.triangles)),
-            pieces: asset.all_pieces().map(|piece| PieceForm::new(piece, scale)).collect::<Option<_>>()?,
+            pieces: asset
+                .all_pieces()
+                .map(|piece| PieceForm::new(piece, scale).map(Arc::new))
+                .collect::<Option<_>>()?,
         })
     }
 }
 
 impl PieceForm {
+    /// A box of these full sizes, centred on the origin.
+    pub(crate) fn cuboid(size: &Vec3, kg: f32) -> Option<Self> {
+        let shape = Shape::cuboid(size);
+        Some(Self {
+            mass: BodyMass::of_primitive(&shape, kg.sqrt())?,
+            shape,
+            kg,
+            centre: Vec3::zeros(),
+            radius: size.norm() / 2.0,
+            half_thickness: size.min() / 2.0,
+        })
+    }
+
     fn new(piece: &Piece, scale: &Vec3) -> Option<Self> {
         let hulls = scaled(&piece.hulls, &(scale * PIECE_SHRINK));
         let mass = piece.mass.scaled(scale);

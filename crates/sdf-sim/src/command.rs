@@ -1,9 +1,19 @@
 //! Every way to change a world.
 
-use sdf_core::{BodyId, Hit, LevelId, PropId, Rotation, Vec3};
+use sdf_core::{BodyId, Hit, HitOutcome, LevelId, PropId, Rotation, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{BodyDef, LevelDef, PhysicsOverride, PropDef};
+use crate::{BodyDef, LevelDef, PhysicsOverride, Probe, PropDef};
+
+/// One hit that a command led to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Struck {
+    /// The prop that took it.
+    pub prop: PropId,
+    /// What it did.
+    pub outcome: HitOutcome,
+}
 
 /// One change that the host asks for. Worlds that get the same commands at the same ticks stay the same.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,7 +27,28 @@ pub enum Command {
         /// What and where.
         def: PropDef,
     },
-    /// Removes a prop with its debris.
+    /// Adds several props: all of them, or none if one is refused.
+    SpawnMany {
+        /// Each with a free id.
+        props: Vec<(PropId, PropDef)>,
+    },
+    /// Removes several props: all of them, or none if one is unknown.
+    DespawnMany {
+        /// Which.
+        props: Vec<PropId>,
+    },
+    /// Removes props and fixed shapes that will return under the same ids.
+    ///
+    /// The props and frozen debris that touch them are held where they are until they do.
+    Unload {
+        /// Which props.
+        #[serde(default)]
+        props: Vec<PropId>,
+        /// Which fixed shapes.
+        #[serde(default)]
+        level: Vec<LevelId>,
+    },
+    /// Removes a prop with its debris. What rested on it falls.
     Despawn {
         /// Which.
         prop: PropId,
@@ -28,6 +59,25 @@ pub enum Command {
         prop: PropId,
         /// The blow.
         hit: Hit,
+    },
+    /// Strikes each prop that a probe finds, nearest first, and pushes the debris in its reach.
+    Attack {
+        /// Where it reaches.
+        probe: Probe,
+        /// The blow. Each prop's gets its own point and normal, and a blast scales its damage and impulse.
+        hit: Hit,
+    },
+    /// Resets every prop of a group.
+    ResetGroup {
+        /// The props' [`PropDef::group`]; all props if absent.
+        group: Option<u64>,
+    },
+    /// Adds to the things that a prop's loot reveals.
+    AddToReveal {
+        /// Which prop.
+        prop: PropId,
+        /// The host's name for the thing.
+        thing: u64,
     },
     /// Gives a whole prop health, up to its maximum. Its damage stage stays.
     Heal {
@@ -109,9 +159,29 @@ pub enum Command {
         #[serde(default)]
         teleport: bool,
     },
+    /// Gives a dynamic body an impulse. Other bodies are not moved.
+    PushBody {
+        /// Which.
+        body: BodyId,
+        /// In N·s.
+        impulse: Vec3,
+        /// Where, in the world; the centre of mass if absent.
+        point: Option<Vec3>,
+    },
     /// Removes a host body. The props that it carried stay where they are.
     RemoveBody {
         /// Which.
         body: BodyId,
     },
+}
+
+impl Command {
+    /// The props that it spawns.
+    pub fn spawns(&self) -> Vec<(PropId, &PropDef)> {
+        match self {
+            Self::Spawn { prop, def } => vec![(*prop, def)],
+            Self::SpawnMany { props } => props.iter().map(|(prop, def)| (*prop, def)).collect(),
+            _ => Vec::new(),
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! Definitions of the things that a host puts in a world. Each starts from defaults.
 
-use sdf_core::{AssetId, BodyId, Pose, PropId, Rotation, Vec3};
+use sdf_core::{AssetId, BodyId, Layers, Pose, PropId, Rotation, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::ShapeDef;
@@ -57,6 +57,17 @@ pub struct PropDef {
     /// Whether it is one of several props that form a single object. It then cannot simulate.
     #[serde(default)]
     pub composite: bool,
+    /// What it collides with, and which probes find it. Its debris has the same.
+    #[serde(default)]
+    pub layers: Layers,
+    /// The host's name for props that are reset together.
+    pub group: Option<u64>,
+    /// Where its loot appears, in its own space. Default: its pivot.
+    #[serde(default)]
+    pub loot_point: Vec3,
+    /// The host's names for the things that loot mode `reveal_existing_actor` reveals.
+    #[serde(default)]
+    pub reveal: Vec<u64>,
 }
 
 fn unscaled() -> Vec3 {
@@ -95,6 +106,12 @@ pub struct BodyDef {
     pub rotation: Rotation,
     /// The prop that it is a fitting of. That prop neither lands on it nor counts it as woken.
     pub owner: Option<PropId>,
+    /// What it collides with, and which probes find it.
+    #[serde(default)]
+    pub layers: Layers,
+    /// The velocity that a dynamic body starts with, in m/s.
+    #[serde(default)]
+    pub velocity: Vec3,
 }
 
 /// A fixed shape of the level.
@@ -109,6 +126,9 @@ pub struct LevelDef {
     /// How it is turned.
     #[serde(default)]
     pub rotation: Rotation,
+    /// What it collides with, and which probes find it.
+    #[serde(default)]
+    pub layers: Layers,
 }
 
 macro_rules! placeable {
@@ -120,6 +140,12 @@ macro_rules! placeable {
                 let pose = pose.into();
                 (self.position, self.rotation) = (pose.translation.vector, pose.rotation);
                 self
+            }
+
+            /// Sets its layers.
+            #[must_use]
+            pub fn layers(self, layers: Layers) -> Self {
+                Self { layers, ..self }
             }
 
             pub(crate) fn pose(&self) -> sdf_core::Result<Pose> {
@@ -143,6 +169,10 @@ impl PropDef {
             physics: PhysicsOverride::UseProfile,
             parent: None,
             composite: false,
+            layers: Layers::default(),
+            group: None,
+            loot_point: Vec3::zeros(),
+            reveal: Vec::new(),
         }
     }
 
@@ -168,13 +198,21 @@ impl PropDef {
 impl BodyDef {
     /// A body at the origin.
     pub fn new(kind: BodyKind, shape: ShapeDef) -> Self {
-        Self { kind, shape, position: Vec3::zeros(), rotation: Rotation::identity(), owner: None }
+        Self {
+            kind,
+            shape,
+            position: Vec3::zeros(),
+            rotation: Rotation::identity(),
+            owner: None,
+            layers: Layers::default(),
+            velocity: Vec3::zeros(),
+        }
     }
 }
 
 impl LevelDef {
     /// A shape at the origin.
     pub fn new(shape: ShapeDef) -> Self {
-        Self { shape, position: Vec3::zeros(), rotation: Rotation::identity() }
+        Self { shape, position: Vec3::zeros(), rotation: Rotation::identity(), layers: Layers::default() }
     }
 }

@@ -24,27 +24,36 @@
 //! ```
 
 mod catalog;
+mod clock;
 mod command;
 mod debris;
 mod defs;
+mod effects;
 mod gameplay;
 mod ledger;
 mod outbox;
+mod probe;
 mod settings;
 mod shapes;
+mod statistics;
 mod world;
 
-pub use command::Command;
+pub use clock::TickClock;
+pub use command::{Command, Struck};
 pub use defs::{BodyDef, BodyKind, LevelDef, PhysicsOverride, PropBody, PropDef};
 pub use nalgebra;
 pub use outbox::{Moved, Object};
+pub use probe::{Blast, Probe, Reach, Touch};
 pub use sdf_core::{
-    AssetId, BodyId, Bounds, Code, CosmeticEvent, CosmeticKind, DamageStage, DebrisEntry, DestructionMode,
-    Error, Event, EventId, EventKind, FALL_TAG, Family, GlassKind, GlassSettings, Hit, HitOutcome, LevelId,
-    LootMode, PhysicsMode, PhysicsStatus, PieceId, Pose, Power, Profile, PropId, Rejection, Removal, Result,
-    Rotation, Vec3, WeightedDecal, WeightedEffect, WeightedLoot, WeightedSound,
+    AnyEvent, Appearance, AssetId, AudioRequest, BODY_TAG, BodyId, Bounds, CHAIN_TAG, Code, CosmeticEvent,
+    CosmeticKind, Cue, DamageStage, DebrisEntry, DecalRequest, DestructionMode, EffectChoice, Error, Event,
+    EventId, EventKind, FALL_TAG, Family, GlassKind, GlassSettings, Hit, HitOutcome, Layers, LevelId, Loot,
+    LootMode, PAWN_TAG, PhysicsMode, PhysicsStatus, PieceId, PieceSource, Pose, Power, Profile, PropId,
+    Rejection, Removal, Request, Result, Rotation, SoundChoice, StageChange, Vec3, VfxRequest, WeightedDecal,
+    WeightedEffect, WeightedLoot, WeightedSound, select_effect, select_sound,
 };
 pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Mass, Mesh, Piece};
 pub use settings::{Budgets, DebrisMode, Settings};
 pub use shapes::ShapeDef;
-pub use world::{PieceInfo, PieceState, PropInfo, RayHit, World};
+pub use statistics::{DebrisStatistics, DecalStatistics, RequestStatistics, Statistics};
+pub use world::{DebugLine, PieceInfo, PieceState, PropInfo, World};

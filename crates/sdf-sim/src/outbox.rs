@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use sdf_core::{BodyId, CosmeticEvent, Event, LevelId, PieceId, Pose, PropId};
+use sdf_core::{
+    AnyEvent, BodyId, CosmeticEvent, CosmeticKind, Event, EventId, LevelId, PieceId, Pose, PropId, Rotation,
+};
 use serde::{Deserialize, Serialize};
 
 /// Anything solid in a world.
@@ -20,6 +22,13 @@ pub enum Object {
     Piece(PieceId),
 }
 
+impl Object {
+    /// Its id, if it is a prop.
+    pub fn prop(self) -> Option<PropId> {
+        if let Self::Prop(id) = self { Some(id) } else { None }
+    }
+}
+
 /// The latest move of one object. To draw between ticks, blend from `previous` to `current`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -32,16 +41,66 @@ pub struct Moved {
     pub current: Pose,
 }
 
+impl Moved {
+    /// The pose `share` of the way from `previous` to `current`; see [`TickClock::blend`](crate::TickClock::blend).
+    pub fn blended(&self, share: f32) -> Pose {
+        blend(&self.previous, &self.current, share)
+    }
+}
+
+/// By the shorter way round, and without the platform's maths.
+pub(crate) fn blend(from: &Pose, to: &Pose, share: f32) -> Pose {
+    let (start, end) = (from.rotation.coords, to.rotation.coords);
+    let turn = start.lerp(&if start.dot(&end) < 0.0 { -end } else { end }, share);
+    Pose::from_parts(
+        from.translation.vector.lerp(&to.translation.vector, share).into(),
+        Rotation::new_normalize(turn.into()),
+    )
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Outbox {
-    pub(crate) events: Vec<Event>,
-    pub(crate) cosmetic: Vec<CosmeticEvent>,
+    /// Each event with its place among those of both streams.
+    pub(crate) events: Vec<(u64, Event)>,
+    pub(crate) cosmetic: Vec<(u64, CosmeticEvent)>,
+    posted: u64,
     /// One entry an object, so it stays small however rarely the host collects.
     pub(crate) moved: BTreeMap<Object, Moved>,
 }
 
 impl Outbox {
+    pub(crate) fn post(&mut self, event: Event) {
+        self.posted += 1;
+        self.events.push((self.posted, event));
+    }
+
+    pub(crate) fn post_cosmetic(
+        &mut self,
+        tick: u64,
+        (prop, life): (PropId, u32),
+        ordinal: u32,
+        kind: CosmeticKind,
+    ) -> EventId {
+        let id = EventId { prop, life, kind: kind.number(), ordinal };
+        self.posted += 1;
+        self.cosmetic.push((self.posted, CosmeticEvent { tick, kind, id }));
+        id
+    }
+
     pub(crate) fn report_move(&mut self, object: Object, previous: Pose, current: Pose) {
         self.moved.insert(object, Moved { object, previous, current });
     }
+}
+
+/// The events of both streams, in the order in which they were posted.
+pub(crate) fn interleave(
+    gameplay: impl IntoIterator<Item = (u64, Event)>,
+    cosmetic: impl IntoIterator<Item = (u64, CosmeticEvent)>,
+) -> Vec<AnyEvent> {
+    let gameplay = gameplay.into_iter().map(|(place, event)| (place, AnyEvent::Gameplay(event)));
+    let mut all = Vec::from_iter(
+        gameplay.chain(cosmetic.into_iter().map(|(place, event)| (place, AnyEvent::Cosmetic(event)))),
+    );
+    all.sort_by_key(|(place, _)| *place);
+    all.into_iter().map(|(_, event)| event).collect()
 }

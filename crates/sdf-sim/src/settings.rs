@@ -1,4 +1,4 @@
-//! What is fixed for the life of a world.
+//! What a world is made with.
 
 use sdf_core::{Result, Vec3, check};
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ pub struct Settings {
     pub kill_height: f32,
     /// Who simulates debris.
     pub debris: DebrisMode,
-    /// Limits on debris.
+    /// Limits on debris and effects.
     pub budgets: Budgets,
 }
 
@@ -36,7 +36,7 @@ pub enum DebrisMode {
     Off,
 }
 
-/// Limits on debris. A full budget never changes gameplay.
+/// Limits on debris and effects. A full budget never changes gameplay.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -47,6 +47,12 @@ pub struct Budgets {
     pub settled_pieces: u32,
     /// Breaks that show pieces in one tick. Later ones still happen. Default 64.
     pub presentations_per_tick: u32,
+    /// Requests marked for built-in playback in one tick. Later ones are marked suppressed. Default 32.
+    pub built_in_audio_per_tick: u32,
+    /// The same for visual effects. Default 32.
+    pub built_in_vfx_per_tick: u32,
+    /// Marks on all props together. Past it the oldest go. Default 256.
+    pub decals: u32,
 }
 
 impl Default for Settings {
@@ -64,7 +70,14 @@ impl Default for Settings {
 
 impl Default for Budgets {
     fn default() -> Self {
-        Self { live_pieces: 1024, settled_pieces: 4096, presentations_per_tick: 64 }
+        Self {
+            live_pieces: 1024,
+            settled_pieces: 4096,
+            presentations_per_tick: 64,
+            built_in_audio_per_tick: 32,
+            built_in_vfx_per_tick: 32,
+            decals: 256,
+        }
     }
 }
 
@@ -83,6 +96,12 @@ impl Settings {
     /// The nearest whole number of ticks.
     pub(crate) fn ticks(&self, seconds: f32) -> u64 {
         (seconds * self.tick_rate as f32).round() as u64
+    }
+
+    /// The fewest ticks that last at least this long.
+    pub(crate) fn ticks_lasting(&self, seconds: f32) -> u64 {
+        // Without the slack, 0.15 s would come to a hair over 9 ticks.
+        (seconds * self.tick_rate as f32 - 1.0e-3).ceil() as u64
     }
 
     /// Whether a point is below the kill height, or too far out for `f32` to simulate.

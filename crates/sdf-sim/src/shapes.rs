@@ -34,6 +34,13 @@ pub enum ShapeDef {
         /// Indices into `points`.
         triangles: Vec<[u32; 3]>,
     },
+    /// Terrain, centred on the origin. A dynamic body cannot have this shape.
+    Heightfield {
+        /// Rows of heights. A row runs along X, and the rows follow each other along Z.
+        heights: Vec<Vec<f32>>,
+        /// Its full size along X and along Z.
+        size: [f32; 2],
+    },
 }
 
 impl ShapeDef {
@@ -50,6 +57,9 @@ impl ShapeDef {
                 Ok(Shape::capsule(*radius, *height))
             }
             Self::Hull(points) => Shape::hulls(&[hull(points)?]).ok_or_else(flat_hull),
+            Self::Heightfield { .. } => {
+                self.as_mesh()?.build().map_err(|error| Error::value("heightfield", error.message()))
+            }
             Self::Mesh { points, triangles } => {
                 points.iter().try_for_each(|point| check::vector("mesh.points", point))?;
                 if let Some(corner) =
@@ -62,6 +72,31 @@ impl ShapeDef {
                     .ok_or_else(|| Error::value("mesh", "has no triangle with an area"))
             }
         }
+    }
+
+    /// A heightfield as the triangles that it collides as; any other shape as it is.
+    pub fn as_mesh(&self) -> Result<Self> {
+        let Self::Heightfield { heights, size } = self else { return Ok(self.clone()) };
+        size.iter()
+            .try_for_each(|&side| check::within("heightfield.size", side, MIN_SIZE..=MAX_COORDINATE))?;
+        let (rows, columns) = (heights.len() as u32, heights.first().map_or(0, Vec::len) as u32);
+        if rows < 2 || columns < 2 || heights.iter().any(|row| row.len() != columns as usize) {
+            return Err(Error::value(
+                "heightfield.heights",
+                "needs two or more rows of one length, which is two or more",
+            ));
+        }
+        let along = |index: u32, count: u32, size: f32| (index as f32 / (count - 1) as f32 - 0.5) * size;
+        let point = |(at, &height): (u32, &f32)| {
+            Vec3::new(along(at % columns, columns, size[0]), height, along(at / columns, rows, size[1]))
+        };
+        let cells = (0..(rows - 1) * columns).filter(|at| at % columns < columns - 1);
+        Ok(Self::Mesh {
+            points: (0..).zip(heights.iter().flatten()).map(point).collect(),
+            triangles: cells
+                .flat_map(|at| [[at, at + columns, at + 1], [at + 1, at + columns, at + columns + 1]])
+                .collect(),
+        })
     }
 
     /// The mass of a dynamic body of this shape, which was built as `shape`.

@@ -36,6 +36,7 @@ pub fn outline(shape: &ShapeDef) -> Outline {
         ShapeDef::Mesh { points, triangles } => {
             (points.iter().map(|&point| point.into()).collect(), triangles.clone())
         }
+        ShapeDef::Heightfield { .. } => shape.as_mesh().map(|mesh| outline(&mesh)).unwrap_or_default(),
         _ => Outline::default(),
     }
 }

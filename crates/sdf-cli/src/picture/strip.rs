@@ -106,8 +106,7 @@ fn without_strays(boxes: Vec<(Object, Bounds)>) -> Vec<Vec3> {
 fn telling_ticks(film: &Film, report: &Report) -> Vec<u64> {
     let rate = film.scene.settings.tick_rate as f32;
     let breaks = report
-        .events
-        .iter()
+        .gameplay_events()
         .filter(|event| matches!(event.kind, EventKind::Destroyed { .. } | EventKind::Chipped { .. }));
     let after_breaks = AFTER_BREAK
         .into_iter()
@@ -133,8 +132,7 @@ fn telling_ticks(film: &Film, report: &Report) -> Vec<u64> {
 fn caption(film: &Film, report: &Report, tick: u64) -> String {
     let recent = |at: u64| at <= tick && film.seconds(tick - at) < 1.5 * AFTER_BREAK[0];
     let broke = report
-        .events
-        .iter()
+        .gameplay_events()
         .find(|event| matches!(event.kind, EventKind::Destroyed { .. }) && recent(event.tick));
     let news = broke.map_or_else(String::new, |event| format!("  {} breaks", film.prop_name(event.id.prop)));
     format!("{:.2} s (tick {tick}){news}", film.seconds(tick))

@@ -28,11 +28,15 @@ properties! {
         /// The most thrown.
         maximum_count: u32 = 1, in 0..=64;
         /// The smallest scale.
-        minimum_scale: f32 = 1.0, at_most maximum_scale;
+        minimum_scale: f32 = 1.0, in 0.01..=100.0, at_most maximum_scale;
         /// The largest scale.
-        maximum_scale: f32 = 1.0;
+        maximum_scale: f32 = 1.0, in 0.01..=100.0;
         /// Where they start, in the prop's space.
         local_spawn_offset_cm: Vec3 = Vec3::zeros();
+        /// The box that the mesh collides as at scale 1, centred on its origin.
+        size_cm: Vec3 = Vec3::repeat(10.0);
+        /// Its mass at scale 1.
+        mass: f32 = 1.0, in 0.001..=100_000.0;
     }
 }
 

@@ -13,7 +13,7 @@ pub use entries::{
 pub use modes::{DestructionMode, GlassKind, LootMode, PhysicsMode};
 pub use properties::Profile;
 
-use crate::{Error, Result, json};
+use crate::{Error, Result, check, json};
 
 impl Profile {
     /// Reads and checks a profile file. What it leaves out takes the class default.
@@ -53,6 +53,10 @@ impl Profile {
         self.check_each()?;
         if self.use_health && self.max_health == 0.0 {
             return Err(Error::value("max_health", "must be above 0 while `use_health` is on"));
+        }
+        for (index, entry) in self.debris.iter().enumerate() {
+            let place = format!("debris[{index}].size_cm");
+            entry.size_cm.iter().try_for_each(|&side| check::within(&place, side, 0.1..=10_000.0))?;
         }
         let thresholds = Vec::from_iter(self.damage_stages.iter().map(|stage| stage.health_ratio_threshold));
         for (index, threshold) in thresholds.iter().enumerate() {
@@ -99,6 +103,14 @@ impl Profile {
             (
                 self.break_by_pawn_collision && self.pawn_collision_power < self.minimum_destruction_power,
                 "every pawn's hit is rejected: `pawn_collision_power` is below `minimum_destruction_power`",
+            ),
+            (
+                self.break_by_body_collision && self.body_collision_power < self.minimum_destruction_power,
+                "every body's hit is rejected: `body_collision_power` is below `minimum_destruction_power`",
+            ),
+            (
+                self.destruction_mode == DestructionMode::SwapAndScatter && self.debris.is_empty(),
+                "`destruction_mode` is `swap_and_scatter`, but `debris` is empty",
             ),
             (
                 self.loot_mode == LootMode::SpawnLoot && self.loot_actors.is_empty(),

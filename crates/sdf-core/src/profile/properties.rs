@@ -33,6 +33,14 @@ properties! {
         pawn_collision_minimum_speed_cm_s: f32 = 200.0;
         /// The power of that pawn's hit.
         pawn_collision_power: Power = Power::Light;
+        /// Whether any other moving body or prop hits the prop by striking it.
+        break_by_body_collision: bool = false;
+        /// How fast that body must close in.
+        body_collision_minimum_speed_cm_s: f32 = 500.0;
+        /// The power of that body's hit.
+        body_collision_power: Power = Power::Heavy;
+        /// The damage of that body's hit.
+        body_collision_damage: f32 = 100.0;
         /// Whether `instant_break_power` applies.
         allow_power_override: bool = false;
         /// A hit of at least this power is fatal at any health.

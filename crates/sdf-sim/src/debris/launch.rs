@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use sdf_core::{CosmeticKind, PieceId, Pose, PropId, Purpose, Random, Removal, Vec3};
+use sdf_core::{CosmeticKind, PieceId, PieceSource, Pose, PropId, Purpose, Random, Removal, Vec3};
 use sdf_physics::BodyState;
 
-use super::Debris;
+use super::scatter::scatter;
+use super::{Debris, Makeup};
 use crate::DebrisMode;
-use crate::catalog::Form;
+use crate::catalog::PieceForm;
 use crate::gameplay::{Break, Gameplay, Prop};
 use crate::outbox::Outbox;
+use crate::probe::unit;
 
 /// How far a piece's launch may stray, as a share of its speed.
 const SCATTER: f32 = 0.25;
@@ -22,25 +24,48 @@ const MAX_SPIN: f32 = 20.0;
 
 impl Debris {
     pub(super) fn present(&mut self, id: PropId, plan: &Break, gameplay: &Gameplay, outbox: &mut Outbox) {
-        if plan.loose.is_empty() {
+        let prop = &gameplay.props[id];
+        let random = |purpose| Random::new(self.settings.seed, purpose, [id.0, prop.life.into()]);
+        let (form, cause) = (prop.broken_form(), Arc::new(plan.hit.clone()));
+        let pieces = if plan.scatters {
+            (0..).zip(scatter(prop, plan, &cause, gameplay, random(Purpose::Scatter))).collect()
+        } else {
+            let random = random(Purpose::Launch);
+            Vec::from_iter(plan.loose.iter().map(|&index| {
+                let (source, shape) =
+                    (PieceSource::Baked { asset: form.id, index }, form.pieces[index as usize].clone());
+                let state = launch(prop, plan, &shape, random.for_item(index.into()));
+                (
+                    index,
+                    (
+                        Makeup {
+                            source,
+                            scale: prop.scale,
+                            shape,
+                            form: form.clone(),
+                            layers: prop.layers,
+                            cause: cause.clone(),
+                        },
+                        state,
+                    ),
+                )
+            }))
+        };
+        if pieces.is_empty() {
             return;
         }
-        if self.presentations_this_tick >= self.settings.budgets.presentations_per_tick {
-            return self.announce(CosmeticKind::PresentationSuppressed { prop: id }, outbox);
-        }
-        self.presentations_this_tick += 1;
-        self.presentations = self.presentations.wrapping_add(1);
-        let prop = &gameplay.props[id];
-        let random = Random::new(self.settings.seed, Purpose::Launch, [id.0, prop.life.into()]);
-        for &index in &plan.loose {
-            let piece = PieceId { prop: id, life: prop.life, index };
-            self.release(
-                piece,
-                prop.broken_form(),
-                launch(prop, plan, index, random.for_item(index.into())),
-                gameplay,
-                outbox,
+        if !self.admit_presentation() {
+            outbox.post_cosmetic(
+                self.tick,
+                (id, prop.life),
+                plan.loose.first().copied().unwrap_or(0),
+                CosmeticKind::PresentationSuppressed,
             );
+            return;
+        }
+        self.broods = self.broods.wrapping_add(1);
+        for (index, (makeup, state)) in pieces {
+            self.release(PieceId { prop: id, life: prop.life, index }, makeup, state, gameplay, outbox);
         }
         self.keep_to_budgets(outbox);
     }
@@ -57,14 +82,20 @@ impl Debris {
             return false;
         };
         self.remove(&[id], Removal::Split, outbox);
-        self.presentations = self.presentations.wrapping_add(1);
+        self.broods = self.broods.wrapping_add(1);
         let BodyState { pose, velocity, spin, .. } = piece.state;
         for index in piece.children() {
-            let offset = piece.form.pieces[index as usize].centre - piece.form().centre;
+            let (form, shape) = (&piece.makeup.form, piece.makeup.form.pieces[index as usize].clone());
+            let offset = shape.centre - piece.form().centre;
             let arm = pose.rotation * offset;
             let velocity = velocity + spin.cross(&arm) + unit(arm) * speed;
             let state = BodyState { pose: pose * Pose::from(offset), velocity, spin, asleep: false };
-            self.release(PieceId { index, ..id }, &piece.form, state, gameplay, outbox);
+            let makeup = Makeup {
+                source: PieceSource::Baked { asset: form.id, index },
+                shape,
+                ..piece.makeup.clone()
+            };
+            self.release(PieceId { index, ..id }, makeup, state, gameplay, outbox);
         }
         self.keep_to_budgets(outbox);
         true
@@ -73,29 +104,39 @@ impl Debris {
     fn release(
         &mut self,
         piece: PieceId,
-        form: &Arc<Form>,
+        makeup: Makeup,
         state: BodyState,
         gameplay: &Gameplay,
         outbox: &mut Outbox,
     ) {
-        let BodyState { pose, velocity, spin, .. } = state;
-        let mass = form.pieces[piece.index as usize].kg;
+        let (BodyState { pose, velocity, spin, .. }, Makeup { source, scale, .. }) = (state, &makeup);
+        self.statistics.spawned += 1;
         self.announce(
-            CosmeticKind::PieceSpawned { piece, asset: form.id, pose, velocity, spin, mass },
+            piece,
+            CosmeticKind::PieceSpawned {
+                piece,
+                source: *source,
+                pose,
+                scale: *scale,
+                velocity,
+                spin,
+                mass: makeup.shape.kg,
+            },
             outbox,
         );
         if self.settings.debris == DebrisMode::Simulated {
-            self.add(piece, form, state, gameplay);
+            self.add(piece, makeup, state, gameplay);
         }
     }
 }
 
-fn unit(vector: Vec3) -> Vec3 {
-    vector.try_normalize(1.0e-6).unwrap_or_else(Vec3::zeros)
+/// A spin to go with being `thrown`.
+pub(super) fn tumble(thrown: &Vec3, piece: &PieceForm, random: &mut Random) -> Vec3 {
+    random.in_ball().cast::<f32>() * (thrown.norm() / piece.radius).min(MAX_SPIN)
 }
 
-fn launch(prop: &Prop, plan: &Break, index: u32, mut random: Random) -> BodyState {
-    let (piece, rules) = (&prop.broken_form().pieces[index as usize], &prop.form.rules);
+fn launch(prop: &Prop, plan: &Break, piece: &PieceForm, mut random: Random) -> BodyState {
+    let (rules, direction) = (&prop.form.rules, plan.hit.heading());
     let profile = rules.profile();
     let centre = prop.state.point(&piece.centre);
     let (distance, away) = ((centre - plan.point).norm(), unit(centre - plan.point));
@@ -106,18 +147,17 @@ fn launch(prop: &Prop, plan: &Break, index: u32, mut random: Random) -> BodyStat
         let far = if distance > 0.0 { distance / plan.radius } else { 0.0 };
         let fade = 1.0 + (profile.geometry_collection_distant_fragment_scale - 1.0) * far;
         let stray: Vec3 = random.in_ball().cast();
-        let heading = unit(unit(plan.direction * (1.0 - bias) + away * bias) + stray * SCATTER);
+        let heading = unit(unit(direction * (1.0 - bias) + away * bias) + stray * SCATTER);
         // A landing stops the whole prop in one step. Its pieces would have carried on, along the surface.
-        let along = unit(away - plan.direction * away.dot(&plan.direction));
-        let splash = (along * SPLASH_ALONG - plan.direction * SPLASH_OFF) * random.between(0.4, 1.2) as f32;
+        let along = unit(away - direction * away.dot(&direction));
+        let splash = (along * SPLASH_ALONG - direction * SPLASH_OFF) * random.between(0.4, 1.2) as f32;
         thrown =
-            (heading * rules.break_speed() * fade + splash * plan.landing_speed).cap_magnitude(MAX_SPEED);
+            (heading * rules.si().break_speed * fade + splash * plan.landing_speed).cap_magnitude(MAX_SPEED);
     }
-    let tumble = random.in_ball().cast::<f32>() * (thrown.norm() / piece.radius).min(MAX_SPIN);
     BodyState {
         pose: Pose::from_parts(centre.into(), prop.state.pose.rotation),
         velocity: plan.velocity + plan.spin.cross(&(centre - prop.centre())) + thrown,
-        spin: plan.spin + tumble,
+        spin: plan.spin + tumble(&thrown, piece, &mut random),
         asleep: false,
     }
 }

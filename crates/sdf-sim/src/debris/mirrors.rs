@@ -47,14 +47,19 @@ impl Debris {
         gameplay: &Gameplay,
         moving_from: Option<Pose>,
     ) -> Option<Handle> {
-        self.mirrors.remove(&object).into_iter().for_each(|old| self.space.remove(old));
+        self.drop_mirror(object);
         let source = gameplay.handle(object)?;
         let state = BodyState::at(moving_from.unwrap_or_else(|| gameplay.space.state(source).pose));
         let motion = if moving_from.is_some() { Motion::Driven } else { Motion::Fixed };
-        let spec = BodySpec::new(gameplay.space.shape(source), motion, state, Surface::default());
+        let spec = BodySpec::new(gameplay.space.shape(source), motion, state, Surface::default())
+            .on(gameplay.space.layers(source));
         let mirror = self.space.add(object, &BodySpec { passable: true, ..spec });
         self.mirrors.insert(object, mirror);
         Some(mirror)
+    }
+
+    pub(super) fn drop_mirror(&mut self, object: Object) {
+        self.mirrors.remove(&object).into_iter().for_each(|old| self.space.remove(old));
     }
 
     /// For an object that appeared, went, jumped or changed shape.
@@ -101,7 +106,9 @@ impl Debris {
             let near = self.pieces_near(&gameplay.space.bounds(source));
             for &id in &near {
                 let piece = &self.pieces[id];
-                let disturbable = piece.settled && !piece.profile().disable_collision_after_settling;
+                let disturbable = piece.settled
+                    && piece.is_tangible()
+                    && piece.makeup.layers.meet(gameplay.space.layers(source));
                 if disturbable && gameplay.space.within(source, &piece.form().shape, &piece.state.pose, 0.0) {
                     self.thaw(id, outbox);
                 }
@@ -128,8 +135,7 @@ impl Debris {
             if wanted.contains(&object) {
                 self.release_squeezed(mirror);
             } else {
-                self.mirrors.remove(&object);
-                self.space.remove(mirror);
+                self.drop_mirror(object);
             }
         }
         self.end_passing();

@@ -2,9 +2,13 @@
 //!
 //! It only reads gameplay, so things push debris and debris pushes nothing back.
 
+mod budgets;
+mod disturbance;
+mod impacts;
 mod launch;
 mod mirrors;
 mod pieces;
+mod scatter;
 mod settling;
 mod squeeze;
 
@@ -12,7 +16,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
-use sdf_core::{AssetId, Bounds, CosmeticEvent, CosmeticKind, LevelId, PieceId, Pose, Profile, Removal};
+use sdf_core::{Bounds, CosmeticKind, Hit, Layers, LevelId, PieceId, PieceSource, Pose, Profile, Vec3};
 use sdf_physics::{BodyState, Handle, Role, Space, Surface};
 use serde::Serialize;
 
@@ -20,7 +24,7 @@ use crate::catalog::{Form, PieceForm};
 use crate::gameplay::{Change, Gameplay, Journal};
 use crate::ledger::{Ledger, digest};
 use crate::outbox::Outbox;
-use crate::{DebrisMode, Object, Settings};
+use crate::{DebrisMode, DebrisStatistics, Object, Settings};
 
 /// Seconds between looks at what has come to rest. Freezing in batches keeps Rapier's rescans rare.
 const SWEEP_INTERVAL: f32 = 0.25;
@@ -29,7 +33,7 @@ const SWEEP_INTERVAL: f32 = 0.25;
 pub(crate) struct Debris {
     settings: Settings,
     tick: u64,
-    space: Space<Object>,
+    pub(crate) space: Space<Object>,
     pub(crate) pieces: Ledger<PieceId, Fragment>,
     /// The pieces that are not frozen.
     live: BTreeSet<PieceId>,
@@ -40,9 +44,22 @@ pub(crate) struct Debris {
     level: BTreeMap<LevelId, Vec<Handle>>,
     mirrors: BTreeMap<Object, Handle>,
     easing: Vec<squeeze::Easing>,
-    /// Breaks shown in this tick, and in all.
-    presentations_this_tick: u32,
-    presentations: u32,
+    /// Counts the sets of pieces that were made together.
+    broods: u32,
+    statistics: DebrisStatistics,
+}
+
+/// What a piece is, which never changes.
+#[derive(Clone)]
+pub(crate) struct Makeup {
+    pub(crate) source: PieceSource,
+    pub(crate) scale: Vec3,
+    pub(crate) shape: Arc<PieceForm>,
+    /// Of the asset whose profile it follows.
+    form: Arc<Form>,
+    layers: Layers,
+    /// The hit that made it.
+    cause: Arc<Hit>,
 }
 
 /// A loose piece. The fields that are serialized are the ones hashed.
@@ -58,29 +75,32 @@ pub(crate) struct Fragment {
     /// Every gameplay body in this box has a mirror.
     #[serde(skip)]
     watched: Bounds,
+    /// The sounds and the effects that its impacts have had.
     #[serde(skip)]
-    form: Arc<Form>,
+    impacts: [u32; 2],
     #[serde(skip)]
-    index: usize,
+    pub(crate) makeup: Makeup,
     #[serde(skip)]
     handle: Handle,
 }
 
 impl Fragment {
     pub(crate) fn form(&self) -> &PieceForm {
-        &self.form.pieces[self.index]
-    }
-
-    pub(crate) fn asset(&self) -> AssetId {
-        self.form.id
+        &self.makeup.shape
     }
 
     fn children(&self) -> Range<u32> {
-        self.form.asset.piece(self.index as u32).map_or(0..0, |piece| piece.children.clone())
+        let PieceSource::Baked { index, .. } = self.makeup.source else { return 0..0 };
+        self.makeup.form.asset.piece(index).map_or(0..0, |piece| piece.children.clone())
     }
 
     fn profile(&self) -> &Profile {
-        self.form.rules.profile()
+        self.makeup.form.rules.profile()
+    }
+
+    /// Whether attacks, moving bodies and queries notice it.
+    fn is_tangible(&self) -> bool {
+        !self.settled || !self.profile().disable_collision_after_settling
     }
 }
 
@@ -97,8 +117,8 @@ impl Debris {
             level: BTreeMap::new(),
             mirrors: BTreeMap::new(),
             easing: Vec::new(),
-            presentations_this_tick: 0,
-            presentations: 0,
+            broods: 0,
+            statistics: DebrisStatistics::default(),
         }
     }
 
@@ -118,7 +138,12 @@ impl Debris {
         for change in changes.drain(..) {
             match change {
                 Change::Broke(id, plan) => self.present(id, &plan, gameplay, outbox),
-                Change::Reset(id) | Change::Despawned(id) => self.clear(id, outbox),
+                Change::Reset(id) => self.clear(id, outbox),
+                Change::Despawned { prop, .. } => {
+                    self.clear(prop, outbox);
+                    self.drop_mirror(Object::Prop(prop));
+                }
+                Change::Swept(probe, hit) => self.disturb(&probe, &hit, outbox),
                 Change::LevelAdded(id, _) if self.settings.debris == DebrisMode::Simulated => {
                     let scenery = &gameplay.level[id];
                     // No friction of its own, so that each piece's profile decides.
@@ -127,12 +152,15 @@ impl Debris {
                         &scenery.shape,
                         &scenery.pose,
                         Surface::default(),
+                        scenery.layers,
                     );
                     self.level.insert(id, tiles);
                 }
-                Change::LevelRemoved(id) => {
+                Change::LevelRemoved { level: id, unloaded } => {
                     self.level.remove(&id).into_iter().flatten().for_each(|tile| self.space.remove(tile));
-                    self.thaw_what_rests_on(Object::Level(id), outbox);
+                    if !unloaded {
+                        self.thaw_what_rests_on(Object::Level(id), outbox);
+                    }
                 }
                 _ => {}
             }
@@ -141,13 +169,14 @@ impl Debris {
 
     /// One tick, after gameplay's bodies have moved.
     pub(crate) fn step(&mut self, gameplay: &Gameplay, journal: &mut Journal) {
-        let outbox = &mut journal.outbox;
+        let Journal { outbox, effects, stirred, .. } = journal;
         if self.pieces.len() > 0 || !self.mirrors.is_empty() {
-            self.move_mirrors(gameplay, &journal.stirred, outbox);
+            self.move_mirrors(gameplay, stirred, outbox);
             self.end_youth();
             self.ease_out();
         }
         self.space.step();
+        self.report_impacts(gameplay, effects, outbox);
         self.follow_pieces(gameplay, outbox);
         let busy = !self.live.is_empty() || !self.mirrors.is_empty();
         if busy && self.tick.is_multiple_of(self.settings.ticks(SWEEP_INTERVAL)) {
@@ -159,39 +188,16 @@ impl Debris {
 
     pub(crate) fn end_tick(&mut self) {
         self.tick += 1;
-        self.presentations_this_tick = 0;
+        self.statistics.presentations_this_tick = 0;
     }
 
-    fn announce(&self, kind: CosmeticKind, outbox: &mut Outbox) {
-        outbox.cosmetic.push(CosmeticEvent { tick: self.tick, kind });
-    }
-
-    /// Past a budget, live pieces go if they are overdue to settle, then by age; frozen ones go by age.
-    fn keep_to_budgets(&mut self, outbox: &mut Outbox) {
-        let budgets = self.settings.budgets.clone();
-        let frozen_excess =
-            (self.pieces.len() - self.live.len()).saturating_sub(budgets.settled_pieces as usize);
-        if frozen_excess > 0 {
-            let frozen = self.pieces.range(..).filter(|(_, piece)| piece.settled);
-            let order = frozen.map(|(id, piece)| (false, piece.born, id)).collect();
-            self.evict(order, frozen_excess, outbox);
-        }
-        let live_excess = self.live.len().saturating_sub(budgets.live_pieces as usize);
-        if live_excess > 0 {
-            let rank = |&id: &PieceId| (!self.is_overdue(&self.pieces[id]), self.pieces[id].born, id);
-            let order = self.live.iter().map(rank).collect();
-            self.evict(order, live_excess, outbox);
-        }
+    fn announce(&self, piece: PieceId, kind: CosmeticKind, outbox: &mut Outbox) {
+        outbox.post_cosmetic(self.tick, (piece.prop, piece.life), piece.index, kind);
     }
 
     /// Whether the piece is past its lifetime and the timeout after it.
     fn is_overdue(&self, piece: &Fragment) -> bool {
         let allowed = piece.profile().debris_lifetime + piece.profile().debris_settle_timeout;
         self.tick - piece.born > self.settings.ticks(allowed)
-    }
-
-    fn evict(&mut self, mut order: Vec<(bool, u64, PieceId)>, count: usize, outbox: &mut Outbox) {
-        order.sort_unstable();
-        self.remove(&Vec::from_iter(order[..count].iter().map(|&(.., id)| id)), Removal::Evicted, outbox);
     }
 }

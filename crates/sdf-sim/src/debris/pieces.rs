@@ -1,13 +1,11 @@
 //! A loose piece's body: adding it, following it, and taking it away.
 
-use std::sync::Arc;
-
 use sdf_core::{Bounds, CosmeticKind, PieceId, PropId, Removal, Vec3};
 use sdf_physics::{BodySpec, BodyState, Handle, Motion, Space, Surface};
 
-use super::{Debris, Fragment};
+use super::{Debris, Fragment, Makeup};
 use crate::Object;
-use crate::catalog::Form;
+
 use crate::gameplay::Gameplay;
 use crate::outbox::Outbox;
 
@@ -25,23 +23,23 @@ pub(super) fn pieces_of(prop: PropId) -> std::ops::RangeInclusive<PieceId> {
 pub(super) fn add_body(
     space: &mut Space<Object>,
     id: PieceId,
-    form: &Form,
+    makeup: &Makeup,
     state: BodyState,
     brood: Option<u32>,
 ) -> Handle {
-    let (piece, profile) = (&form.pieces[id.index as usize], form.rules.profile());
+    let (piece, profile) = (&makeup.shape, makeup.form.rules.profile());
     let surface = Surface {
         friction: profile.geometry_collection_friction,
         restitution: profile.geometry_collection_restitution,
         linear_damping: profile.geometry_collection_linear_damping,
         angular_damping: profile.geometry_collection_angular_damping,
     };
-    let spec = BodySpec::new(&piece.shape, Motion::Dynamic(piece.mass), state, surface);
+    let spec = BodySpec::new(&piece.shape, Motion::Dynamic(piece.mass), state, surface).on(makeup.layers);
     space.add(Object::Piece(id), &BodySpec { brood, ..spec })
 }
 
 impl Debris {
-    pub(super) fn add(&mut self, id: PieceId, form: &Arc<Form>, state: BodyState, gameplay: &Gameplay) {
+    pub(super) fn add(&mut self, id: PieceId, makeup: Makeup, state: BodyState, gameplay: &Gameplay) {
         let centre = state.pose.translation.vector;
         let piece = Fragment {
             state,
@@ -50,9 +48,9 @@ impl Debris {
             checkpoint: state.pose,
             holders: Vec::new(),
             watched: Bounds { min: centre, max: centre },
-            handle: add_body(&mut self.space, id, form, state, Some(self.presentations)),
-            form: form.clone(),
-            index: id.index as usize,
+            handle: add_body(&mut self.space, id, &makeup, state, Some(self.broods)),
+            impacts: [0; 2],
+            makeup,
         };
         self.pieces.insert(id, piece);
         self.live.insert(id);
@@ -84,13 +82,13 @@ impl Debris {
                 lost.push(id);
                 continue;
             }
-            if let Some(normal) = self.level_crossed(&before, &now) {
+            if let Some(normal) = self.level_crossed(handle, &before, &now) {
                 let velocity = now.velocity - normal * now.velocity.dot(&normal).min(0.0);
                 now = BodyState { velocity, ..before };
                 escaped.push(id);
             }
             let (piece, jolt) = (&self.pieces[id], (now.velocity - before.velocity).norm());
-            if piece.form.rules.split_speed().is_some_and(|speed| jolt >= speed)
+            if piece.makeup.form.rules.si().split_speed.is_some_and(|speed| jolt >= speed)
                 && self.touches_anything(handle)
             {
                 struck.push((id, jolt * SPLIT_REBOUND));
@@ -103,9 +101,10 @@ impl Debris {
             let space = &mut self.space;
             self.pieces.edit(id, |piece| {
                 space.remove(piece.handle);
-                piece.handle = add_body(space, id, &piece.form, piece.state, None);
+                piece.handle = add_body(space, id, &piece.makeup, piece.state, None);
             });
         }
+        self.statistics.lost += lost.len() as u64;
         self.remove(&lost, Removal::Lost, outbox);
         for (id, speed) in struck {
             self.split(id, speed, gameplay, outbox);
@@ -119,13 +118,15 @@ impl Debris {
     /// The normal of the level surface that a piece's centre went through, if it did.
     ///
     /// A thin shard under a heavy chunk can be pressed through a floor, and a triangle mesh never pushes it back.
-    fn level_crossed(&self, before: &BodyState, now: &BodyState) -> Option<Vec3> {
+    fn level_crossed(&self, piece: Handle, before: &BodyState, now: &BodyState) -> Option<Vec3> {
         let start = before.pose.translation.vector;
         let travel = now.pose.translation.vector - start;
         let direction = travel.try_normalize(1.0e-7)?;
-        let hit = self
-            .space
-            .cast_ray(&start, &direction, travel.norm(), |object| matches!(object, Object::Level(_)))?;
+        let blocks = |other| {
+            matches!(self.space.tag(other), Object::Level(_))
+                && self.space.layers(other).meet(self.space.layers(piece))
+        };
+        let hit = self.space.cast_ray(&start, &direction, travel.norm(), blocks)?;
         // A piece that starts inside the level is left for the solver to push out.
         (hit.distance > 0.0).then_some(hit.normal)
     }
@@ -145,7 +146,7 @@ impl Debris {
                 self.holds.remove(&(holder, id));
             }
             outbox.moved.remove(&Object::Piece(id));
-            self.announce(CosmeticKind::PieceRemoved { piece: id, reason }, outbox);
+            self.announce(id, CosmeticKind::PieceRemoved { piece: id, reason }, outbox);
         }
         // Only now, so that pieces that go together do not thaw each other first.
         pieces.iter().for_each(|&id| self.thaw_what_rests_on(Object::Piece(id), outbox));

@@ -95,11 +95,12 @@ impl Debris {
         self.pieces.edit(id, |piece| {
             space.remove(piece.handle);
             (piece.state, piece.settled, piece.holders) = (BodyState::at(piece.state.pose), true, holders);
-            let spec = BodySpec::new(&piece.form().shape, Motion::Fixed, piece.state, Surface::default());
+            let spec = BodySpec::new(&piece.form().shape, Motion::Fixed, piece.state, Surface::default())
+                .on(piece.makeup.layers);
             piece.handle = space.add(Object::Piece(id), &spec);
             outbox.report_move(Object::Piece(id), piece.state.pose, piece.state.pose);
         });
-        self.announce(CosmeticKind::PieceSettled(id), outbox);
+        self.announce(id, CosmeticKind::PieceSettled { piece: id }, outbox);
     }
 
     /// Thaws the pieces that `holder` holds up, and those that they hold up.
@@ -126,13 +127,13 @@ impl Debris {
                 holds.remove(&(holder, id));
             }
             space.remove(piece.handle);
-            piece.handle = add_body(space, id, &piece.form, piece.state, None);
+            piece.handle = add_body(space, id, &piece.makeup, piece.state, None);
             piece.settled = false;
             // An empty watch makes it look round at its first move.
             piece.watched = Bounds { min: Vec3::zeros(), max: Vec3::zeros() };
         });
         self.live.insert(id);
-        self.announce(CosmeticKind::PieceThawed(id), outbox);
+        self.announce(id, CosmeticKind::PieceThawed { piece: id }, outbox);
     }
 }
 

@@ -1,18 +1,33 @@
 //! What the rules have decided. A change holds its result, so applying it needs no rule.
 
-use sdf_core::{AssetId, BodyId, Condition, LevelId, Pose, PropId, Vec3};
+use sdf_core::{AssetId, BodyId, Condition, Hit, LevelId, Pose, PropId, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{BodyDef, LevelDef, PhysicsOverride, PropDef};
+use crate::{BodyDef, LevelDef, Object, PhysicsOverride, Probe, PropDef};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Change {
     Spawned(PropId, PropDef),
-    Despawned(PropId),
+    /// What touches a prop that is `unloaded` is held until it returns.
+    Despawned {
+        prop: PropId,
+        unloaded: bool,
+    },
     /// A valid hit or healing left a whole prop in this condition.
     Conditioned(PropId, Condition),
-    /// The attack with this id has had its one hit on the prop.
-    Attacked(PropId, u64),
+    /// A hit passed the gates, and leaves `health`. What it does follows.
+    Struck {
+        prop: PropId,
+        hit: Hit,
+        health: f32,
+        fatal: bool,
+        chain_depth: u32,
+    },
+    /// An attack passed through here. It concerns only debris.
+    Swept(Probe, Hit),
+    /// The props that a moving body has hit and not yet left.
+    Pressing(Object, Vec<PropId>),
+    RevealAdded(PropId, u64),
     Broke(PropId, Break),
     /// A landing did damage.
     Fell {
@@ -30,12 +45,15 @@ pub(crate) enum Change {
         teleport: bool,
     },
     Pushed {
-        prop: PropId,
+        object: Object,
         impulse: Vec3,
         point: Option<Vec3>,
     },
     LevelAdded(LevelId, LevelDef),
-    LevelRemoved(LevelId),
+    LevelRemoved {
+        level: LevelId,
+        unloaded: bool,
+    },
     BodyAdded(BodyId, BodyDef),
     BodyMoved {
         body: BodyId,
@@ -50,10 +68,10 @@ pub(crate) enum Change {
 /// A prop, or more of what stood of it, comes apart.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Break {
-    /// Where the hit landed, in the world.
+    /// With its point and direction filled in.
+    pub(crate) hit: Hit,
+    /// The place on the prop that is nearest to that point, in the world.
     pub(crate) point: Vec3,
-    /// The way it travelled: of unit length, or zero.
-    pub(crate) direction: Vec3,
     /// Pieces within this many metres of the point are launched.
     pub(crate) radius: f32,
     /// The speed at which the prop itself struck a surface, in m/s; 0 unless it landed.
@@ -63,6 +81,8 @@ pub(crate) struct Break {
     pub(crate) spin: Vec3,
     /// The asset to take the pieces from, if not the prop's own.
     pub(crate) into: Option<AssetId>,
+    /// Whether the profile's `debris` is thrown.
+    pub(crate) scatters: bool,
     /// Piece indices, in order.
     pub(crate) loose: Vec<u32>,
     pub(crate) standing: Vec<u32>,

@@ -1,28 +1,44 @@
 //! Checks a command and turns it into changes. Every refusal comes before the first change.
 
-use sdf_core::{Code, Error, HitOutcome, Pose, PropId, Result, Rotation, Vec3, check};
+use std::collections::BTreeSet;
+
+use sdf_core::{Code, Error, LevelId, Pose, PropId, Result, Rotation, Vec3, check};
 use sdf_physics::Landing;
 
 use super::{Change, Gameplay, Journal, unknown};
-use crate::{BodyKind, Command, PropBody};
+use crate::{BodyKind, Command, Object, PropBody, PropDef};
 
 impl Gameplay {
-    pub(crate) fn run(&mut self, command: Command, journal: &mut Journal) -> Result<Option<HitOutcome>> {
+    pub(crate) fn run(&mut self, command: Command, journal: &mut Journal) -> Result<()> {
         let change = match command {
             Command::Hit { prop, hit } => {
                 self.prop(prop)?;
                 hit.check()?;
-                return self.strike(prop, hit, 0.0, journal).map(Some);
+                return self.strike(prop, hit, 0.0, journal).map(drop);
             }
+            Command::Attack { probe, hit } => return self.attack(probe, &hit, journal),
             Command::ReportLanding { prop, drop, point } => {
                 let landing = self.reported_landing(prop, drop, point)?;
                 return self.land(prop, &landing, journal);
+            }
+            Command::SpawnMany { props } => return self.spawn_many(props, journal),
+            Command::DespawnMany { props } => return self.remove_many(&props, &[], false, journal),
+            Command::Unload { props, level } => return self.remove_many(&props, &level, true, journal),
+            Command::Despawn { prop } => return self.remove_many(&[prop], &[], false, journal),
+            Command::RemoveLevel { level } => return self.remove_many(&[], &[level], false, journal),
+            Command::ResetGroup { group } => {
+                let members = self.props.range(..).filter(|(_, prop)| group.is_none() || prop.group == group);
+                let changes = Vec::from_iter(members.map(|(id, _)| Change::Reset(id)));
+                return changes.into_iter().try_for_each(|change| self.apply(change, journal));
+            }
+            Command::AddToReveal { prop, thing } => {
+                self.prop(prop).map(|_| Change::RevealAdded(prop, thing))?
             }
             Command::Spawn { prop, def } => {
                 free(self.props.get(prop), prop)?;
                 Change::Spawned(prop, def)
             }
-            Command::Despawn { prop } => self.prop(prop).map(|_| Change::Despawned(prop))?,
+
             Command::Reset { prop } => self.prop(prop).map(|_| Change::Reset(prop))?,
             Command::SetPhysics { prop, physics } => {
                 self.prop(prop).map(|_| Change::Overridden(prop, physics))?
@@ -46,17 +62,14 @@ impl Gameplay {
                 Change::PropMoved { prop: id, pose, teleport: teleport || prop.body != PropBody::Host }
             }
             Command::Push { prop, impulse, point } => {
-                self.prop(prop)?;
-                impulse.iter().try_for_each(|part| check::amount("impulse", part.abs()))?;
-                point.map_or(Ok(()), |point| check::vector("point", &point))?;
-                Change::Pushed { prop, impulse, point }
+                self.prop(prop).and(push(Object::Prop(prop), impulse, point))?
+            }
+            Command::PushBody { body, impulse, point } => {
+                self.body(body).and(push(Object::Body(body), impulse, point))?
             }
             Command::AddLevel { level, def } => {
                 free(self.level.get(level), level)?;
                 Change::LevelAdded(level, def)
-            }
-            Command::RemoveLevel { level } => {
-                self.level.get(level).map(|_| Change::LevelRemoved(level)).ok_or_else(|| unknown(level))?
             }
             Command::AddBody { body, def } => {
                 free(self.bodies.get(body), body)?;
@@ -73,7 +86,41 @@ impl Gameplay {
             }
             Command::RemoveBody { body } => self.body(body).map(|_| Change::BodyRemoved(body))?,
         };
-        self.apply(change, journal).map(|()| None)
+        self.apply(change, journal)
+    }
+
+    fn spawn_many(&mut self, props: Vec<(PropId, PropDef)>, journal: &mut Journal) -> Result<()> {
+        let (mut ids, mut forms) = (BTreeSet::new(), Vec::new());
+        let checked = props.iter().enumerate().try_for_each(|(index, (id, def))| {
+            let taken = self.props.get(*id).map(drop).or(ids.replace(*id).map(drop));
+            let prop = free(taken, id)
+                .and_then(|()| self.new_prop(*id, def))
+                .map_err(|error| error.at(format!("props[{index}]")))?;
+            // Held meanwhile, so that its shapes are built once.
+            self.catalog.hold(&prop.form);
+            forms.push(prop.form);
+            Ok(())
+        });
+        let done = checked.and_then(|()| {
+            props.into_iter().try_for_each(|(id, def)| self.apply(Change::Spawned(id, def), journal))
+        });
+        forms.iter().for_each(|form| self.catalog.release(form));
+        done
+    }
+
+    fn remove_many(
+        &mut self,
+        props: &[PropId],
+        level: &[LevelId],
+        unloaded: bool,
+        journal: &mut Journal,
+    ) -> Result<()> {
+        props.iter().try_for_each(|&id| self.prop(id).map(drop))?;
+        level.iter().try_for_each(|&id| self.level.get(id).map(drop).ok_or_else(|| unknown(id)))?;
+        let props = BTreeSet::from_iter(props).into_iter().map(|&prop| Change::Despawned { prop, unloaded });
+        let level =
+            BTreeSet::from_iter(level).into_iter().map(|&level| Change::LevelRemoved { level, unloaded });
+        props.chain(level).try_for_each(|change| self.apply(change, journal))
     }
 
     fn reported_landing(&self, id: PropId, drop: f32, point: Option<Vec3>) -> Result<Landing> {
@@ -93,6 +140,12 @@ fn free<T>(holder: Option<T>, id: impl std::fmt::Display) -> Result<()> {
     holder.map_or(Ok(()), |_| {
         Err(Error::new(Code::DuplicateId, format!("there is a {id} already; pick another id")))
     })
+}
+
+fn push(object: Object, impulse: Vec3, point: Option<Vec3>) -> Result<Change> {
+    impulse.iter().try_for_each(|part| check::amount("impulse", part.abs()))?;
+    point.map_or(Ok(()), |point| check::vector("point", &point))?;
+    Ok(Change::Pushed { object, impulse, point })
 }
 
 fn target(current: &Pose, position: &Vec3, rotation: Option<Rotation>) -> Result<Pose> {

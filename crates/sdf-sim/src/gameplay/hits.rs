@@ -1,88 +1,136 @@
 //! The hit pipeline, for blows and for landings.
 
-use sdf_core::{Condition, EventKind, Hit, HitOutcome, PropId, Rejection, Result, Vec3, Verdict};
+use sdf_core::{EventKind, Hit, HitOutcome, Loot, PropId, Purpose, Random, Rejection, Result, Verdict};
 use sdf_physics::Landing;
 
 use super::{Break, Change, Gameplay, Journal, Prop};
 use crate::catalog::Form;
+use crate::{Object, Struck};
 
 /// A harmless drop shorter than this is a wobble, and gets no event.
 const WOBBLE_CM: f32 = 5.0;
 
 impl Gameplay {
-    /// `landing_speed` is how fast the prop itself struck a surface, in m/s.
+    /// One hit, and the chain reaction that it starts. `landing_speed` is how fast the prop struck a surface, in m/s.
     pub(super) fn strike(
         &mut self,
         id: PropId,
-        mut hit: Hit,
+        hit: Hit,
         landing_speed: f32,
         journal: &mut Journal,
     ) -> Result<HitOutcome> {
-        let prop = &self.props[id];
-        hit.point.get_or_insert_with(|| prop.centre());
+        let outcome = self.strike_alone(id, &hit, landing_speed, 0, journal)?;
+        if outcome == HitOutcome::Destroyed {
+            self.spread(id, &hit, journal)?;
+        }
+        Ok(outcome)
+    }
+
+    pub(super) fn strike_alone(
+        &mut self,
+        id: PropId,
+        hit: &Hit,
+        landing_speed: f32,
+        chain_depth: u32,
+        journal: &mut Journal,
+    ) -> Result<HitOutcome> {
+        let (prop, mut hit) = (&self.props[id], hit.clone());
+        let point = *hit.point.get_or_insert_with(|| prop.centre());
+        hit.direction.get_or_insert_with(|| prop.centre() - point);
         let pieces = match hit.breaks_into.filter(|_| prop.is_whole()) {
             Some(asset) => self.catalog.form(asset, &prop.scale).map_err(|error| error.at("breaks_into"))?,
             None => prop.broken_form().clone(),
         };
-        let verdict = match judge(prop, &pieces, &hit) {
-            Ok(verdict) => verdict,
+        let struck =
+            |health, fatal| Change::Struck { prop: id, hit: hit.clone(), health, fatal, chain_depth };
+        let outcome = match judge(prop, &pieces, &hit) {
             Err(reason) => {
                 self.announce(id, EventKind::HitRejected { reason, hit }, journal);
-                return Ok(HitOutcome::Rejected(reason));
+                HitOutcome::Rejected(reason)
+            }
+            Ok(Verdict::Survives(after)) => {
+                let health_lost = prop.condition.health - after.health;
+                self.apply(struck(after.health, false), journal)?;
+                self.apply(Change::Conditioned(id, after), journal)?;
+                self.react(id, &hit, journal)?;
+                HitOutcome::Survived { health_lost }
+            }
+            Ok(Verdict::Breaks) => {
+                let (whole, plan) = (prop.is_whole(), self.plan_break(prop, &pieces, &hit, landing_speed));
+                self.apply(struck(0.0, true), journal)?;
+                self.apply(Change::Broke(id, plan), journal)?;
+                if whole {
+                    self.give_loot(id, &hit, journal);
+                    HitOutcome::Destroyed
+                } else {
+                    HitOutcome::Chipped
+                }
             }
         };
-        let (before, uses_health) = (prop.condition, prop.form.rules.profile().use_health);
-        let (change, health, outcome) = match verdict {
-            Verdict::Survives(after @ Condition { health, .. }) => (
-                Change::Conditioned(id, after),
-                health,
-                HitOutcome::Survived { health_lost: before.health - health },
-            ),
-            Verdict::Breaks => {
-                let outcome = if prop.is_whole() { HitOutcome::Destroyed } else { HitOutcome::Chipped };
-                (Change::Broke(id, self.plan_break(prop, &pieces, &hit, landing_speed)), 0.0, outcome)
-            }
-        };
-        if let Some(attack) = hit.attack {
-            self.apply(Change::Attacked(id, attack), journal)?;
+        journal.struck.push(Struck { prop: id, outcome });
+        Ok(outcome)
+    }
+
+    fn react(&mut self, id: PropId, hit: &Hit, journal: &mut Journal) -> Result<()> {
+        let prop = &self.props[id];
+        let Some(impulse) = prop.form.rules.reaction_impulse(hit) else { return Ok(()) };
+        let (point, direction) = (hit.point.unwrap_or_default(), hit.heading());
+        let applied = prop.form.rules.profile().apply_built_in_physics_reaction
+            && prop.handle.is_some_and(|handle| self.space.is_dynamic(handle))
+            && (direction * impulse).norm() > 0.0;
+        if applied {
+            let point = Some(prop.state.point(&prop.nearest_in_bounds(&point)));
+            self.apply(
+                Change::Pushed { object: Object::Prop(id), impulse: direction * impulse, point },
+                journal,
+            )?;
         }
-        let health_lost = if uses_health { before.health - health } else { 0.0 };
-        self.announce(id, EventKind::HitAccepted { hit, health_lost, health }, journal);
-        self.apply(change, journal).map(|()| outcome)
+        self.announce(
+            id,
+            EventKind::Reaction { power: hit.power, point, direction, impulse, applied },
+            journal,
+        );
+        Ok(())
+    }
+
+    fn give_loot(&mut self, id: PropId, hit: &Hit, journal: &mut Journal) {
+        let prop = &self.props[id];
+        let seed = Random::new(self.settings.seed, Purpose::Loot, [id.0, prop.life.into()]).seed();
+        let origin = prop.state.point(&prop.loot_point.component_mul(&prop.scale));
+        if let Some(loot) =
+            Loot::roll(prop.form.rules.profile(), hit, origin, self.space.up(), &prop.reveal, seed)
+        {
+            self.announce(id, EventKind::Loot(loot), journal);
+        }
     }
 
     /// Sends the landing's one hit, if it does damage.
-    pub(super) fn land(
-        &mut self,
-        id: PropId,
-        landing: &Landing,
-        journal: &mut Journal,
-    ) -> Result<Option<HitOutcome>> {
+    pub(super) fn land(&mut self, id: PropId, landing: &Landing, journal: &mut Journal) -> Result<()> {
         let prop = &self.props[id];
         let (rules, height_cm) = (&prop.form.rules, landing.drop * 100.0);
         let damage = rules.profile().fall_damage(height_cm);
         if !prop.takes_fall_damage() || (damage == 0.0 && height_cm < WOBBLE_CM) {
-            return Ok(None);
+            return Ok(());
         }
         let hit = rules.landing_hit(height_cm, landing.speed, self.settings.gravity.norm());
         self.announce(id, EventKind::Landed { height_cm, damage }, journal);
         if damage > 0.0 {
             self.apply(Change::Fell { prop: id, height_cm, damage }, journal)?;
         }
-        hit.map(|hit| {
-            self.strike(id, hit.point(landing.point).direction(-landing.normal), landing.speed, journal)
-        })
-        .transpose()
+        let Some(hit) = hit else { return Ok(()) };
+        self.strike(
+            id,
+            hit.point(landing.point).direction(-landing.normal).normal(-landing.normal),
+            landing.speed,
+            journal,
+        )
+        .map(drop)
     }
 
     fn plan_break(&self, prop: &Prop, pieces: &Form, hit: &Hit, landing_speed: f32) -> Break {
         let form = &prop.form;
-        let aimed = hit.point.unwrap_or_else(|| prop.centre());
-        // A point off the prop, such as the middle of an explosion, counts from the nearest place on it.
-        let local = prop.state.pose.inverse_transform_point(&aimed.into()).coords;
-        let local = form.bounds.map_or(local, |bounds| local.sup(&bounds.min).inf(&bounds.max));
-        let direction = hit.direction.unwrap_or_else(|| prop.centre() - aimed);
-        let radius = hit.radius.unwrap_or_else(|| form.rules.damage_radius() * form.scale.amax());
+        let local = prop.nearest_in_bounds(&hit.point.unwrap_or_default());
+        let radius = hit.radius.unwrap_or_else(|| form.rules.si().damage_radius * form.scale.amax());
         let (loose, standing) = if form.rules.shows_pieces() {
             self.split(prop, pieces, &local, radius)
         } else {
@@ -90,7 +138,8 @@ impl Gameplay {
         };
         Break {
             point: prop.state.point(&local),
-            direction: direction.try_normalize(1.0e-6).unwrap_or_else(Vec3::zeros),
+            hit: hit.clone(),
+            scatters: prop.is_whole() && form.rules.scatters(!pieces.pieces.is_empty()),
             radius,
             landing_speed,
             velocity: prop.centre_velocity(),

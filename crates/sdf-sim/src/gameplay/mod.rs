@@ -1,18 +1,21 @@
 //! All that peers must agree on, as one cloneable value.
 //!
-//! The rules (`decide`, `hits`, `motion`) read this state and decide a [`Change`]; `apply` alone carries it out.
+//! The rules (`decide`, `hits`, `motion` and the rest) read this state and decide a [`Change`]; `apply` alone carries it out.
 
 mod apply;
+mod attack;
+mod chain;
 mod change;
 mod decide;
 mod hits;
+mod impacts;
 mod motion;
 mod prop;
 mod standing;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use sdf_core::{BodyId, Code, Error, Event, EventId, EventKind, LevelId, Pose, PropId, Result};
+use sdf_core::{BodyId, Code, Error, Event, EventId, EventKind, Layers, LevelId, Pose, PropId, Result};
 use sdf_physics::{BodyState, Handle, Motion, Role, Shape, Space, Surface};
 use serde::Serialize;
 
@@ -20,9 +23,10 @@ pub(crate) use change::{Break, Change};
 pub(crate) use prop::Prop;
 
 use crate::catalog::Catalog;
+use crate::effects::Effects;
 use crate::ledger::{Ledger, digest};
 use crate::outbox::Outbox;
-use crate::{BodyKind, Object, Settings};
+use crate::{BodyKind, Object, Settings, Struck};
 
 /// Everything in the gameplay world rubs alike, and nothing bounces.
 const SURFACE: Surface =
@@ -39,6 +43,10 @@ pub(crate) struct Gameplay {
     pub(crate) level: Ledger<LevelId, Scenery>,
     /// Where each carried prop sits on its parent.
     carried: BTreeMap<(BodyId, PropId), Pose>,
+    /// Each held prop, after each unloaded thing that it waits for.
+    held: BTreeSet<(Object, PropId)>,
+    /// For each moving body, the props that it has hit and not yet left.
+    pressing: Ledger<Object, Vec<PropId>>,
     /// The life that new props start in: past that of any despawned prop, so a reused id repeats no event id.
     first_life: u32,
 }
@@ -59,6 +67,7 @@ pub(crate) struct Body {
 pub(crate) struct Scenery {
     def_digest: u64,
     pub(crate) pose: Pose,
+    pub(crate) layers: Layers,
     #[serde(skip)]
     pub(crate) shape: Shape,
     #[serde(skip)]
@@ -73,6 +82,9 @@ pub(crate) struct Journal {
     pub(crate) rebuilt: Vec<Object>,
     /// Objects that the last step moved or put to sleep, each with its pose before.
     pub(crate) stirred: Vec<(Object, Pose)>,
+    /// The hits of the command or step in hand.
+    pub(crate) struck: Vec<Struck>,
+    pub(crate) effects: Effects,
     pub(crate) outbox: Outbox,
 }
 
@@ -87,13 +99,15 @@ impl Gameplay {
             bodies: Ledger::default(),
             level: Ledger::default(),
             carried: BTreeMap::new(),
+            held: BTreeSet::new(),
+            pressing: Ledger::default(),
             first_life: 0,
         }
     }
 
     pub(crate) fn hash(&self) -> u64 {
         let Settings { seed, tick_rate, gravity, kill_height, .. } = self.settings;
-        let contents = [self.props.hash(), self.bodies.hash(), self.level.hash()];
+        let contents = [self.props.hash(), self.bodies.hash(), self.level.hash(), self.pressing.hash()];
         digest(&(seed, tick_rate, gravity, kill_height, self.tick, self.first_life, contents))
     }
 
@@ -114,11 +128,20 @@ impl Gameplay {
         }
     }
 
+    pub(crate) fn is_pawn(&self, object: Object) -> bool {
+        matches!(object, Object::Body(id) if self.bodies.get(id).is_some_and(|body| body.kind == BodyKind::Pawn))
+    }
+
+    /// Whether the object is one of the prop's own fittings.
+    fn is_fitting(&self, object: Object, prop: PropId) -> bool {
+        matches!(object, Object::Body(id) if self.bodies[id].owner == Some(prop))
+    }
+
     fn announce(&mut self, id: PropId, kind: EventKind, journal: &mut Journal) {
         let number = kind.number();
         if let Some((life, ordinal)) = self.props.edit(id, |prop| (prop.life, prop.next_ordinal(number))) {
             let id = EventId { prop: id, life, kind: number, ordinal };
-            journal.outbox.events.push(Event { tick: self.tick, id, kind });
+            journal.outbox.post(Event { tick: self.tick, id, kind });
         }
     }
 }

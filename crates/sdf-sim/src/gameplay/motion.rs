@@ -36,7 +36,7 @@ impl Gameplay {
 
     pub(crate) fn act_on(&mut self, consequence: Consequence, journal: &mut Journal) {
         let done = match consequence {
-            Consequence::Landed(id, landing) => self.land(id, &landing, journal).map(drop),
+            Consequence::Landed(id, landing) => self.land(id, &landing, journal),
             Consequence::Lost(change) => self.apply(change, journal),
         };
         debug_assert!(done.is_ok(), "only changes that add something can fail");

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use sdf_core::{AssetId, BodyId, Condition, PhysicsMode, PhysicsStatus, Pose, Vec3};
+use sdf_core::{AssetId, BodyId, Condition, Layers, PhysicsMode, PhysicsStatus, Pose, StageChange, Vec3};
 use sdf_physics::{BodyState, Fall, Handle};
 use serde::Serialize;
 
 use crate::catalog::Form;
-use crate::{PhysicsOverride, PropBody, PropDef};
+use crate::{Object, PhysicsOverride, PropBody, PropDef};
 
 /// How many attack ids a prop remembers: more than can be in mid-swing at it together.
 const REMEMBERED_ATTACKS: usize = 16;
@@ -21,12 +21,22 @@ pub(crate) struct Prop {
     arrived_as: PropBody,
     pub(super) parent: Option<BodyId>,
     composite: bool,
+    pub(crate) layers: Layers,
+    pub(super) group: Option<u64>,
+    pub(super) loot_point: Vec3,
+    pub(super) reveal: Vec<u64>,
+    /// The unloaded things that it touched. It does not move until they are back.
+    pub(crate) waits_for: Vec<Object>,
     pub(crate) physics: PhysicsOverride,
     pub(crate) status: PhysicsStatus,
     /// The body that it has now.
     pub(crate) body: PropBody,
     pub(crate) life: u32,
     pub(crate) condition: Condition,
+    /// The stages that it has been in during this life, each with its health on getting there.
+    pub(super) stages: Vec<(u32, f32)>,
+    /// Valid hits in this life.
+    pub(crate) hits: u32,
     /// `None` while it is whole; then the pieces that still stand, which are its parts.
     pub(crate) standing: Option<Arc<[u32]>>,
     /// The asset that it broke into, if not its own.
@@ -60,6 +70,13 @@ impl Prop {
             arrived_as,
             parent: def.parent,
             composite: def.composite,
+            layers: def.layers,
+            group: def.group,
+            loot_point: def.loot_point,
+            reveal: def.reveal.clone(),
+            waits_for: Vec::new(),
+            stages: Vec::new(),
+            hits: 0,
             physics: def.physics,
             status: PhysicsStatus::NotApplied,
             body: arrived_as,
@@ -84,6 +101,14 @@ impl Prop {
         self.standing.is_none()
     }
 
+    /// Its changes of stage in this life, in order.
+    pub(crate) fn stage_changes(&self) -> impl Iterator<Item = StageChange> + '_ {
+        let earlier = std::iter::once(None).chain(self.stages.iter().map(|(stage, _)| Some(*stage)));
+        earlier
+            .zip(&self.stages)
+            .map(|(previous, &(stage, health))| self.form.rules.stage_change(previous, stage, health))
+    }
+
     /// The form that its pieces come from.
     pub(crate) fn broken_form(&self) -> &Arc<Form> {
         self.other_form.as_ref().unwrap_or(&self.form)
@@ -96,6 +121,12 @@ impl Prop {
     /// The centre of mass in the world.
     pub(crate) fn centre(&self) -> Vec3 {
         self.state.point(&self.form.centre)
+    }
+
+    /// A point of the world, in the prop's space. One that is off the prop is brought to the nearest place in its box.
+    pub(super) fn nearest_in_bounds(&self, point: &Vec3) -> Vec3 {
+        let local = self.state.pose.inverse_transform_point(&(*point).into()).coords;
+        self.form.bounds.map_or(local, |bounds| local.sup(&bounds.min).inf(&bounds.max))
     }
 
     pub(super) fn centre_velocity(&self) -> Vec3 {
@@ -156,6 +187,8 @@ impl Prop {
         self.life = self.life.wrapping_add(1);
         self.condition = self.form.rules.undamaged();
         (self.standing, self.broken_into, self.other_form) = (None, None, None);
+        self.hits = 0;
+        self.stages.clear();
         self.attacks.clear();
         self.ordinals.clear();
     }

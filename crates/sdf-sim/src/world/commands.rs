@@ -2,7 +2,7 @@
 
 use sdf_core::{BodyId, Hit, HitOutcome, LevelId, Pose, PropId, Result};
 
-use crate::{BodyDef, Command, LevelDef, PhysicsOverride, PropDef, World};
+use crate::{BodyDef, Command, LevelDef, PhysicsOverride, Probe, PropDef, Struck, World};
 
 impl World {
     /// [`Command::Spawn`].
@@ -17,7 +17,17 @@ impl World {
 
     /// [`Command::Hit`].
     pub fn hit(&mut self, prop: PropId, hit: Hit) -> Result<HitOutcome> {
-        Ok(self.apply(Command::Hit { prop, hit })?.expect("a hit always has an outcome"))
+        Ok(self.apply(Command::Hit { prop, hit })?[0].outcome)
+    }
+
+    /// [`Command::Attack`]. Returns its hits and those of the chains that they start, in order.
+    pub fn attack(&mut self, probe: Probe, hit: Hit) -> Result<Vec<Struck>> {
+        self.apply(Command::Attack { probe, hit })
+    }
+
+    /// [`Command::Heal`].
+    pub fn heal(&mut self, prop: PropId, amount: f32) -> Result<()> {
+        self.apply(Command::Heal { prop, amount }).map(drop)
     }
 
     /// [`Command::Reset`].

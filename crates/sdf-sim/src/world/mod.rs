@@ -1,16 +1,20 @@
 //! The world that a host drives.
 
 mod commands;
+mod debug;
+mod local;
 mod queries;
 
-use sdf_core::{AssetId, Code, CosmeticEvent, Error, Event, HitOutcome, PieceId, Profile, Result, check};
+use sdf_core::{AnyEvent, AssetId, CosmeticEvent, Event, Profile, PropId, Result};
 use sdf_fracture::Asset;
 
-pub use queries::{PieceInfo, PieceState, PropInfo, RayHit};
+pub use debug::DebugLine;
+pub use queries::{PieceInfo, PieceState, PropInfo};
 
 use crate::debris::Debris;
 use crate::gameplay::{Gameplay, Journal};
-use crate::{Command, Moved, Settings};
+use crate::outbox::interleave;
+use crate::{Command, Moved, Settings, Struck};
 
 /// Destructible props, the level they stand in, and their debris.
 ///
@@ -44,31 +48,18 @@ impl World {
         self.gameplay.catalog.remove(asset)
     }
 
-    /// Breaks a loose piece into its second-level pieces, which part at `speed` m/s. Returns whether it had any.
-    ///
-    /// This concerns only debris, so it is no [`Command`] and peers need not hear of it.
-    pub fn split_piece(&mut self, piece: PieceId, speed: f32) -> Result<bool> {
-        check::within("speed", speed, 0.0..=100.0)?;
-        let unknown = || {
-            Error::new(
-                Code::UnknownId,
-                format!("piece {} of {} is not loose in this world", piece.index, piece.prop),
-            )
-        };
-        self.debris.pieces.get(piece).ok_or_else(unknown)?;
-        Ok(self.debris.split(piece, speed, &self.gameplay, &mut self.journal.outbox))
-    }
-
-    /// Carries out a command now, as part of the coming tick. Returns the outcome if it led to a hit.
-    pub fn apply(&mut self, command: Command) -> Result<Option<HitOutcome>> {
-        let outcome = self.gameplay.run(command, &mut self.journal)?;
+    /// Carries out a command now, as part of the coming tick. Returns the hits that it led to, in order.
+    pub fn apply(&mut self, command: Command) -> Result<Vec<Struck>> {
+        self.gameplay.run(command, &mut self.journal)?;
         self.debris.observe(&self.gameplay, &mut self.journal);
-        Ok(outcome)
+        Ok(std::mem::take(&mut self.journal.struck))
     }
 
     /// Advances one fixed tick.
     pub fn step(&mut self) {
         let Self { gameplay, debris, journal } = self;
+        gameplay.strike_what_is_in_the_way(journal);
+        debris.observe(gameplay, journal);
         let consequences = gameplay.move_bodies(journal);
         debris.step(gameplay, journal);
         for consequence in consequences {
@@ -77,16 +68,32 @@ impl World {
         }
         gameplay.tick += 1;
         debris.end_tick();
+        journal.effects.end_tick();
+        journal.struck.clear();
     }
 
     /// Takes the gameplay events since the last call, in order. They pile up until taken.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + use<> {
-        std::mem::take(&mut self.journal.outbox.events).into_iter()
+        std::mem::take(&mut self.journal.outbox.events).into_iter().map(|(_, event)| event)
     }
 
-    /// Takes the debris events since the last call, in order. They pile up until taken.
+    /// Takes the cosmetic events since the last call, in order. They pile up until taken.
     pub fn drain_cosmetic_events(&mut self) -> impl Iterator<Item = CosmeticEvent> + use<> {
-        std::mem::take(&mut self.journal.outbox.cosmetic).into_iter()
+        std::mem::take(&mut self.journal.outbox.cosmetic).into_iter().map(|(_, event)| event)
+    }
+
+    /// Takes the events of both streams, in the order in which they happened.
+    pub fn drain_all_events(&mut self) -> impl Iterator<Item = AnyEvent> + use<> {
+        let outbox = &mut self.journal.outbox;
+        interleave(std::mem::take(&mut outbox.events), std::mem::take(&mut outbox.cosmetic)).into_iter()
+    }
+
+    /// One prop's events of both streams that have not been taken yet, in order. They stay to be taken.
+    pub fn events_of(&self, prop: PropId) -> impl Iterator<Item = AnyEvent> + use<> {
+        let outbox = &self.journal.outbox;
+        let gameplay = outbox.events.iter().filter(|(_, event)| event.id.prop == prop).cloned();
+        interleave(gameplay, outbox.cosmetic.iter().filter(|(_, event)| event.id.prop == prop).cloned())
+            .into_iter()
     }
 
     /// Takes the latest move of everything that moved since the last call.
@@ -99,7 +106,7 @@ impl World {
         self.gameplay.tick
     }
 
-    /// The settings that it was made with.
+    /// Its settings.
     pub fn settings(&self) -> &Settings {
         &self.gameplay.settings
     }

@@ -1,13 +1,14 @@
 //! Reading a world. No query alters it.
 
 use sdf_core::{
-    AssetId, BodyId, Error, PhysicsMode, PhysicsStatus, PieceId, Pose, Profile, PropId, Result, Vec3, check,
+    Appearance, AssetId, BodyId, PhysicsMode, PhysicsStatus, PieceId, PieceSource, Pose, Profile, PropId,
+    Result, StageChange, Vec3,
 };
-use sdf_fracture::Asset;
+use sdf_fracture::{Asset, Collision, Hull};
 use serde::Serialize;
 
 use crate::gameplay::Prop;
-use crate::{Object, PropBody, World};
+use crate::{Probe, PropBody, Touch, World};
 
 /// A prop as it is now.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,6 +34,8 @@ pub struct PropInfo {
     pub velocity: Vec3,
     /// Whether it costs a step nothing.
     pub asleep: bool,
+    /// Whether it is kept still because something that it touched is unloaded.
+    pub held: bool,
     /// What moves it.
     pub body: PropBody,
     /// The profile's mode with the prop's override applied.
@@ -66,32 +69,18 @@ pub enum PieceState {
 pub struct PieceInfo {
     /// Which one.
     pub id: PieceId,
-    /// The asset that holds its mesh.
-    pub asset: AssetId,
-    /// Of its centre of mass. Draw its mesh here, with the prop's scale.
+    /// Where its mesh and hulls are.
+    pub source: PieceSource,
+    /// Of its centre of mass. Draw its mesh here.
     pub pose: Pose,
+    /// Of its mesh and hulls.
+    pub scale: Vec3,
     /// In m/s.
     pub velocity: Vec3,
     /// In kg.
     pub mass: f32,
     /// What it is doing.
     pub state: PieceState,
-}
-
-/// Where a ray met something.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct RayHit {
-    /// What it met.
-    pub object: Object,
-    /// The index of the standing piece, if that is a broken prop.
-    pub part: Option<u32>,
-    /// In the world.
-    pub point: Vec3,
-    /// Of unit length; zero if the ray started inside.
-    pub normal: Vec3,
-    /// From the ray's origin, in metres.
-    pub distance: f32,
 }
 
 impl World {
@@ -120,7 +109,8 @@ impl World {
         let standing = self.gameplay.props.range(..).flat_map(|(id, prop)| {
             prop.standing.iter().flat_map(|standing| standing.iter()).map(move |&index| PieceInfo {
                 id: PieceId { prop: id, life: prop.life, index },
-                asset: prop.broken_form().id,
+                source: PieceSource::Baked { asset: prop.broken_form().id, index },
+                scale: prop.scale,
                 pose: prop.state.pose * Pose::from(prop.broken_form().pieces[index as usize].centre),
                 velocity: Vec3::zeros(),
                 mass: prop.broken_form().pieces[index as usize].kg,
@@ -129,7 +119,8 @@ impl World {
         });
         standing.chain(self.debris.pieces.range(..).map(|(id, piece)| PieceInfo {
             id,
-            asset: piece.asset(),
+            source: piece.makeup.source,
+            scale: piece.makeup.scale,
             pose: piece.state.pose,
             velocity: piece.state.velocity,
             mass: piece.form().kg,
@@ -137,20 +128,49 @@ impl World {
         }))
     }
 
-    /// The first level shape, prop or host body within `reach` metres along `direction`. Debris is never met.
-    pub fn cast_ray(&self, origin: Vec3, direction: Vec3, reach: f32) -> Result<Option<RayHit>> {
-        check::vector("origin", &origin)?;
-        check::vector("direction", &direction)?;
-        check::amount("reach", reach)?;
-        let direction =
-            direction.try_normalize(0.0).ok_or_else(|| Error::value("direction", "must not be zero"))?;
-        Ok(self.gameplay.space.cast_ray(&origin, &direction, reach, |_| true).map(|hit| RayHit {
-            object: hit.tag,
-            part: hit.part,
-            point: origin + direction * hit.distance,
-            normal: hit.normal,
-            distance: hit.distance,
-        }))
+    /// The level shapes, props and host bodies that a probe finds, nearest first. Debris is never among them.
+    pub fn query(&self, probe: &Probe) -> Result<Vec<Touch>> {
+        self.gameplay.query(probe)
+    }
+
+    /// The first of those within `length` metres along `direction`.
+    pub fn cast_ray(&self, origin: Vec3, direction: Vec3, length: f32) -> Result<Option<Touch>> {
+        Ok(self.query(&Probe::ray(origin, direction, length))?.pop())
+    }
+
+    /// The mesh and materials that a prop's damage stages have given it.
+    pub fn appearance(&self, id: PropId) -> Result<Appearance> {
+        let mut appearance = Appearance::default();
+        self.gameplay.prop(id)?.stage_changes().for_each(|change| appearance.apply(&change));
+        Ok(appearance)
+    }
+
+    /// A prop's latest change of stage since it was last reset.
+    pub fn last_stage_change(&self, id: PropId) -> Result<Option<StageChange>> {
+        Ok(self.gameplay.prop(id)?.stage_changes().last())
+    }
+
+    /// What is solid of a prop, scaled and measured from its pivot, for a host with its own physics.
+    ///
+    /// It changes only with the events `Destroyed`, `Chipped`, `Lost` and `Reset`.
+    pub fn collision(&self, id: PropId) -> Result<Collision> {
+        let prop = self.gameplay.prop(id)?;
+        let placed = |hulls: &[Hull], offset: Vec3| {
+            Vec::from_iter(hulls.iter().map(|hull| hull.transformed(&prop.scale, &offset)))
+        };
+        let form = prop.broken_form();
+        let piece = |&index: &u32| {
+            placed(&form.asset.pieces[index as usize].hulls, form.pieces[index as usize].centre)
+        };
+        Ok(match (&prop.standing, &form.asset.collision) {
+            (Some(standing), _) => Collision::Hulls(standing.iter().flat_map(piece).collect()),
+            (None, Collision::Hulls(hulls))
+                if form.mass.err() != Some(PhysicsStatus::RefusedNoSimpleCollision) =>
+            {
+                Collision::Hulls(placed(hulls, Vec3::zeros()))
+            }
+            _ => Collision::Triangles,
+        })
     }
 }
 
@@ -166,6 +186,7 @@ fn describe(id: PropId, prop: &Prop) -> PropInfo {
         scale: prop.scale,
         velocity: prop.state.velocity,
         asleep: prop.state.asleep,
+        held: !prop.waits_for.is_empty(),
         body: prop.body,
         physics_mode: prop.mode(),
         physics_status: prop.status,

@@ -1,6 +1,6 @@
 //! Changes to the level and to the host's bodies.
 
-use sdf_core::{BodyId, LevelId, Pose, PropId, Result};
+use sdf_core::{BodyId, LevelId, Pose, PropId, Result, check};
 use sdf_physics::{BodySpec, BodyState, Motion};
 
 use crate::gameplay::{Body, Gameplay, Journal, SURFACE, Scenery};
@@ -8,21 +8,35 @@ use crate::ledger::digest;
 use crate::{BodyDef, BodyKind, LevelDef, Object};
 
 impl Gameplay {
-    pub(super) fn add_level(&mut self, id: LevelId, def: &LevelDef) -> Result<()> {
+    pub(super) fn add_level(&mut self, id: LevelId, def: &LevelDef, journal: &mut Journal) -> Result<()> {
         let (pose, shape) = (def.pose()?, def.shape.build()?);
-        let tiles = self.space.add_scenery(Object::Level(id), &shape, &pose, SURFACE);
-        self.level.insert(id, Scenery { def_digest: digest(def), pose, shape, tiles });
+        let tiles = self.space.add_scenery(Object::Level(id), &shape, &pose, SURFACE, def.layers);
+        self.level.insert(id, Scenery { def_digest: digest(def), pose, layers: def.layers, shape, tiles });
+        self.release_what_waits_for(Object::Level(id), journal);
         Ok(())
     }
 
+    pub(super) fn remove_level(&mut self, id: LevelId, unloaded: bool, journal: &mut Journal) {
+        let tiles = self.level.remove(id).map(|scenery| scenery.tiles).unwrap_or_default();
+        if unloaded {
+            self.hold_what_touches(Object::Level(id), &tiles, journal);
+        }
+        tiles.into_iter().for_each(|tile| self.space.remove(tile));
+    }
+
     pub(super) fn add_body(&mut self, id: BodyId, def: &BodyDef, journal: &mut Journal) -> Result<()> {
-        let (state, shape) =
+        check::vector("velocity", &def.velocity)?;
+        let (mut state, shape) =
             (BodyState::at(def.pose()?), def.shape.build().map_err(|error| error.at("shape"))?);
         let motion = match def.kind {
-            BodyKind::Dynamic { mass } => Motion::Dynamic(def.shape.mass(&shape, mass)?),
+            BodyKind::Dynamic { mass } => {
+                state.velocity = def.velocity;
+                Motion::Dynamic(def.shape.mass(&shape, mass)?)
+            }
             BodyKind::Pawn | BodyKind::Kinematic => Motion::Driven,
         };
-        let handle = self.space.add(Object::Body(id), &BodySpec::new(&shape, motion, state, SURFACE));
+        let handle =
+            self.space.add(Object::Body(id), &BodySpec::new(&shape, motion, state, SURFACE).on(def.layers));
         self.bodies.insert(
             id,
             Body { def_digest: digest(def), kind: def.kind, owner: def.owner, state, motion, handle },
@@ -46,10 +60,11 @@ impl Gameplay {
     pub(super) fn rebuild_body(&mut self, id: BodyId, pose: Pose, motion: Motion, journal: &mut Journal) {
         let space = &mut self.space;
         self.bodies.edit(id, |body| {
-            let shape = space.shape(body.handle).clone();
+            let (shape, layers) = (space.shape(body.handle).clone(), space.layers(body.handle));
             space.remove(body.handle);
             body.state = BodyState::at(pose);
-            body.handle = space.add(Object::Body(id), &BodySpec::new(&shape, motion, body.state, SURFACE));
+            body.handle =
+                space.add(Object::Body(id), &BodySpec::new(&shape, motion, body.state, SURFACE).on(layers));
         });
         journal.rebuilt.push(Object::Body(id));
     }
@@ -62,6 +77,7 @@ impl Gameplay {
         self.bodies.remove(id).into_iter().for_each(|body| self.space.remove(body.handle));
         journal.rebuilt.push(Object::Body(id));
         journal.outbox.moved.remove(&Object::Body(id));
+        self.pressing.remove(Object::Body(id));
     }
 
     fn carried_by(&self, id: BodyId) -> Vec<(PropId, Pose)> {

@@ -1,21 +1,33 @@
 //! Carries out changes: the only code, besides the physics step, that alters gameplay state.
 
+mod holding;
 mod host;
 mod props;
 
-use sdf_core::{EventKind, PropId, Result};
+use sdf_core::{EventKind, PropId, Result, Vec3};
 use sdf_physics::Motion;
 
 use super::{Change, Gameplay, Journal, Prop};
+use crate::Object;
 
 impl Gameplay {
     /// Fails, with nothing altered, only when something to be added cannot be built.
     pub(super) fn apply(&mut self, change: Change, journal: &mut Journal) -> Result<()> {
         match change {
             Change::Spawned(id, ref def) => self.spawn(id, def, journal)?,
-            Change::Despawned(id) => self.despawn(id, journal),
+            Change::Despawned { prop, unloaded } => self.despawn(prop, unloaded, journal),
             Change::Conditioned(id, condition) => self.set_condition(id, condition, journal),
-            Change::Attacked(id, attack) => self.edit_prop(id, |prop| prop.remember_attack(attack)),
+            Change::Struck { prop, ref hit, health, chain_depth, .. } => {
+                self.accept(prop, hit, health, chain_depth, journal)
+            }
+            Change::Swept(..) => {}
+            Change::Pressing(object, ref props) if props.is_empty() => drop(self.pressing.remove(object)),
+            Change::Pressing(object, ref props) => self.pressing.insert(object, props.clone()),
+            Change::RevealAdded(id, thing) => self.edit_prop(id, |prop| {
+                if !prop.reveal.contains(&thing) {
+                    prop.reveal.push(thing);
+                }
+            }),
             Change::Broke(id, ref plan) => self.break_apart(id, plan, journal)?,
             Change::Fell { prop, height_cm, damage } => {
                 self.edit_prop(prop, |prop| {
@@ -29,22 +41,9 @@ impl Gameplay {
             Change::Reset(id) => self.reset(id, journal),
             Change::Overridden(id, physics) => self.override_physics(id, physics, journal),
             Change::PropMoved { prop, pose, teleport } => self.move_prop(prop, pose, teleport, journal),
-            Change::Pushed { prop, impulse, point } => {
-                if let Some(handle) = self.props[prop].handle.filter(|&handle| self.space.is_dynamic(handle))
-                {
-                    self.space.push(handle, &impulse, point.as_ref());
-                    let state = self.space.state(handle);
-                    self.edit_prop(prop, |prop| prop.state = state);
-                }
-            }
-            Change::LevelAdded(id, ref def) => self.add_level(id, def)?,
-            Change::LevelRemoved(id) => {
-                self.level
-                    .remove(id)
-                    .into_iter()
-                    .flat_map(|scenery| scenery.tiles)
-                    .for_each(|tile| self.space.remove(tile));
-            }
+            Change::Pushed { object, impulse, point } => self.push(object, &impulse, point),
+            Change::LevelAdded(id, ref def) => self.add_level(id, def, journal)?,
+            Change::LevelRemoved { level, unloaded } => self.remove_level(level, unloaded, journal),
             Change::BodyAdded(id, ref def) => self.add_body(id, def, journal)?,
             Change::BodyMoved { body, pose, teleport } => self.move_body(body, pose, teleport, journal),
             Change::BodyParked(id) => {
@@ -52,8 +51,22 @@ impl Gameplay {
             }
             Change::BodyRemoved(id) => self.remove_body(id, journal),
         }
+        journal.effects.observe(&change, self, &mut journal.outbox);
         journal.changes.push(change);
         Ok(())
+    }
+
+    fn push(&mut self, object: Object, impulse: &Vec3, point: Option<Vec3>) {
+        let Some(handle) = self.handle(object).filter(|&handle| self.space.is_dynamic(handle)) else {
+            return;
+        };
+        self.space.push(handle, impulse, point.as_ref());
+        let state = self.space.state(handle);
+        match object {
+            Object::Prop(id) => self.props.edit(id, |prop| prop.state = state),
+            Object::Body(id) => self.bodies.edit(id, |body| body.state = state),
+            Object::Level(_) | Object::Piece(_) => None,
+        };
     }
 
     fn edit_prop(&mut self, id: PropId, edit: impl FnOnce(&mut Prop)) {

@@ -1,59 +1,93 @@
 //! Changes to props.
 
-use sdf_core::{Code, Condition, Error, EventKind, PhysicsMode, PhysicsStatus, Pose, PropId, Result, json};
+use sdf_core::{
+    Code, Condition, Error, EventKind, Hit, PhysicsMode, PhysicsStatus, Pose, PropId, Result, check, json,
+};
 use sdf_physics::{BodySpec, BodyState, Fall, Motion, Shape};
 
 use crate::gameplay::{Break, Gameplay, Journal, Prop, SURFACE};
 use crate::{BodyKind, Object, PhysicsOverride, PropBody, PropDef};
 
 impl Gameplay {
-    pub(super) fn spawn(&mut self, id: PropId, def: &PropDef, journal: &mut Journal) -> Result<()> {
-        let pose = def.pose()?;
-        let prop = Prop::new(def, pose, self.catalog.form(def.asset, &def.scale)?, self.first_life);
+    /// The prop that `def` describes, if it can be spawned.
+    pub(in crate::gameplay) fn new_prop(&self, id: PropId, def: &PropDef) -> Result<Prop> {
+        check::vector("loot_point", &def.loot_point)?;
+        let prop = Prop::new(def, def.pose()?, self.catalog.form(def.asset, &def.scale)?, self.first_life);
         if let (PropBody::Dynamic, Some(refusal)) = (def.body, prop.refusal()) {
             let message =
                 format!("{id} cannot simulate ({}); make it `fixed` or `host`", json::name_of(&refusal));
             return Err(Error::new(Code::WrongState, message).at("body"));
         }
+        if let Some(parent) = def.parent
+            && let BodyKind::Dynamic { .. } = self.body(parent).map_err(|error| error.at("parent"))?.kind
+        {
+            let message = format!("{parent} is dynamic; only a pawn or a kinematic body can carry props");
+            return Err(Error::new(Code::WrongState, message).at("parent"));
+        }
+        Ok(prop)
+    }
+
+    pub(super) fn spawn(&mut self, id: PropId, def: &PropDef, journal: &mut Journal) -> Result<()> {
+        let prop = self.new_prop(id, def)?;
         if let Some(parent) = def.parent {
-            let body = self.body(parent).map_err(|error| error.at("parent"))?;
-            if matches!(body.kind, BodyKind::Dynamic { .. }) {
-                let message = format!("{parent} is dynamic; only a pawn or a kinematic body can carry props");
-                return Err(Error::new(Code::WrongState, message).at("parent"));
-            }
-            self.carried.insert((parent, id), body.state.pose.inv_mul(&pose));
+            self.carried.insert((parent, id), self.bodies[parent].state.pose.inv_mul(&prop.placed));
         }
         self.catalog.hold(&prop.form);
         self.props.insert(id, prop);
         self.apply_mode(id, journal);
         self.rebuild_prop(id, journal);
+        self.release_what_waits_for(Object::Prop(id), journal);
         Ok(())
     }
 
-    pub(super) fn despawn(&mut self, id: PropId, journal: &mut Journal) {
+    pub(super) fn despawn(&mut self, id: PropId, unloaded: bool, journal: &mut Journal) {
+        let object = Object::Prop(id);
+        if unloaded {
+            self.hold_what_touches(object, self.handle(object).as_slice(), journal);
+        } else {
+            journal.rebuilt.push(object);
+        }
+        self.stop_waiting(id);
         let Some(prop) = self.props.remove(id) else { return };
         prop.handle.into_iter().for_each(|handle| self.space.remove(handle));
         if let Some(parent) = prop.parent {
             self.carried.remove(&(parent, id));
         }
+        self.pressing.remove(object);
         self.catalog.release(&prop.form);
         self.first_life = self.first_life.max(prop.life.wrapping_add(1));
-        journal.rebuilt.push(Object::Prop(id));
-        journal.outbox.moved.remove(&Object::Prop(id));
+        journal.outbox.moved.remove(&object);
+    }
+
+    pub(super) fn accept(
+        &mut self,
+        id: PropId,
+        hit: &Hit,
+        health: f32,
+        chain_depth: u32,
+        journal: &mut Journal,
+    ) {
+        self.edit_prop(id, |prop| {
+            prop.hits = prop.hits.wrapping_add(1);
+            hit.attack.into_iter().for_each(|attack| prop.remember_attack(attack));
+        });
+        let prop = &self.props[id];
+        let health_lost =
+            if prop.form.rules.profile().use_health { prop.condition.health - health } else { 0.0 };
+        self.announce(
+            id,
+            EventKind::HitAccepted { hit: hit.clone(), health_lost, health, chain_depth },
+            journal,
+        );
     }
 
     pub(super) fn set_condition(&mut self, id: PropId, condition: Condition, journal: &mut Journal) {
         let previous = self.props[id].condition.stage;
         self.edit_prop(id, |prop| prop.condition = condition);
         if let Some(stage) = condition.stage.filter(|_| condition.stage != previous) {
-            let rules = &self.props[id].form.rules;
-            let event = EventKind::StageChanged {
-                previous: previous.map_or(-1, |stage| stage as i32),
-                stage: stage as i32,
-                name: rules.stage(stage).and_then(|stage| stage.stage_name.clone()),
-                health_ratio: condition.health / rules.profile().max_health,
-            };
-            self.announce(id, event, journal);
+            self.edit_prop(id, |prop| prop.stages.push((stage, condition.health)));
+            let change = self.props[id].form.rules.stage_change(previous, stage, condition.health);
+            self.announce(id, EventKind::StageChanged(change), journal);
         }
     }
 
@@ -63,15 +97,16 @@ impl Gameplay {
             self.edit_prop(id, |prop| prop.break_into(form));
         }
         let prop = &self.props[id];
+        let wake_bounds = prop.handle.map(|handle| self.space.wake_bounds(handle));
         let event = if prop.is_whole() {
             let mut resting = prop.handle.map_or_else(Vec::new, |handle| self.space.resting_on(handle));
-            resting.retain(|&other| !matches!(self.space.tag(other), Object::Body(body) if self.bodies[body].owner == Some(id)));
+            resting.retain(|&other| !self.is_fitting(self.space.tag(other), id));
             resting.iter().for_each(|&other| self.space.wake(other));
             let woken = resting.len() as u32;
             self.edit_prop(id, |prop| prop.last_wake_count = woken);
-            EventKind::Destroyed { woken, standing: plan.standing.clone() }
+            EventKind::Destroyed { woken, standing: plan.standing.clone(), wake_bounds }
         } else {
-            EventKind::Chipped { pieces: plan.loose.clone() }
+            EventKind::Chipped { pieces: plan.loose.clone(), wake_bounds }
         };
         self.leave_standing(id, &plan.standing, journal);
         self.announce(id, event, journal);
@@ -127,13 +162,14 @@ impl Gameplay {
         if let Some(handle) = self.props[id].handle.filter(|_| !teleport) {
             return self.space.drive(handle, &pose);
         }
+        self.stop_waiting(id);
         self.edit_prop(id, |prop| prop.state.pose = pose);
         self.rebuild_prop(id, journal);
         journal.outbox.report_move(Object::Prop(id), pose, pose);
     }
 
     /// Replaces the prop's physics body with a still one that matches its state, and restarts its fall.
-    fn rebuild_prop(&mut self, id: PropId, journal: &mut Journal) {
+    pub(super) fn rebuild_prop(&mut self, id: PropId, journal: &mut Journal) {
         let space = &mut self.space;
         self.props.edit(id, |prop| {
             prop.handle.take().into_iter().for_each(|handle| space.remove(handle));
@@ -144,13 +180,16 @@ impl Gameplay {
                 Some(standing) => Shape::of_parts(standing.iter().map(part)),
             };
             let motion = match (prop.body, form.mass) {
-                (PropBody::Dynamic, Ok(mass)) => Motion::Dynamic(mass),
+                (PropBody::Dynamic, Ok(mass)) if prop.waits_for.is_empty() => Motion::Dynamic(mass),
                 (PropBody::Host, _) => Motion::Driven,
                 _ => Motion::Fixed,
             };
             prop.state = BodyState::at(prop.state.pose);
             prop.handle = shape.map(|shape| {
-                space.add(Object::Prop(id), &BodySpec::new(&shape, motion, prop.state, SURFACE))
+                space.add(
+                    Object::Prop(id),
+                    &BodySpec::new(&shape, motion, prop.state, SURFACE).on(prop.layers),
+                )
             });
             prop.state.asleep = prop.handle.is_none_or(|handle| space.is_fixed(handle));
             prop.fall = Fall::from_height(prop.centre().dot(&space.up()));

@@ -1,0 +1,150 @@
+//! Cosmetic events: debris, sounds, effects and marks. Peers may differ in them.
+
+use serde::Serialize;
+
+use crate::{AssetId, AudioRequest, DecalRequest, Event, EventId, PieceId, Pose, Vec3, VfxRequest};
+
+/// Something to show or play. Gameplay must never depend on it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CosmeticEvent {
+    /// The tick of the command or step that caused it.
+    pub tick: u64,
+    /// What happened.
+    #[serde(flatten)]
+    pub kind: CosmeticKind,
+    /// Its name, which includes the prop. A piece that settles or thaws again does so under the same name.
+    #[serde(flatten)]
+    pub id: EventId,
+}
+
+/// An event of either stream.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(untagged)]
+pub enum AnyEvent {
+    /// The same on every peer.
+    Gameplay(Event),
+    /// This peer's own.
+    Cosmetic(CosmeticEvent),
+}
+
+/// The kinds of cosmetic event.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum CosmeticKind {
+    /// A piece came loose. Draw its mesh at `pose` and `scale`.
+    PieceSpawned {
+        /// Which one.
+        piece: PieceId,
+        /// Where its mesh and hulls are.
+        source: PieceSource,
+        /// The pose of its centre of mass.
+        pose: Pose,
+        /// Of its mesh and hulls.
+        scale: Vec3,
+        /// In m/s.
+        velocity: Vec3,
+        /// In rad/s.
+        spin: Vec3,
+        /// In kg.
+        mass: f32,
+    },
+    /// A piece came to rest and was frozen.
+    PieceSettled {
+        /// Which one.
+        piece: PieceId,
+    },
+    /// A frozen piece moves again, because what held it went or something disturbed it.
+    PieceThawed {
+        /// Which one.
+        piece: PieceId,
+    },
+    /// A piece is gone.
+    PieceRemoved {
+        /// Which one.
+        piece: PieceId,
+        /// Why.
+        reason: Removal,
+    },
+    /// A break shows no pieces, because this tick's budget of presentations was used up.
+    PresentationSuppressed,
+    /// A sound is due.
+    Audio(AudioRequest),
+    /// A visual effect is due.
+    Vfx(VfxRequest),
+    /// A hit left a mark.
+    Decal(DecalRequest),
+    /// A mark is gone.
+    DecalRemoved {
+        /// The id of the event that made it.
+        decal: EventId,
+        /// Why.
+        reason: Removal,
+    },
+}
+
+impl CosmeticKind {
+    /// The piece whose coming, resting or going this is.
+    pub fn piece(&self) -> Option<PieceId> {
+        match self {
+            Self::PieceSpawned { piece, .. }
+            | Self::PieceSettled { piece }
+            | Self::PieceThawed { piece }
+            | Self::PieceRemoved { piece, .. } => Some(*piece),
+            _ => None,
+        }
+    }
+
+    /// A number for the kind that never changes between versions, and that no gameplay event has.
+    pub fn number(&self) -> u8 {
+        match self {
+            Self::PieceSpawned { .. } => 64,
+            Self::PieceSettled { .. } => 65,
+            Self::PieceThawed { .. } => 66,
+            Self::PieceRemoved { .. } => 67,
+            Self::PresentationSuppressed => 68,
+            Self::Decal(_) => 69,
+            Self::DecalRemoved { .. } => 70,
+            Self::Audio(audio) => 128 + audio.request.event as u8,
+            Self::Vfx(vfx) => 144 + vfx.request.event as u8,
+        }
+    }
+}
+
+/// Where a piece's mesh and hulls are to be found. Fetch them once for each asset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PieceSource {
+    /// One of an asset's pieces.
+    Baked {
+        /// The asset.
+        asset: AssetId,
+        /// The piece's index in it.
+        index: u32,
+    },
+    /// A mesh of the host's, centred on its origin. It collides as a box of the entry's size.
+    Scatter {
+        /// The asset whose profile names it.
+        asset: AssetId,
+        /// Its index in that profile's `debris`.
+        entry: u32,
+    },
+}
+
+/// Why a piece or a mark was removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Removal {
+    /// Its profile removes debris after the lifetime.
+    Lifetime,
+    /// A budget, or its prop's limit of marks, was full.
+    Evicted,
+    /// It left the world.
+    Lost,
+    /// It broke into its second-level pieces, which are spawned next.
+    Split,
+    /// Its prop was reset or despawned, or the prop that it marked broke.
+    Cleared,
+}

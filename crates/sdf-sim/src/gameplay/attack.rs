@@ -1,0 +1,61 @@
+//! Rays, swings and blasts: one blow, given to each prop that a probe finds.
+
+use sdf_core::{Code, Error, Hit, Result};
+
+use super::{Change, Gameplay, Journal};
+use crate::{Object, Probe, Reach, Touch};
+
+/// The most that a blast adds to a body's speed, in m/s, so that it does not shoot cups out of the level.
+const MAX_BLAST_SPEED: f32 = 30.0;
+
+impl Gameplay {
+    pub(crate) fn query(&self, probe: &Probe) -> Result<Vec<Touch>> {
+        probe.touches(&self.space, |_| true, |object| !self.is_pawn(object))
+    }
+
+    /// All targets are found first, so a prop that the attack breaks still shelters those behind it.
+    pub(super) fn attack(&mut self, mut probe: Probe, hit: &Hit, journal: &mut Journal) -> Result<()> {
+        hit.check()?;
+        if hit.breaks_into.is_some() {
+            let message =
+                "belongs to one prop, so an attack cannot have it; query for the prop, and hit that";
+            return Err(Error::new(Code::Unsupported, message).at("breaks_into"));
+        }
+        let touches = self.query(&probe)?;
+        match &mut probe.reach {
+            Reach::Ray { length, .. } => *length = touches.first().map_or(*length, |first| first.distance),
+            // Before the hits, so that pieces take the push with them.
+            Reach::Blast(blast) => {
+                touches.iter().try_for_each(|touch| self.blow_away(touch, blast.push, journal))?
+            }
+            Reach::Sweep { .. } => {}
+        }
+        self.apply(Change::Swept(probe, hit.clone()), journal)?;
+        for touch in touches {
+            let Object::Prop(id) = touch.object else { continue };
+            // A chain may have taken it meanwhile, and a swing stays in a prop for several ticks.
+            let prop = &self.props[id];
+            if prop.handle.is_some() && !hit.attack.is_some_and(|attack| prop.attacks.contains(&attack)) {
+                self.strike(id, at_touch(hit, &touch), 0.0, journal)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn blow_away(&mut self, touch: &Touch, push: f32, journal: &mut Journal) -> Result<()> {
+        let Some(kg) =
+            self.handle(touch.object).and_then(|handle| self.space.mass(handle)).filter(|_| push > 0.0)
+        else {
+            return Ok(());
+        };
+        let impulse = touch.direction * (push * touch.strength).min(kg * MAX_BLAST_SPEED);
+        self.apply(Change::Pushed { object: touch.object, impulse, point: None }, journal)
+    }
+}
+
+fn at_touch(blow: &Hit, touch: &Touch) -> Hit {
+    let mut hit = blow.clone().point(touch.point).normal(touch.normal).damage(blow.damage * touch.strength);
+    hit.impulse = blow.impulse.map(|impulse| impulse * touch.strength);
+    hit.direction = blow.direction.or(Some(touch.direction).filter(|direction| direction.norm() > 0.0));
+    hit
+}
