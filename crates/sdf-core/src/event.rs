@@ -112,6 +112,8 @@ pub enum EventKind {
         woken: u32,
         /// Pieces that stay where they were, as solid parts of the prop.
         standing: Vec<u32>,
+        /// The profile's `geometry_collection_asset`, if the break shows the asset's pieces.
+        geometry_collection: Option<String>,
         /// Where a host with its own physics should wake its bodies.
         wake_bounds: Option<Bounds>,
     },

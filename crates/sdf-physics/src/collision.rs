@@ -32,9 +32,16 @@ pub fn dop26(points: &[Point]) -> Option<Hull> {
     (extent.min, extent.max) = (extent.min - padding, extent.max + padding);
     let directions =
         (0..27).map(|code| Point::from([code % 3, code / 3 % 3, code / 9].map(|step| f64::from(step - 1))));
-    let planes = directions.filter(|direction| direction.norm_squared() > 1.0).filter_map(|direction| {
-        let outermost = points.iter().max_by(|a, b| a.dot(&direction).total_cmp(&b.dot(&direction)))?;
-        Some(HalfSpace::new(direction, outermost + padding.component_mul(&direction)))
+    let planes = Vec::from_iter(directions.filter(|direction| direction.norm_squared() > 0.0).filter_map(
+        |direction| {
+            let outermost = points.iter().max_by(|a, b| a.dot(&direction).total_cmp(&b.dot(&direction)))?;
+            Some(HalfSpace::new(direction, outermost + padding.component_mul(&direction)))
+        },
+    ));
+    // Clipping also leaves points along the edges, which would use up the hull's corners.
+    let mut corners = Solid::cuboid(&extent.grown(extent.diagonal())).clipped(&planes).points;
+    corners.retain(|corner| {
+        planes.iter().filter(|plane| plane.distance(corner).abs() < 1.0e-9 * extent.diagonal()).count() >= 3
     });
-    Hull::around(&Solid::cuboid(&extent).clipped(&Vec::from_iter(planes)).points, DOP_CORNERS)
+    Hull::around(&corners, DOP_CORNERS)
 }

@@ -17,6 +17,9 @@ const BEARS_WEIGHT: f32 = 0.25;
 /// Bodies nearer than this touch, in metres. The solver also pushes on bodies that are only about to.
 const TOUCHING: f32 = 0.002;
 
+/// A contact that takes this share of the speed into it has struck, even if the body has bounced clear again.
+const STOPPING: f32 = 0.25;
+
 /// The state of one body's fall.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Fall {
@@ -61,7 +64,10 @@ impl Fall {
         let mut nearest: Option<Contact<T>> = None;
         let pushing_up = |contact: &Contact<T>| contact.impulse > 0.0 && contact.normal.dot(&up) >= FACES_UP;
         let touching = |contact: &Contact<T>| {
-            contact.gap <= TOUCHING || space.within(contact.other, space.shape(handle), &now.pose, TOUCHING)
+            let momentum = -before.velocity.dot(&contact.normal) * body.mass();
+            contact.gap <= TOUCHING
+                || (momentum > 0.0 && contact.impulse >= STOPPING * momentum)
+                || space.within(contact.other, space.shape(handle), &now.pose, TOUCHING)
         };
         for contact in space.contacts(handle).filter(|c| pushing_up(c) && counts(c.tag) && touching(c)) {
             lift += contact.impulse;

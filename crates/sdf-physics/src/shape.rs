@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use parry3d::shape::{SharedShape, TriMeshFlags};
-use sdf_core::{Bounds, Pose, Vec3};
+use sdf_core::{Bounds, Pose, Rotation, Vec3};
 use sdf_fracture::Hull;
 
 use crate::convert::{from_aabb, to_pose, to_vector};
@@ -90,6 +90,16 @@ impl Shape {
     /// The smallest box round the shape at `pose`.
     pub fn bounds(&self, pose: &Pose) -> Bounds {
         from_aabb(&self.shared.compute_aabb(&to_pose(pose)))
+    }
+
+    /// How far a convex shape or a compound of them, turned by `rotation`, reaches along the unit vector `direction`.
+    pub fn reach_along(&self, rotation: &Rotation, direction: &Vec3) -> f32 {
+        let local = to_vector(&rotation.inverse_transform_vector(direction));
+        let whole = [(Default::default(), self.shared.clone())];
+        let children = self.shared.as_compound().map_or(&whole[..], |compound| compound.shapes());
+        let farthest =
+            children.iter().filter_map(|(at, child)| Some(child.as_support_map()?.support_point(at, local)));
+        farthest.map(|point| point.dot(local)).fold(0.0, f32::max)
     }
 
     /// The part that a compound's child belongs to.

@@ -62,7 +62,7 @@ properties! {
         /// How a pane breaks.
         glass_settings: GlassSettings = GlassSettings::default();
 
-        /// A label for the host. The pieces used are those of the asset that the profile is added with.
+        /// The host's name for the meshes of the pieces, passed on when they are shown.
         geometry_collection_asset: Option<String> = None;
         /// Whether a prop without pieces may still break, by swap and scatter.
         fallback_to_swap_and_scatter: bool = true;

@@ -113,6 +113,16 @@ impl Debris {
                     self.thaw(id, outbox);
                 }
             }
+            // Rapier wakes a sleeper a step after it is touched, by when a runner is deep into it.
+            let stride = (state.pose.translation.vector - previous.translation.vector).norm();
+            let path = gameplay.space.bounds(source).grown(2.0 * stride);
+            for piece in
+                near.iter().map(|&id| &self.pieces[id]).filter(|piece| !piece.settled && piece.state.asleep)
+            {
+                if self.space.bounds(piece.handle).overlaps(&path) {
+                    self.space.wake(piece.handle);
+                }
+            }
             let needed = mirror.is_some() || near.iter().any(|id| self.live.contains(id));
             if let Some(mirror) =
                 driven.or_else(|| needed.then(|| self.set_mirror(object, gameplay, Some(previous)))?)

@@ -1,7 +1,7 @@
 //! A loose piece's body: adding it, following it, and taking it away.
 
-use sdf_core::{Bounds, CosmeticKind, PieceId, PropId, Removal, Vec3};
-use sdf_physics::{BodySpec, BodyState, Handle, Motion, Space, Surface};
+use sdf_core::{Bounds, CosmeticKind, PieceId, Pose, PropId, Removal, Vec3};
+use sdf_physics::{BodySpec, BodyState, Handle, Meeting, Motion, Space, Surface};
 
 use super::{Debris, Fragment, Makeup};
 use crate::Object;
@@ -82,9 +82,12 @@ impl Debris {
                 lost.push(id);
                 continue;
             }
-            if let Some(normal) = self.level_crossed(handle, &before, &now) {
+            if let Some(Meeting { point, normal, .. }) = self.level_crossed(handle, &before, &now) {
+                // Back on top and wholly clear, since from half way in the solver may push it either way.
+                let depth = self.pieces[id].form().shape.reach_along(&before.pose.rotation, &-normal);
+                let pose = Pose::from_parts((point + normal * depth).into(), before.pose.rotation);
                 let velocity = now.velocity - normal * now.velocity.dot(&normal).min(0.0);
-                now = BodyState { velocity, ..before };
+                now = BodyState { pose, velocity, spin: Vec3::zeros(), asleep: false };
                 escaped.push(id);
             }
             let (piece, jolt) = (&self.pieces[id], (now.velocity - before.velocity).norm());
@@ -115,10 +118,10 @@ impl Debris {
         self.space.contacts(handle).any(|contact| contact.impulse > 0.0)
     }
 
-    /// The normal of the level surface that a piece's centre went through, if it did.
+    /// Where a piece's centre went through the level, if it did.
     ///
     /// A thin shard under a heavy chunk can be pressed through a floor, and a triangle mesh never pushes it back.
-    fn level_crossed(&self, piece: Handle, before: &BodyState, now: &BodyState) -> Option<Vec3> {
+    fn level_crossed(&self, piece: Handle, before: &BodyState, now: &BodyState) -> Option<Meeting> {
         let start = before.pose.translation.vector;
         let travel = now.pose.translation.vector - start;
         let direction = travel.try_normalize(1.0e-7)?;
@@ -128,7 +131,7 @@ impl Debris {
         };
         let hit = self.space.cast_ray(&start, &direction, travel.norm(), blocks)?;
         // A piece that starts inside the level is left for the solver to push out.
-        (hit.distance > 0.0).then_some(hit.normal)
+        (hit.distance > 0.0).then_some(hit)
     }
 
     /// Removes the debris of every life of a prop.

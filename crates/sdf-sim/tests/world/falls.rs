@@ -40,6 +40,20 @@ fn ceramic_drops_of_50_100_and_160_cm_do_0_20_and_50_damage() {
 }
 
 #[test]
+fn every_upright_drop_is_measured_within_a_centimetre() {
+    let mut room = Room::new();
+    let def = room.def(&POT.0, tough(), up(0.0));
+    let height = |id: u64| 0.7 + id as f32 * 0.0173;
+    for id in 0..200 {
+        room.spawn(PropId(id), def.clone().at(v((id % 15) as f32 - 7.0, height(id), (id / 15) as f32 - 7.0)))
+            .unwrap();
+    }
+    room.run(90)
+        .props()
+        .for_each(|prop| assert_near(prop.last_fall_height_cm, 100.0 * height(prop.id.0), 1.0));
+}
+
+#[test]
 fn a_landing_sends_one_hit_with_its_power_speed_and_tag() {
     let mut room =
         dropped(tuned(Family::Ceramic, &format!(r#"{TOUGH}, "fall_destruction_power": "medium""#)), 2.0);
@@ -69,11 +83,17 @@ fn the_drop_is_measured_from_the_apex() {
 
 #[test]
 fn a_descent_slower_than_15_cm_a_second_is_no_fall() {
-    for (gravity, damaging) in [(0.009, false), (0.014, true)] {
-        let mut room = Room::with(|settings| (settings.gravity, settings.tick_rate) = (up(-gravity), 60));
+    for (speed, damaging) in [(0.13, false), (0.17, true)] {
+        // A pawn is no ground, so a prop that it lowers is falling all the way.
+        let mut room = Room::new();
+        room.add_body(BodyId(1), BodyDef::new(BodyKind::Pawn, ShapeDef::Box(Vec3::repeat(1.0))).at(up(0.5)))
+            .unwrap();
         room.put(A, &cube(0.2), tough(), up(1.1));
-        room.push(A, up(-8.0 * 0.06));
-        assert_eq!(hits(room.run(900)).len(), usize::from(damaging));
+        for tick in 0..600 {
+            let eased: f32 = (0..tick).map(|earlier| (earlier as f32 / 60.0).min(1.0)).sum();
+            room.run(1).move_body(BodyId(1), up(0.5 - speed * eased / 60.0)).unwrap();
+        }
+        assert_eq!(hits(&mut room).len(), usize::from(damaging));
         assert_near(room.position(A).y, 0.1, 0.002);
     }
 }

@@ -62,6 +62,16 @@ pub fn generic(fields: &str) -> Profile {
     tuned(Family::Generic, fields)
 }
 
+/// A fixed prop with 100 health.
+pub fn sturdy(fields: &str) -> Profile {
+    let sturdy = generic(r#""use_health": true, "max_health": 100, "physics_mode": "static""#);
+    sturdy.with_json(format!("{{{fields}}}")).unwrap()
+}
+
+pub fn blow(damage: f32) -> Hit {
+    Hit::new(Power::Light).damage(damage)
+}
+
 pub fn smash() -> Hit {
     Hit::new(Power::Massive)
 }
@@ -105,6 +115,19 @@ impl Room {
         let mut world = World::new(settings).unwrap();
         world.add_level(FLOOR, floor).unwrap();
         Self(world)
+    }
+
+    /// With a 1 m cube as prop `A`, standing on the origin.
+    pub fn with_cube(profile: Profile) -> Self {
+        let mut room = Self::new();
+        room.put(A, &cube(1.0), profile, up(0.5));
+        room
+    }
+
+    /// Hits `A`.
+    pub fn strike(&mut self, hit: Hit) -> &mut Self {
+        self.hit(A, hit).unwrap();
+        self
     }
 
     pub fn def(&mut self, asset: &Asset, profile: Profile, at: impl Into<Pose>) -> PropDef {

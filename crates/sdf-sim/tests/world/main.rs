@@ -1,9 +1,20 @@
 //! A world, driven as a game drives it.
 
+mod attacks;
 mod bad_input;
+mod budgets;
+mod chains;
 mod contacts;
 mod debris;
+mod debris_life;
+mod effects;
 mod falls;
+mod host;
+mod impacts;
 mod kit;
+mod loot;
 mod modes;
+mod presentation;
+mod soak;
+mod stages;
 mod support;

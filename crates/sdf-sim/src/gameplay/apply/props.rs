@@ -104,7 +104,9 @@ impl Gameplay {
             resting.iter().for_each(|&other| self.space.wake(other));
             let woken = resting.len() as u32;
             self.edit_prop(id, |prop| prop.last_wake_count = woken);
-            EventKind::Destroyed { woken, standing: plan.standing.clone(), wake_bounds }
+            let name = &self.props[id].form.rules.profile().geometry_collection_asset;
+            let geometry_collection = name.clone().filter(|_| !plan.loose.is_empty());
+            EventKind::Destroyed { woken, standing: plan.standing.clone(), geometry_collection, wake_bounds }
         } else {
             EventKind::Chipped { pieces: plan.loose.clone(), wake_bounds }
         };

@@ -1,0 +1,82 @@
+//! Chain reactions.
+
+use crate::kit::*;
+
+fn barrel(fields: &str) -> Profile {
+    let barrel = generic(
+        r#""allow_destruction_propagation": true, "destruction_mode": "none", "physics_mode": "static""#,
+    );
+    barrel.with_json(format!("{{{fields}}}")).unwrap()
+}
+
+/// Five 20 cm props, 2 m apart; which break when the first does.
+fn row(first: &str, rest: &str) -> Vec<u64> {
+    let mut room = Room::new();
+    for id in 1..=5 {
+        room.put(
+            PropId(id),
+            &cube(0.2),
+            barrel(if id == 1 { first } else { rest }),
+            v(2.0 * id as f32, 0.1, 0.0),
+        );
+    }
+    room.strike(smash()).props().filter(|prop| prop.destroyed).map(|prop| prop.id.0).collect()
+}
+
+#[test]
+fn the_starter_sets_the_depth_and_each_link_its_own_reach() {
+    assert_eq!(row("", ""), [1, 2, 3]);
+    assert_eq!(row(r#""max_propagation_depth": 0"#, ""), [1]);
+    assert_eq!(row(r#""max_propagation_depth": 3"#, r#""max_propagation_depth": 0"#), [1, 2, 3, 4]);
+    assert_eq!(row(r#""allow_destruction_propagation": false"#, ""), [1]);
+    assert_eq!(row("", r#""allow_destruction_propagation": false"#), [1, 2]);
+    assert_eq!(row(r#""propagation_radius_cm": 185"#, ""), [1]);
+    assert_eq!(row(r#""propagation_radius_cm": 395"#, ""), [1, 2, 3, 4]);
+    assert_eq!(row(r#""propagation_power": "very_light""#, r#""minimum_destruction_power": "light""#), [1]);
+}
+
+#[test]
+fn a_target_takes_one_undiminished_hit_that_carries_the_instigator_and_tags() {
+    let mut room = Room::new();
+    let fields = r#""propagation_damage": 30, "propagation_impulse_kg_cm_s": 900"#;
+    room.put(A, &cube(0.2), barrel(fields), up(0.1));
+    room.put(B, &cube(0.2), barrel(fields), v(1.0, 0.1, 0.0));
+    room.put(C, &cube(0.2), sturdy(""), v(2.4, 0.1, 0.0));
+    let Some(EventKind::HitAccepted { hit, chain_depth, .. }) =
+        room.strike(smash().instigator(9).tag("fire")).events().pop()
+    else {
+        panic!("the last is a hit")
+    };
+    assert_eq!(
+        (room.info(C).health, chain_depth, hit.impulse, hit.instigator),
+        (70.0, 1, Some(9.0), Some(9))
+    );
+    assert_eq!((hit.heading(), hit.tags), (v(1.0, 0.0, 0.0), vec!["fire".into(), CHAIN_TAG.into()]));
+}
+
+#[test]
+fn two_thousand_barrels_each_break_and_give_loot_once_whatever_the_spawn_order() {
+    for (depth, radius_cm) in [(2, 250), (32, 250), (2, 10_000), (32, 10_000)] {
+        let run = |backwards: bool| {
+            let mut room = Room::new();
+            let fields = format!(
+                r#""max_propagation_depth": {depth}, "propagation_radius_cm": {radius_cm}, "loot_mode": "external_only""#
+            );
+            let def = room.def(&cube(0.2), barrel(&fields), up(0.0));
+            let ids = (0..2000).map(|id| if backwards { 1999 - id } else { id });
+            let props = ids.map(|id| {
+                (PropId(id), def.clone().at(v((id % 40) as f32 * 0.4, 0.1, (id / 40) as f32 * 0.4)))
+            });
+            room.send(Command::SpawnMany { props: props.collect() });
+            Vec::from_iter(room.strike(smash()).drain_events())
+        };
+        let events = run(false);
+        assert_eq!(events, run(true));
+        let depths = Vec::from_iter(events.iter().filter_map(|event| {
+            if let EventKind::HitAccepted { chain_depth, .. } = event.kind { Some(chain_depth) } else { None }
+        }));
+        assert!(depths.is_sorted() && depths.last() <= Some(&depth));
+        assert_eq!(depths.len() == 2000, (depth, radius_cm) != (2, 250));
+        assert!(events.len() == 3 * depths.len() && events.iter().all(|event| event.id.ordinal == 0));
+    }
+}
