@@ -81,9 +81,25 @@ impl Bake {
     ) -> Result<Baked> {
         let choices = &self.choices;
         choices.check()?;
-        let profile = self.profile(Some(source.diagonal()))?;
+        let mut profile = self.profile(Some(source.diagonal()))?;
         let materials = [&source.materials[..], &[Material::interior(&choices.interior, files)?]].concat();
         let mut warnings = [source.warnings.clone(), profile.warnings()].concat();
+        if profile.destruction_mode == DestructionMode::Glass {
+            let framed = self.preset.family() == Some(sdf_core::Family::GlassWindow);
+            let (asset, repairs) = crate::glazing::glaze(source, choices, framed, &materials)?;
+            if framed || asset.pieces.len() > 1 {
+                profile.physics_mode = PhysicsMode::Static;
+            }
+            return Ok(Baked {
+                asset,
+                profile,
+                materials,
+                generated_collision: false,
+                hollowed: false,
+                repairs,
+                warnings,
+            });
+        }
         let wall = Some(f64::from(choices.hollow.metres(source.diagonal()))).filter(|&wall| wall > 0.0);
 
         progress(Stage::Repair);

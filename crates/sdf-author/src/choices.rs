@@ -122,6 +122,8 @@ pub struct Choices {
     pub pivot: Pivot,
     /// What the parts of these nodes or materials stand for. `*` names every part.
     pub parts: BTreeMap<String, PartKind>,
+    /// The nodes and materials that are a window's panes; found by name and transparency if empty.
+    pub glass: Vec<String>,
     /// The wall left when a lump is hollowed, and given to `shell` parts; 0 keeps a solid solid.
     pub hollow: Length,
     /// In kg/m³.
@@ -181,6 +183,7 @@ impl Default for Choices {
             up_axis: UpAxis::Y,
             pivot: Pivot::Source,
             parts: BTreeMap::new(),
+            glass: Vec::new(),
             hollow: Length::ZERO,
             density: 1000.0,
             interior: "#a8a49c".into(),

@@ -13,6 +13,7 @@ mod bake;
 mod choices;
 mod collision;
 mod files;
+mod glazing;
 mod glb;
 mod hollow;
 mod import;

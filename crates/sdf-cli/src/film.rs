@@ -1,11 +1,14 @@
 //! Records where everything was during a run, for pictures and for the animated GLB.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use sdf_author::{GlbWriter, Keyframe, Material, Mesh, Source};
-use sdf_core::{AssetId, BodyId, PieceSource, Pose, PropId, Vec3};
+use sdf_core::{AssetId, BodyId, Pose, PropId, Vec3};
 use sdf_scene::{Observer, Scene};
-use sdf_sim::{Command, Object, ShapeDef, World};
+use sdf_sim::{AnyEvent, Command, CosmeticKind, Object, Piece, PieceSource, ShapeDef, World};
+
+use crate::picture::{Outline, crack_ribbons, outline};
 
 pub struct Film<'a> {
     pub scene: &'a Scene,
@@ -20,8 +23,11 @@ pub struct Film<'a> {
     current: BTreeMap<(Object, Model), usize>,
     fixed: BTreeMap<Object, (Model, Pose)>,
     bodies: BTreeMap<BodyId, Model>,
-    /// Boxes for the scattered meshes that only a host has.
+    /// The shards, and boxes for the scattered meshes that only a host has.
     stand_ins: BTreeMap<PieceSource, Model>,
+    shards: Vec<Arc<Piece>>,
+    /// By prop, life and pane.
+    cracks: BTreeMap<(PropId, u32, u32), Model>,
 }
 
 /// Which mesh something shows.
@@ -29,6 +35,7 @@ pub struct Film<'a> {
 pub enum Model {
     Intact { asset: usize },
     Piece { asset: usize, index: u32 },
+    Shard { asset: usize, shard: usize },
     Scenery(usize),
 }
 
@@ -62,6 +69,8 @@ impl<'a> Film<'a> {
             fixed: BTreeMap::new(),
             bodies: BTreeMap::new(),
             stand_ins: BTreeMap::new(),
+            shards: Vec::new(),
+            cracks: BTreeMap::new(),
         }
     }
 
@@ -87,15 +96,16 @@ impl<'a> Film<'a> {
                 let piece = assets[asset].asset.piece(index).expect("the world has only pieces that exist");
                 (&piece.mesh, &assets[asset].materials, asset)
             }
+            Model::Shard { asset, shard } => (&self.shards[shard].mesh, &assets[asset].materials, asset),
             Model::Scenery(index) => {
                 (self.scenery[index].mesh(), self.scenery[index].materials(), assets.len() + index)
             }
         }
     }
 
-    fn add_scenery(&mut self, shape: &ShapeDef, colour: [f32; 4]) -> Model {
+    fn add_scenery(&mut self, outline: Outline, colour: [f32; 4]) -> Model {
         let mut mesh = Mesh::default();
-        (mesh.positions, mesh.triangles) = crate::picture::outline(shape);
+        (mesh.positions, mesh.triangles) = outline;
         self.scenery
             .push(Source::from_mesh(mesh, vec![Material::plain("scenery", colour)]).unwrap_or_default());
         Model::Scenery(self.scenery.len() - 1)
@@ -144,7 +154,7 @@ impl Observer for Film<'_> {
         for (&asset, loaded) in assets.iter().zip(&self.scene.assets) {
             for (entry, kind) in (0..).zip(&loaded.profile.debris) {
                 let colour = loaded.materials.first().map_or([0.6; 4], Material::colour);
-                let model = self.add_scenery(&ShapeDef::Box(kind.size_cm / 100.0), colour);
+                let model = self.add_scenery(outline(&ShapeDef::Box(kind.size_cm / 100.0)), colour);
                 self.stand_ins.insert(PieceSource::Scatter { asset, entry }, model);
             }
         }
@@ -159,16 +169,34 @@ impl Observer for Film<'_> {
                 self.fixed.retain(|object, _| !level.iter().any(|id| *object == Object::Level(*id)))
             }
             Command::AddLevel { level, def } if self.rolling => {
-                let model = self.add_scenery(&def.shape, [0.42, 0.43, 0.45, 1.0]);
+                let model = self.add_scenery(outline(&def.shape), [0.42, 0.43, 0.45, 1.0]);
                 let rotation = sdf_core::Rotation::new_normalize(def.rotation.into_inner());
                 self.fixed
                     .insert(Object::Level(*level), (model, Pose::from_parts(def.position.into(), rotation)));
             }
             Command::AddBody { body, def } if self.rolling => {
-                let model = self.add_scenery(&def.shape, [0.12, 0.3, 0.6, 1.0]);
+                let model = self.add_scenery(outline(&def.shape), [0.12, 0.3, 0.6, 1.0]);
                 self.bodies.insert(*body, model);
             }
             Command::RemoveLevel { level } => self.fixed.retain(|object, _| *object != Object::Level(*level)),
+            _ => {}
+        }
+    }
+
+    fn event(&mut self, event: &AnyEvent) {
+        let (AnyEvent::Cosmetic(event), true) = (event, self.rolling) else { return };
+        let Some(&asset) = self.prop_assets.get(&event.id.prop) else { return };
+        match &event.kind {
+            CosmeticKind::ShardMade { piece, geometry, .. } => {
+                self.stand_ins
+                    .insert(PieceSource::Shard(*piece), Model::Shard { asset, shard: self.shards.len() });
+                self.shards.push(geometry.clone());
+            }
+            CosmeticKind::Cracks { pane, lines } => {
+                let ribbons = crack_ribbons(&self.scene.assets[asset].asset.panes[*pane as usize], lines);
+                let model = self.add_scenery(ribbons, [1.0; 4]);
+                self.cracks.insert((event.id.prop, event.id.life, *pane), model);
+            }
             _ => {}
         }
     }
@@ -196,8 +224,15 @@ impl Observer for Film<'_> {
             };
             (Object::Piece(piece.id), model, piece.scale, piece.pose)
         });
+        let cracks = self.cracks.iter().filter_map(|(&(id, life, _), &model)| {
+            world
+                .prop(id)
+                .ok()
+                .filter(|prop| prop.life == life)
+                .map(|prop| (Object::Prop(id), model, prop.scale, prop.pose))
+        });
         let mut departed = std::mem::take(&mut self.current);
-        for (object, model, scale, pose) in level.chain(bodies).chain(props).chain(pieces) {
+        for (object, model, scale, pose) in level.chain(bodies).chain(props).chain(pieces).chain(cracks) {
             let track = departed.remove(&(object, model)).unwrap_or_else(|| {
                 self.tracks.push(Track { object, model, scale, poses: Vec::new(), gone: None });
                 self.tracks.len() - 1

@@ -112,6 +112,7 @@ fn explain(reason: Rejection) -> &'static str {
     match reason {
         Rejection::Destroyed => "it is destroyed already",
         Rejection::RepeatedAttack => "that attack has hit it before",
+        Rejection::NoGlass => "there is no glass there",
         Rejection::Speed => "too slow",
         Rejection::Power => "too weak",
         _ => "it has no pieces to break into, and no fallback",

@@ -119,8 +119,10 @@ pub enum EventKind {
     },
     /// Pieces that were left standing came loose.
     Chipped {
-        /// Their indices in the asset.
+        /// Their indices.
         pieces: Vec<u32>,
+        /// All that stand now. A piece that is in neither list any more has cracked into shards.
+        standing: Vec<u32>,
         /// Where a host with its own physics should wake its bodies.
         wake_bounds: Option<Bounds>,
     },

@@ -144,6 +144,8 @@ pub enum Rejection {
     Power,
     /// It would have been fatal, but the asset has no pieces and the profile allows no fallback.
     NoPresentation,
+    /// It struck a window where there is no glass: on the frame, or in a hole.
+    NoGlass,
 }
 
 /// What a hit did.

@@ -3,7 +3,7 @@
 //! Nothing here knows physics, files, clocks or threads. Games use these types through `sdf-sim`.
 
 mod choice;
-mod cosmetic;
+
 mod error;
 mod event;
 mod family;
@@ -19,7 +19,7 @@ mod request;
 mod rules;
 
 pub use choice::{EffectChoice, SoundChoice, select_effect, select_sound};
-pub use cosmetic::{AnyEvent, CosmeticEvent, CosmeticKind, PieceSource, Removal};
+
 pub use error::{Code, Error, Result};
 pub use event::{Appearance, Event, EventId, EventKind, PhysicsStatus, StageChange};
 pub use family::Family;

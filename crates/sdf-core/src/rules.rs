@@ -49,6 +49,8 @@ pub struct Si {
     pub body_speed: Option<f32>,
     pub spawn_radius: f32,
     pub default_impulse: f32,
+    pub shard_speed: f32,
+    pub dice_size: f32,
     /// Each debris entry's offset and size.
     pub debris_boxes: Vec<(Vec3, Vec3)>,
     pub propagation_radius: Option<f32>,
@@ -72,6 +74,8 @@ impl Si {
             split_speed: when(profile.break_again, profile.break_again_minimum_speed_cm_s),
             pawn_speed: when(profile.break_by_pawn_collision, profile.pawn_collision_minimum_speed_cm_s),
             body_speed: when(profile.break_by_body_collision, profile.body_collision_minimum_speed_cm_s),
+            shard_speed: si(profile.glass_settings.shard_speed_cm_s),
+            dice_size: si(profile.glass_settings.dice_size_cm),
             spawn_radius: si(profile.spawn_radius_cm),
             default_impulse: si(profile.default_impulse_strength_kg_cm_s),
             debris_boxes: profile

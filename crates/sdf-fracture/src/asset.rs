@@ -6,7 +6,7 @@ use std::sync::Arc;
 use sdf_core::{Code, Error, Result, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{Hull, Mass, Mesh, Origin, Solid};
+use crate::{Hull, Mass, Mesh, Origin, Pane, Solid};
 
 /// The bytes start with this, then the format as a little-endian `u32`, then the BLAKE3 of the rest.
 const MAGIC: &[u8; 8] = b"SDFASSET";
@@ -68,6 +68,8 @@ pub struct AssetData {
     pub bonds: Vec<Bond>,
     /// What the large pieces can break into. Their indices follow those of `pieces`.
     pub second_level: Vec<Piece>,
+    /// The glass that cracks where it is hit. Each pane is the piece of the same index, and any other piece is frame.
+    pub panes: Vec<Pane>,
     /// The repaired volume, if the bake kept it for [`Asset::cut_around`].
     #[doc(hidden)]
     pub solid: Option<Solid>,
@@ -83,6 +85,7 @@ impl Default for AssetData {
             pieces: Vec::new(),
             bonds: Vec::new(),
             second_level: Vec::new(),
+            panes: Vec::new(),
             solid: None,
         }
     }
@@ -184,6 +187,11 @@ impl AssetData {
             |bond: &Bond| bond.pieces[0] < bond.pieces[1] && (bond.pieces[1] as usize) < self.pieces.len();
         if !self.bonds.iter().all(|bond| joins_pieces(bond) && bond.area.is_finite()) {
             return unsound("bond");
+        }
+        if self.panes.len() > self.pieces.len()
+            || !self.panes.iter().all(|pane| pane.is_sound(self.materials.len()))
+        {
+            return unsound("pane");
         }
         if self.solid.as_ref().is_some_and(|solid| !self.can_be_cut(solid)) {
             return unsound("solid");

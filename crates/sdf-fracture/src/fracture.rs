@@ -61,6 +61,7 @@ impl Prepared {
             pieces,
             bonds: bonds(&seams),
             second_level,
+            panes: Vec::new(),
             solid: recipe.keep_solid.then(|| self.solid.clone()),
         })
     }

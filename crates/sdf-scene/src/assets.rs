@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sdf_author::{Bake, Files, Material, Preset, Setup, Source};
-use sdf_core::{Code, Error, Profile, Result, Vec3};
+use sdf_core::{Code, Error, Profile, Result, Vec3, check, json};
 use sdf_sim::Asset;
 use serde::Deserialize;
 use serde_json::Value;
@@ -31,7 +31,7 @@ pub(crate) struct AssetEntry {
     mesh: Option<String>,
     #[serde(rename = "box")]
     cuboid: Option<Vec3>,
-    pane: Option<Vec3>,
+    pane: Option<Value>,
     setup: Option<String>,
     preset: Option<String>,
     profile: Option<Value>,
@@ -51,24 +51,27 @@ impl AssetEntry {
         will_simulate: bool,
         files: &dyn Files,
     ) -> Result<SceneAsset> {
-        for (field, used, what) in [
-            ("structure", self.structure, "load-bearing structures"),
-            ("pane", self.pane.is_some(), "panes that crack"),
-        ] {
-            if used {
-                return Err(Error::new(Code::Unsupported, format!("this version has no {what}")).at(field));
-            }
+        if self.structure {
+            return Err(
+                Error::new(Code::Unsupported, "this version has no load-bearing structures").at("structure")
+            );
         }
         let bake = || self.bake(scene, will_simulate, files);
-        let (bake, source) = match (&self.mesh, self.cuboid, &self.setup) {
-            (None, None, Some(folder)) => return self.load_setup(name, &resolve(scene, folder), files),
-            (Some(mesh), None, None) => {
+        let (bake, source) = match (&self.mesh, self.cuboid, &self.pane, &self.setup) {
+            (None, None, None, Some(folder)) => return self.load_setup(name, &resolve(scene, folder), files),
+            (Some(mesh), None, None, None) => {
                 let bake = bake()?;
                 let source = Source::read(&resolve(scene, mesh), &bake.choices, files)?;
                 (bake, source)
             }
-            (None, Some(size), None) => (bake()?, Source::cuboid(size)?),
-            _ => return Err(Error::new(Code::Syntax, "needs exactly one of `mesh`, `box` and `setup`")),
+            (None, Some(size), None, None) => (bake()?, Source::cuboid(size)?),
+            (None, None, Some(shape), None) => (bake()?, pane(shape).map_err(|error| error.at("pane"))?),
+            _ => {
+                return Err(Error::new(
+                    Code::Syntax,
+                    "needs exactly one of `mesh`, `box`, `pane` and `setup`",
+                ));
+            }
         };
         let baked = bake.run(&source, files)?;
         Ok(SceneAsset {
@@ -92,6 +95,9 @@ impl AssetEntry {
             preset = preset.with_profile(overrides.clone()).map_err(|error| error.at("profile"))?;
         }
         let mut bake = Bake::new(preset);
+        if self.pane.is_some() && self.preset.is_none() {
+            bake.choices = Preset::named("glass", files)?.choices().clone();
+        }
         if let Some(overrides) = &self.bake {
             bake.choices = bake.choices.with_overrides(overrides, scene).map_err(|error| error.at("bake"))?;
         }
@@ -126,4 +132,30 @@ impl AssetEntry {
             profile,
         })
     }
+}
+
+/// A pane from its width, height and thickness, or from its outline.
+fn pane(shape: &Value) -> Result<Source> {
+    #[derive(Deserialize)]
+    struct Polygon {
+        outline: Vec<[f32; 2]>,
+        #[serde(default)]
+        holes: Vec<Vec<[f32; 2]>>,
+        thickness: Option<f32>,
+    }
+    let asset = if shape.is_array() {
+        let [width, height, thickness]: [f32; 3] = json::read(shape)?;
+        [width, height].into_iter().try_for_each(|side| check::amount("", side))?;
+        Asset::pane(
+            &[[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]].map(|[x, y]| [x * width, y * height]),
+            &[],
+            thickness,
+        )
+    } else {
+        let Polygon { outline, holes, thickness } = json::read(shape)?;
+        Asset::pane(&outline, &holes, thickness.unwrap_or(0.004))
+    };
+    let mut mesh = asset?.intact.clone();
+    mesh.slots.fill(0);
+    Source::from_mesh(mesh, vec![Material::plain("glass", [0.45, 0.7, 0.75, 0.4])])
 }

@@ -1,8 +1,8 @@
 //! What happened in a run, in the shape that `sdf run --json` prints.
 
 use sdf_sim::{
-    AnyEvent, CosmeticEvent, Event, PhysicsMode, PhysicsStatus, PieceInfo, PieceState, PropId, PropInfo,
-    Rotation, Statistics, Vec3, World,
+    AnyEvent, CosmeticEvent, CosmeticKind, Event, PhysicsMode, PhysicsStatus, PieceInfo, PieceState, PropId,
+    PropInfo, Rotation, Statistics, Vec3, World,
 };
 use serde::{Serialize, Serializer};
 
@@ -23,7 +23,7 @@ pub struct Report {
     pub first_desync: Option<u64>,
     /// Gameplay events with the sounds, effects and marks among them, in order.
     pub events: Vec<AnyEvent>,
-    /// The coming, resting and going of pieces, in order.
+    /// The making, coming, resting and going of pieces, in order.
     pub debris_events: Vec<CosmeticEvent>,
     /// By id.
     #[serde(serialize_with = "props")]
@@ -43,17 +43,25 @@ impl Report {
             .filter_map(|event| if let AnyEvent::Gameplay(event) = event { Some(event) } else { None })
     }
 
-    pub(crate) fn collect(&mut self, world: &mut World) {
+    pub(crate) fn collect(&mut self, world: &mut World, observer: &mut dyn crate::Observer) {
         for event in world.drain_all_events() {
+            observer.event(&event);
             match event {
-                AnyEvent::Cosmetic(event) if event.kind.piece().is_some() => self.debris_events.push(event),
+                AnyEvent::Cosmetic(event)
+                    if event.kind.piece().is_some()
+                        || matches!(
+                            event.kind,
+                            CosmeticKind::ShardMade { .. } | CosmeticKind::Cracks { .. }
+                        ) =>
+                {
+                    self.debris_events.push(event)
+                }
                 event => self.events.push(event),
             }
         }
     }
 
-    pub(crate) fn finish(&mut self, world: &mut World) {
-        self.collect(world);
+    pub(crate) fn finish(&mut self, world: &World) {
         self.statistics = world.statistics();
         (self.ticks, self.hash, self.debris_hash) = (world.tick(), world.hash(), world.debris_hash());
         (self.props, self.pieces) = (world.props().collect(), world.pieces().collect());

@@ -1,7 +1,7 @@
 //! Plays a scene.
 
 use sdf_core::{AssetId, Result};
-use sdf_sim::{Command, DebrisMode, World};
+use sdf_sim::{AnyEvent, Command, DebrisMode, World};
 
 use crate::scene::Cue;
 use crate::{Report, Scene};
@@ -25,6 +25,8 @@ pub trait Observer {
     /// Called with each command once it has been applied.
     fn command(&mut self, _command: &Command) {}
 
+    /// Called with each event, before the next frame.
+    fn event(&mut self, _event: &AnyEvent) {}
     /// Called before each step, after that tick's commands, and once more at the end.
     fn frame(&mut self, _world: &World) {}
 }
@@ -46,6 +48,7 @@ impl Scene {
             (due, cues) = cues.split_at(cues.iter().take_while(|cue| is_due(cue)).count());
             let copy = options.sync_test.then(|| world.clone());
             self.play(&mut world, due, &assets, observer)?;
+            report.collect(&mut world, observer);
             if ticks == 0 {
                 break;
             }
@@ -53,6 +56,7 @@ impl Scene {
             world.step();
             if let Some(mut copy) = copy {
                 self.play(&mut copy, due, &assets, &mut ())?;
+                copy.drain_all_events().for_each(drop);
                 copy.step();
                 if (copy.hash(), copy.debris_hash()) != (world.hash(), world.debris_hash()) {
                     report.first_desync.get_or_insert(tick);
@@ -60,10 +64,10 @@ impl Scene {
                 // Carrying on from the copy also shows up what a copy loses without changing this tick's hash.
                 world = copy;
             }
-            report.collect(&mut world);
+            report.collect(&mut world, observer);
         }
         observer.frame(&world);
-        report.finish(&mut world);
+        report.finish(&world);
         Ok(report)
     }
 

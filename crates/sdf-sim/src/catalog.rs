@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sdf_core::{AssetId, Bounds, Code, Error, PhysicsStatus, Profile, Result, Rules, Vec3, check};
+use sdf_core::{
+    AssetId, Bounds, Code, DestructionMode, Error, PhysicsStatus, Profile, Result, Rules, Vec3, check,
+};
 use sdf_fracture::{Asset, Collision, Hull, Piece};
 use sdf_physics::{BodyMass, Shape, spans_enough};
 
@@ -114,6 +116,16 @@ fn key(id: AssetId, scale: &Vec3) -> (AssetId, [u32; 3]) {
 }
 
 impl Form {
+    /// Whether a hit cracks its panes.
+    pub(crate) fn cracks(&self) -> bool {
+        !self.asset.panes.is_empty() && self.rules.profile().destruction_mode == DestructionMode::Glass
+    }
+
+    /// Whether it is several panes, or has a frame.
+    pub(crate) fn is_window(&self) -> bool {
+        !self.asset.panes.is_empty() && self.asset.pieces.len() > 1
+    }
+
     fn new(id: AssetId, asset: &Asset, rules: &Arc<Rules>, scale: &Vec3) -> Option<Self> {
         let points = Vec::from_iter(
             asset.intact.positions.iter().map(|&point| scale.component_mul(&Vec3::from(point))),
@@ -131,6 +143,8 @@ impl Form {
                 .ok_or(PhysicsStatus::RefusedNoSimpleCollision),
             _ => Err(PhysicsStatus::RefusedComplexAsSimple),
         };
+        // Glass and its frame must leave no gap for a ray.
+        let shrink = if asset.panes.is_empty() { PIECE_SHRINK } else { 1.0 };
         let weightless_centre = bounds.map_or_else(Vec3::zeros, |bounds| bounds.centre());
         Some(Self {
             id,
@@ -146,7 +160,7 @@ impl Form {
             shape: hulls.ok().or_else(|| Shape::triangles(&points, &asset.intact.triangles)),
             pieces: asset
                 .all_pieces()
-                .map(|piece| PieceForm::new(piece, scale).map(Arc::new))
+                .map(|piece| PieceForm::new(piece, scale, shrink).map(Arc::new))
                 .collect::<Option<_>>()?,
         })
     }
@@ -166,8 +180,8 @@ impl PieceForm {
         })
     }
 
-    fn new(piece: &Piece, scale: &Vec3) -> Option<Self> {
-        let hulls = scaled(&piece.hulls, &(scale * PIECE_SHRINK));
+    pub(crate) fn new(piece: &Piece, scale: &Vec3, shrink: f32) -> Option<Self> {
+        let hulls = scaled(&piece.hulls, &(scale * shrink));
         let mass = piece.mass.scaled(scale);
         let corners = || hulls.iter().flat_map(Hull::points);
         let axes = mass.inertia().frame;

@@ -26,6 +26,7 @@
 mod catalog;
 mod clock;
 mod command;
+mod cosmetic;
 mod debris;
 mod defs;
 mod effects;
@@ -35,24 +36,26 @@ mod outbox;
 mod probe;
 mod settings;
 mod shapes;
+mod shard;
 mod statistics;
 mod world;
 
 pub use clock::TickClock;
 pub use command::{Command, Struck};
+pub use cosmetic::{AnyEvent, CosmeticEvent, CosmeticKind, PieceSource, Removal};
 pub use defs::{BodyDef, BodyKind, LevelDef, PhysicsOverride, PropBody, PropDef};
 pub use nalgebra;
 pub use outbox::{Moved, Object};
 pub use probe::{Blast, Probe, Reach, Touch};
 pub use sdf_core::{
-    AnyEvent, Appearance, AssetId, AudioRequest, BODY_TAG, BodyId, Bounds, CHAIN_TAG, Code, CosmeticEvent,
-    CosmeticKind, Cue, DamageStage, DebrisEntry, DecalRequest, DestructionMode, EffectChoice, Error, Event,
-    EventId, EventKind, FALL_TAG, Family, GlassKind, GlassSettings, Hit, HitOutcome, Layers, LevelId, Loot,
-    LootMode, PAWN_TAG, PhysicsMode, PhysicsStatus, PieceId, PieceSource, Pose, Power, Profile, PropId,
-    Rejection, Removal, Request, Result, Rotation, SoundChoice, StageChange, Vec3, VfxRequest, WeightedDecal,
-    WeightedEffect, WeightedLoot, WeightedSound, select_effect, select_sound,
+    Appearance, AssetId, AudioRequest, BODY_TAG, BodyId, Bounds, CHAIN_TAG, Code, Cue, DamageStage,
+    DebrisEntry, DecalRequest, DestructionMode, EffectChoice, Error, Event, EventId, EventKind, FALL_TAG,
+    Family, GlassKind, GlassSettings, Hit, HitOutcome, Layers, LevelId, Loot, LootMode, PAWN_TAG,
+    PhysicsMode, PhysicsStatus, PieceId, Pose, Power, Profile, PropId, Rejection, Request, Result, Rotation,
+    SoundChoice, StageChange, Vec3, VfxRequest, WeightedDecal, WeightedEffect, WeightedLoot, WeightedSound,
+    select_effect, select_sound,
 };
-pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Mass, Mesh, Piece};
+pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Mass, Mesh, Pane, Piece};
 pub use settings::{Budgets, DebrisMode, Settings};
 pub use shapes::ShapeDef;
 pub use statistics::{DebrisStatistics, DecalStatistics, RequestStatistics, Statistics};

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use sdf_core::{
-    AnyEvent, BodyId, CosmeticEvent, CosmeticKind, Event, EventId, LevelId, PieceId, Pose, PropId, Rotation,
-};
+use crate::{AnyEvent, CosmeticEvent, CosmeticKind};
+use sdf_core::{BodyId, Event, EventId, LevelId, PieceId, Pose, PropId, Rotation};
 use serde::{Deserialize, Serialize};
 
 /// Anything solid in a world.

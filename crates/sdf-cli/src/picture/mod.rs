@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use sdf_author::Baked;
 use sdf_core::{Pose, Vec3};
 
-pub use shapes::outline;
+pub use shapes::{Outline, crack_ribbons, outline};
 pub use strip::strip;
 
 use render::{Look, Shot, Thing};

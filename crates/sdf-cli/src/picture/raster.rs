@@ -61,8 +61,8 @@ impl Raster {
         Self { camera, nearness: vec![0.0; pixels], seen: vec![[0; 2]; pixels] }
     }
 
-    /// Draws a triangle, given in view space, from either side.
-    pub(super) fn draw(&mut self, corners: [Point; 3], name: [u32; 2]) {
+    /// Draws a triangle, given in view space, from either side. It covers the share `opacity` of each 2 by 2 pixels.
+    pub(super) fn draw(&mut self, corners: [Point; 3], name: [u32; 2], opacity: f32) {
         let ahead = |point: &Point| -point.z - self.camera.near;
         let (mut polygon, mut count) = ([Point::zeros(); 4], 0);
         for (from, to) in [(0, 1), (1, 2), (2, 0)].map(|(from, to)| (corners[from], corners[to])) {
@@ -74,11 +74,16 @@ impl Raster {
             }
         }
         for last in 2..count {
-            self.fill([0, last - 1, last].map(|corner| self.camera.project(&polygon[corner])), name);
+            self.fill([0, last - 1, last].map(|corner| self.camera.project(&polygon[corner])), name, opacity);
         }
     }
 
-    fn fill(&mut self, [(a, near_a), (b, near_b), (c, near_c)]: [(Vector2<f64>, f64); 3], name: [u32; 2]) {
+    fn fill(
+        &mut self,
+        [(a, near_a), (b, near_b), (c, near_c)]: [(Vector2<f64>, f64); 3],
+        name: [u32; 2],
+        opacity: f32,
+    ) {
         let area = (b - a).perp(&(c - a));
         let (low, high) = (a.inf(&b).inf(&c), a.sup(&b).sup(&c));
         let [columns, rows] = [0, 1].map(|axis| {
@@ -90,7 +95,10 @@ impl Raster {
                 [(b, c), (c, a), (a, b)].map(|(from, to)| (from - pixel).perp(&(to - pixel)) / area);
             let nearness = (weights[0] * near_a + weights[1] * near_b + weights[2] * near_c) as f32;
             let index = y * self.camera.size[0] + x;
-            if weights.iter().all(|&weight| weight >= 0.0) && nearness > self.nearness[index] {
+            if opacity > [[0.0, 0.6], [0.85, 0.3]][x % 2][y % 2]
+                && weights.iter().all(|&weight| weight >= 0.0)
+                && nearness > self.nearness[index]
+            {
                 (self.nearness[index], self.seen[index]) = (nearness, name);
             }
         }

@@ -19,6 +19,7 @@ const SKY: [f32; 3] = [0.62, 0.68, 0.76];
 /// A material, decoded.
 pub(super) struct Look {
     colour: Vec3,
+    opacity: f32,
     /// With the scale and the offset of its UVs.
     image: Option<(RgbImage, [[f32; 2]; 2])>,
 }
@@ -27,6 +28,7 @@ impl Look {
     pub(super) fn all(materials: &[Material]) -> Vec<Self> {
         let look = |material: &Material| Self {
             colour: Vec3::from_row_slice(&material.colour()[..3]),
+            opacity: material.colour()[3],
             image: material.image().and_then(|(bytes, mapping)| {
                 Some((image::load_from_memory(bytes).ok()?.into_rgb8(), mapping))
             }),
@@ -76,7 +78,11 @@ impl Thing<'_> {
             self.mesh.positions.iter().map(|&position| camera.to_view(&self.place(position.into()))),
         );
         for (triangle, corners) in (0..).zip(&self.mesh.triangles) {
-            raster.draw(corners.map(|corner| points[corner as usize]), [index, triangle]);
+            raster.draw(
+                corners.map(|corner| points[corner as usize]),
+                [index, triangle],
+                self.looks[self.mesh.slots[triangle as usize] as usize].opacity,
+            );
         }
     }
 

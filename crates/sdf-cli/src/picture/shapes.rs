@@ -1,15 +1,17 @@
-//! Triangles for the shapes of the level and the host's bodies.
+//! Triangles for what has no mesh: the shapes of the level and the host's bodies, and cracks.
 
 use std::f32::consts::{PI, TAU};
 
 use sdf_author::Source;
-use sdf_sim::{Hull, ShapeDef};
+use sdf_sim::{Hull, Pane, ShapeDef, Vec3};
 
 /// Facets round a ball or capsule, and from its pole to its equator.
 const AROUND: u32 = 24;
 const UP: u32 = 6;
+/// In metres: wider than life, so that it shows in a small picture.
+const CRACK_WIDTH: f32 = 0.004;
 
-type Outline = (Vec<[f32; 3]>, Vec<[u32; 3]>);
+pub type Outline = (Vec<[f32; 3]>, Vec<[u32; 3]>);
 
 pub fn outline(shape: &ShapeDef) -> Outline {
     match shape {
@@ -55,4 +57,21 @@ fn capsule(radius: f32, half_shaft: f32) -> Outline {
         [[corner, next, next + AROUND], [corner, next + AROUND, corner + AROUND]]
     });
     (points.collect(), triangles.collect())
+}
+
+/// A strip along each crack, on both faces of the pane.
+pub fn crack_ribbons(pane: &Pane, lines: &[[Vec3; 2]]) -> Outline {
+    let (mut points, mut triangles) = Outline::default();
+    for ([from, to], side) in lines.iter().flat_map(|line| [(line, 1.0), (line, -1.0)]) {
+        let out = pane.normal() * side;
+        let Some(across) = out.cross(&(to - from)).try_normalize(0.0) else { continue };
+        let (lift, across, first) =
+            (out * 0.55 * pane.thickness(), across * CRACK_WIDTH / 2.0, points.len() as u32);
+        points.extend(
+            [from - across, to - across, to + across, from + across]
+                .map(|corner| <[f32; 3]>::from(corner + lift)),
+        );
+        triangles.extend([[first, first + 1, first + 2], [first, first + 2, first + 3]]);
+    }
+    (points, triangles)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use sdf_core::{Bounds, EventKind, PropId, Vec3};
 use sdf_scene::Report;
-use sdf_sim::Object;
+use sdf_sim::{Object, PieceState};
 
 use super::render::{Look, Shot, Thing};
 use super::sheet;
@@ -62,6 +62,33 @@ pub fn strip(film: &Film, report: &Report) -> Vec<u8> {
     props.sort_by_key(|prop| !prop.destroyed);
     props.truncate(COLUMNS);
     for prop in props {
+        let stands = |track: &&Track| {
+            report.pieces.iter().any(|piece| {
+                piece.state == PieceState::Attached
+                    && piece.id.prop == prop.id
+                    && track.object == Object::Piece(piece.id)
+            })
+        };
+        let standing = Vec::from_iter(
+            film.tracks
+                .iter()
+                .filter(stands)
+                .filter_map(|track| thing(track, last))
+                .flat_map(|thing| Vec::from_iter(thing.corners())),
+        );
+        if !standing.is_empty() {
+            let shot = Shot::framing(
+                &standing,
+                prop.pose.rotation * Vec3::new(0.2, 0.0, 1.0) + Vec3::new(0.0, 0.25, 0.0),
+                FRAME_SIZE,
+            );
+            shots.push((
+                last,
+                Some(prop.id),
+                shot,
+                format!("at the end: what stands of {}", film.prop_name(prop.id)),
+            ));
+        }
         let close = subject(last, Some(prop.id));
         let (state, height) = if prop.destroyed { ("broken", 1.5) } else { ("whole", 0.6) };
         let shot = Shot::framing(&close, Vec3::new(0.7, height, 1.0), FRAME_SIZE);

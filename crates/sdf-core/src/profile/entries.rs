@@ -111,7 +111,31 @@ properties! {
     GlassSettings {
         /// The kind of glass.
         kind: GlassKind = GlassKind::Plate;
-        /// Whether fallen shards stay.
+        /// Cracks that run outwards from a hit; 0 to let its power decide.
+        radial_cracks: u32 = 0, in 0..=64;
+        /// Cracks round a hit; 0 to let its power decide.
+        ring_cracks: u32 = 0, in 0..=12;
+        /// How far the cracks stray from a regular web.
+        irregularity: f32 = 0.75, in 0.0..=1.0;
+        /// Scales the hole that a hit makes, and the rings round it.
+        hole_scale: f32 = 1.0, in 0.01..=100.0;
+        /// The width of tempered glass's dice, if `maximum_shards` allows.
+        dice_size_cm: f32 = 3.0, in 0.2..=100.0;
+        /// The most shards that one hit makes of a pane.
+        maximum_shards: u32 = 200, in 2..=1024;
+        /// The speed along the hit of the shards nearest to it, before the hit's impulse adds to it.
+        shard_speed_cm_s: f32 = 250.0;
+        /// How far shards fan out from the hit's direction.
+        shard_spread: f32 = 0.3, in 0.0..=1.0;
+        /// How fast shards lose speed, per second.
+        shard_linear_damping: f32 = 0.3;
+        /// How fast shards lose spin, per second.
+        shard_angular_damping: f32 = 1.5;
+        /// The shards' coefficient of friction.
+        shard_friction: f32 = 0.5;
+        /// How much shards bounce.
+        shard_restitution: f32 = 0.0, in 0.0..=1.0;
+        /// Whether fallen shards stay after `debris_lifetime`.
         keep_shards: bool = true;
     }
 }

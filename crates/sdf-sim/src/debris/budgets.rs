@@ -1,10 +1,10 @@
 //! Keeps debris within its budgets, and counts what that costs.
 
-use sdf_core::{PieceId, Removal};
+use sdf_core::PieceId;
 
 use super::Debris;
 use crate::outbox::Outbox;
-use crate::{Budgets, DebrisStatistics};
+use crate::{Budgets, DebrisStatistics, Removal};
 
 impl Debris {
     pub(crate) fn set_budgets(&mut self, budgets: Budgets, outbox: &mut Outbox) {

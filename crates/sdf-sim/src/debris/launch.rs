@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use sdf_core::{CosmeticKind, PieceId, PieceSource, Pose, PropId, Purpose, Random, Removal, Vec3};
+use sdf_core::{PieceId, Pose, PropId, Purpose, Random, Vec3};
 use sdf_physics::BodyState;
 
 use super::scatter::scatter;
 use super::{Debris, Makeup};
-use crate::DebrisMode;
 use crate::catalog::PieceForm;
 use crate::gameplay::{Break, Gameplay, Prop};
 use crate::outbox::Outbox;
 use crate::probe::unit;
+use crate::{CosmeticKind, DebrisMode, PieceSource, Removal};
 
 /// How far a piece's launch may stray, as a share of its speed.
 const SCATTER: f32 = 0.25;
@@ -26,30 +26,48 @@ impl Debris {
     pub(super) fn present(&mut self, id: PropId, plan: &Break, gameplay: &Gameplay, outbox: &mut Outbox) {
         let prop = &gameplay.props[id];
         let random = |purpose| Random::new(self.settings.seed, purpose, [id.0, prop.life.into()]);
-        let (form, cause) = (prop.broken_form(), Arc::new(plan.hit.clone()));
-        let pieces = if plan.scatters {
+        let (form, cause, launches) =
+            (prop.broken_form(), Arc::new(plan.hit.clone()), random(Purpose::Launch));
+        let makeup = |source, shape: &Arc<PieceForm>| Makeup {
+            source,
+            scale: prop.scale,
+            shape: shape.clone(),
+            form: form.clone(),
+            layers: prop.layers,
+            cause: cause.clone(),
+        };
+        let pieces: Vec<_> = if plan.scatters {
             (0..).zip(scatter(prop, plan, &cause, gameplay, random(Purpose::Scatter))).collect()
-        } else {
-            let random = random(Purpose::Launch);
-            Vec::from_iter(plan.loose.iter().map(|&index| {
-                let (source, shape) =
-                    (PieceSource::Baked { asset: form.id, index }, form.pieces[index as usize].clone());
-                let state = launch(prop, plan, &shape, random.for_item(index.into()));
-                (
-                    index,
+        } else if let Some(crack) = &plan.crack {
+            let loose = crack.shards.iter().filter(|shard| plan.loose.binary_search(&shard.index).is_ok());
+            let loose = loose.filter_map(|shard| Some((shard.index, &shard.built(form)?.form)));
+            let kg = loose.clone().map(|(_, shape)| shape.kg).sum();
+            loose
+                .map(|(index, shape)| {
+                    let state = super::shards::launch(prop, plan, shape, kg, launches.for_item(index.into()));
                     (
-                        Makeup {
-                            source,
-                            scale: prop.scale,
-                            shape,
-                            form: form.clone(),
-                            layers: prop.layers,
-                            cause: cause.clone(),
-                        },
-                        state,
-                    ),
-                )
-            }))
+                        index,
+                        (
+                            makeup(PieceSource::Shard(PieceId { prop: id, life: prop.life, index }), shape),
+                            state,
+                        ),
+                    )
+                })
+                .collect()
+        } else {
+            plan.loose
+                .iter()
+                .map(|&index| {
+                    let shape = &form.pieces[index as usize];
+                    (
+                        index,
+                        (
+                            makeup(PieceSource::Baked { asset: form.id, index }, shape),
+                            launch(prop, plan, shape, launches.for_item(index.into())),
+                        ),
+                    )
+                })
+                .collect()
         };
         if pieces.is_empty() {
             return;

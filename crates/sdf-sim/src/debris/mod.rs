@@ -10,13 +10,14 @@ mod mirrors;
 mod pieces;
 mod scatter;
 mod settling;
+mod shards;
 mod squeeze;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
-use sdf_core::{Bounds, CosmeticKind, Hit, Layers, LevelId, PieceId, PieceSource, Pose, Profile, Vec3};
+use sdf_core::{Bounds, Hit, Layers, LevelId, PieceId, Pose, Profile, Vec3};
 use sdf_physics::{BodyState, Handle, Role, Space, Surface};
 use serde::Serialize;
 
@@ -24,7 +25,7 @@ use crate::catalog::{Form, PieceForm};
 use crate::gameplay::{Change, Gameplay, Journal};
 use crate::ledger::{Ledger, digest};
 use crate::outbox::Outbox;
-use crate::{DebrisMode, DebrisStatistics, Object, Settings};
+use crate::{CosmeticKind, DebrisMode, DebrisStatistics, Object, PieceSource, Settings};
 
 /// Seconds between looks at what has come to rest. Freezing in batches keeps Rapier's rescans rare.
 const SWEEP_INTERVAL: f32 = 0.25;
@@ -60,6 +61,34 @@ pub(crate) struct Makeup {
     layers: Layers,
     /// The hit that made it.
     cause: Arc<Hit>,
+}
+
+impl Makeup {
+    fn surface(&self) -> Surface {
+        let (profile, glass) = (self.form.rules.profile(), &self.form.rules.profile().glass_settings);
+        let [friction, restitution, linear_damping, angular_damping] = match self.source {
+            PieceSource::Shard(_) => [
+                glass.shard_friction,
+                glass.shard_restitution,
+                glass.shard_linear_damping,
+                glass.shard_angular_damping,
+            ],
+            _ => [
+                profile.geometry_collection_friction,
+                profile.geometry_collection_restitution,
+                profile.geometry_collection_linear_damping,
+                profile.geometry_collection_angular_damping,
+            ],
+        };
+        Surface { friction, restitution, linear_damping, angular_damping }
+    }
+
+    /// Whether it is frozen after its lifetime, and not removed.
+    fn is_kept(&self) -> bool {
+        let profile = self.form.rules.profile();
+        !profile.remove_debris_after_lifetime
+            && (profile.glass_settings.keep_shards || !matches!(self.source, PieceSource::Shard(_)))
+    }
 }
 
 /// A loose piece. The fields that are serialized are the ones hashed.

@@ -1,10 +1,10 @@
 //! A loose piece's body: adding it, following it, and taking it away.
 
-use sdf_core::{Bounds, CosmeticKind, PieceId, Pose, PropId, Removal, Vec3};
-use sdf_physics::{BodySpec, BodyState, Handle, Meeting, Motion, Space, Surface};
+use sdf_core::{Bounds, PieceId, Pose, PropId, Vec3};
+use sdf_physics::{BodySpec, BodyState, Handle, Meeting, Motion, Space};
 
 use super::{Debris, Fragment, Makeup};
-use crate::Object;
+use crate::{CosmeticKind, Object, Removal};
 
 use crate::gameplay::Gameplay;
 use crate::outbox::Outbox;
@@ -27,14 +27,9 @@ pub(super) fn add_body(
     state: BodyState,
     brood: Option<u32>,
 ) -> Handle {
-    let (piece, profile) = (&makeup.shape, makeup.form.rules.profile());
-    let surface = Surface {
-        friction: profile.geometry_collection_friction,
-        restitution: profile.geometry_collection_restitution,
-        linear_damping: profile.geometry_collection_linear_damping,
-        angular_damping: profile.geometry_collection_angular_damping,
-    };
-    let spec = BodySpec::new(&piece.shape, Motion::Dynamic(piece.mass), state, surface).on(makeup.layers);
+    let spec =
+        BodySpec::new(&makeup.shape.shape, Motion::Dynamic(makeup.shape.mass), state, makeup.surface())
+            .on(makeup.layers);
     space.add(Object::Piece(id), &BodySpec { brood, ..spec })
 }
 

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use sdf_core::{Hit, PieceSource, Pose, Profile, Random, Rotation, Vec3};
+use sdf_core::{Hit, Pose, Profile, Random, Rotation, Vec3};
 use sdf_physics::BodyState;
 
 use super::Makeup;
 use super::launch::tumble;
-use crate::Object;
 use crate::catalog::PieceForm;
 use crate::gameplay::{Break, Gameplay, Prop};
 use crate::probe::unit;
+use crate::{Object, PieceSource};
 
 /// The fastest launch, in m/s. An impulse meant for a plank would otherwise fire a splinter across the level.
 const MAX_SPEED: f32 = 15.0;

@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sdf_core::{Bounds, CosmeticKind, PieceId, PropId, Removal, Vec3};
+use sdf_core::{Bounds, PieceId, PropId, Vec3};
 use sdf_physics::{BodySpec, BodyState, Motion, Surface};
 
 use super::pieces::{add_body, pieces_of};
 use super::{Debris, Fragment};
-use crate::Object;
 use crate::outbox::Outbox;
+use crate::{CosmeticKind, Object, Removal};
 
 /// A piece is still if between sweeps it moved less than this, in metres...
 const STILL_DISTANCE: f32 = 0.01;
@@ -28,7 +28,7 @@ impl Debris {
             if self.tick - piece.born < self.settings.ticks(piece.profile().debris_lifetime) {
                 continue;
             }
-            if piece.profile().remove_debris_after_lifetime {
+            if !piece.makeup.is_kept() {
                 expired.push(id);
             } else if is_still(piece, self.is_overdue(piece)) || !piece.profile().wait_for_debris_to_rest {
                 still.insert(id, self.holders(piece));

@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use sdf_core::{CosmeticKind, Cue, DecalRequest, EventId, PropId, Purpose, Removal};
+use sdf_core::{Cue, DecalRequest, EventId, PropId, Purpose};
 
 use super::Occasion;
-use crate::DecalStatistics;
 use crate::gameplay::Gameplay;
 use crate::outbox::Outbox;
+use crate::{CosmeticKind, DecalStatistics, Removal};
 
 #[derive(Clone, Default)]
 pub(super) struct Decals {

@@ -4,11 +4,11 @@ mod decals;
 
 use std::collections::BTreeMap;
 
-use sdf_core::{AudioRequest, CosmeticKind, Cue, Hit, Profile, PropId, Purpose, Random, Request, VfxRequest};
+use sdf_core::{AudioRequest, Cue, Hit, PieceId, Profile, PropId, Purpose, Random, Request, VfxRequest};
 
-use crate::gameplay::{Change, Gameplay};
+use crate::gameplay::{Change, Crack, Gameplay};
 use crate::outbox::Outbox;
-use crate::{RequestStatistics, Statistics};
+use crate::{CosmeticKind, DebrisMode, RequestStatistics, Statistics};
 
 #[derive(Clone, Default)]
 pub(crate) struct Effects {
@@ -77,6 +77,7 @@ impl Effects {
             }
             Change::Broke(prop, plan) => {
                 self.decals.clear(*prop, gameplay.tick, outbox);
+                plan.crack.iter().for_each(|crack| announce_shards(*prop, crack, gameplay, outbox));
                 for channel in CHANNELS {
                     self.request(
                         channel,
@@ -168,6 +169,22 @@ impl Effects {
         }
         self.decals.reset_statistics();
     }
+}
+
+/// Hands the host the meshes that it will draw, and the cracks between them.
+fn announce_shards(id: PropId, crack: &Crack, gameplay: &Gameplay, outbox: &mut Outbox) {
+    let prop = &gameplay.props[id];
+    let mut post = |ordinal, kind| outbox.post_cosmetic(gameplay.tick, (id, prop.life), ordinal, kind);
+    for shard in crack.shards.iter().filter(|shard| shard.index >= crack.first_new) {
+        let standing = prop.shard(shard.index).is_some();
+        if (standing || gameplay.settings.debris != DebrisMode::Off)
+            && let Some(built) = shard.built(&prop.form)
+        {
+            let piece = PieceId { prop: id, life: prop.life, index: shard.index };
+            post(shard.index, CosmeticKind::ShardMade { piece, geometry: built.piece.clone(), standing });
+        }
+    }
+    post(prop.hits.wrapping_sub(1), CosmeticKind::Cracks { pane: crack.pane, lines: crack.lines.clone() });
 }
 
 /// Counts the request, and marks it for playback if it has something to play and the budget has room.

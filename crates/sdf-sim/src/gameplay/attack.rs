@@ -30,13 +30,18 @@ impl Gameplay {
             }
             Reach::Sweep { .. } => {}
         }
-        self.apply(Change::Swept(probe, hit.clone()), journal)?;
+        self.apply(Change::Swept(probe.clone(), hit.clone()), journal)?;
         for touch in touches {
             let Object::Prop(id) = touch.object else { continue };
             // A chain may have taken it meanwhile, and a swing stays in a prop for several ticks.
             let prop = &self.props[id];
             if prop.handle.is_some() && !hit.attack.is_some_and(|attack| prop.attacks.contains(&attack)) {
-                self.strike(id, at_touch(hit, &touch), 0.0, journal)?;
+                let each_pane = prop.form.is_window() && !matches!(probe.reach, Reach::Ray { .. });
+                let mut blow = hit.clone();
+                for touch in if each_pane { prop.panes_reached(&probe) } else { vec![touch] } {
+                    self.strike(id, at_touch(&blow, &touch), 0.0, journal)?;
+                    blow.attack = None;
+                }
             }
         }
         Ok(())

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use sdf_core::{Bounds, Hit, HitOutcome, PropId, Result};
 
 use super::{Gameplay, Journal};
+use crate::{Blast, Probe};
 
 impl Gameplay {
     /// Carries on from `first`, which `cause` has just broken and whose profile sets the depth.
@@ -35,10 +36,16 @@ impl Gameplay {
             let point = self.space.nearest_point(handle, &centre);
             if (point - centre).norm() <= radius {
                 reached.insert(target);
-                links.push((
-                    target,
-                    rules.chain_hit(cause).point(point).direction(self.props[target].centre() - centre),
-                ));
+                let prop = &self.props[target];
+                let panes = prop
+                    .form
+                    .is_window()
+                    .then(|| prop.panes_reached(&Probe::blast(Blast::new(centre, radius))));
+                let points =
+                    panes.map_or(vec![point], |panes| panes.iter().map(|touch| touch.point).collect());
+                links.extend(points.into_iter().map(|point| {
+                    (target, rules.chain_hit(cause).point(point).direction(prop.centre() - centre))
+                }));
             }
         });
         links.sort_by_key(|(target, _)| *target);

@@ -1,8 +1,11 @@
 //! What the rules have decided. A change holds its result, so applying it needs no rule.
 
+use std::sync::Arc;
+
 use sdf_core::{AssetId, BodyId, Condition, Hit, LevelId, Pose, PropId, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::shard::Shard;
 use crate::{BodyDef, LevelDef, Object, PhysicsOverride, Probe, PropDef};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -19,9 +22,16 @@ pub(crate) enum Change {
     Struck {
         prop: PropId,
         hit: Hit,
+        health_lost: f32,
         health: f32,
         fatal: bool,
         chain_depth: u32,
+    },
+    /// A pane of a window is left with this health.
+    PaneWorn {
+        prop: PropId,
+        pane: u32,
+        health: f32,
     },
     /// An attack passed through here. It concerns only debris.
     Swept(Probe, Hit),
@@ -86,4 +96,17 @@ pub(crate) struct Break {
     /// Piece indices, in order.
     pub(crate) loose: Vec<u32>,
     pub(crate) standing: Vec<u32>,
+    pub(crate) crack: Option<Crack>,
+}
+
+/// What a hit made of one pane.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Crack {
+    pub(crate) pane: u32,
+    /// The pane's shards that are new or come loose, by index. Those from `first_new` on are new.
+    pub(crate) shards: Vec<Arc<Shard>>,
+    pub(crate) first_new: u32,
+    pub(crate) next_crack: u32,
+    /// The cracks in what stands, in the asset's space.
+    pub(crate) lines: Vec<[Vec3; 2]>,
 }

@@ -46,6 +46,14 @@ impl Gameplay {
             Command::Heal { prop: id, amount } => {
                 let prop = self.prop(id)?;
                 check::amount("amount", amount)?;
+                let full = prop.form.rules.undamaged().health;
+                for (pane, health) in prop.pane_health.clone() {
+                    self.apply(
+                        Change::PaneWorn { prop: id, pane, health: (health + amount).min(full) },
+                        journal,
+                    )?;
+                }
+                let prop = &self.props[id];
                 // A broken prop is past healing. That is no error: a heal can always cross with a fatal hit.
                 let amount = if prop.is_whole() { amount } else { 0.0 };
                 Change::Conditioned(id, prop.form.rules.heal(prop.condition, amount))

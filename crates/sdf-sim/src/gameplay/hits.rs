@@ -1,6 +1,8 @@
 //! The hit pipeline, for blows and for landings.
 
-use sdf_core::{EventKind, Hit, HitOutcome, Loot, PropId, Purpose, Random, Rejection, Result, Verdict};
+use sdf_core::{
+    Condition, EventKind, Hit, HitOutcome, Loot, PropId, Purpose, Random, Rejection, Result, Verdict,
+};
 use sdf_physics::Landing;
 
 use super::{Break, Change, Gameplay, Journal, Prop};
@@ -35,28 +37,65 @@ impl Gameplay {
         journal: &mut Journal,
     ) -> Result<HitOutcome> {
         let (prop, mut hit) = (&self.props[id], hit.clone());
+        let aimed = hit.point.is_some();
         let point = *hit.point.get_or_insert_with(|| prop.centre());
-        hit.direction.get_or_insert_with(|| prop.centre() - point);
-        let pieces = match hit.breaks_into.filter(|_| prop.is_whole()) {
+        let aim = prop.form.cracks().then(|| prop.aim(&point, &hit, aimed));
+        let through_glass = aim.flatten().map(|aim| prop.through(aim, &point));
+        hit.direction.get_or_insert_with(|| through_glass.unwrap_or(prop.centre() - point));
+        let pieces = match hit.breaks_into.filter(|_| prop.is_whole() && aim.is_none()) {
             Some(asset) => self.catalog.form(asset, &prop.scale).map_err(|error| error.at("breaks_into"))?,
             None => prop.broken_form().clone(),
         };
-        let struck =
-            |health, fatal| Change::Struck { prop: id, hit: hit.clone(), health, fatal, chain_depth };
-        let outcome = match judge(prop, &pieces, &hit) {
+        // Each whole pane of a window has its own health.
+        let own_pane = aim
+            .flatten()
+            .map(|aim| aim.pane)
+            .filter(|pane| prop.form.is_window() && prop.present().contains(pane));
+        let before = match own_pane {
+            Some(pane) => Some(Condition {
+                health: prop.pane_health.get(&pane).copied().unwrap_or(prop.form.rules.undamaged().health),
+                ..prop.condition
+            }),
+            None => prop.is_whole().then_some(prop.condition),
+        };
+        let pool = before.filter(|_| prop.form.rules.profile().use_health).map(|before| before.health);
+        let lost = |health: f32| pool.map_or(0.0, |pool| pool - health);
+        let struck = |health, fatal| Change::Struck {
+            prop: id,
+            hit: hit.clone(),
+            health_lost: lost(health),
+            health,
+            fatal,
+            chain_depth,
+        };
+        let outcome = match judge(prop, before, &pieces, &hit, matches!(aim, Some(None))) {
             Err(reason) => {
                 self.announce(id, EventKind::HitRejected { reason, hit }, journal);
                 HitOutcome::Rejected(reason)
             }
             Ok(Verdict::Survives(after)) => {
-                let health_lost = prop.condition.health - after.health;
-                self.apply(struck(after.health, false), journal)?;
-                self.apply(Change::Conditioned(id, after), journal)?;
+                let (health, health_lost) = (after.health, lost(after.health));
+                let overall = prop
+                    .is_whole()
+                    .then_some(Condition { health: health.min(prop.condition.health), ..after });
+                let worn = own_pane.map(|pane| Change::PaneWorn { prop: id, pane, health });
+                for change in [
+                    Some(struck(health, false)),
+                    worn,
+                    overall.map(|overall| Change::Conditioned(id, overall)),
+                ]
+                .into_iter()
+                .flatten()
+                {
+                    self.apply(change, journal)?;
+                }
                 self.react(id, &hit, journal)?;
                 HitOutcome::Survived { health_lost }
             }
             Ok(Verdict::Breaks) => {
-                let (whole, plan) = (prop.is_whole(), self.plan_break(prop, &pieces, &hit, landing_speed));
+                let (whole, mut plan) =
+                    (prop.is_whole(), self.plan_break(prop, &pieces, &hit, landing_speed));
+                aim.flatten().into_iter().for_each(|aim| self.crack(id, aim, &mut plan));
                 self.apply(struck(0.0, true), journal)?;
                 self.apply(Change::Broke(id, plan), journal)?;
                 if whole {
@@ -131,7 +170,7 @@ impl Gameplay {
         let form = &prop.form;
         let local = prop.nearest_in_bounds(&hit.point.unwrap_or_default());
         let radius = hit.radius.unwrap_or_else(|| form.rules.si().damage_radius * form.scale.amax());
-        let (loose, standing) = if form.rules.shows_pieces() {
+        let (loose, standing) = if form.rules.shows_pieces() && !form.cracks() {
             self.split(prop, pieces, &local, radius)
         } else {
             Default::default()
@@ -147,12 +186,19 @@ impl Gameplay {
             into: Some(pieces.id).filter(|&asset| asset != prop.broken_form().id),
             loose,
             standing,
+            crack: None,
         }
     }
 }
 
-/// The gates in their order, then what the hit does.
-fn judge(prop: &Prop, pieces: &Form, hit: &Hit) -> std::result::Result<Verdict, Rejection> {
+/// The gates in their order, then what the hit does to what is in the condition `before`, or is broken already.
+fn judge(
+    prop: &Prop,
+    before: Option<Condition>,
+    pieces: &Form,
+    hit: &Hit,
+    misses_glass: bool,
+) -> std::result::Result<Verdict, Rejection> {
     let rules = &prop.form.rules;
     if prop.standing.as_ref().is_some_and(|standing| standing.is_empty()) {
         return Err(Rejection::Destroyed);
@@ -160,8 +206,11 @@ fn judge(prop: &Prop, pieces: &Form, hit: &Hit) -> std::result::Result<Verdict, 
     if hit.attack.is_some_and(|attack| prop.attacks.contains(&attack)) {
         return Err(Rejection::RepeatedAttack);
     }
+    if misses_glass {
+        return Err(Rejection::NoGlass);
+    }
     rules.gate(hit)?;
-    match if prop.is_whole() { rules.judge(prop.condition, hit) } else { Verdict::Breaks } {
+    match before.map_or(Verdict::Breaks, |before| rules.judge(before, hit)) {
         Verdict::Breaks if !rules.can_present(!pieces.pieces.is_empty()) => Err(Rejection::NoPresentation),
         verdict => Ok(verdict),
     }

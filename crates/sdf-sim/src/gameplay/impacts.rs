@@ -123,6 +123,8 @@ impl Gameplay {
         hit.impulse = course.mass.map(|kg| kg * impact.speed);
         hit.instigator = if let Object::Body(body) = course.mover { Some(body.0) } else { None };
         // No piece may be left standing where the body is about to pass.
-        Some(hit.radius((prop.form.rules.si().damage_radius * prop.scale.amax()).max(course.size)))
+        let least =
+            if prop.form.cracks() { 0.0 } else { prop.form.rules.si().damage_radius * prop.scale.amax() };
+        Some(hit.radius(least.max(course.size)))
     }
 }

@@ -7,6 +7,7 @@ mod attack;
 mod chain;
 mod change;
 mod decide;
+mod glass;
 mod hits;
 mod impacts;
 mod motion;
@@ -19,7 +20,7 @@ use sdf_core::{BodyId, Code, Error, Event, EventId, EventKind, Layers, LevelId, 
 use sdf_physics::{BodyState, Handle, Motion, Role, Shape, Space, Surface};
 use serde::Serialize;
 
-pub(crate) use change::{Break, Change};
+pub(crate) use change::{Break, Change, Crack};
 pub(crate) use prop::Prop;
 
 use crate::catalog::Catalog;

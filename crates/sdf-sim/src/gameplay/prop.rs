@@ -1,12 +1,18 @@
 //! One prop's state, and how its physics mode decides its body.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sdf_core::{AssetId, BodyId, Condition, Layers, PhysicsMode, PhysicsStatus, Pose, StageChange, Vec3};
+use sdf_core::{
+    AssetId, BodyId, Condition, Hit, Layers, PhysicsMode, PhysicsStatus, Pose, StageChange, Vec3,
+};
 use sdf_physics::{BodyState, Fall, Handle};
 use serde::Serialize;
 
-use crate::catalog::Form;
+use super::Break;
+use crate::catalog::{Form, PieceForm};
+use crate::ledger::digest;
+use crate::shard::Shard;
 use crate::{Object, PhysicsOverride, PropBody, PropDef};
 
 /// How many attack ids a prop remembers: more than can be in mid-swing at it together.
@@ -39,6 +45,14 @@ pub(crate) struct Prop {
     pub(crate) hits: u32,
     /// `None` while it is whole; then the pieces that still stand, which are its parts.
     pub(crate) standing: Option<Arc<[u32]>>,
+    /// The pieces of glass among them, by index. Their digest stands for them in the hash.
+    #[serde(skip)]
+    pub(crate) shards: Arc<[Arc<Shard>]>,
+    shards_digest: u64,
+    pub(super) next_shard: u32,
+    pub(super) next_crack: u32,
+    /// The health of each pane of a window that has lost some.
+    pub(super) pane_health: BTreeMap<u32, f32>,
     /// The asset that it broke into, if not its own.
     broken_into: Option<AssetId>,
     pub(crate) state: BodyState,
@@ -83,6 +97,11 @@ impl Prop {
             life,
             condition: form.rules.undamaged(),
             standing: None,
+            shards: Arc::default(),
+            shards_digest: 0,
+            next_shard: form.pieces.len() as u32,
+            next_crack: 0,
+            pane_health: BTreeMap::new(),
             broken_into: None,
             other_form: None,
             state: BodyState::at(placed),
@@ -112,6 +131,36 @@ impl Prop {
     /// The form that its pieces come from.
     pub(crate) fn broken_form(&self) -> &Arc<Form> {
         self.other_form.as_ref().unwrap_or(&self.form)
+    }
+
+    /// The pieces that it is made of now.
+    pub(super) fn present(&self) -> Vec<u32> {
+        self.standing
+            .as_ref()
+            .map_or_else(|| (0..self.form.asset.pieces.len() as u32).collect(), |standing| standing.to_vec())
+    }
+
+    pub(crate) fn shard(&self, index: u32) -> Option<&Arc<Shard>> {
+        self.shards.binary_search_by_key(&index, |shard| shard.index).ok().map(|found| &self.shards[found])
+    }
+
+    /// A baked piece, or a shard that stands.
+    pub(crate) fn part(&self, index: u32) -> Option<&Arc<PieceForm>> {
+        self.broken_form()
+            .pieces
+            .get(index as usize)
+            .or_else(|| Some(&self.shard(index)?.built(&self.form)?.form))
+    }
+
+    pub(super) fn keep_shards(&mut self, plan: &Break) {
+        let Some(crack) = &plan.crack else { return };
+        let candidates =
+            self.shards.iter().chain(crack.shards.iter().filter(|shard| shard.index >= crack.first_new));
+        self.shards =
+            candidates.filter(|shard| plan.standing.binary_search(&shard.index).is_ok()).cloned().collect();
+        self.shards_digest = digest(&self.shards);
+        self.next_shard = crack.shards.iter().map(|shard| shard.index + 1).fold(self.next_shard, u32::max);
+        self.next_crack = crack.next_crack;
     }
 
     pub(super) fn break_into(&mut self, form: Arc<Form>) {
@@ -153,7 +202,7 @@ impl Prop {
         match self.form.mass.err() {
             Some(PhysicsStatus::RefusedNoIntact) => Some(PhysicsStatus::RefusedNoIntact),
             _ if self.parent.is_some() => Some(PhysicsStatus::RefusedIntactNotRoot),
-            _ if self.composite => Some(PhysicsStatus::RefusedMultipleDestructibles),
+            _ if self.composite || self.form.is_window() => Some(PhysicsStatus::RefusedMultipleDestructibles),
             refusal => refusal,
         }
     }
@@ -176,7 +225,9 @@ impl Prop {
         self.is_whole() && self.form.rules.profile().enable_fall_damage && self.mode() != PhysicsMode::Static
     }
 
-    pub(super) fn remember_attack(&mut self, attack: u64) {
+    pub(super) fn count_hit(&mut self, hit: &Hit) {
+        self.hits = self.hits.wrapping_add(1);
+        let Some(attack) = hit.attack else { return };
         if self.attacks.len() == REMEMBERED_ATTACKS {
             self.attacks.remove(0);
         }
@@ -187,6 +238,9 @@ impl Prop {
         self.life = self.life.wrapping_add(1);
         self.condition = self.form.rules.undamaged();
         (self.standing, self.broken_into, self.other_form) = (None, None, None);
+        (self.shards, self.shards_digest) = Default::default();
+        (self.next_shard, self.next_crack) = (self.form.pieces.len() as u32, 0);
+        self.pane_health.clear();
         self.hits = 0;
         self.stages.clear();
         self.attacks.clear();

@@ -18,10 +18,7 @@ impl Gameplay {
     /// A piece stands if the prop is fixed, the piece is beyond `radius`, and bonds join it to one on the level.
     pub(super) fn split(&self, prop: &Prop, form: &Form, point: &Vec3, radius: f32) -> (Vec<u32>, Vec<u32>) {
         let pieces = &form.pieces[..form.asset.pieces.len()];
-        let present = prop
-            .standing
-            .as_ref()
-            .map_or_else(|| (0..pieces.len() as u32).collect(), |standing| standing.to_vec());
+        let present = if prop.is_whole() { (0..pieces.len() as u32).collect() } else { prop.present() };
         if prop.body != PropBody::Fixed {
             return (present, Vec::new());
         }

@@ -5,7 +5,7 @@ mod debug;
 mod local;
 mod queries;
 
-use sdf_core::{AnyEvent, AssetId, CosmeticEvent, Event, Profile, PropId, Result};
+use sdf_core::{AssetId, Event, Profile, PropId, Result};
 use sdf_fracture::Asset;
 
 pub use debug::DebugLine;
@@ -14,7 +14,7 @@ pub use queries::{PieceInfo, PieceState, PropInfo};
 use crate::debris::Debris;
 use crate::gameplay::{Gameplay, Journal};
 use crate::outbox::interleave;
-use crate::{Command, Moved, Settings, Struck};
+use crate::{AnyEvent, Command, CosmeticEvent, Moved, Settings, Struck};
 
 /// Destructible props, the level they stand in, and their debris.
 ///

@@ -1,14 +1,14 @@
 //! Reading a world. No query alters it.
 
 use sdf_core::{
-    Appearance, AssetId, BodyId, PhysicsMode, PhysicsStatus, PieceId, PieceSource, Pose, Profile, PropId,
-    Result, StageChange, Vec3,
+    Appearance, AssetId, BodyId, PhysicsMode, PhysicsStatus, PieceId, Pose, Profile, PropId, Result,
+    StageChange, Vec3,
 };
-use sdf_fracture::{Asset, Collision, Hull};
+use sdf_fracture::{Asset, Collision, Hull, Piece};
 use serde::Serialize;
 
 use crate::gameplay::Prop;
-use crate::{Probe, PropBody, Touch, World};
+use crate::{PieceSource, Probe, PropBody, Touch, World};
 
 /// A prop as it is now.
 #[derive(Clone, Debug, PartialEq)]
@@ -107,14 +107,23 @@ impl World {
     /// Every piece: those that stand, then the loose ones, each by id.
     pub fn pieces(&self) -> impl Iterator<Item = PieceInfo> + '_ {
         let standing = self.gameplay.props.range(..).flat_map(|(id, prop)| {
-            prop.standing.iter().flat_map(|standing| standing.iter()).map(move |&index| PieceInfo {
-                id: PieceId { prop: id, life: prop.life, index },
-                source: PieceSource::Baked { asset: prop.broken_form().id, index },
-                scale: prop.scale,
-                pose: prop.state.pose * Pose::from(prop.broken_form().pieces[index as usize].centre),
-                velocity: Vec3::zeros(),
-                mass: prop.broken_form().pieces[index as usize].kg,
-                state: PieceState::Attached,
+            prop.standing.iter().flat_map(|standing| standing.iter()).filter_map(move |&index| {
+                let (id, part) = (PieceId { prop: id, life: prop.life, index }, prop.part(index)?);
+                let source = prop
+                    .shard(index)
+                    .map_or(PieceSource::Baked { asset: prop.broken_form().id, index }, |_| {
+                        PieceSource::Shard(id)
+                    });
+                let pose = prop.state.pose * Pose::from(part.centre);
+                Some(PieceInfo {
+                    id,
+                    source,
+                    scale: prop.scale,
+                    pose,
+                    velocity: Vec3::zeros(),
+                    mass: part.kg,
+                    state: PieceState::Attached,
+                })
             })
         });
         standing.chain(self.debris.pieces.range(..).map(|(id, piece)| PieceInfo {
@@ -136,6 +145,12 @@ impl World {
     /// The first of those within `length` metres along `direction`.
     pub fn cast_ray(&self, origin: Vec3, direction: Vec3, length: f32) -> Result<Option<Touch>> {
         Ok(self.query(&Probe::ray(origin, direction, length))?.pop())
+    }
+
+    /// The geometry of a shard that stands in its frame, for a host that did not see it made.
+    pub fn standing_shard(&self, id: PieceId) -> Option<&Piece> {
+        let prop = self.gameplay.props.get(id.prop).filter(|prop| prop.life == id.life)?;
+        Some(&prop.shard(id.index)?.built(&prop.form)?.piece)
     }
 
     /// The mesh and materials that a prop's damage stages have given it.
@@ -160,7 +175,13 @@ impl World {
         };
         let form = prop.broken_form();
         let piece = |&index: &u32| {
-            placed(&form.asset.pieces[index as usize].hulls, form.pieces[index as usize].centre)
+            let piece = form
+                .asset
+                .piece(index)
+                .or_else(|| self.standing_shard(PieceId { prop: id, life: prop.life, index }));
+            piece
+                .zip(prop.part(index))
+                .map_or_else(Vec::new, |(piece, part)| placed(&piece.hulls, part.centre))
         };
         Ok(match (&prop.standing, &form.asset.collision) {
             (Some(standing), _) => Collision::Hulls(standing.iter().flat_map(piece).collect()),

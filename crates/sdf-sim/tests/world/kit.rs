@@ -72,6 +72,13 @@ pub fn blow(damage: f32) -> Hit {
     Hit::new(Power::Light).damage(damage)
 }
 
+pub const SQUARE: [[f32; 2]; 4] = [[-0.6, -0.8], [0.6, -0.8], [0.6, 0.8], [-0.6, 0.8]];
+
+/// Fixed glass with these `glass_settings`.
+pub fn glass(settings: &str) -> Profile {
+    tuned(Family::Glass, &format!(r#""physics_mode": "static", "glass_settings": {{{settings}}}"#))
+}
+
 pub fn smash() -> Hit {
     Hit::new(Power::Massive)
 }

@@ -17,8 +17,16 @@ impl Gameplay {
             Change::Spawned(id, ref def) => self.spawn(id, def, journal)?,
             Change::Despawned { prop, unloaded } => self.despawn(prop, unloaded, journal),
             Change::Conditioned(id, condition) => self.set_condition(id, condition, journal),
-            Change::Struck { prop, ref hit, health, chain_depth, .. } => {
-                self.accept(prop, hit, health, chain_depth, journal)
+            Change::Struck { prop, ref hit, health_lost, health, chain_depth, .. } => {
+                self.edit_prop(prop, |prop| prop.count_hit(hit));
+                self.announce(
+                    prop,
+                    EventKind::HitAccepted { hit: hit.clone(), health_lost, health, chain_depth },
+                    journal,
+                );
+            }
+            Change::PaneWorn { prop, pane, health } => {
+                self.edit_prop(prop, |prop| _ = prop.pane_health.insert(pane, health))
             }
             Change::Swept(..) => {}
             Change::Pressing(object, ref props) if props.is_empty() => drop(self.pressing.remove(object)),

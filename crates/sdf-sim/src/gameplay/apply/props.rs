@@ -1,7 +1,7 @@
 //! Changes to props.
 
 use sdf_core::{
-    Code, Condition, Error, EventKind, Hit, PhysicsMode, PhysicsStatus, Pose, PropId, Result, check, json,
+    Code, Condition, Error, EventKind, PhysicsMode, PhysicsStatus, Pose, PropId, Result, check, json,
 };
 use sdf_physics::{BodySpec, BodyState, Fall, Motion, Shape};
 
@@ -59,28 +59,6 @@ impl Gameplay {
         journal.outbox.moved.remove(&object);
     }
 
-    pub(super) fn accept(
-        &mut self,
-        id: PropId,
-        hit: &Hit,
-        health: f32,
-        chain_depth: u32,
-        journal: &mut Journal,
-    ) {
-        self.edit_prop(id, |prop| {
-            prop.hits = prop.hits.wrapping_add(1);
-            hit.attack.into_iter().for_each(|attack| prop.remember_attack(attack));
-        });
-        let prop = &self.props[id];
-        let health_lost =
-            if prop.form.rules.profile().use_health { prop.condition.health - health } else { 0.0 };
-        self.announce(
-            id,
-            EventKind::HitAccepted { hit: hit.clone(), health_lost, health, chain_depth },
-            journal,
-        );
-    }
-
     pub(super) fn set_condition(&mut self, id: PropId, condition: Condition, journal: &mut Journal) {
         let previous = self.props[id].condition.stage;
         self.edit_prop(id, |prop| prop.condition = condition);
@@ -105,11 +83,12 @@ impl Gameplay {
             let woken = resting.len() as u32;
             self.edit_prop(id, |prop| prop.last_wake_count = woken);
             let name = &self.props[id].form.rules.profile().geometry_collection_asset;
-            let geometry_collection = name.clone().filter(|_| !plan.loose.is_empty());
+            let geometry_collection = name.clone().filter(|_| !plan.loose.is_empty() && plan.crack.is_none());
             EventKind::Destroyed { woken, standing: plan.standing.clone(), geometry_collection, wake_bounds }
         } else {
-            EventKind::Chipped { pieces: plan.loose.clone(), wake_bounds }
+            EventKind::Chipped { pieces: plan.loose.clone(), standing: plan.standing.clone(), wake_bounds }
         };
+        self.edit_prop(id, |prop| prop.keep_shards(plan));
         self.leave_standing(id, &plan.standing, journal);
         self.announce(id, event, journal);
         Ok(())
@@ -175,11 +154,11 @@ impl Gameplay {
         let space = &mut self.space;
         self.props.edit(id, |prop| {
             prop.handle.take().into_iter().for_each(|handle| space.remove(handle));
-            let (form, pieces) = (&prop.form, &prop.broken_form().pieces);
-            let part = |&index: &u32| (index, pieces[index as usize].centre, &pieces[index as usize].shape);
+            let form = &prop.form;
+            let part = |&index: &u32| prop.part(index).map(|part| (index, part.centre, &part.shape));
             let shape = match &prop.standing {
                 None => form.shape.clone(),
-                Some(standing) => Shape::of_parts(standing.iter().map(part)),
+                Some(standing) => Shape::of_parts(standing.iter().filter_map(part)),
             };
             let motion = match (prop.body, form.mass) {
                 (PropBody::Dynamic, Ok(mass)) if prop.waits_for.is_empty() => Motion::Dynamic(mass),

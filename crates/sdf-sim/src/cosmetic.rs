@@ -1,8 +1,10 @@
 //! Cosmetic events: debris, sounds, effects and marks. Peers may differ in them.
 
-use serde::Serialize;
+use std::sync::Arc;
 
-use crate::{AssetId, AudioRequest, DecalRequest, Event, EventId, PieceId, Pose, Vec3, VfxRequest};
+use sdf_core::{AssetId, AudioRequest, DecalRequest, Event, EventId, PieceId, Pose, Vec3, VfxRequest};
+use sdf_fracture::Piece;
+use serde::Serialize;
 
 /// Something to show or play. Gameplay must never depend on it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -32,6 +34,23 @@ pub enum AnyEvent {
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum CosmeticKind {
+    /// Glass cracked, and this shard is new. It comes before any event that spawns the shard.
+    ShardMade {
+        /// Which one.
+        piece: PieceId,
+        /// Its mesh, hulls and mass, laid out as a baked piece's are.
+        #[serde(skip)]
+        geometry: Arc<Piece>,
+        /// Whether it stays in the frame. Draw it at its centre of mass in the prop's space.
+        standing: bool,
+    },
+    /// The cracks in the glass that a pane has left. They replace its earlier ones.
+    Cracks {
+        /// The pane's index in the asset.
+        pane: u32,
+        /// In the middle of the glass, in the asset's space.
+        lines: Vec<[Vec3; 2]>,
+    },
     /// A piece came loose. Draw its mesh at `pose` and `scale`.
     PieceSpawned {
         /// Which one.
@@ -105,6 +124,8 @@ impl CosmeticKind {
             Self::PresentationSuppressed => 68,
             Self::Decal(_) => 69,
             Self::DecalRemoved { .. } => 70,
+            Self::ShardMade { .. } => 71,
+            Self::Cracks { .. } => 72,
             Self::Audio(audio) => 128 + audio.request.event as u8,
             Self::Vfx(vfx) => 144 + vfx.request.event as u8,
         }
@@ -130,6 +151,8 @@ pub enum PieceSource {
         /// Its index in that profile's `debris`.
         entry: u32,
     },
+    /// A shard of glass, whose geometry came with [`CosmeticKind::ShardMade`].
+    Shard(PieceId),
 }
 
 /// Why a piece or a mark was removed.

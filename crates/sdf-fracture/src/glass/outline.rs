@@ -1,0 +1,237 @@
+//! A flat region of any shape, and cutting it along a line.
+
+use nalgebra::Vector2;
+use serde::{Deserialize, Serialize};
+
+use crate::{Point, outlines, triangulate};
+
+/// A point in a pane's plane, in metres.
+pub type Flat = Vector2<f64>;
+
+/// Names for edges that are no crack: one in the frame, and the rim of a hole that the pane was made with.
+pub(super) const FRAMED: u32 = u32::MAX;
+pub(super) const FREE: u32 = u32::MAX - 1;
+/// Corners nearer than this are one, in metres.
+const SAME_CORNER: f64 = 1.0e-8;
+/// A loop round less than this is left over from a cut through a corner, in m².
+const NO_AREA: f64 = 1.0e-13;
+
+/// A corner, with the name of the edge that leaves it. The two sides of a crack have one name.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Corner {
+    pub(super) at: Flat,
+    pub(super) edge: u32,
+}
+
+/// One connected region: its rim anticlockwise, then its holes clockwise.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outline {
+    pub(super) loops: Vec<Vec<Corner>>,
+}
+
+pub(super) fn loop_edges(corners: &[Corner]) -> impl Iterator<Item = (Corner, Flat)> + '_ {
+    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(from, to)| (*from, to.at))
+}
+
+/// Positive if it runs anticlockwise.
+pub(super) fn loop_area(corners: &[Corner]) -> f64 {
+    loop_edges(corners).map(|(from, to)| (from.at - corners[0].at).perp(&(to - corners[0].at))).sum::<f64>()
+        / 2.0
+}
+
+pub(super) fn loop_surrounds(corners: &[Corner], point: &Flat) -> bool {
+    let crosses = |(from, to): &(Corner, Flat)| {
+        let rises = to.y > point.y;
+        (from.at.y > point.y) != rises && ((to - from.at).perp(&(point - from.at)) > 0.0) == rises
+    };
+    loop_edges(corners).filter(crosses).count() % 2 == 1
+}
+
+impl Outline {
+    /// The regions that loops bound, each hole going to the smallest rim round it.
+    pub(super) fn regions(loops: impl IntoIterator<Item = Vec<Corner>>) -> Vec<Self> {
+        let (mut regions, mut holes) = (Vec::new(), Vec::new());
+        for mut corners in loops {
+            // Of two corners in one place the second stays, since its edge is the real one.
+            corners.reverse();
+            corners.dedup_by(|a, b| (a.at - b.at).amax() < SAME_CORNER);
+            corners.reverse();
+            if let [first, .., last] = corners[..]
+                && (first.at - last.at).amax() < SAME_CORNER
+            {
+                corners.pop();
+            }
+            match loop_area(&corners) {
+                area if area > NO_AREA => regions.push(Self { loops: vec![corners] }),
+                area if area < -NO_AREA => holes.push(corners),
+                _ => {}
+            }
+        }
+        for hole in holes {
+            let probe = (hole[0].at + hole[1].at) / 2.0;
+            let around = regions.iter_mut().filter(|region| loop_surrounds(&region.loops[0], &probe));
+            if let Some(region) =
+                around.min_by(|a, b| loop_area(&a.loops[0]).total_cmp(&loop_area(&b.loops[0])))
+            {
+                region.loops.push(hole);
+            }
+        }
+        regions
+    }
+
+    pub(super) fn edges(&self) -> impl Iterator<Item = (Corner, Flat)> + '_ {
+        self.loops.iter().flat_map(|corners| loop_edges(corners))
+    }
+
+    /// Every corner.
+    pub fn corners(&self) -> impl Iterator<Item = Flat> + '_ {
+        self.loops.iter().flatten().map(|corner| corner.at)
+    }
+
+    /// In m².
+    pub fn area(&self) -> f64 {
+        self.loops.iter().map(|corners| loop_area(corners)).sum()
+    }
+
+    pub(super) fn perimeter(&self) -> f64 {
+        self.edges().map(|(from, to)| (to - from.at).norm()).sum()
+    }
+
+    /// The middle of its area.
+    pub fn centroid(&self) -> Flat {
+        let origin = self.loops[0][0].at;
+        let moment =
+            self.edges().map(|(from, to)| (from.at - origin, to - origin)).map(|(a, b)| (a + b) * a.perp(&b));
+        origin + moment.sum::<Flat>() / (6.0 * self.area())
+    }
+
+    /// Its nearest point to `point`, which is itself if it is inside.
+    pub fn nearest(&self, point: &Flat) -> Flat {
+        if self.loops.iter().filter(|corners| loop_surrounds(corners, point)).count() % 2 == 1 {
+            return *point;
+        }
+        let on_edges = self.edges().map(|(from, to)| {
+            from.at.lerp(
+                &to,
+                ((point - from.at).dot(&(to - from.at)) / (to - from.at).norm_squared()).clamp(0.0, 1.0),
+            )
+        });
+        on_edges
+            .min_by(|a, b| (a - point).norm_squared().total_cmp(&(b - point).norm_squared()))
+            .unwrap_or(*point)
+    }
+
+    /// The same region with each axis multiplied by a positive factor.
+    #[must_use]
+    pub fn stretched(&self, factors: &Flat) -> Self {
+        let mut stretched = self.clone();
+        stretched.loops.iter_mut().flatten().for_each(|corner| corner.at.component_mul_assign(factors));
+        stretched
+    }
+
+    /// What lies to the right and to the left of the line through `point` along `direction`. New edges are named `crack`.
+    ///
+    /// A corner is on one side or the other, never on the line, so the areas add up whatever the rounding.
+    pub(super) fn cut(&self, point: &Flat, direction: &Flat, crack: u32) -> [Vec<Self>; 2] {
+        let height = |at: &Flat| direction.perp(&(at - point));
+        let crossing = |from: &Flat, to: &Flat| from.lerp(to, height(from) / (height(from) - height(to)));
+        [false, true].map(|left| {
+            let inside = |at: &Flat| (height(at) > 0.0) == left;
+            let (mut corners, mut links) = (Vec::new(), Vec::new());
+            let (mut exits, mut entries) = (Vec::new(), Vec::new());
+            for ring in &self.loops {
+                let first = corners.len() as u32;
+                for (from, to) in loop_edges(ring) {
+                    if inside(&from.at) {
+                        corners.push(from);
+                    }
+                    if inside(&from.at) != inside(&to) {
+                        let (ends, edge) =
+                            if inside(&to) { (&mut entries, from.edge) } else { (&mut exits, crack) };
+                        ends.push(corners.len() as u32);
+                        corners.push(Corner { at: crossing(&from.at, &to), edge });
+                    }
+                }
+                let end = corners.len() as u32;
+                links.extend(
+                    (first..end)
+                        .filter(|corner| !exits.contains(corner))
+                        .map(|corner| [corner, if corner + 1 < end { corner + 1 } else { first }]),
+                );
+            }
+            if exits.len() <= 1 && self.loops.len() == 1 {
+                return Self::regions([corners]);
+            }
+            // Along the line, exits and entries alternate.
+            let along = |corner: &u32| direction.dot(&corners[*corner as usize].at);
+            exits.sort_by(|a, b| along(a).total_cmp(&along(b)));
+            entries.sort_by(|a, b| along(a).total_cmp(&along(b)));
+            links.extend(exits.into_iter().zip(entries).map(|(exit, entry)| [exit, entry]));
+            Self::regions(
+                outlines(links)
+                    .into_iter()
+                    .map(|ring| ring.into_iter().map(|corner| corners[corner as usize]).collect()),
+            )
+        })
+    }
+
+    fn is_convex(&self) -> bool {
+        let rim = &self.loops[0];
+        self.loops.len() == 1
+            && (0..rim.len())
+                .all(|corner| turns_left([0, 1, 2].map(|step| rim[(corner + step) % rim.len()].at)))
+    }
+
+    /// Anticlockwise triangles that fill it, as indices into [`Outline::corners`].
+    pub(super) fn triangles(&self) -> Vec<[u32; 3]> {
+        if self.is_convex() {
+            return (2..self.loops[0].len() as u32).map(|last| [0, last - 1, last]).collect();
+        }
+        let points = Vec::from_iter(self.corners().map(|at| Point::new(at.x, at.y, 0.0)));
+        let mut numbers = 0..;
+        let rings = Vec::from_iter(self.loops.iter().map(|ring| numbers.by_ref().take(ring.len()).collect()));
+        triangulate(&points, &rings, &Point::z())
+    }
+
+    /// Convex polygons that fill it: its triangles, joined wherever that leaves no dent (Hertel and Mehlhorn, 1983).
+    pub(super) fn convex_parts(&self) -> Vec<Vec<Flat>> {
+        let corners = Vec::from_iter(self.corners());
+        if self.is_convex() {
+            return vec![corners];
+        }
+        let triangles = self.triangles();
+        let mut apex_over = std::collections::BTreeMap::from_iter(
+            triangles.iter().flat_map(|&[a, b, c]| [([a, b], c), ([b, c], a), ([c, a], b)]),
+        );
+        let mut take = |[from, to]: [u32; 2], fits: &dyn Fn(u32) -> bool| {
+            let apex = apex_over.get(&[from, to]).copied().filter(|&apex| fits(apex))?;
+            [[from, to], [to, apex], [apex, from]].iter().for_each(|edge| _ = apex_over.remove(edge));
+            Some(apex)
+        };
+        let mut parts = Vec::new();
+        for [a, b, _] in triangles {
+            let Some(c) = take([a, b], &|_| true) else { continue };
+            let (mut part, mut side) = (vec![a, b, c], 0);
+            while side < part.len() {
+                let [before, from, to, after] =
+                    [part.len() - 1, 0, 1, 2].map(|step| part[(side + step) % part.len()]);
+                let convex = |apex: u32| {
+                    [[before, from, apex], [apex, to, after]]
+                        .into_iter()
+                        .all(|turn| turns_left(turn.map(|corner| corners[corner as usize])))
+                };
+                match take([to, from], &convex) {
+                    Some(apex) => part.insert(side + 1, apex),
+                    None => side += 1,
+                }
+            }
+            parts.push(part.into_iter().map(|corner| corners[corner as usize]).collect());
+        }
+        parts
+    }
+}
+
+/// Or goes straight on.
+fn turns_left([a, b, c]: [Flat; 3]) -> bool {
+    (b - a).perp(&(c - b)) >= -NO_AREA
+}

@@ -1,0 +1,82 @@
+//! Which shards of a pane the frame still holds, and where the cracks between them run.
+
+use super::outline::{FRAMED, FREE};
+use super::{Flat, Outline};
+use crate::DisjointSets;
+
+/// Shards that share less than this meet only at a corner, in metres.
+const MIN_JOINT: f64 = 1.0e-6;
+/// The frame holds a shard by this many metres of edge, or by this share of a small shard's.
+const GRIP: [f64; 2] = [0.02, 0.1];
+
+/// The cracks along which the shards of one pane still touch.
+pub struct Joints<'a> {
+    shards: Vec<&'a Outline>,
+    /// The two shards, and the ends of what they share.
+    joints: Vec<([usize; 2], [Flat; 2])>,
+}
+
+impl<'a> Joints<'a> {
+    /// Finds them.
+    pub fn between(shards: impl IntoIterator<Item = &'a Outline>) -> Self {
+        let shards = Vec::from_iter(shards);
+        let edges = shards.iter().enumerate().flat_map(|(shard, outline)| {
+            outline.edges().map(move |(from, to)| (from.edge, shard, [from.at, to]))
+        });
+        let mut edges = Vec::from_iter(edges.filter(|(name, ..)| *name < FREE));
+        edges.sort_by_key(|(name, ..)| *name);
+        let mut joints = Vec::new();
+        for crack in edges.chunk_by(|a, b| a.0 == b.0) {
+            for (index, &(_, shard, [from, to])) in crack.iter().enumerate() {
+                let (length, along) = ((to - from).norm(), (to - from).normalize());
+                for &(_, other, ends) in &crack[..index] {
+                    // The other side of a crack runs the other way.
+                    let [end, start] = ends.map(|at| (at - from).dot(&along).clamp(0.0, length));
+                    if end - start > MIN_JOINT {
+                        joints.push(([other, shard], [start, end].map(|distance| from + along * distance)));
+                    }
+                }
+            }
+        }
+        Self { shards, joints }
+    }
+
+    /// For each shard, whether it stays.
+    ///
+    /// One that reaches the frame does. The rest form patches, and a patch stays if more than the share `wedged`
+    /// of its border lies against shards that reach the frame, the remainder being holes.
+    pub fn held(&self, wedged: f64) -> Vec<bool> {
+        let framed = Vec::from_iter(self.shards.iter().map(|shard| {
+            let grip: f64 = shard
+                .edges()
+                .filter(|(from, _)| from.edge == FRAMED)
+                .map(|(from, to)| (to - from.at).norm())
+                .sum();
+            grip >= GRIP[0].min(GRIP[1] * shard.perimeter())
+        }));
+        let mut patches = DisjointSets::new(framed.len());
+        for &([a, b], _) in self.joints.iter().filter(|([a, b], _)| !framed[*a] && !framed[*b]) {
+            patches.join(a as u32, b as u32);
+        }
+        let patch = Vec::from_iter((0..framed.len() as u32).map(|shard| patches.find(shard) as usize));
+        let (mut border, mut backed) = (vec![0.0; framed.len()], vec![0.0; framed.len()]);
+        self.shards.iter().zip(&patch).for_each(|(shard, &patch)| border[patch] += shard.perimeter());
+        for &([a, b], [from, to]) in &self.joints {
+            match (framed[a], framed[b]) {
+                (false, false) => border[patch[a]] -= 2.0 * (to - from).norm(),
+                (true, true) => {}
+                _ => backed[patch[if framed[a] { b } else { a }]] += (to - from).norm(),
+            }
+        }
+        framed
+            .iter()
+            .zip(patch)
+            .map(|(&framed, patch)| framed || backed[patch] > wedged * border[patch].max(0.0))
+            .collect()
+    }
+
+    /// The cracks that have a shard on both sides, among those that are `kept`.
+    pub fn lines<'b>(&'b self, kept: &'b [bool]) -> impl Iterator<Item = [Flat; 2]> + 'b {
+        self.joints.iter().filter(|([a, b], _)| kept[*a] && kept[*b]).map(|(_, ends)| *ends)
+    }
+}
