@@ -90,14 +90,17 @@ impl Cracker {
         }
         let growth = libm::pow(web.radii[1] / web.radii[0], 1.0 / f64::from(web.rings.max(2) - 1));
         let (mut shards, mut radius) = (Vec::new(), web.radii[0]);
-        for _ in 0..web.rings {
+        for ring in 1..=web.rings {
             for (wedge, sides) in &mut wedges {
+                // The last ring crosses steeply, which gives what stays in the frame its points.
+                let slant = if ring == web.rings {
+                    self.random.between(0.3, 0.8).copysign(self.random.between(-1.0, 1.0))
+                } else {
+                    self.random.between(-0.2, 0.2)
+                };
                 let shift = self.random.between(-0.2, 0.2);
-                let [from, to] = sides.map(|angle| {
-                    web.centre
-                        + heading(angle)
-                            * radius
-                            * (1.0 + web.irregularity * (shift + self.random.between(-0.2, 0.2)))
+                let [from, to] = [(sides[0], slant), (sides[1], -slant)].map(|(angle, slant)| {
+                    web.centre + heading(angle) * radius * libm::exp(web.irregularity * (shift + slant))
                 });
                 let [outer, inner] = self.crack(std::mem::take(wedge), &from, &(to - from));
                 *wedge = outer;

@@ -9,6 +9,12 @@ const MIN_JOINT: f64 = 1.0e-6;
 /// The frame holds a shard by this many metres of edge, or by this share of a small shard's.
 const GRIP: [f64; 2] = [0.02, 0.1];
 
+/// A wedged patch has at least this share of its border against shards that reach the frame.
+const WEDGED: f64 = 0.72;
+/// A patch slips out when its area times the length of its open border passes this, in m³: about three bullet holes
+/// round a fifth of a square metre.
+const SLIPS: f64 = 0.07;
+
 /// The cracks along which the shards of one pane still touch.
 pub struct Joints<'a> {
     shards: Vec<&'a Outline>,
@@ -43,9 +49,9 @@ impl<'a> Joints<'a> {
 
     /// For each shard, whether it stays.
     ///
-    /// One that reaches the frame does. The rest form patches, and a patch stays if more than the share `wedged`
-    /// of its border lies against shards that reach the frame, the remainder being holes.
-    pub fn held(&self, wedged: f64) -> Vec<bool> {
+    /// One that reaches the frame does. The rest form patches, which stay while they touch such a shard if the glass
+    /// is `laminated`, and otherwise while they are wedged in: neither mostly bordered by holes, nor large and perforated.
+    pub fn held(&self, laminated: bool) -> Vec<bool> {
         let framed = Vec::from_iter(self.shards.iter().map(|shard| {
             let grip: f64 = shard
                 .edges()
@@ -59,8 +65,11 @@ impl<'a> Joints<'a> {
             patches.join(a as u32, b as u32);
         }
         let patch = Vec::from_iter((0..framed.len() as u32).map(|shard| patches.find(shard) as usize));
-        let (mut border, mut backed) = (vec![0.0; framed.len()], vec![0.0; framed.len()]);
-        self.shards.iter().zip(&patch).for_each(|(shard, &patch)| border[patch] += shard.perimeter());
+        let [mut area, mut border, mut backed] = [(); 3].map(|()| vec![0.0; framed.len()]);
+        for (shard, &patch) in self.shards.iter().zip(&patch) {
+            area[patch] += shard.area();
+            border[patch] += shard.perimeter();
+        }
         for &([a, b], [from, to]) in &self.joints {
             match (framed[a], framed[b]) {
                 (false, false) => border[patch[a]] -= 2.0 * (to - from).norm(),
@@ -68,10 +77,13 @@ impl<'a> Joints<'a> {
                 _ => backed[patch[if framed[a] { b } else { a }]] += (to - from).norm(),
             }
         }
+        let wedged = |patch: usize| {
+            backed[patch] > WEDGED * border[patch] && area[patch] * (border[patch] - backed[patch]) < SLIPS
+        };
         framed
             .iter()
             .zip(patch)
-            .map(|(&framed, patch)| framed || backed[patch] > wedged * border[patch].max(0.0))
+            .map(|(&framed, patch)| framed || (backed[patch] > 0.0 && (laminated || wedged(patch))))
             .collect()
     }
 

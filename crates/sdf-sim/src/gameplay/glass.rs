@@ -16,8 +16,6 @@ const MAX_STANDING: usize = 1024;
 const NEAR_MISS: f64 = 0.01;
 /// The fewest shards that a heavy hit makes, where there is room and glass enough.
 const HEAVY_SHARDS: usize = 20;
-/// Plate that no longer reaches the frame stays while this share of its border is against glass that does.
-const WEDGED: f64 = 0.72;
 /// The impulse that doubles a hole's area, in N·s.
 const DOUBLING_IMPULSE: f32 = 25.0;
 
@@ -125,8 +123,9 @@ impl Gameplay {
         let hole = if plan.hit.radius.is_some() { wanted_hole } else { wanted_hole.min(0.5 * span) };
         let nearest = before.iter().map(|shard| distance(&shard.outline)).fold(f64::MAX, f64::min);
         let all_of_it = settings.kind == GlassKind::Tempered;
-        let (struck, mut shards): (Vec<_>, Vec<_>) =
-            before.into_iter().partition(|shard| all_of_it || distance(&shard.outline) <= hole.max(nearest));
+        let (struck, mut shards): (Vec<_>, Vec<_>) = before.into_iter().partition(|shard| {
+            all_of_it || distance(&shard.outline) <= nearest.max(hole * severity(plan.hit.power).3)
+        });
 
         let room = (settings.maximum_shards as usize)
             .min(MAX_STANDING.saturating_sub(shards.len()))
@@ -147,17 +146,18 @@ impl Gameplay {
             .min_by(|a, b| distance(&a.outline).total_cmp(&distance(&b.outline)))
             .map(|shard| shard.index);
         let in_hole = |shard: &Shard, radius: f64| (shard.outline.centroid() - aim.at).norm() < radius;
+        let crushed = struck.iter().filter(|shard| distance(&shard.outline) < hole / 3.0).count() > 2;
         let knocked_out = |shard: &Arc<Shard>| match settings.kind {
             _ if prop.body == PropBody::Dynamic => true,
             GlassKind::Plate => new(shard) && (in_hole(shard, hole) || Some(shard.index) == closest),
             // The film gives way only where the glass was crushed before.
-            GlassKind::Laminated => new(shard) && struck.len() > 1 && in_hole(shard, hole / 3.0),
+            GlassKind::Laminated => new(shard) && crushed && in_hole(shard, hole / 3.0),
             _ => true,
         };
         let (mut loose, left): (Vec<_>, Vec<_>) =
             shards.into_iter().partition(|shard| knocked_out(shard) || shard.built(&prop.form).is_none());
         let joints = Joints::between(left.iter().map(|shard| &shard.outline));
-        let held = joints.held(if settings.kind == GlassKind::Laminated { 0.0 } else { WEDGED });
+        let held = joints.held(settings.kind == GlassKind::Laminated);
         let lines = joints.lines(&held).map(|ends| ends.map(|at| prop.pane_point(aim.pane, &at))).collect();
         let mut standing = Vec::new();
         for (shard, held) in left.into_iter().zip(held) {
