@@ -3,7 +3,7 @@
 use sdf_core::{DestructionMode, Error, PhysicsMode, Power, Profile, Result, json};
 use sdf_fracture::{Asset, Pattern, Prepared, Solid, map_each};
 
-use crate::repair::{Repaired, repair};
+use crate::repair::{Repaired, Wishes, repair};
 use crate::{Choices, Files, Material, PartKind, Preset, RepairReport, Source, collision, hollow};
 
 /// A bake that is ready to run.
@@ -89,12 +89,12 @@ impl Bake {
         progress(Stage::Repair);
         let Repaired { mut solid, parts, report } = self.repair(source, wall)?;
         progress(Stage::Hollow);
-        let hollow = wall
-            .filter(|_| choices.pattern != Pattern::Precut)
-            .and_then(|wall| hollow::deep_inside(&solid, wall));
+        // A preset's wall is for lumps. One that was asked for applies to anything thick enough.
+        let insists = choices.hollow != self.preset.choices().hollow;
+        let hollow = wall.and_then(|wall| hollow::hollow(&solid, wall, choices.pattern, insists));
         let hollow =
             hollow.and_then(|hollow| solid.minus(&hollow).map(|vessel| solid = vessel).and(Some(hollow)));
-        if wall.is_some() && hollow.is_none() && choices.hollow != self.preset.choices().hollow {
+        if wall.is_some() && hollow.is_none() && insists {
             warnings.push("it was not hollowed: little of it lies deeper than that wall".into());
         }
 
@@ -154,24 +154,21 @@ impl Bake {
             let material = source.materials[source.mesh.slots[triangle as usize] as usize].name();
             nodes.chain([material, "*"]).find_map(|name| overrides.get(name).copied())
         };
+        let wishes = Wishes { kind_of: &kind_of, wall, parts: self.choices.pattern.follows_parts() };
         if self.choices.pattern == Pattern::Precut {
-            return repair_each_node(source, &kind_of, wall);
+            return repair_each_node(source, &wishes);
         }
-        repair(&source.mesh, &Vec::from_iter(0..source.mesh.triangles.len() as u32), &kind_of, wall)
+        repair(&source.mesh, &Vec::from_iter(0..source.mesh.triangles.len() as u32), &wishes)
     }
 }
 
 /// Pieces that an artist has cut: each node is one, or each separate body if there is only one node.
-fn repair_each_node(
-    source: &Source,
-    kind_of: &(dyn Fn(u32) -> Option<PartKind> + Sync),
-    wall: Option<f64>,
-) -> Result<Repaired> {
+fn repair_each_node(source: &Source, wishes: &Wishes) -> Result<Repaired> {
     let mut nodes = vec![Vec::new(); source.nodes.len()];
     (0..).zip(&source.node_of).for_each(|(triangle, &node)| nodes[node as usize].push(triangle));
     nodes.retain(|triangles| !triangles.is_empty());
     let mut whole = Repaired { solid: Solid::default(), parts: Vec::new(), report: RepairReport::default() };
-    for repaired in map_each(&nodes, |triangles| repair(&source.mesh, triangles, kind_of, wall)) {
+    for repaired in map_each(&nodes, |triangles| repair(&source.mesh, triangles, wishes)) {
         let Repaired { solid, parts, report } = repaired?;
         whole.solid.append(&solid);
         whole.parts.extend(if nodes.len() == 1 && !parts.is_empty() { parts } else { vec![solid] });

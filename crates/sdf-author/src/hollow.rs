@@ -1,26 +1,58 @@
 //! Hollows a lump into a vessel, leaving its outside as it is.
 
 use sdf_core::{Purpose, Random};
-use sdf_fracture::{Field, Point, Sampler, Solid};
+use sdf_fracture::{Field, Pattern, Point, Sampler, Solid};
 
 use crate::trace::trace;
 
-/// A solid is a lump if hollowing would remove this share of it. Below that it has walls already.
-const LUMP: f64 = 0.25;
+/// Hollowing is not worth it unless it removes this share of the solid.
+const WORTHWHILE: f64 = 0.25;
+/// A lump's deepest point is deeper than this share of its width. A bowl's, a plate's or a table's is not.
+const LUMP_DEPTH: f64 = 0.14;
 const PROBES: usize = 200;
 /// The fewest and the most grid cells that the lining is traced on.
 const CELLS: [f64; 2] = [6000.0, 150_000.0];
 /// How far simplifying may move the lining, as a share of the wall.
 const LINING_ERROR: f64 = 0.2;
 
-/// The space that lies deeper than `wall` metres inside the solid; `None` if there is too little of it.
-pub(crate) fn deep_inside(solid: &Solid, wall: f64) -> Option<Solid> {
-    let field = Field::new(solid.faces());
-    let (inside, mut random) = (Sampler::new(solid), Random::new(0, Purpose::Probe, [3, 0]));
-    let deep = (0..PROBES).filter(|_| field.distance(&inside.draw(&mut random), 2.0 * wall) > wall).count();
-    if (deep as f64) < LUMP * PROBES as f64 {
+/// The space to take out of the solid to leave walls `wall` metres thick; `None` if there is too little of it.
+///
+/// Unless the caller `insists`, a solid that has walls already is left alone, however thick they are.
+pub(crate) fn hollow(solid: &Solid, wall: f64, pattern: Pattern, insists: bool) -> Option<Solid> {
+    if pattern == Pattern::Precut {
         return None;
     }
+    let field = Field::new(solid.faces());
+    let (inside, mut random) = (Sampler::new(solid), Random::new(0, Purpose::Probe, [3, 0]));
+    let probes = (0..PROBES).map(|_| inside.draw(&mut random));
+    let deep = Vec::from_iter(
+        probes.map(|point| (field.distance(&point, f64::MAX), point)).filter(|(depth, _)| *depth > wall),
+    );
+    let (depth, deepest) = deep.iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+    if (deep.len() as f64) < WORTHWHILE * PROBES as f64
+        || (!insists && *depth < LUMP_DEPTH * width_at(solid, deepest))
+    {
+        return None;
+    }
+    // Boards have flat backs, whatever is carved on their fronts.
+    let flat =
+        matches!(pattern, Pattern::Planks | Pattern::Boards).then(|| solid.lining(deepest, wall)).flatten();
+    flat.filter(|lining| lining.volume() > WORTHWHILE * solid.volume())
+        .or_else(|| (insists || pattern != Pattern::Boards).then(|| traced(solid, &field, wall)).flatten())
+}
+
+/// The middle one of the three sizes of the body that the point is in.
+fn width_at(solid: &Solid, point: &Point) -> f64 {
+    let bodies = solid.shells().into_iter().map(|shell| shell.extent());
+    let widths = bodies.filter(|extent| extent.distance_squared(point) == 0.0).map(|extent| {
+        let size = extent.size();
+        size.sum() - size.min() - size.max()
+    });
+    widths.fold(0.0, f64::max)
+}
+
+/// What lies deeper than `wall`, following the outside.
+fn traced(solid: &Solid, field: &Field, wall: f64) -> Option<Solid> {
     let extent = solid.extent();
     let [coarsest, finest] = CELLS.map(|cells| libm::cbrt(extent.size().product() / cells));
     let spacing = (1.5 * wall).clamp(finest, coarsest);

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::parallel::map_each;
-use crate::{Extent, Origin, Point, Solid, area_vector};
+use crate::{Extent, HalfSpace, Origin, Point, Solid, area_vector};
 
 /// Triangles count as face to face when their normals' dot product is below this.
 const FACING: f64 = -0.9;
+/// Up to this many pairs of triangles are simply all compared.
+const FEW_PAIRS: usize = 1024;
 
 /// Sums over the face that two pieces share.
 #[derive(Clone, Copy, Default)]
@@ -54,7 +56,7 @@ pub(crate) fn find_seams(pieces: &[Solid], gap: f64, abut: bool) -> Seams {
     }
     let walls = Vec::from_iter(walls.into_values());
     let mut seams = Seams::new();
-    for (pair, seam) in map_each(&walls, |facets| sweep(facets, gap)).iter().flatten() {
+    for (pair, seam) in map_each(&walls, |facets| seams_among(facets, gap)).iter().flatten() {
         add_seam(&mut seams, *pair, seam);
     }
     // Pieces that meet only along an edge overlap by rounding alone.
@@ -62,38 +64,49 @@ pub(crate) fn find_seams(pieces: &[Solid], gap: f64, abut: bool) -> Seams {
     seams
 }
 
-fn sweep(facets: &[Facet], gap: f64) -> Seams {
-    let axis = Extent::of(facets.iter().flat_map(|facet| &facet.corners)).size().imax();
-    let mut facets = Vec::from_iter(facets);
-    facets.sort_by(|a, b| a.extent.min[axis].total_cmp(&b.extent.min[axis]));
+/// The facets must be in order of their pieces.
+fn seams_among(facets: &[Facet], gap: f64) -> Seams {
+    let pieces = facets.chunk_by(|a, b| a.piece == b.piece).map(Vec::from_iter);
+    let pieces = Vec::from_iter(pieces.map(|facets| (extent_of(&facets), facets)));
     let mut seams = Seams::new();
-    for (index, a) in facets.iter().enumerate() {
-        for b in facets[index + 1..].iter().take_while(|b| b.extent.min[axis] <= a.extent.max[axis]) {
-            if a.piece != b.piece
-                && a.extent.overlaps(&b.extent)
-                && a.normal.dot(&b.normal) < FACING
-                && let Some(seam) = overlap(a, b, gap)
-            {
-                add_seam(&mut seams, [a.piece, b.piece], &seam);
-            }
+    for (index, (extent, a)) in pieces.iter().enumerate() {
+        for (_, b) in pieces[index + 1..].iter().filter(|(other, _)| other.overlaps(extent)) {
+            add_overlaps(a, b, gap, &mut seams);
         }
     }
     seams
+}
+
+fn extent_of(facets: &[&Facet]) -> Extent {
+    Extent::of(facets.iter().flat_map(|facet| [&facet.extent.min, &facet.extent.max]))
+}
+
+/// Halves the longer list until few pairs are left to compare.
+fn add_overlaps(a: &[&Facet], b: &[&Facet], gap: f64, seams: &mut Seams) {
+    let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+    let reach = extent_of(short);
+    let mut long = Vec::from_iter(long.iter().copied().filter(|facet| facet.extent.overlaps(&reach)));
+    if long.len() * short.len() > FEW_PAIRS {
+        let axis = extent_of(&long).size().imax();
+        long.sort_by(|a, b| a.extent.centre()[axis].total_cmp(&b.extent.centre()[axis]));
+        return long.chunks(long.len().div_ceil(2)).for_each(|half| add_overlaps(short, half, gap, seams));
+    }
+    for (a, b) in long.iter().flat_map(|a| short.iter().map(move |b| (a, b))) {
+        if a.normal.dot(&b.normal) < FACING
+            && a.extent.overlaps(&b.extent)
+            && let Some(seam) = overlap(a, b, gap)
+        {
+            add_seam(seams, [a.piece, b.piece], &seam);
+        }
+    }
 }
 
 /// The part of `b` that lies in front of `a`, if it is within `gap` of it.
 fn overlap(a: &Facet, b: &Facet, gap: f64) -> Option<Seam> {
     let mut polygon = b.corners.to_vec();
     for side in 0..3 {
-        let inward = a.normal.cross(&(a.corners[(side + 1) % 3] - a.corners[side]));
-        let depth = |point: &Point| inward.dot(&(point - a.corners[side]));
-        let mut kept = Vec::with_capacity(polygon.len() + 1);
-        for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-            let (start, end) = (depth(from), depth(to));
-            kept.extend((start > 0.0).then_some(*from));
-            kept.extend(((start > 0.0) != (end > 0.0)).then(|| from.lerp(to, start / (start - end))));
-        }
-        polygon = kept;
+        let along = a.corners[(side + 1) % 3] - a.corners[side];
+        polygon = HalfSpace::new(along.cross(&a.normal), a.corners[side]).trim(&polygon);
     }
     let (first, rest) = polygon.split_first()?;
     let mut seam = Seam::default();

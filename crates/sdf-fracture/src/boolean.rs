@@ -81,6 +81,12 @@ impl Labels {
     }
 }
 
+/// No operand crosses itself, so the slow engine is needed only for edges that more than two triangles share.
+fn apply(operation: OpType, a: &Manifold, b: &Manifold) -> Manifold {
+    let is_soup = a.as_impl().is_soup || b.as_impl().is_soup;
+    a.boolean_with_engine(b, operation, if is_soup { BooleanEngine::Robust } else { BooleanEngine::Exact })
+}
+
 fn sound(manifold: Manifold) -> Option<Manifold> {
     (manifold.status() == types::Error::NoError).then_some(manifold)
 }
@@ -113,7 +119,7 @@ impl Solid {
     fn combine(&self, other: &Self, operation: OpType) -> Option<Self> {
         let mut labels = Labels::default();
         let (a, b) = (labels.import(self)?, labels.import(other)?);
-        labels.export(a.boolean_with_engine(&b, operation, BooleanEngine::Auto))
+        labels.export(apply(operation, &a, &b))
     }
 
     /// What lies in any of the solids, none of which may cross itself. Only those that touch are worked on.
@@ -168,5 +174,5 @@ fn unite_halves(operands: &mut [(Point, Manifold)]) -> Manifold {
     let axis = Extent::of(operands.iter().map(|(centre, _)| centre)).size().imax();
     operands.sort_by(|a, b| a.0[axis].total_cmp(&b.0[axis]));
     let (low, high) = operands.split_at_mut(operands.len() / 2);
-    unite_halves(low).boolean_with_engine(&unite_halves(high), OpType::Add, BooleanEngine::Auto)
+    apply(OpType::Add, &unite_halves(low), &unite_halves(high))
 }

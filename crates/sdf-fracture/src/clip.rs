@@ -94,6 +94,11 @@ impl<'a> Stock<'a> {
         self.polygons().map(|(polygon, origin)| (polygon.to_vec(), origin)).chain(caps).collect()
     }
 
+    /// The corners of what is left of the solid's own surface.
+    pub(crate) fn surface_points(&self) -> impl Iterator<Item = &Point> {
+        self.corners.iter().map(|&corner| &self.points[corner as usize])
+    }
+
     fn polygons(&self) -> impl Iterator<Item = (&[u32], Origin)> {
         let starts = std::iter::once(0).chain(self.polygons.iter().map(|(end, _)| *end));
         let polygon = |(start, &(end, triangle)): (u32, &(u32, u32))| {

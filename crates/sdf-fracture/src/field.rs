@@ -1,7 +1,7 @@
 //! How far inside a triangle soup a point is: distance, and the fast winding number (Barill et al., 2018).
 
 use crate::geometry::solid_angle;
-use crate::{Extent, Point, area_vector};
+use crate::{Extent, Point, area_vector, closest_point};
 
 const LEAF_SIZE: usize = 6;
 /// A group of triangles counts as one dipole from this many of its radii away.
@@ -94,11 +94,37 @@ impl Field {
         self.search(0, point, (limit * limit, None)).1
     }
 
+    /// Whether a ray leaves without meeting a triangle, from either side.
+    pub fn escapes(&self, origin: &Point, direction: &Point) -> bool {
+        !self.blocks(0, origin, direction)
+    }
+
+    fn blocks(&self, index: usize, origin: &Point, direction: &Point) -> bool {
+        let node = &self.nodes[index];
+        let [low, high] =
+            [node.extent.min, node.extent.max].map(|corner| (corner - origin).component_div(direction));
+        if low.inf(&high).max().max(0.0) > low.sup(&high).min() {
+            return false;
+        }
+        if node.second != 0 {
+            return self.blocks(index + 1, origin, direction) || self.blocks(node.second, origin, direction);
+        }
+        self.faces[node.faces.clone()].iter().any(|(corners, _)| {
+            let [a, b, c] = corners.map(|corner| corner - origin);
+            let side = a.dot(&b.cross(&c));
+            side != 0.0
+                && [(a, b), (b, c), (c, a)]
+                    .iter()
+                    .all(|(from, to)| from.cross(to).dot(direction) * side >= 0.0)
+        })
+    }
+
     fn search(&self, index: usize, point: &Point, best: Nearest) -> Nearest {
         let node = &self.nodes[index];
         if node.second == 0 {
             let faces = self.faces[node.faces.clone()].iter();
-            let found = faces.map(|(corners, face)| (distance_squared(corners, point), Some(*face)));
+            let found = faces
+                .map(|(corners, face)| ((closest_point(corners, point) - point).norm_squared(), Some(*face)));
             return found.fold(best, |best, next| if next.0 < best.0 { next } else { best });
         }
         let mut children =
@@ -111,18 +137,4 @@ impl Field {
         };
         children.into_iter().fold(best, visit)
     }
-}
-
-fn distance_squared(corners: &[Point; 3], point: &Point) -> f64 {
-    let facing = area_vector(corners);
-    let edges = [0, 1, 2].map(|i| (point - corners[i], corners[(i + 1) % 3] - corners[i]));
-    if edges.iter().all(|(offset, edge)| edge.cross(offset).dot(&facing) > 0.0) {
-        let height = edges[0].0.dot(&facing);
-        return height * height / facing.norm_squared();
-    }
-    let to_edge = |(offset, edge): &(Point, Point)| {
-        let share = (offset.dot(edge) / edge.norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-        (offset - edge * share).norm_squared()
-    };
-    edges.iter().map(to_edge).fold(f64::MAX, f64::min)
 }

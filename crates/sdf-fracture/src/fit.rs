@@ -13,8 +13,8 @@ const FINE_CORNERS: usize = 32;
 const MIN_THICKNESS: f64 = 0.004;
 /// One hull will do if it is no larger than this, relative to the solid.
 const LOOSE_FIT: f64 = 1.6;
-/// A split must leave no more than this share of the hull's volume.
-const WORTH_SPLITTING: f64 = 0.78;
+/// Each further hull must take this share off their volume.
+const WORTH_A_HULL: f64 = 0.07;
 
 /// What a piece collides as, measured from `centre`. Corners are at least about `spacing` apart.
 pub(crate) fn piece_hulls(solid: &Solid, centre: &Point, shape: PieceCollision, spacing: f64) -> Vec<Hull> {
@@ -37,7 +37,12 @@ pub(crate) fn piece_hulls(solid: &Solid, centre: &Point, shape: PieceCollision, 
             .flatten()
             .or(Some(hull))
     };
-    clouds.iter().filter_map(hull).collect()
+    let hulls = Vec::from_iter(clouds.iter().filter_map(hull));
+    if hulls.is_empty() {
+        Vec::from_iter(hull(&Frame::of(solid).thickened(MIN_THICKNESS).corners()))
+    } else {
+        hulls
+    }
 }
 
 /// Hulls that follow a table, a shelf or an open crate closely enough to put things on, under and in it.
@@ -81,7 +86,7 @@ impl<'a> Chunk<'a> {
         Some(Self { volume: hull.to_solid().volume(), hull, stock })
     }
 
-    /// The best of the cuts through its middle, if that is worth a hull more.
+    /// The best of the cuts through its middle.
     fn halves(&self) -> Option<[Self; 2]> {
         let mass = self.hull.mass(1.0);
         let halves = mass.axes().into_iter().filter_map(|axis| {
@@ -89,25 +94,30 @@ impl<'a> Chunk<'a> {
             Some([Self::new(self.stock.clip(&plane)?)?, Self::new(self.stock.clip(&plane.opposite())?)?])
         });
         let sum = |[a, b]: &[Self; 2]| a.volume + b.volume;
-        halves
-            .min_by(|a, b| sum(a).total_cmp(&sum(b)))
-            .filter(|halves| sum(halves) < WORTH_SPLITTING * self.volume)
+        halves.min_by(|a, b| sum(a).total_cmp(&sum(b)))
     }
 }
 
 /// The points of up to `limit` parts of the solid that are each nearly convex.
 fn convex_clouds(solid: &Solid, limit: usize) -> Vec<Vec<Point>> {
-    let target = LOOSE_FIT * solid.volume();
-    let (mut open, mut done) = (Vec::from_iter(Chunk::new(Stock::new(solid))), Vec::new());
-    while open.len() + done.len() < limit
-        && open.iter().chain(&done).map(|chunk: &Chunk| chunk.volume).sum::<f64>() > target
-    {
-        open.sort_by(|a, b| a.volume.total_cmp(&b.volume));
-        let Some(largest) = open.pop() else { break };
-        match largest.halves() {
-            Some(halves) => open.extend(halves),
-            None => done.push(largest),
+    let whole = Chunk::new(Stock::new(solid));
+    // A sheet's hull is padded, and no split takes that away.
+    let thinnest = |chunk: &Chunk| MIN_THICKNESS * chunk.hull.to_solid().area() / 2.0;
+    let target = LOOSE_FIT * whole.as_ref().map_or(0.0, thinnest).max(solid.volume());
+    let mut chunks = Vec::from_iter(whole);
+    let (mut best, mut to_beat) = (Vec::new(), f64::MAX);
+    // The first cut of a curved shard gains little, so the search goes on past it.
+    loop {
+        let volume: f64 = chunks.iter().map(|chunk| chunk.volume).sum();
+        if volume < to_beat {
+            (best, to_beat) = (chunks.iter().map(|chunk| chunk.stock.points().to_vec()).collect(), volume);
         }
+        to_beat *= 1.0 - WORTH_A_HULL;
+        if chunks.len() >= limit || volume <= target {
+            return best;
+        }
+        chunks.sort_by(|a, b| a.volume.total_cmp(&b.volume));
+        let Some(halves) = chunks.pop().and_then(|largest| largest.halves()) else { return best };
+        chunks.extend(halves);
     }
-    open.iter().chain(&done).map(|chunk| chunk.stock.points().to_vec()).collect()
 }

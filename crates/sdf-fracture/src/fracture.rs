@@ -9,9 +9,7 @@ use crate::fit::piece_hulls;
 use crate::merge::merge_crumbs;
 use crate::noise::Bend;
 use crate::parallel::map_each;
-use crate::{
-    Asset, AssetData, Bond, Collision, Mesh, Pattern, Piece, Point, Recipe, Solid, area_vector, pattern, wood,
-};
+use crate::{Asset, AssetData, Bond, Collision, Mesh, Pattern, Piece, Point, Recipe, Solid, pattern, wood};
 
 /// The default smallest piece, as a share of the prop's diagonal.
 const MIN_PIECE_SIZE: f64 = 0.02;
@@ -126,7 +124,7 @@ impl Prepared {
             return Ok(None);
         }
         // A lump's pieces are as wide as their volume says, and a shell's as their area does.
-        let area: f64 = self.solid.faces().map(|corners| area_vector(&corners).norm()).sum();
+        let area = self.solid.area();
         let piece_size =
             libm::cbrt(self.solid.volume() / count as f64).max((area / 2.0 / count as f64).sqrt());
         Bend::new(&recipe.noise, piece_size, recipe.seed)

@@ -33,6 +33,28 @@ impl Frame {
         }
     }
 
+    /// The same box with no side shorter than `least`.
+    pub(crate) fn thickened(self, least: f64) -> Self {
+        Self { size: self.size.map(|side| side.max(least)), ..self }
+    }
+
+    /// The same box, its first axis along the grooves in the solid's skin if its face is about square.
+    pub(crate) fn along_grooves(mut self, solid: &Solid) -> Self {
+        // How many edges run the whole way along an axis, counted from both of their sides.
+        let lines = |axis: usize| {
+            let skin = solid.faces().zip(&solid.origins).filter(|(_, origin)| origin.skin().is_some());
+            let edges = skin.flat_map(|([a, b, c], _)| [b - a, c - b, a - c]);
+            let lengths = edges.map(|edge| (edge.dot(&self.axes[axis]).abs(), edge.norm()));
+            lengths.filter(|(along, whole)| *along > 0.995 * whole).map(|(along, _)| along).sum::<f64>()
+                / self.size[axis]
+        };
+        if self.size[1] > 0.7 * self.size[0] && lines(1) > 1.5 * lines(0) + 2.0 {
+            self.axes.swap(0, 1);
+            self.size.swap(0, 1);
+        }
+        self
+    }
+
     pub(crate) fn volume(&self) -> f64 {
         self.size.iter().product()
     }

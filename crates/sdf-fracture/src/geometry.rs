@@ -8,6 +8,20 @@ pub fn area_vector([a, b, c]: &[Point; 3]) -> Point {
     (b - a).cross(&(c - a)) * 0.5
 }
 
+/// The point of a triangle that is nearest to `point`.
+pub fn closest_point(corners: &[Point; 3], point: &Point) -> Point {
+    let facing = area_vector(corners);
+    let edges = [0, 1, 2].map(|i| (point - corners[i], corners[(i + 1) % 3] - corners[i]));
+    if edges.iter().all(|(offset, edge)| edge.cross(offset).dot(&facing) > 0.0) {
+        return point - facing * (edges[0].0.dot(&facing) / facing.norm_squared());
+    }
+    let [a, b, c] = edges.map(|(offset, edge)| {
+        offset - edge * (offset.dot(&edge) / edge.norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
+    });
+    let shorter = |a: Point, b: Point| if b.norm_squared() < a.norm_squared() { b } else { a };
+    point - shorter(shorter(a, b), c)
+}
+
 /// Two unit vectors that make a right-handed frame with the unit vector `normal`.
 pub(crate) fn tangents(normal: &Point) -> [Point; 2] {
     let first = Point::ith(normal.iamin(), 1.0).cross(normal).normalize();
@@ -63,7 +77,7 @@ impl Extent {
     }
 
     /// The six half-spaces that bound it.
-    pub(crate) fn sides(&self) -> Vec<HalfSpace> {
+    pub fn sides(&self) -> Vec<HalfSpace> {
         let side = |axis: usize| {
             [HalfSpace::below(axis, self.max[axis]), HalfSpace::below(axis, self.min[axis]).opposite()]
         };
@@ -107,6 +121,17 @@ impl HalfSpace {
         self.normal.dot(point) - self.offset
     }
 
+    /// What is left of a convex polygon inside it.
+    pub fn trim(&self, polygon: &[Point]) -> Vec<Point> {
+        let mut kept = Vec::with_capacity(polygon.len() + 1);
+        for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+            let (start, end) = (self.distance(from), self.distance(to));
+            kept.extend((start < 0.0).then_some(*from));
+            kept.extend(((start < 0.0) != (end < 0.0)).then(|| from.lerp(to, start / (start - end))));
+        }
+        kept
+    }
+
     /// The other side of the same plane.
     #[must_use]
     pub fn opposite(&self) -> Self {
@@ -115,7 +140,7 @@ impl HalfSpace {
 
     /// The same wall, moved outwards by `distance`.
     #[must_use]
-    pub(crate) fn pushed(&self, distance: f64) -> Self {
+    pub fn pushed(&self, distance: f64) -> Self {
         Self { offset: self.offset + distance, ..*self }
     }
 }

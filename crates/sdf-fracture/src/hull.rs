@@ -51,13 +51,15 @@ impl Face {
         let length = self.normal.cast::<f64>().norm();
         candidates.retain(|&point| {
             let height = self.height(&grid[point as usize]) as f64 / length;
+            // A point that is level with this face may stand far out from another.
+            if height < NEGLIGIBLE {
+                return true;
+            }
             if height > self.highest.0 {
                 self.highest = (height, point);
             }
-            if height > 0.0 {
-                self.above.push(point);
-            }
-            height <= 0.0
+            self.above.push(point);
+            false
         });
     }
 }
@@ -94,6 +96,19 @@ impl Hull {
             points: used.iter().map(|&corner| points[corner as usize].cast()).collect(),
             triangles: faces.iter().map(|face| face.corners.map(rename)).collect(),
         };
+        // A corner that lies on a straight edge can stand out on the grid, and then makes a face with no area.
+        let middle = |face: &Face| {
+            let corners = face.corners.map(|corner| hull.points[rename(corner) as usize].cast::<f64>());
+            let across =
+                |corner: usize| (corners[(corner + 1) % 3] - corners[(corner + 2) % 3]).norm_squared();
+            let widest = (0..3).max_by(|&a, &b| across(a).total_cmp(&across(b)))?;
+            (area_vector(&corners).norm_squared() == 0.0).then_some(face.corners[widest])
+        };
+        if let Some(needless) = faces.iter().find_map(middle) {
+            let rest =
+                used.iter().filter(|&&corner| corner != needless).map(|&corner| points[corner as usize]);
+            return Self::around(&Vec::from_iter(rest), max_corners);
+        }
         hull.is_sound().then_some(hull)
     }
 
@@ -186,9 +201,15 @@ fn add_corner(grid: &[GridPoint], faces: &mut Vec<Face>, apex: u32) {
         }
         !seen
     });
+    let old = faces.len();
     for &[from, to] in edges.iter().filter(|&&[from, to]| !edges.contains(&[to, from])) {
         let mut face = Face::new(grid, [from, to, apex]);
         face.claim(grid, &mut orphans);
         faces.push(face);
+    }
+    // Those that are barely above a new face may be well above an old one.
+    orphans.retain(|&point| faces[old..].iter().any(|face| face.height(&grid[point as usize]) >= 0));
+    if !orphans.is_empty() {
+        faces[..old].iter_mut().for_each(|face| face.claim(grid, &mut orphans));
     }
 }

@@ -32,7 +32,7 @@ pub use clip::{outlines, triangulate};
 pub use field::Field;
 pub use fit::fitted_hulls;
 pub use fracture::Prepared;
-pub use geometry::{Extent, HalfSpace, Point, area_vector};
+pub use geometry::{Extent, HalfSpace, Point, area_vector, closest_point};
 pub use hull::Hull;
 pub use mass::{Inertia, Mass};
 pub use mesh::{Mesh, Vertex};

@@ -36,6 +36,13 @@ pub enum Pattern {
     Precut,
 }
 
+impl Pattern {
+    /// Whether it first takes the prop apart as it was modelled.
+    pub fn follows_parts(self) -> bool {
+        matches!(self, Self::Grain | Self::Planks | Self::Staves | Self::Boards | Self::Precut)
+    }
+}
+
 /// What a piece collides as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -4,7 +4,7 @@ use sdf_core::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::clip::Stock;
-use crate::{Extent, HalfSpace, Mass, Point};
+use crate::{Extent, HalfSpace, Mass, Point, area_vector};
 
 /// Where a solid's triangle came from, which decides how it is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -75,6 +75,11 @@ impl Solid {
     pub fn volume(&self) -> f64 {
         let apex = self.points.first().copied().unwrap_or_default();
         self.faces().map(|[a, b, c]| (a - apex).dot(&(b - apex).cross(&(c - apex)))).sum::<f64>() / 6.0
+    }
+
+    /// The area of its surface, in m².
+    pub fn area(&self) -> f64 {
+        self.faces().map(|corners| area_vector(&corners).norm()).sum()
     }
 
     /// Its mass at `density` kg/m³.

@@ -4,6 +4,8 @@
 
 mod holes;
 mod interior;
+mod leaks;
+mod lids;
 mod parts;
 mod seams;
 mod sheets;
@@ -96,20 +98,24 @@ impl RepairReport {
 
 pub(crate) struct Repaired {
     pub(crate) solid: Solid,
-    /// The solids whose union it is; none if it has modelled cavities.
+    /// The solids whose union it is; none if they were not asked for, or it has modelled cavities.
     pub(crate) parts: Vec<Solid>,
     pub(crate) report: RepairReport,
 }
 
+/// What the rest of the bake asks of repair.
+pub(crate) struct Wishes<'a> {
+    /// The override for the part that a source triangle is in.
+    pub(crate) kind_of: &'a (dyn Fn(u32) -> Option<PartKind> + Sync),
+    /// What hollowing will leave, in metres.
+    pub(crate) wall: Option<f64>,
+    /// Whether the parts are wanted as well as their union.
+    pub(crate) parts: bool,
+}
+
 /// Repairs these triangles of the mesh.
-///
-/// `kind_of` gives the override for the part that a source triangle is in. `wall` is what hollowing will leave.
-pub(crate) fn repair(
-    mesh: &Mesh,
-    triangles: &[u32],
-    kind_of: &(dyn Fn(u32) -> Option<PartKind> + Sync),
-    wall: Option<f64>,
-) -> Result<Repaired> {
+pub(crate) fn repair(mesh: &Mesh, triangles: &[u32], wishes: &Wishes) -> Result<Repaired> {
+    let Wishes { kind_of, wall, .. } = *wishes;
     let mut report = RepairReport::default();
     let mut soup = weld::weld(mesh, triangles, &mut report);
     let size = soup.extent().diagonal();
@@ -126,25 +132,37 @@ pub(crate) fn repair(
 
     let survey = Survey::new(&soup, SHEET_THICKNESS * size);
     let readings = read_surfaces(&surfaces, &survey);
-    let Shells { mut lumps, cavities, openings } =
+    let Shells { lumps, mut sheets, cavities, openings } =
         build_shells(&surfaces, readings, &survey, wall, &mut report);
     let tangled =
         || Error::new(Code::Mesh, "the mesh's parts could not be united; check it for very thin slivers");
-    let mut solid = if cavities.is_empty() { Solid::union(&lumps) } else { with_cavities(&lumps, &cavities) }
+    let all = [&lumps[..], &sheets].concat();
+    let mut solid = if cavities.is_empty() { Solid::union(&all) } else { with_cavities(&all, &cavities) }
         .ok_or_else(tangled)?;
     if !openings.is_empty() && surfaces.iter().all(|(_, kind)| *kind != Some(PartKind::Shell)) {
         let mut fillings = interior::fill_cavities(&mut solid, &survey);
-        // A core would only be hollowed out again.
-        if wall.is_none() {
-            fillings.extend(interior::fill_leaks(&mut solid, &survey, openings));
+        // A prop that is to be hollow may keep the gaps between its lumps.
+        if (wall.is_none() || !sheets.is_empty())
+            && let Some(cores) = Solid::union(&leaks::fillings(&solid, &survey, openings, wall))
+            && !cores.triangles.is_empty()
+            && let Some(filled) = Solid::union(&[solid.clone(), cores.clone()])
+        {
+            solid = filled;
+            fillings.extend(cores.islands());
+            interior::fill_cavities(&mut solid, &survey);
         }
         report.interiors_filled = fillings.len() as u32;
-        lumps.extend(fillings);
+        if wishes.parts && !fillings.is_empty() {
+            // A filling is one part with the sheets round it.
+            sheets.extend(fillings);
+            sheets = Solid::union(&sheets).map_or(sheets, |united| united.islands());
+        }
     }
     if solid.volume() <= 0.0 {
         return Err(Error::new(Code::Mesh, "the mesh encloses no volume, and could not be thickened"));
     }
-    Ok(Repaired { solid, parts: if cavities.is_empty() { lumps } else { Vec::new() }, report })
+    let parts = if wishes.parts && cavities.is_empty() { [lumps, sheets].concat() } else { Vec::new() };
+    Ok(Repaired { solid, parts, report })
 }
 
 /// A connected surface, with its override.
@@ -154,21 +172,14 @@ fn read_surfaces(surfaces: &[Surface], survey: &Survey) -> Vec<Reading> {
     let winding = |point: &Point| survey.field().winding_number(point);
     let mut readings =
         map_each(surfaces, |(surface, kind)| parts::read(surface, *kind, &winding, survey.thickness));
-    let buried = |(index, reading): (usize, &Reading)| match reading {
-        Reading::Lump { solid, holes: 1.., .. } if surfaces.len() > 1 && surfaces[index].1.is_none() => {
-            Some((index, survey.visible().share_in(solid)))
-        }
-        _ => None,
-    };
-    for index in visible::worst_buriers(readings.iter().enumerate().filter_map(buried)) {
-        readings[index] = Reading::Sheet;
-    }
+    lids::spare_skin(surfaces, &mut readings, survey);
     readings
 }
 
 #[derive(Default)]
 struct Shells {
     lumps: Vec<Solid>,
+    sheets: Vec<Solid>,
     cavities: Vec<Solid>,
     /// The triangles whose winding number is what the source's has over that of the closed lumps.
     openings: Vec<[Point; 3]>,
@@ -197,14 +208,16 @@ fn build_shells(
             Reading::Cavity(solid) => shells.cavities.push(solid),
         }
     }
-    shells.lumps.extend(map_each(&thin, |(surface, kind)| {
-        let is_wall = |_: &f64| *kind == Some(PartKind::Shell) || sheets::faces_outwards(surface, survey);
+    shells.sheets = map_each(&thin, |(surface, kind)| {
+        let is_wall =
+            |&wall: &f64| *kind == Some(PartKind::Shell) || sheets::has_room_behind(surface, wall, survey);
         sheets::thicken(surface, wall.filter(is_wall).unwrap_or(survey.thickness))
-    }));
-    let fins = sheets::stray_fins(survey.soup, &shells.lumps, &shells.cavities, survey.thickness);
+    });
+    let kept = Vec::from_iter(shells.lumps.iter().chain(&shells.sheets).chain(&shells.cavities));
+    let fins = sheets::stray_fins(survey.soup, &kept, survey.thickness);
     report.sheets_thickened = (thin.len() + fins.len()) as u32;
-    shells.lumps.extend(fins);
-    shells.lumps.retain(|lump| !lump.triangles.is_empty());
+    shells.sheets.extend(fins);
+    shells.sheets.retain(|sheet| !sheet.triangles.is_empty());
     shells
 }
 

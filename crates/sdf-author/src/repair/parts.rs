@@ -102,8 +102,7 @@ pub(super) fn read(
 
 /// Whether nearly all the skin has the solid right behind it. A wavy sheet's lid crosses it instead.
 fn backs_skin(solid: &Solid, skin: &Solid, thickness: f64) -> bool {
-    let area: f64 = skin.faces().map(|corners| area_vector(&corners).norm()).sum();
-    let behind = spread_over(skin, PROBES).map(|(point, normal)| point - normal * (thickness / 100.0));
+    let behind = spread_over(skin, PROBES).map(|spot| spot.point - spot.normal * (thickness / 100.0));
     let backed = behind.filter(|point| solid.winding_number(point) > 0.5).count();
-    backed as f64 >= 0.9 * PROBES as f64 && solid.volume() > 0.1 * thickness * area
+    backed as f64 >= 0.9 * PROBES as f64 && solid.volume() > 0.1 * thickness * skin.area()
 }

@@ -8,14 +8,19 @@ use super::visible::spread_over;
 use super::weld::{lowest_first, missing_edges};
 use super::{INSIDE, Survey};
 
-/// Whether the prop's inside lies behind most of the sheet.
-pub(super) fn faces_outwards(sheet: &Solid, survey: &Survey) -> bool {
-    let behind = spread_over(sheet, 16).map(|(point, normal)| point - normal * survey.thickness);
+/// Whether the prop's inside lies `depth` metres behind most of the sheet.
+pub(super) fn has_room_behind(sheet: &Solid, depth: f64, survey: &Survey) -> bool {
+    let behind = spread_over(sheet, 16).map(|spot| spot.point - spot.normal * depth);
     behind.filter(|point| survey.field().winding_number(point) > INSIDE).count() >= 12
 }
 
 /// The sheet as a thin solid, whose back looks like its front. Empty if it is too tangled for that.
 pub(super) fn thicken(sheet: &Solid, thickness: f64) -> Solid {
+    slab(sheet, [0.0, thickness])
+}
+
+/// The solid between two depths behind the sheet.
+pub(super) fn slab(sheet: &Solid, [near, far]: [f64; 2]) -> Solid {
     // Of a sheet modelled with two sides, one is enough.
     let mut seen = BTreeSet::new();
     let one_sided = (0..).zip(&sheet.triangles).filter(|&(_, &[a, b, c])| {
@@ -33,8 +38,10 @@ pub(super) fn thicken(sheet: &Solid, thickness: f64) -> Solid {
     }
     let (count, rim) = (solid.points.len() as u32, missing_edges(&solid.triangles));
     let mut back = solid.clone();
-    for (point, normal) in back.points.iter_mut().zip(normals) {
-        *point -= normal.try_normalize(1.0e-9).unwrap_or_else(Point::y) * thickness;
+    for ((front, back), normal) in solid.points.iter_mut().zip(&mut back.points).zip(normals) {
+        let normal = normal.try_normalize(1.0e-9).unwrap_or_else(Point::y);
+        *front -= normal * near;
+        *back -= normal * far;
     }
     back.turn_inside_out();
     solid.append(&back);
@@ -46,10 +53,10 @@ pub(super) fn thicken(sheet: &Solid, thickness: f64) -> Solid {
 }
 
 /// Thin solids for the triangles that bound no volume and stand in open air, such as a fin on a closed body.
-pub(super) fn stray_fins(soup: &Solid, lumps: &[Solid], cavities: &[Solid], thickness: f64) -> Vec<Solid> {
+pub(super) fn stray_fins(soup: &Solid, kept: &[&Solid], thickness: f64) -> Vec<Solid> {
     let skin = |origin: &Origin| origin.skin().map(|triangle| triangle as usize);
     let mut lost_area = vec![0.0; soup.origins.iter().filter_map(skin).max().map_or(0, |last| last + 1)];
-    let shells = || lumps.iter().chain(cavities);
+    let shells = || kept.iter().copied();
     for (surface, weight) in std::iter::once((soup, 0.5)).chain(shells().map(|shell| (shell, -1.0))) {
         for (corners, triangle) in surface
             .faces()

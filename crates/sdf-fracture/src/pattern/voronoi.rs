@@ -15,7 +15,7 @@ pub(crate) fn voronoi(sites: &[Point], extent: &Extent) -> Vec<Cell> {
     let sites = Vec::from_iter(
         sites.iter().filter(|site| seen.insert(<[u64; 3]>::from(site.map(f64::to_bits)))).copied(),
     );
-    map_each(&sites, |site| {
+    let cells = map_each(&sites, |site| {
         let others = sites.iter().map(|other| ((other - site).norm(), other));
         let mut others = Vec::from_iter(others.filter(|(distance, _)| *distance > 0.0));
         others.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -30,6 +30,8 @@ pub(crate) fn voronoi(sites: &[Point], extent: &Extent) -> Vec<Cell> {
                 reach = cell.points().iter().map(|point| (point - site).norm()).fold(0.0, f64::max);
             }
         }
-        cell.walls().collect()
-    })
+        // A cell that misses the room has no walls left, which would read as all of space.
+        (!cell.points().is_empty()).then(|| cell.walls().collect())
+    });
+    cells.into_iter().flatten().collect()
 }

@@ -10,6 +10,10 @@ use crate::{HalfSpace, Point, Sampler, Solid};
 const SPLINTER_LENGTH: f64 = 7.0;
 /// Pieces for each plank, by the patterns' own rule: about every second plank snaps once.
 const PIECES_PER_PLANK: f64 = 1.45;
+/// The widest plank, over the side of a square with the face of an average piece.
+const WIDEST_PLANK: f64 = 0.7;
+/// A member with less than this share of that face is a trifle.
+const TRIFLE: f64 = 0.08;
 
 /// For each member, cells that are long, tapering splinters; about `count` in all.
 pub(super) fn splinters(
@@ -51,7 +55,7 @@ pub(super) fn planks(
     length_cuts: Option<u32>,
     random: &mut Random,
 ) -> Vec<Vec<Cell>> {
-    let frames = Vec::from_iter(members.iter().map(Frame::of));
+    let frames = Vec::from_iter(members.iter().map(|member| Frame::of(member).along_grooves(member)));
     let per_plank = length_cuts.map_or(PIECES_PER_PLANK, |cuts| f64::from(cuts + 1));
     // A leg or a stave is never ripped lengthwise.
     let rows = |frame: &Frame, width: f64| {
@@ -62,14 +66,20 @@ pub(super) fn planks(
             ((across / width).round() as usize).max(1)
         }
     };
-    let mut width = frames.iter().map(|frame| frame.size[1]).fold(0.0, f64::max);
-    let plank_count = |width: f64| frames.iter().map(|frame| rows(frame, width)).sum::<usize>();
+    let face = |frame: &Frame| frame.size[0] * frame.size[1];
+    let mean_face = frames.iter().map(face).sum::<f64>() / count.max(1) as f64;
+    // Nails and knobs do not use up the count, and no number of battens leaves a panel whole.
+    let counted = || frames.iter().filter(|frame| face(frame) > TRIFLE * mean_face);
+    let mut width = WIDEST_PLANK * mean_face.sqrt();
+    let plank_count = |width: f64| counted().map(|frame| rows(frame, width)).sum::<usize>();
     let narrowest = width / count.max(1) as f64;
     while width > narrowest && (plank_count(width * 0.95) as f64) * per_plank <= 1.12 * count as f64 {
         width *= 0.95;
     }
-    let total_length: f64 = frames.iter().map(|frame| frame.size[0] * rows(frame, width) as f64).sum();
-    let snaps_per_metre = count.saturating_sub(plank_count(width)) as f64 / total_length;
+    // Long planks snap more readily than short ones.
+    let weakness = |frame: &Frame| frame.size[0] * frame.size[0];
+    let total_weakness: f64 = frames.iter().map(|frame| weakness(frame) * rows(frame, width) as f64).sum();
+    let snaps = count.saturating_sub(plank_count(width)).max(count / 8) as f64;
     let mut owed = random.unit();
     let cells = frames.iter().map(|frame| {
         let rows = rows(frame, width);
@@ -77,7 +87,7 @@ pub(super) fn planks(
             |row: usize| HalfSpace::new(frame.axes[1], frame.at(1, (row as f64 + 1.0e-4) / rows as f64));
         let mut cells = Vec::new();
         for (row, plank) in between(&[], &Vec::from_iter((1..rows).map(seam))).iter().enumerate() {
-            owed += snaps_per_metre * frame.size[0];
+            owed += snaps * weakness(frame) / total_weakness;
             let cuts = length_cuts.map_or(owed as usize, |cuts| cuts as usize);
             owed = owed.fract();
             let middle = frame.at(1, (row as f64 + 0.5) / rows as f64);

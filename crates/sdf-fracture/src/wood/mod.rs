@@ -2,6 +2,7 @@
 
 mod barrel;
 mod boards;
+mod carcass;
 mod grain;
 
 use sdf_core::{Random, Result};
@@ -11,8 +12,7 @@ pub(crate) use boards::into_boards;
 use crate::carve::Carver;
 use crate::frame::Frame;
 use crate::parallel::map_each;
-use crate::pattern::Cell;
-use crate::{HalfSpace, Pattern, Prepared, Recipe, Solid};
+use crate::{Pattern, Prepared, Recipe, Solid};
 
 /// How many times over a lump of furniture is split into boards.
 const BOARD_DEPTH: u32 = 8;
@@ -32,13 +32,15 @@ pub(crate) fn cut(
     let body = spans.filter(|(_, span)| *span > 0.3 * room).map(|(index, _)| index);
     let (mut members, mut unbroken) = (Vec::new(), Vec::new());
     match (recipe.pattern, body) {
-        (Pattern::Planks, Some(body)) => {
-            let body = parts.remove(body);
-            members = carver.sawing().carve(&body, &sides(&Frame::of(&body)))?;
+        (Pattern::Planks | Pattern::Boards, Some(body)) => {
+            let is_box = recipe.pattern == Pattern::Planks || prepared.hollow.is_some();
+            if let Some(sides) = is_box.then(|| carcass::sides(&parts[body])).flatten() {
+                members = carver.sawing().carve(&parts.remove(body), &sides)?;
+            }
         }
         (Pattern::Staves, _) => {
-            let barrel = barrel::Barrel::of(&prepared.solid);
             let body = body.map(|body| parts.remove(body));
+            let barrel = barrel::Barrel::of(body.as_ref().unwrap_or(&prepared.solid));
             unbroken.extend(parts.extract_if(.., |part| barrel.is_hoop(part)));
             if let Some(mut body) = body {
                 if unbroken.is_empty() {
@@ -90,19 +92,4 @@ fn separate_parts(prepared: &Prepared) -> Option<Vec<Solid>> {
         )
     });
     Some(trimmed.into_iter().collect::<Option<Vec<_>>>()?.iter().flat_map(Solid::islands).collect())
-}
-
-/// The six sides of a box, mitred where they meet: each is what lies nearer to its face than to any other.
-fn sides(frame: &Frame) -> Vec<Cell> {
-    let face = |index: usize| {
-        let (axis, high) = (index / 2, (index % 2) as f64);
-        HalfSpace::new(frame.axes[axis] * (2.0 * high - 1.0), frame.at(axis, high))
-    };
-    let mitre = |own: HalfSpace, other: HalfSpace| {
-        let outward = other.normal - own.normal;
-        HalfSpace::new(outward, outward * ((other.offset - own.offset) / outward.norm_squared()))
-    };
-    (0..6)
-        .map(|own| (0..6).filter(|&other| other != own).map(|other| mitre(face(own), face(other))).collect())
-        .collect()
 }
