@@ -33,6 +33,14 @@ properties! {
         pawn_collision_minimum_speed_cm_s: f32 = 200.0;
         /// The power of that pawn's hit.
         pawn_collision_power: Power = Power::Light;
+        /// Whether any other moving body or prop hits the prop by striking it.
+        break_by_body_collision: bool = false;
+        /// How fast that body must close in.
+        body_collision_minimum_speed_cm_s: f32 = 500.0;
+        /// The power of that body's hit.
+        body_collision_power: Power = Power::Heavy;
+        /// The damage of that body's hit.
+        body_collision_damage: f32 = 100.0;
         /// Whether `instant_break_power` applies.
         allow_power_override: bool = false;
         /// A hit of at least this power is fatal at any health.
@@ -54,7 +62,7 @@ properties! {
         /// How a pane breaks.
         glass_settings: GlassSettings = GlassSettings::default();
 
-        /// A label for the host. The pieces used are those of the asset that the profile is added with.
+        /// The host's name for the meshes of the pieces, passed on when they are shown.
         geometry_collection_asset: Option<String> = None;
         /// Whether a prop without pieces may still break, by swap and scatter.
         fallback_to_swap_and_scatter: bool = true;
