@@ -91,9 +91,17 @@ impl<T: Copy + Ord + Sync> Space<T> {
 
     /// Whether `shape` at `pose` comes within `reach` metres of the body.
     pub fn within(&self, handle: Handle, shape: &Shape, pose: &Pose, reach: f32) -> bool {
-        let collider = self.collider(handle);
-        query::contact(&to_pose(pose), &*shape.shared, collider.position(), collider.shape(), reach)
+        let (body, at) = (self.collider(handle), to_pose(pose));
+        query::contact(&at, &*shape.shared, body.position(), body.shape(), reach)
             .is_ok_and(|contact| contact.is_some())
+            || self.overlaps(handle, shape, pose)
+    }
+
+    /// Parry now and then finds no contact between shapes that only just overlap.
+    fn overlaps(&self, handle: Handle, shape: &Shape, pose: &Pose) -> bool {
+        let body = self.collider(handle);
+        query::intersection_test(&to_pose(pose), &*shape.shared, body.position(), body.shape())
+            .is_ok_and(|found| found.intersecting)
     }
 
     /// The point of a body that is nearest to `point`, which is itself if it is inside.
@@ -165,6 +173,10 @@ impl<T: Copy + Ord + Sync> Space<T> {
         if let Ok(Some(contact)) = query::contact(body.position(), body.shape(), &start, &*shape.shared, skin)
         {
             return Some(meeting(contact.subshape1, 0.0, contact.point1, contact.normal1));
+        }
+        if self.overlaps(handle, shape, pose) {
+            let point = to_vector(&self.nearest_point(handle, &pose.translation.vector));
+            return Some(meeting(0, 0.0, point, (start.translation - point).normalize_or_zero()));
         }
         let options =
             ShapeCastOptions { max_time_of_impact: 1.0, target_distance: skin, ..Default::default() };
