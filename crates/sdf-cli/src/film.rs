@@ -169,7 +169,10 @@ impl Observer for Film<'_> {
                 self.fixed.retain(|object, _| !level.iter().any(|id| *object == Object::Level(*id)))
             }
             Command::AddLevel { level, def } if self.rolling => {
-                let model = self.add_scenery(outline(&def.shape), [0.42, 0.43, 0.45, 1.0]);
+                // The first is most likely the floor, which the rest must stand out from.
+                let colour =
+                    if self.fixed.is_empty() { [0.42, 0.43, 0.45, 1.0] } else { [0.22, 0.26, 0.22, 1.0] };
+                let model = self.add_scenery(outline(&def.shape), colour);
                 let rotation = sdf_core::Rotation::new_normalize(def.rotation.into_inner());
                 self.fixed
                     .insert(Object::Level(*level), (model, Pose::from_parts(def.position.into(), rotation)));
@@ -211,7 +214,7 @@ impl Observer for Film<'_> {
             .bodies
             .iter()
             .filter_map(|(&id, &model)| Some((Object::Body(id), model, unscaled, world.body_pose(id).ok()?)));
-        let props = world.props().filter(|prop| !prop.destroyed);
+        let props = world.props().filter(|prop| !prop.destroyed && !prop.structure);
         let props = props.map(|prop| {
             (Object::Prop(prop.id), Model::Intact { asset: index[&prop.asset] }, prop.scale, prop.pose)
         });

@@ -1,8 +1,8 @@
 //! A run in a few readable lines.
 
 use sdf_core::{
-    BODY_TAG, CHAIN_TAG, Event, EventKind, FALL_TAG, Hit, Loot, PAWN_TAG, PropId, Rejection, StageChange,
-    json,
+    BODY_TAG, BondCause, CHAIN_TAG, Event, EventKind, FALL_TAG, Hit, Loot, PAWN_TAG, PropId, Rejection,
+    StageChange, json,
 };
 use sdf_scene::Report;
 use sdf_sim::{CosmeticKind, PieceState, PropInfo};
@@ -101,6 +101,20 @@ fn phrase(event: &Event) -> String {
             format!("breaks, and wakes {woken} {}", if *woken == 1 { "body" } else { "bodies" })
         }
         EventKind::Chipped { pieces, .. } => format!("loses {} more of its pieces", pieces.len()),
+        EventKind::BondsBroken { bonds, cause } => format!(
+            "loses {} bonds to {}",
+            bonds.len(),
+            match cause {
+                BondCause::Hit => "the hit",
+                BondCause::Stress => "stress",
+                BondCause::Landing => "a landing",
+                _ => "the level's going",
+            }
+        ),
+        EventKind::StructureChanged { chunks, loose, .. } => {
+            format!("sheds {} chunks and {} loose pieces", chunks.len(), loose.len())
+        }
+        EventKind::ChunkSettled { chunk, .. } => format!("has chunk {chunk} come to rest"),
         EventKind::Reset => "is reset".into(),
         EventKind::PhysicsRefused { status } => format!("cannot simulate: {}", json::name_of(status)),
         EventKind::Lost => "falls out of the world".into(),
@@ -120,6 +134,9 @@ fn explain(reason: Rejection) -> &'static str {
 }
 
 fn outcome(prop: &PropInfo, report: &Report) -> String {
+    if prop.structure {
+        return pieces(report, Some(prop.id));
+    }
     if prop.destroyed {
         return format!("broken; {}", pieces(report, Some(prop.id)));
     }

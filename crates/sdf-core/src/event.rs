@@ -126,6 +126,33 @@ pub enum EventKind {
         /// Where a host with its own physics should wake its bodies.
         wake_bounds: Option<Bounds>,
     },
+    /// Bonds of a structure broke.
+    BondsBroken {
+        /// The two pieces of each. An anchor has its one piece twice.
+        bonds: Vec<[u32; 2]>,
+        /// What broke them.
+        cause: BondCause,
+    },
+    /// Pieces of a structure came away, or a chunk of it broke up or left the world.
+    StructureChanged {
+        /// The chunk that they were in, which is gone; absent if they stood.
+        from_chunk: Option<u32>,
+        /// The chunks that they are in now.
+        chunks: Vec<Chunk>,
+        /// Those that are debris now.
+        loose: Vec<u32>,
+        /// How many simulating bodies were woken because they touched what changed.
+        woken: u32,
+        /// Round the space that changed, for navigation.
+        bounds: Bounds,
+    },
+    /// A chunk of a structure came to rest.
+    ChunkSettled {
+        /// Its index.
+        chunk: u32,
+        /// Round it, for navigation.
+        bounds: Bounds,
+    },
     /// The prop is whole again.
     Reset,
     /// The prop was asked to simulate and cannot.
@@ -152,6 +179,9 @@ impl EventKind {
             Self::Lost => 8,
             Self::Reaction { .. } => 9,
             Self::Loot(_) => 10,
+            Self::BondsBroken { .. } => 11,
+            Self::StructureChanged { .. } => 12,
+            Self::ChunkSettled { .. } => 13,
         }
     }
 }
@@ -197,4 +227,28 @@ impl Appearance {
             *shown = new.clone().or(shown.take());
         }
     }
+}
+
+/// What broke a structure's bonds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum BondCause {
+    /// A hit's damage.
+    Hit,
+    /// Weight, or a hit's impulse.
+    Stress,
+    /// The chunk that they were in landed.
+    Landing,
+    /// The level shape that they were anchored to was removed.
+    Level,
+}
+
+/// Pieces of a structure that move as one body.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Chunk {
+    /// That of its [`SectionId`](crate::SectionId), whose pose is where the prop's pivot would be.
+    pub index: u32,
+    /// In order.
+    pub pieces: Vec<u32>,
 }

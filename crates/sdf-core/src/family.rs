@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{DestructionMode, PhysicsMode, Power, Profile, WeightedSound};
+use crate::{DestructionMode, PhysicsMode, Power, Profile, StructureSettings, WeightedSound};
 
 /// A kind of material or object.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +43,7 @@ impl Family {
             break_sounds: Vec::from_iter(
                 self.break_cue().map(|cue| WeightedSound { sound: Some(cue.into()), ..Default::default() }),
             ),
+            structure_settings: self.strength(),
             ..Profile::default()
         };
         let breaks_by_falling = |minimum_fall_height_cm, fall_damage_per_meter, base| Profile {
@@ -75,6 +76,22 @@ impl Family {
                 ..base
             },
         }
+    }
+
+    /// Well below those of the bare material, since it is joints and flaws that give way.
+    fn strength(self) -> StructureSettings {
+        let [bond_health, compression_limit, tension_limit, shear_limit] = match self {
+            Self::Generic => return StructureSettings::default(),
+            Self::Stone => [150.0, 2.0e7, 8.0e5, 1.5e6],
+            Self::Ceramic => [40.0, 1.0e7, 3.0e5, 5.0e5],
+            Self::Glass | Self::GlassVessel | Self::GlassWindow => [20.0, 2.0e7, 1.0e6, 1.0e6],
+            Self::Wood
+            | Self::WoodenCrate
+            | Self::WoodenBarrel
+            | Self::WoodenFurniture
+            | Self::WoodenCoffin => [80.0, 1.5e7, 5.0e6, 2.0e6],
+        };
+        StructureSettings { bond_health, compression_limit, tension_limit, shear_limit, ..Default::default() }
     }
 
     fn break_cue(self) -> Option<&'static str> {

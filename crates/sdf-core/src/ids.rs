@@ -43,6 +43,15 @@ pub struct PieceId {
     pub index: u32,
 }
 
+/// One rigid part of a structure: a cluster of the pieces that stand, or a chunk that has come away.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct SectionId {
+    /// The structure.
+    pub prop: PropId,
+    /// Not used twice in one life of it.
+    pub index: u32,
+}
+
 /// The content hash of an asset with its profile, so the same on every peer. Hex in text formats.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssetId(pub u64);

@@ -21,16 +21,16 @@ mod rules;
 pub use choice::{EffectChoice, SoundChoice, select_effect, select_sound};
 
 pub use error::{Code, Error, Result};
-pub use event::{Appearance, Event, EventId, EventKind, PhysicsStatus, StageChange};
+pub use event::{Appearance, BondCause, Chunk, Event, EventId, EventKind, PhysicsStatus, StageChange};
 pub use family::Family;
 pub use hit::{BODY_TAG, CHAIN_TAG, FALL_TAG, Hit, HitOutcome, PAWN_TAG, Power, Rejection};
-pub use ids::{AssetId, BodyId, LevelId, PieceId, PropId};
+pub use ids::{AssetId, BodyId, LevelId, PieceId, PropId, SectionId};
 pub use layers::Layers;
 pub use loot::Loot;
 pub use math::{Bounds, MAX_COORDINATE, Pose, Rotation, Vec3, check};
 pub use profile::{
     DamageStage, DebrisEntry, DestructionMode, GlassKind, GlassSettings, LootMode, PhysicsMode, Profile,
-    WeightedDecal, WeightedEffect, WeightedLoot, WeightedSound,
+    StructureSettings, WeightedDecal, WeightedEffect, WeightedLoot, WeightedSound,
 };
 pub use random::{Purpose, Random};
 pub use request::{AudioRequest, Cue, DecalRequest, Request, VfxRequest};

@@ -28,6 +28,8 @@ pub enum Purpose {
     Scatter = 9,
     /// Where glass cracks.
     Crack = 10,
+    /// How a chunk splits when it lands.
+    Landing = 11,
 }
 
 /// One stream of random numbers.

@@ -51,6 +51,8 @@ pub struct Si {
     pub default_impulse: f32,
     pub shard_speed: f32,
     pub dice_size: f32,
+    pub drop_per_crack: f32,
+    pub knock_out_speed: f32,
     /// Each debris entry's offset and size.
     pub debris_boxes: Vec<(Vec3, Vec3)>,
     pub propagation_radius: Option<f32>,
@@ -76,6 +78,8 @@ impl Si {
             body_speed: when(profile.break_by_body_collision, profile.body_collision_minimum_speed_cm_s),
             shard_speed: si(profile.glass_settings.shard_speed_cm_s),
             dice_size: si(profile.glass_settings.dice_size_cm),
+            drop_per_crack: si(profile.structure_settings.drop_per_crack_cm),
+            knock_out_speed: si(profile.structure_settings.knock_out_speed_cm_s),
             spawn_radius: si(profile.spawn_radius_cm),
             default_impulse: si(profile.default_impulse_strength_kg_cm_s),
             debris_boxes: profile
@@ -157,20 +161,30 @@ impl Rules {
         if instant || profile.breaks_on_single_hit() {
             return Verdict::Breaks;
         }
-        if !profile.use_health || hit.damage < profile.minimum_damage_threshold {
+        if !profile.use_health {
             return Verdict::Survives(before);
         }
-        let impulse_kg_cm_s = hit.impulse.unwrap_or(0.0) * CM_PER_M;
-        let lost =
-            hit.damage * profile.damage_multiplier + impulse_kg_cm_s * profile.impact_damage_multiplier;
-        let health = before.health - lost;
+        let health = before.health - self.harm(hit);
         if health <= 0.0 {
             return Verdict::Breaks;
+        }
+        if health == before.health {
+            return Verdict::Survives(before);
         }
         let ratio = health / profile.max_health;
         let reached =
             profile.damage_stages.iter().filter(|stage| ratio <= stage.health_ratio_threshold).count();
         Verdict::Survives(Condition { health, stage: before.stage.max((reached as u32).checked_sub(1)) })
+    }
+
+    /// The health that a valid hit takes: nothing if its own damage is under the threshold.
+    pub fn harm(&self, hit: &Hit) -> f32 {
+        let profile = &self.profile;
+        if hit.damage < profile.minimum_damage_threshold {
+            return 0.0;
+        }
+        hit.damage * profile.damage_multiplier
+            + hit.impulse.unwrap_or(0.0) * CM_PER_M * profile.impact_damage_multiplier
     }
 
     /// The condition after gaining `amount` of health. The stage never improves.

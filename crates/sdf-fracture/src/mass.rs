@@ -48,6 +48,16 @@ impl Mass {
         }
     }
 
+    /// Several bodies as one.
+    pub fn combined(parts: impl Iterator<Item = Self> + Clone) -> Self {
+        let kg: f64 = parts.clone().map(|part| part.kg).sum();
+        let centre = parts.clone().map(|part| part.centre * (part.kg / kg)).sum::<Point>();
+        let spread = parts.map(|part| {
+            (part.spread + (part.centre - centre) * (part.centre - centre).transpose()) * (part.kg / kg)
+        });
+        Self { kg, centre, spread: spread.sum() }
+    }
+
     /// The mass in kg.
     pub fn kg(&self) -> f32 {
         self.kg as f32

@@ -102,6 +102,11 @@ impl Shape {
         farthest.map(|point| point.dot(local)).fold(0.0, f32::max)
     }
 
+    /// How far a point is from the shape at `pose`; 0 inside.
+    pub fn distance(&self, pose: &Pose, point: &Vec3) -> f32 {
+        self.shared.distance_to_point(&to_pose(pose), to_vector(point), true)
+    }
+
     /// The part that a compound's child belongs to.
     pub(crate) fn part(&self, child: u32) -> Option<u32> {
         self.parts.as_ref()?.get(child as usize).copied()

@@ -12,7 +12,11 @@ const BAND: f32 = 0.10;
 impl<T: Copy + Ord + Sync> Space<T> {
     /// The support's box with its skin and band.
     pub fn wake_bounds(&self, support: Handle) -> Bounds {
-        self.bounds(support).grown(SKIN).swept(self.up() * BAND)
+        self.zone(&self.bounds(support))
+    }
+
+    fn zone(&self, bounds: &Bounds) -> Bounds {
+        bounds.grown(SKIN).swept(self.up() * BAND)
     }
 
     /// The accepted bodies that are within the skin of the support itself, by tag.
@@ -27,11 +31,18 @@ impl<T: Copy + Ord + Sync> Space<T> {
 
     /// The dynamic bodies, awake or not, that reach into the support's box with its skin and band, by tag.
     pub fn resting_on(&self, support: Handle) -> Vec<Handle> {
-        let zone = self.wake_bounds(support);
+        let mut resting = self.resting_in(&self.bounds(support));
+        resting.retain(|&body| body != support);
+        resting
+    }
+
+    /// The same for a support that fills `bounds`.
+    pub fn resting_in(&self, bounds: &Bounds) -> Vec<Handle> {
+        let zone = self.zone(bounds);
         let (shape, pose) = (Shape::cuboid(&zone.size()), Pose::from(zone.centre()));
         let mut resting = Vec::new();
         self.for_each_near(&zone, |body| {
-            if body != support && self.is_dynamic(body) && self.within(body, &shape, &pose, 0.0) {
+            if self.is_dynamic(body) && self.within(body, &shape, &pose, 0.0) {
                 resting.push(body);
             }
         });

@@ -51,11 +51,6 @@ impl AssetEntry {
         will_simulate: bool,
         files: &dyn Files,
     ) -> Result<SceneAsset> {
-        if self.structure {
-            return Err(
-                Error::new(Code::Unsupported, "this version has no load-bearing structures").at("structure")
-            );
-        }
         let bake = || self.bake(scene, will_simulate, files);
         let (bake, source) = match (&self.mesh, self.cuboid, &self.pane, &self.setup) {
             (None, None, None, Some(folder)) => return self.load_setup(name, &resolve(scene, folder), files),
@@ -94,6 +89,9 @@ impl AssetEntry {
         if let Some(overrides) = &self.profile {
             preset = preset.with_profile(overrides.clone()).map_err(|error| error.at("profile"))?;
         }
+        if self.structure {
+            preset = preset.with_profile(as_structure()).map_err(|error| error.at("structure"))?;
+        }
         let mut bake = Bake::new(preset);
         if self.pane.is_some() && self.preset.is_none() {
             bake.choices = Preset::named("glass", files)?.choices().clone();
@@ -124,6 +122,7 @@ impl AssetEntry {
             }
             None => setup.profile.clone(),
         };
+        let profile = if self.structure { profile.with_overrides(&as_structure())? } else { profile };
         Ok(SceneAsset {
             name: name.into(),
             materials: setup.materials(folder, files),
@@ -158,4 +157,8 @@ fn pane(shape: &Value) -> Result<Source> {
     let mut mesh = asset?.intact.clone();
     mesh.slots.fill(0);
     Source::from_mesh(mesh, vec![Material::plain("glass", [0.45, 0.7, 0.75, 0.4])])
+}
+
+fn as_structure() -> Value {
+    serde_json::json!({ "structure": true, "destruction_mode": "geometry_collection" })
 }

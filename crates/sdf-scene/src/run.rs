@@ -85,7 +85,10 @@ impl Scene {
         let assets = self
             .assets
             .iter()
-            .map(|entry| world.add_asset(entry.asset.clone(), entry.profile.clone()))
+            .map(|entry| {
+                let added = world.add_asset(entry.asset.clone(), entry.profile.clone());
+                added.map_err(|error| error.at(format!("assets.{}", entry.name)).in_file(self.path.display()))
+            })
             .collect::<Result<_>>()?;
         Ok((world, assets))
     }

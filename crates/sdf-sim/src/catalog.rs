@@ -10,6 +10,7 @@ use sdf_fracture::{Asset, Collision, Hull, Piece};
 use sdf_physics::{BodyMass, Shape, spans_enough};
 
 use crate::ledger::digest;
+use crate::structure::Graph;
 
 /// Pieces collide slightly small, so that neighbours do not start out touching and pop apart.
 const PIECE_SHRINK: f32 = 0.98;
@@ -33,6 +34,8 @@ pub(crate) struct Form {
     pub(crate) bounds: Option<Bounds>,
     pub(crate) centre: Vec3,
     pub(crate) kg: f32,
+    /// If it is a structure.
+    pub(crate) graph: Option<Arc<Graph>>,
     pub(crate) shape: Option<Shape>,
     /// The mass to simulate with, or why the asset cannot simulate.
     pub(crate) mass: std::result::Result<BodyMass, PhysicsStatus>,
@@ -56,6 +59,12 @@ pub(crate) struct PieceForm {
 impl Catalog {
     pub(crate) fn add(&mut self, asset: Asset, profile: Profile) -> Result<AssetId> {
         let rules = Rules::new(profile)?;
+        if rules.profile().structure && !asset.bonds.iter().any(|bond| bond.area > 0.0) {
+            return Err(Error::value(
+                "structure",
+                "needs pieces that touch, and this asset has no bonds; bake it into more pieces",
+            ));
+        }
         let id = AssetId(digest(&(asset.fingerprint(), rules.profile())));
         for (slowest, own) in
             self.slowest_impacts.iter_mut().zip([rules.si().pawn_speed, rules.si().body_speed])
@@ -153,6 +162,7 @@ impl Form {
             scale: *scale,
             bounds,
             kg: mass.kg(),
+            graph: rules.profile().structure.then(|| Arc::new(Graph::new(asset, scale))),
             centre: if mass.kg() > 0.0 { mass.centre() } else { weightless_centre },
             mass: hulls
                 .clone()

@@ -1,6 +1,6 @@
 //! Definitions of the things that a host puts in a world. Each starts from defaults.
 
-use sdf_core::{AssetId, BodyId, Layers, Pose, PropId, Rotation, Vec3};
+use sdf_core::{AssetId, BodyId, Bounds, Layers, Pose, PropId, Rotation, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::ShapeDef;
@@ -68,6 +68,9 @@ pub struct PropDef {
     /// The host's names for the things that loot mode `reveal_existing_actor` reveals.
     #[serde(default)]
     pub reveal: Vec<u64>,
+    /// Boxes in the world that anchor the pieces of a structure whose centres they hold, besides those on the level.
+    #[serde(default)]
+    pub anchors: Vec<Bounds>,
 }
 
 fn unscaled() -> Vec3 {
@@ -173,6 +176,7 @@ impl PropDef {
             group: None,
             loot_point: Vec3::zeros(),
             reveal: Vec::new(),
+            anchors: Vec::new(),
         }
     }
 

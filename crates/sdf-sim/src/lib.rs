@@ -38,6 +38,7 @@ mod settings;
 mod shapes;
 mod shard;
 mod statistics;
+mod structure;
 mod world;
 
 pub use clock::TickClock;
@@ -48,15 +49,16 @@ pub use nalgebra;
 pub use outbox::{Moved, Object};
 pub use probe::{Blast, Probe, Reach, Touch};
 pub use sdf_core::{
-    Appearance, AssetId, AudioRequest, BODY_TAG, BodyId, Bounds, CHAIN_TAG, Code, Cue, DamageStage,
-    DebrisEntry, DecalRequest, DestructionMode, EffectChoice, Error, Event, EventId, EventKind, FALL_TAG,
-    Family, GlassKind, GlassSettings, Hit, HitOutcome, Layers, LevelId, Loot, LootMode, PAWN_TAG,
+    Appearance, AssetId, AudioRequest, BODY_TAG, BodyId, BondCause, Bounds, CHAIN_TAG, Chunk, Code, Cue,
+    DamageStage, DebrisEntry, DecalRequest, DestructionMode, EffectChoice, Error, Event, EventId, EventKind,
+    FALL_TAG, Family, GlassKind, GlassSettings, Hit, HitOutcome, Layers, LevelId, Loot, LootMode, PAWN_TAG,
     PhysicsMode, PhysicsStatus, PieceId, Pose, Power, Profile, PropId, Rejection, Request, Result, Rotation,
-    SoundChoice, StageChange, Vec3, VfxRequest, WeightedDecal, WeightedEffect, WeightedLoot, WeightedSound,
-    select_effect, select_sound,
+    SectionId, SoundChoice, StageChange, StructureSettings, Vec3, VfxRequest, WeightedDecal, WeightedEffect,
+    WeightedLoot, WeightedSound, select_effect, select_sound,
 };
 pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Mass, Mesh, Pane, Piece};
 pub use settings::{Budgets, DebrisMode, Settings};
 pub use shapes::ShapeDef;
 pub use statistics::{DebrisStatistics, DecalStatistics, RequestStatistics, Statistics};
+pub use structure::BondLoad;
 pub use world::{DebugLine, PieceInfo, PieceState, PropInfo, World};

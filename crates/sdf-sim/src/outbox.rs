@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::{AnyEvent, CosmeticEvent, CosmeticKind};
-use sdf_core::{BodyId, Event, EventId, LevelId, PieceId, Pose, PropId, Rotation};
+use sdf_core::{BodyId, Event, EventId, LevelId, PieceId, Pose, PropId, Rotation, SectionId};
 use serde::{Deserialize, Serialize};
 
 /// Anything solid in a world.
@@ -19,12 +19,17 @@ pub enum Object {
     Body(BodyId),
     /// A loose piece.
     Piece(PieceId),
+    /// A rigid part of a structure.
+    Section(SectionId),
 }
 
 impl Object {
-    /// Its id, if it is a prop.
+    /// The prop that it is, or that it is a section of.
     pub fn prop(self) -> Option<PropId> {
-        if let Self::Prop(id) = self { Some(id) } else { None }
+        match self {
+            Self::Prop(prop) | Self::Section(SectionId { prop, .. }) => Some(prop),
+            _ => None,
+        }
     }
 }
 

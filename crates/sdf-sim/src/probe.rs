@@ -164,8 +164,12 @@ impl Probe {
         wanted: impl Fn(Object) -> bool,
         shelters: impl Fn(Object) -> bool,
     ) -> Result<Vec<Touch>> {
-        let admits =
-            |handle| space.layers(handle).on & self.layers != 0 && !self.ignore.contains(&space.tag(handle));
+        let ignores = |object: Object| {
+            self.ignore
+                .iter()
+                .any(|&ignored| ignored == object || Some(ignored) == object.prop().map(Object::Prop))
+        };
+        let admits = |handle| space.layers(handle).on & self.layers != 0 && !ignores(space.tag(handle));
         let finds = |handle| admits(handle) && wanted(space.tag(handle));
         let mut touches = match &self.reach {
             Reach::Ray { origin, direction, length } => {
@@ -273,8 +277,7 @@ impl Blast {
             };
             if distance <= self.radius && (!self.occlusion || seen(point) || seen(middle)) {
                 let direction = unit(if distance > SIGHT_SLACK { point } else { middle } - self.centre);
-                let fading = (distance - self.inner_radius) / (self.radius - self.inner_radius);
-                let strength = if distance > self.inner_radius { 1.0 - fading } else { 1.0 };
+                let strength = self.strength(distance);
                 touches.push(Touch {
                     object: space.tag(handle),
                     part: None,
@@ -287,6 +290,14 @@ impl Blast {
             }
         });
         Ok(touches)
+    }
+
+    pub(crate) fn strength(&self, distance: f32) -> f32 {
+        if distance > self.inner_radius {
+            1.0 - (distance - self.inner_radius) / (self.radius - self.inner_radius)
+        } else {
+            1.0
+        }
     }
 
     fn sees(&self, space: &Space<Object>, target: Vec3, blocks: impl Fn(Handle) -> bool) -> bool {

@@ -76,7 +76,8 @@ pub fn strip(film: &Film, report: &Report) -> Vec<u8> {
                 .filter_map(|track| thing(track, last))
                 .flat_map(|thing| Vec::from_iter(thing.corners())),
         );
-        if !standing.is_empty() {
+        // Eight corners a piece. A stump would be lost in its own rubble.
+        if standing.len() > 8 * report.pieces.iter().filter(|piece| piece.id.prop == prop.id).count() / 5 {
             let shot = Shot::framing(
                 &standing,
                 prop.pose.rotation * Vec3::new(0.2, 0.0, 1.0) + Vec3::new(0.0, 0.25, 0.0),
@@ -90,7 +91,13 @@ pub fn strip(film: &Film, report: &Report) -> Vec<u8> {
             ));
         }
         let close = subject(last, Some(prop.id));
-        let (state, height) = if prop.destroyed { ("broken", 1.5) } else { ("whole", 0.6) };
+        let (state, height) = if prop.structure {
+            ("from above", 1.5)
+        } else if prop.destroyed {
+            ("broken", 1.5)
+        } else {
+            ("whole", 0.6)
+        };
         let shot = Shot::framing(&close, Vec3::new(0.7, height, 1.0), FRAME_SIZE);
         shots.extend((!close.is_empty()).then(|| {
             (
@@ -132,9 +139,12 @@ fn without_strays(boxes: Vec<(Object, Bounds)>) -> Vec<Vec3> {
 /// The start, the end, moments just after breaks, and even steps to make up the number.
 fn telling_ticks(film: &Film, report: &Report) -> Vec<u64> {
     let rate = film.scene.settings.tick_rate as f32;
-    let breaks = report
-        .gameplay_events()
-        .filter(|event| matches!(event.kind, EventKind::Destroyed { .. } | EventKind::Chipped { .. }));
+    let breaks = report.gameplay_events().filter(|event| {
+        matches!(
+            event.kind,
+            EventKind::Destroyed { .. } | EventKind::Chipped { .. } | EventKind::StructureChanged { .. }
+        )
+    });
     let after_breaks = AFTER_BREAK
         .into_iter()
         .flat_map(|seconds| breaks.clone().map(move |event| event.tick + (seconds * rate) as u64));

@@ -48,6 +48,18 @@ fn a_baked_folder_breaks_in_a_scene() {
 }
 
 #[test]
+fn the_bridge_stands_on_two_piers_and_falls_on_one() {
+    let deck_height = |ticks: &str| {
+        let report = json(&["run", &fixture("scenes/bridge.json"), "--ticks", ticks]);
+        let standing =
+            report["pieces"].as_array().unwrap().iter().filter(|piece| piece["state"] == "attached");
+        let between = standing.filter(|piece| (0.0..3.0).contains(&piece["position"][0].as_f64().unwrap()));
+        between.map(|piece| piece["position"][1].as_f64().unwrap()).fold(0.0, f64::max)
+    };
+    assert!(deck_height("239") > 3.0 && deck_height("400") < 1.0);
+}
+
+#[test]
 fn profile_prints_every_resolved_value() {
     let (plain, wood) = (json(&["profile"]), json(&["profile", "--preset", "wooden_crate"]));
     assert!(plain["destroy_on_single_valid_hit"] == true && plain["minimum_fall_height_cm"] == 80.0);

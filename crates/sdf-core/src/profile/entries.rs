@@ -2,7 +2,7 @@
 
 use super::GlassKind;
 use super::declare::properties;
-use crate::Vec3;
+use crate::{Power, Vec3};
 
 properties! {
     /// How a prop looks once its health has fallen far enough.
@@ -137,5 +137,33 @@ properties! {
         shard_restitution: f32 = 0.0, in 0.0..=1.0;
         /// Whether fallen shards stay after `debris_lifetime`.
         keep_shards: bool = true;
+    }
+}
+
+properties! {
+    /// How strong a structure is. The limits are stresses in pascals.
+    StructureSettings {
+        /// The damage that breaks a bond.
+        bond_health: f32 = 100.0, in 0.001..=10_000.0;
+        /// The most that a bond bears when pressed.
+        compression_limit: f32 = 1.0e7, in 1.0..=1.0e12;
+        /// The most that a bond bears when pulled or bent.
+        tension_limit: f32 = 5.0e5, in 1.0..=1.0e12;
+        /// The most that a bond bears when slid or twisted.
+        shear_limit: f32 = 1.0e6, in 1.0..=1.0e12;
+        /// The most steps that the stress solver takes in one tick.
+        iterations_per_tick: u32 = 32, in 1..=10_000;
+        /// How fast a hit throws the pieces that it knocks out.
+        knock_out_speed_cm_s: f32 = 450.0;
+        /// An island with fewer pieces crumbles into debris.
+        minimum_chunk_pieces: u32 = 3, in 2..=100_000;
+        /// The most chunks at one time. Past it the smallest new ones crumble.
+        maximum_chunks: u32 = 32, in 0..=1024;
+        /// A chunk gets one more crack, up to four, for each such length that it falls.
+        drop_per_crack_cm: f32 = 50.0, in 1.0..=1.0e7;
+        /// The power of a chunk's hit on a prop.
+        chunk_power: Power = Power::Heavy;
+        /// The damage of that hit for each m/s of its speed.
+        chunk_damage_per_speed: f32 = 40.0;
     }
 }

@@ -8,7 +8,8 @@ mod properties;
 use serde_json::Value;
 
 pub use entries::{
-    DamageStage, DebrisEntry, GlassSettings, WeightedDecal, WeightedEffect, WeightedLoot, WeightedSound,
+    DamageStage, DebrisEntry, GlassSettings, StructureSettings, WeightedDecal, WeightedEffect, WeightedLoot,
+    WeightedSound,
 };
 pub use modes::{DestructionMode, GlassKind, LootMode, PhysicsMode};
 pub use properties::Profile;
@@ -58,6 +59,9 @@ impl Profile {
             let place = format!("debris[{index}].size_cm");
             entry.size_cm.iter().try_for_each(|&side| check::within(&place, side, 0.1..=10_000.0))?;
         }
+        if self.structure && self.destruction_mode != DestructionMode::GeometryCollection {
+            return Err(Error::value("structure", "needs `destruction_mode` to be `geometry_collection`"));
+        }
         let thresholds = Vec::from_iter(self.damage_stages.iter().map(|stage| stage.health_ratio_threshold));
         for (index, threshold) in thresholds.iter().enumerate() {
             if let Some(twin) = thresholds[..index].iter().position(|earlier| earlier == threshold) {
@@ -81,7 +85,7 @@ impl Profile {
         let has_stages = !self.damage_stages.is_empty();
         let doubts = [
             (
-                !single_hit && !loses_health && !self.allow_power_override,
+                !single_hit && !loses_health && !self.allow_power_override && !self.structure,
                 "nothing can break this prop: it loses no health, and neither a single hit nor an instant break is allowed",
             ),
             (

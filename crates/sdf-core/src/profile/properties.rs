@@ -2,8 +2,8 @@
 
 use super::declare::properties;
 use super::{
-    DamageStage, DebrisEntry, DestructionMode, GlassSettings, LootMode, PhysicsMode, WeightedDecal,
-    WeightedEffect, WeightedLoot, WeightedSound,
+    DamageStage, DebrisEntry, DestructionMode, GlassSettings, LootMode, PhysicsMode, StructureSettings,
+    WeightedDecal, WeightedEffect, WeightedLoot, WeightedSound,
 };
 use crate::{Power, Result, Vec3};
 
@@ -61,6 +61,10 @@ properties! {
         destruction_mode: DestructionMode = DestructionMode::None;
         /// How a pane breaks.
         glass_settings: GlassSettings = GlassSettings::default();
+        /// Whether the pieces carry load, anchored to the level. Hits then wear bonds, and health and physics mode do not apply.
+        structure: bool = false;
+        /// How strong such a structure is.
+        structure_settings: StructureSettings = StructureSettings::default();
 
         /// The host's name for the meshes of the pieces, passed on when they are shown.
         geometry_collection_asset: Option<String> = None;

@@ -18,6 +18,8 @@ const SCATTER: f32 = 0.25;
 /// The share of a landing's speed that throws pieces along the surface, and the share that throws them off it.
 const SPLASH_ALONG: f32 = 0.35;
 const SPLASH_OFF: f32 = 0.12;
+/// The radial bias of pieces that leave a hole in a structure, most of whose way out is straight on.
+const KNOCK_OUT_BIAS: f32 = 0.3;
 /// The fastest launch in m/s, and the fastest tumble in rad/s.
 const MAX_SPEED: f32 = 100.0;
 const MAX_SPIN: f32 = 20.0;
@@ -83,7 +85,11 @@ impl Debris {
         }
         self.broods = self.broods.wrapping_add(1);
         for (index, (makeup, state)) in pieces {
-            self.release(PieceId { prop: id, life: prop.life, index }, makeup, state, gameplay, outbox);
+            let piece = PieceId { prop: id, life: prop.life, index };
+            self.release(piece, makeup, state, gameplay, outbox);
+            if plan.knocked_out && state.velocity != Vec3::zeros() {
+                self.let_out(piece, gameplay);
+            }
         }
         self.keep_to_budgets(outbox);
     }
@@ -156,12 +162,16 @@ pub(super) fn tumble(thrown: &Vec3, piece: &PieceForm, random: &mut Random) -> V
 fn launch(prop: &Prop, plan: &Break, piece: &PieceForm, mut random: Random) -> BodyState {
     let (rules, direction) = (&prop.form.rules, plan.hit.heading());
     let profile = rules.profile();
-    let centre = prop.state.point(&piece.centre);
+    let centre = plan.pose.transform_point(&piece.centre.into()).coords;
     let (distance, away) = ((centre - plan.point).norm(), unit(centre - plan.point));
 
     let mut thrown = Vec3::zeros();
     if distance <= plan.radius {
-        let bias = profile.geometry_collection_radial_bias;
+        let (bias, speed) = if plan.knocked_out {
+            (KNOCK_OUT_BIAS, rules.si().knock_out_speed)
+        } else {
+            (profile.geometry_collection_radial_bias, rules.si().break_speed)
+        };
         let far = if distance > 0.0 { distance / plan.radius } else { 0.0 };
         let fade = 1.0 + (profile.geometry_collection_distant_fragment_scale - 1.0) * far;
         let stray: Vec3 = random.in_ball().cast();
@@ -169,12 +179,11 @@ fn launch(prop: &Prop, plan: &Break, piece: &PieceForm, mut random: Random) -> B
         // A landing stops the whole prop in one step. Its pieces would have carried on, along the surface.
         let along = unit(away - direction * away.dot(&direction));
         let splash = (along * SPLASH_ALONG - direction * SPLASH_OFF) * random.between(0.4, 1.2) as f32;
-        thrown =
-            (heading * rules.si().break_speed * fade + splash * plan.landing_speed).cap_magnitude(MAX_SPEED);
+        thrown = (heading * speed * fade + splash * plan.landing_speed).cap_magnitude(MAX_SPEED);
     }
     BodyState {
-        pose: Pose::from_parts(centre.into(), prop.state.pose.rotation),
-        velocity: plan.velocity + plan.spin.cross(&(centre - prop.centre())) + thrown,
+        pose: Pose::from_parts(centre.into(), plan.pose.rotation),
+        velocity: plan.velocity + plan.spin.cross(&(centre - plan.centre)) + thrown,
         spin: plan.spin + tumble(&thrown, piece, &mut random),
         asleep: false,
     }

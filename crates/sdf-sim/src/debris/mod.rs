@@ -166,7 +166,9 @@ impl Debris {
         }
         for change in changes.drain(..) {
             match change {
-                Change::Broke(id, plan) => self.present(id, &plan, gameplay, outbox),
+                Change::Broke(id, plan) | Change::Crumbled(id, plan) => {
+                    self.present(id, &plan, gameplay, outbox)
+                }
                 Change::Reset(id) => self.clear(id, outbox),
                 Change::Despawned { prop, .. } => {
                     self.clear(prop, outbox);

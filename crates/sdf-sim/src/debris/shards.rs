@@ -22,7 +22,7 @@ pub(super) fn launch(
     mut random: Random,
 ) -> BodyState {
     let rules = &prop.form.rules;
-    let centre = prop.state.point(&shard.centre);
+    let centre = plan.pose.transform_point(&shard.centre.into()).coords;
     let (offset, spread) = (centre - plan.point, rules.profile().glass_settings.shard_spread);
     let speed = rules.si().shard_speed + (plan.hit.impulse.unwrap_or(0.0) / loose_kg).min(MAX_BOOST);
     let share = (1.0 / (1.0 + offset.norm_squared() / (plan.radius * plan.radius))).max(LEAST_SHARE)
@@ -30,8 +30,8 @@ pub(super) fn launch(
     let heading = unit(plan.hit.heading() + (unit(offset) + random.in_ball().cast()) * spread);
     let thrown = heading * (speed * share);
     BodyState {
-        pose: Pose::from_parts(centre.into(), prop.state.pose.rotation),
-        velocity: plan.velocity + plan.spin.cross(&(centre - prop.centre())) + thrown,
+        pose: Pose::from_parts(centre.into(), plan.pose.rotation),
+        velocity: plan.velocity + plan.spin.cross(&(centre - plan.centre)) + thrown,
         spin: plan.spin + tumble(&thrown, shard, &mut random),
         asleep: false,
     }

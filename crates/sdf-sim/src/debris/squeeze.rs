@@ -7,12 +7,16 @@ use sdf_physics::Handle;
 
 use super::Debris;
 use crate::Object;
+use crate::gameplay::Gameplay;
 
 /// A piece that is deeper than this in a mirror is being squeezed, in metres. Thin pieces give way sooner.
 const SQUEEZE_DEPTH: f32 = 0.02;
 /// How fast it is eased out, in m/s, and for how many seconds at most.
 const EASING_SPEED: f32 = 1.2;
 const EASING_TIME: f32 = 1.5;
+
+/// A new piece may not have met what it is to pass through until this many seconds are up.
+const HEAD_START: f32 = 0.2;
 
 /// A piece on its way out of a mirror.
 #[derive(Clone)]
@@ -40,6 +44,17 @@ impl Debris {
         }
     }
 
+    /// Lets a piece go through what stands of its own structure, where it would otherwise jam.
+    pub(super) fn let_out(&mut self, id: PieceId, gameplay: &Gameplay) {
+        let Some(piece) = self.pieces.get(id) else { return };
+        gameplay.space.for_each_near(&piece.watched, |other| {
+            let object = gameplay.space.tag(other);
+            if object.prop() == Some(id.prop) && gameplay.space.is_fixed(other) {
+                self.space.let_pass(object, Object::Piece(id));
+            }
+        });
+    }
+
     pub(super) fn ease_out(&mut self) {
         let Self { easing, space, pieces, mirrors, tick, .. } = self;
         let up = space.up();
@@ -61,11 +76,14 @@ impl Debris {
     /// Makes the pairs that have parted collide again.
     pub(super) fn end_passing(&mut self) {
         let (pieces, mirrors) = (&self.pieces, &self.mirrors);
+        let is_new = |born: u64| self.tick - born < self.settings.ticks(HEAD_START);
         self.space.retain_passing(|space, object, piece| {
+            let (object, piece) =
+                if let Object::Piece(_) = object { (piece, object) } else { (object, piece) };
             let (Some(&mirror), Object::Piece(id)) = (mirrors.get(&object), piece) else { return false };
-            pieces
-                .get(id)
-                .is_some_and(|piece| space.within(mirror, &piece.form().shape, &piece.state.pose, 0.0))
+            pieces.get(id).is_some_and(|piece| {
+                is_new(piece.born) || space.within(mirror, &piece.form().shape, &piece.state.pose, 0.0)
+            })
         });
     }
 }

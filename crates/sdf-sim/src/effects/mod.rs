@@ -75,7 +75,8 @@ impl Effects {
                     self.decals.mark(occasion, gameplay, outbox);
                 }
             }
-            Change::Broke(prop, plan) => {
+            Change::Broke(prop, _) if gameplay.structures.get(*prop).is_some() => {}
+            Change::Broke(prop, plan) | Change::Crumbled(prop, plan) => {
                 self.decals.clear(*prop, gameplay.tick, outbox);
                 plan.crack.iter().for_each(|crack| announce_shards(*prop, crack, gameplay, outbox));
                 for channel in CHANNELS {

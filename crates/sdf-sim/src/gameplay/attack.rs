@@ -1,9 +1,11 @@
 //! Rays, swings and blasts: one blow, given to each prop that a probe finds.
 
+use std::collections::BTreeSet;
+
 use sdf_core::{Code, Error, Hit, Result};
 
 use super::{Change, Gameplay, Journal};
-use crate::{Object, Probe, Reach, Touch};
+use crate::{Probe, Reach, Touch};
 
 /// The most that a blast adds to a body's speed, in m/s, so that it does not shoot cups out of the level.
 const MAX_BLAST_SPEED: f32 = 30.0;
@@ -31,17 +33,25 @@ impl Gameplay {
             Reach::Sweep { .. } => {}
         }
         self.apply(Change::Swept(probe.clone(), hit.clone()), journal)?;
+        let mut struck = BTreeSet::new();
         for touch in touches {
-            let Object::Prop(id) = touch.object else { continue };
             // A chain may have taken it meanwhile, and a swing stays in a prop for several ticks.
+            let Some(id) = touch.object.prop().filter(|&id| struck.insert(id) && self.is_solid(id)) else {
+                continue;
+            };
             let prop = &self.props[id];
-            if prop.handle.is_some() && !hit.attack.is_some_and(|attack| prop.attacks.contains(&attack)) {
-                let each_pane = prop.form.is_window() && !matches!(probe.reach, Reach::Ray { .. });
-                let mut blow = hit.clone();
-                for touch in if each_pane { prop.panes_reached(&probe) } else { vec![touch] } {
-                    self.strike(id, at_touch(&blow, &touch), 0.0, journal)?;
-                    blow.attack = None;
-                }
+            if hit.attack.is_some_and(|attack| prop.attacks.contains(&attack)) {
+                continue;
+            }
+            if prop.form.graph.is_some() {
+                self.strike_structure(id, at_touch(hit, &touch), Some(&probe), 0, journal)?;
+                continue;
+            }
+            let each_pane = prop.form.is_window() && !matches!(probe.reach, Reach::Ray { .. });
+            let mut blow = hit.clone();
+            for touch in if each_pane { prop.panes_reached(&probe) } else { vec![touch] } {
+                self.strike(id, at_touch(&blow, &touch), 0.0, journal)?;
+                blow.attack = None;
             }
         }
         Ok(())

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use sdf_core::{AssetId, BodyId, Condition, Hit, LevelId, Pose, PropId, Vec3};
+use sdf_core::{AssetId, BodyId, BondCause, Chunk, Condition, Hit, LevelId, Pose, PropId, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::shard::Shard;
+use crate::structure::Push;
 use crate::{BodyDef, LevelDef, Object, PhysicsOverride, Probe, PropDef};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -39,6 +40,22 @@ pub(crate) enum Change {
     Pressing(Object, Vec<PropId>),
     RevealAdded(PropId, u64),
     Broke(PropId, Break),
+    /// Bonds of a structure are left with this integrity, and a blow pushes on what stands.
+    Worn {
+        prop: PropId,
+        bonds: Vec<(u32, f32)>,
+        push: Option<Push>,
+        cause: BondCause,
+    },
+    /// Pieces of a structure that stood, or all those of a chunk, go into new chunks or come loose.
+    Regrouped {
+        prop: PropId,
+        from_chunk: Option<u32>,
+        chunks: Vec<Chunk>,
+        loose: Vec<u32>,
+    },
+    /// How those that came loose fly off. It concerns only debris and effects.
+    Crumbled(PropId, Break),
     /// A landing did damage.
     Fell {
         prop: PropId,
@@ -86,11 +103,15 @@ pub(crate) struct Break {
     pub(crate) radius: f32,
     /// The speed at which the prop itself struck a surface, in m/s; 0 unless it landed.
     pub(crate) landing_speed: f32,
-    /// The prop's motion, which loose pieces keep.
+    /// The pose, centre of mass and motion of what came apart. Loose pieces keep that motion.
+    pub(crate) pose: Pose,
+    pub(crate) centre: Vec3,
     pub(crate) velocity: Vec3,
     pub(crate) spin: Vec3,
     /// The asset to take the pieces from, if not the prop's own.
     pub(crate) into: Option<AssetId>,
+    /// Whether a hit knocked the pieces out of a structure that stands round them.
+    pub(crate) knocked_out: bool,
     /// Whether the profile's `debris` is thrown.
     pub(crate) scatters: bool,
     /// Piece indices, in order.

@@ -60,6 +60,12 @@ impl Gameplay {
             }
             Command::MoveProp { prop: id, position, rotation, teleport } => {
                 let prop = self.prop(id)?;
+                if prop.form.graph.is_some() {
+                    return Err(Error::new(
+                        Code::WrongState,
+                        format!("{id} is a structure, and is anchored where it was spawned"),
+                    ));
+                }
                 if let Some(parent) = prop.parent {
                     return Err(Error::new(
                         Code::WrongState,
@@ -101,7 +107,7 @@ impl Gameplay {
         let (mut ids, mut forms) = (BTreeSet::new(), Vec::new());
         let checked = props.iter().enumerate().try_for_each(|(index, (id, def))| {
             let taken = self.props.get(*id).map(drop).or(ids.replace(*id).map(drop));
-            let prop = free(taken, id)
+            let (prop, _) = free(taken, id)
                 .and_then(|()| self.new_prop(*id, def))
                 .map_err(|error| error.at(format!("props[{index}]")))?;
             // Held meanwhile, so that its shapes are built once.
@@ -125,10 +131,15 @@ impl Gameplay {
     ) -> Result<()> {
         props.iter().try_for_each(|&id| self.prop(id).map(drop))?;
         level.iter().try_for_each(|&id| self.level.get(id).map(drop).ok_or_else(|| unknown(id)))?;
-        let props = BTreeSet::from_iter(props).into_iter().map(|&prop| Change::Despawned { prop, unloaded });
-        let level =
-            BTreeSet::from_iter(level).into_iter().map(|&level| Change::LevelRemoved { level, unloaded });
-        props.chain(level).try_for_each(|change| self.apply(change, journal))
+        for &prop in BTreeSet::from_iter(props) {
+            self.apply(Change::Despawned { prop, unloaded }, journal)?;
+        }
+        for &level in BTreeSet::from_iter(level) {
+            let undermined = if unloaded { BTreeSet::new() } else { self.structures_on(level) };
+            self.apply(Change::LevelRemoved { level, unloaded }, journal)?;
+            undermined.into_iter().try_for_each(|id| self.review_anchors(id, journal))?;
+        }
+        Ok(())
     }
 
     fn reported_landing(&self, id: PropId, drop: f32, point: Option<Vec3>) -> Result<Landing> {

@@ -22,7 +22,8 @@ impl Gameplay {
         journal: &mut Journal,
     ) -> Result<HitOutcome> {
         let outcome = self.strike_alone(id, &hit, landing_speed, 0, journal)?;
-        if outcome == HitOutcome::Destroyed {
+        // A structure starts its own chain, since stress can bring it down too.
+        if outcome == HitOutcome::Destroyed && self.structures.get(id).is_none() {
             self.spread(id, &hit, journal)?;
         }
         Ok(outcome)
@@ -36,6 +37,9 @@ impl Gameplay {
         chain_depth: u32,
         journal: &mut Journal,
     ) -> Result<HitOutcome> {
+        if self.structures.get(id).is_some() {
+            return self.strike_structure(id, hit.clone(), None, chain_depth, journal);
+        }
         let (prop, mut hit) = (&self.props[id], hit.clone());
         let aimed = hit.point.is_some();
         let point = *hit.point.get_or_insert_with(|| prop.centre());
@@ -110,7 +114,7 @@ impl Gameplay {
         Ok(outcome)
     }
 
-    fn react(&mut self, id: PropId, hit: &Hit, journal: &mut Journal) -> Result<()> {
+    pub(super) fn react(&mut self, id: PropId, hit: &Hit, journal: &mut Journal) -> Result<()> {
         let prop = &self.props[id];
         let Some(impulse) = prop.form.rules.reaction_impulse(hit) else { return Ok(()) };
         let (point, direction) = (hit.point.unwrap_or_default(), hit.heading());
@@ -132,7 +136,7 @@ impl Gameplay {
         Ok(())
     }
 
-    fn give_loot(&mut self, id: PropId, hit: &Hit, journal: &mut Journal) {
+    pub(super) fn give_loot(&mut self, id: PropId, hit: &Hit, journal: &mut Journal) {
         let prop = &self.props[id];
         let seed = Random::new(self.settings.seed, Purpose::Loot, [id.0, prop.life.into()]).seed();
         let origin = prop.state.point(&prop.loot_point.component_mul(&prop.scale));
@@ -181,12 +185,15 @@ impl Gameplay {
             scatters: prop.is_whole() && form.rules.scatters(!pieces.pieces.is_empty()),
             radius,
             landing_speed,
+            pose: prop.state.pose,
+            centre: prop.centre(),
             velocity: prop.centre_velocity(),
             spin: prop.state.spin,
             into: Some(pieces.id).filter(|&asset| asset != prop.broken_form().id),
             loose,
             standing,
             crack: None,
+            knocked_out: false,
         }
     }
 }

@@ -1,8 +1,8 @@
-//! Pawns and fast bodies hit the props in their way.
+//! Pawns, fast bodies and falling chunks hit the props in their way.
 //!
 //! They are swept before the solver runs, since it would stop a body dead against a prop that it should break.
 
-use sdf_core::{Hit, HitOutcome, PropId, Result, Vec3};
+use sdf_core::{BODY_TAG, Hit, HitOutcome, PropId, Result, Vec3};
 use sdf_physics::{Handle, Meeting};
 
 use super::{Change, Gameplay, Journal};
@@ -14,6 +14,9 @@ const SKIN: f32 = 0.02;
 const GRAZING: f32 = 1.0;
 /// The largest share of its closing speed that a body loses to a prop that it breaks.
 const MAX_SLOWING: f32 = 0.2;
+
+/// A chunk of a structure hits any prop that it closes in on at this speed, in m/s.
+const CRUSHING: f32 = 2.0;
 
 /// What one body will meet in the coming step, in order.
 struct Course {
@@ -34,9 +37,9 @@ struct Impact {
 }
 
 impl Gameplay {
-    /// Costs nothing unless some profile asks for it.
+    /// Costs nothing unless some profile asks for it, or there are structures.
     pub(crate) fn strike_what_is_in_the_way(&mut self, journal: &mut Journal) {
-        if self.catalog.slowest_impacts == [None; 2] {
+        if self.catalog.slowest_impacts == [None; 2] && self.structures.len() == 0 {
             return;
         }
         let courses =
@@ -49,7 +52,10 @@ impl Gameplay {
 
     fn course(&self, handle: Handle, velocity: Vec3) -> Option<Course> {
         let (space, mover, state) = (&self.space, self.space.tag(handle), self.space.state(handle));
-        let slowest = self.catalog.slowest_impacts[usize::from(!self.is_pawn(mover))]?;
+        let slowest = match mover {
+            Object::Section(_) => CRUSHING,
+            _ => self.catalog.slowest_impacts[usize::from(!self.is_pawn(mover))]?,
+        };
         // A controller cuts the last move short at the prop, so the move before it counts too.
         let velocities = [velocity, state.velocity];
         // Of two bodies that close in, the faster has at least half the speed.
@@ -75,11 +81,15 @@ impl Gameplay {
     }
 
     fn follow(&mut self, course: &Course, journal: &mut Journal) -> Result<()> {
+        // An earlier course may have broken the mover.
+        if self.handle(course.mover).is_none() {
+            return Ok(());
+        }
         let before = self.pressing.get(course.mover).cloned().unwrap_or_default();
         let mut pressing = Vec::new();
         for impact in &course.meetings {
             let prop = impact.object.prop();
-            if prop.is_some_and(|id| self.props[id].handle.is_none()) {
+            if prop.is_some_and(|id| !self.is_solid(id) || pressing.contains(&id)) {
                 continue;
             }
             let pressed = prop.filter(|id| before.contains(id));
@@ -103,7 +113,7 @@ impl Gameplay {
                 break;
             }
         }
-        if pressing == before {
+        if pressing == before || self.handle(course.mover).is_none() {
             Ok(())
         } else {
             self.apply(Change::Pressing(course.mover, pressing), journal)
@@ -114,17 +124,26 @@ impl Gameplay {
         let prop = &self.props[id];
         let belongs =
             self.is_fitting(course.mover, id) || prop.parent.map(Object::Body) == Some(course.mover);
-        let hit = prop
-            .form
-            .rules
-            .collision_hit(self.is_pawn(course.mover), impact.speed)
-            .filter(|_| !belongs && impact.speed > 0.0)?;
+        let hit = match course.mover {
+            Object::Section(chunk) => {
+                let settings = &self.props[chunk.prop].form.rules.profile().structure_settings;
+                let hit = Hit::new(settings.chunk_power)
+                    .damage(settings.chunk_damage_per_speed * impact.speed)
+                    .speed(impact.speed);
+                (chunk.prop != id && impact.speed >= CRUSHING).then(|| hit.tag(BODY_TAG))
+            }
+            _ => prop.form.rules.collision_hit(self.is_pawn(course.mover), impact.speed),
+        };
+        let hit = hit.filter(|_| !belongs && impact.speed > 0.0)?;
         let mut hit = hit.point(impact.at.point).normal(impact.at.normal).direction(impact.velocity);
         hit.impulse = course.mass.map(|kg| kg * impact.speed);
         hit.instigator = if let Object::Body(body) = course.mover { Some(body.0) } else { None };
         // No piece may be left standing where the body is about to pass.
-        let least =
-            if prop.form.cracks() { 0.0 } else { prop.form.rules.si().damage_radius * prop.scale.amax() };
+        let least = if prop.form.cracks() || prop.form.graph.is_some() {
+            0.0
+        } else {
+            prop.form.rules.si().damage_radius * prop.scale.amax()
+        };
         Some(hit.radius(least.max(course.size)))
     }
 }

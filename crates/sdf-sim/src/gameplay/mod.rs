@@ -2,10 +2,12 @@
 //!
 //! The rules (`decide`, `hits`, `motion` and the rest) read this state and decide a [`Change`]; `apply` alone carries it out.
 
+mod anchors;
 mod apply;
 mod attack;
 mod chain;
 mod change;
+mod collapse;
 mod decide;
 mod glass;
 mod hits;
@@ -13,11 +15,14 @@ mod impacts;
 mod motion;
 mod prop;
 mod standing;
+mod wounds;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sdf_core::{BodyId, Code, Error, Event, EventId, EventKind, Layers, LevelId, Pose, PropId, Result};
-use sdf_physics::{BodyState, Handle, Motion, Role, Shape, Space, Surface};
+use sdf_core::{
+    BodyId, Code, Error, Event, EventId, EventKind, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3,
+};
+use sdf_physics::{BodyState, Fall, Handle, Motion, Role, Shape, Space, Surface};
 use serde::Serialize;
 
 pub(crate) use change::{Break, Change, Crack};
@@ -27,6 +32,7 @@ use crate::catalog::Catalog;
 use crate::effects::Effects;
 use crate::ledger::{Ledger, digest};
 use crate::outbox::Outbox;
+use crate::structure::Structure;
 use crate::{BodyKind, Object, Settings, Struck};
 
 /// Everything in the gameplay world rubs alike, and nothing bounces.
@@ -42,6 +48,10 @@ pub(crate) struct Gameplay {
     pub(crate) props: Ledger<PropId, Prop>,
     pub(crate) bodies: Ledger<BodyId, Body>,
     pub(crate) level: Ledger<LevelId, Scenery>,
+    pub(crate) structures: Ledger<PropId, Structure>,
+    pub(crate) sections: Ledger<SectionId, Section>,
+    /// The structures whose stress is not solved yet.
+    solving: BTreeSet<PropId>,
     /// Where each carried prop sits on its parent.
     carried: BTreeMap<(BodyId, PropId), Pose>,
     /// Each held prop, after each unloaded thing that it waits for.
@@ -75,6 +85,21 @@ pub(crate) struct Scenery {
     tiles: Vec<Handle>,
 }
 
+/// A rigid part of a structure. Its pose is where the prop's pivot would be.
+#[derive(Clone, Serialize)]
+pub(crate) struct Section {
+    /// `None` for a cluster of the pieces that stand.
+    pub(crate) fall: Option<Fall>,
+    pub(crate) state: BodyState,
+    #[serde(skip)]
+    pub(crate) pieces: std::sync::Arc<[u32]>,
+    /// Of mass, in the prop's space.
+    #[serde(skip)]
+    pub(crate) centre: Vec3,
+    #[serde(skip)]
+    handle: Handle,
+}
+
 /// What gameplay has done since the debris side and the host last heard.
 #[derive(Clone, Default)]
 pub(crate) struct Journal {
@@ -99,6 +124,9 @@ impl Gameplay {
             props: Ledger::default(),
             bodies: Ledger::default(),
             level: Ledger::default(),
+            structures: Ledger::default(),
+            sections: Ledger::default(),
+            solving: BTreeSet::new(),
             carried: BTreeMap::new(),
             held: BTreeSet::new(),
             pressing: Ledger::default(),
@@ -108,7 +136,14 @@ impl Gameplay {
 
     pub(crate) fn hash(&self) -> u64 {
         let Settings { seed, tick_rate, gravity, kill_height, .. } = self.settings;
-        let contents = [self.props.hash(), self.bodies.hash(), self.level.hash(), self.pressing.hash()];
+        let contents = [
+            self.props.hash(),
+            self.bodies.hash(),
+            self.level.hash(),
+            self.pressing.hash(),
+            self.structures.hash(),
+            self.sections.hash(),
+        ];
         digest(&(seed, tick_rate, gravity, kill_height, self.tick, self.first_life, contents))
     }
 
@@ -125,8 +160,18 @@ impl Gameplay {
         match object {
             Object::Prop(id) => self.props.get(id)?.handle,
             Object::Body(id) => Some(self.bodies.get(id)?.handle),
+            Object::Section(id) => Some(self.sections.get(id)?.handle),
             Object::Level(_) | Object::Piece(_) => None,
         }
+    }
+
+    pub(crate) fn sections_of(&self, prop: PropId) -> impl Iterator<Item = (SectionId, &Section)> {
+        self.sections.range(SectionId { prop, index: 0 }..=SectionId { prop, index: u32::MAX })
+    }
+
+    /// Whether anything of the prop can be struck.
+    fn is_solid(&self, prop: PropId) -> bool {
+        self.props[prop].handle.is_some() || self.sections_of(prop).next().is_some()
     }
 
     pub(crate) fn is_pawn(&self, object: Object) -> bool {

@@ -1,6 +1,6 @@
 //! The physics half of a tick: move what is awake, follow falls, and note what that leads to.
 
-use sdf_core::{BodyId, PropId};
+use sdf_core::{BodyId, EventKind, PropId, SectionId};
 use sdf_physics::{Handle, Landing};
 
 use super::{Change, Gameplay, Journal};
@@ -9,6 +9,9 @@ use crate::{BodyKind, Object, PropBody};
 /// What a step found, to be acted on once every body has moved.
 pub(crate) enum Consequence {
     Landed(PropId, Landing),
+    ChunkLanded(SectionId, Landing),
+    ChunkSettled(SectionId),
+    ChunkLost(SectionId),
     Lost(Change),
 }
 
@@ -23,6 +26,7 @@ impl Gameplay {
             consequences.extend(match self.space.tag(handle) {
                 Object::Prop(id) => self.follow_prop(id, handle, journal),
                 Object::Body(id) => self.follow_body(id, handle, journal),
+                Object::Section(id) => self.follow_chunk(id, handle, journal),
                 Object::Level(_) | Object::Piece(_) => None,
             });
         }
@@ -37,6 +41,28 @@ impl Gameplay {
     pub(crate) fn act_on(&mut self, consequence: Consequence, journal: &mut Journal) {
         let done = match consequence {
             Consequence::Landed(id, landing) => self.land(id, &landing, journal),
+            Consequence::ChunkLanded(id, landing) => self.land_chunk(id, &landing, journal),
+            // An earlier consequence may have broken the chunk up.
+            Consequence::ChunkSettled(id) | Consequence::ChunkLost(id) if self.sections.get(id).is_none() => {
+                Ok(())
+            }
+            Consequence::ChunkSettled(id) => {
+                let bounds = self.space.bounds(self.sections[id].handle);
+                self.announce(id.prop, EventKind::ChunkSettled { chunk: id.index, bounds }, journal);
+                Ok(())
+            }
+            Consequence::ChunkLost(id) => {
+                let loose = self.sections[id].pieces.to_vec();
+                self.apply(
+                    Change::Regrouped {
+                        prop: id.prop,
+                        from_chunk: Some(id.index),
+                        chunks: Vec::new(),
+                        loose,
+                    },
+                    journal,
+                )
+            }
             Consequence::Lost(change) => self.apply(change, journal),
         };
         debug_assert!(done.is_ok(), "only changes that add something can fail");
@@ -60,6 +86,25 @@ impl Gameplay {
             let tracked = prop.takes_fall_damage() && !prop.state.asleep;
             let landing = tracked.then(|| prop.fall.follow(space, handle, &before, is_ground))?;
             landing.map(|landing| Consequence::Landed(id, landing))
+        })?
+    }
+
+    fn follow_chunk(&mut self, id: SectionId, handle: Handle, journal: &mut Journal) -> Option<Consequence> {
+        let Self { sections, space, settings, .. } = self;
+        sections.edit(id, |chunk| {
+            let before = std::mem::replace(&mut chunk.state, space.state(handle));
+            journal.stirred.push((Object::Section(id), before.pose));
+            if space.has_failed(handle) || settings.is_lost(&chunk.state.point(&chunk.centre), &space.up()) {
+                return Some(Consequence::ChunkLost(id));
+            }
+            if chunk.state.asleep {
+                return Some(Consequence::ChunkSettled(id));
+            }
+            chunk
+                .fall
+                .as_mut()?
+                .follow(space, handle, &before, |_| true)
+                .map(|landing| Consequence::ChunkLanded(id, landing))
         })?
     }
 

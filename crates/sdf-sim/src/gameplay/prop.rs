@@ -191,6 +191,7 @@ impl Prop {
     /// The profile's mode with the override applied.
     pub(crate) fn mode(&self) -> PhysicsMode {
         match self.physics {
+            _ if self.form.graph.is_some() => PhysicsMode::Static,
             PhysicsOverride::UseProfile => self.form.rules.profile().physics_mode,
             PhysicsOverride::ForceStatic => PhysicsMode::Static,
             PhysicsOverride::ForceSimulated => PhysicsMode::Simulated,

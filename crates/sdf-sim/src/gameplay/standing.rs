@@ -2,6 +2,7 @@
 
 use sdf_core::{Pose, Vec3};
 use sdf_fracture::DisjointSets;
+use sdf_physics::Handle;
 
 use super::{Gameplay, Prop};
 use crate::catalog::{Form, PieceForm};
@@ -36,23 +37,25 @@ impl Gameplay {
             }
         }
         for &piece in present.iter().filter(|&&piece| spared[piece as usize]) {
-            if joined.find(piece) != joined.find(ground) && self.touches_level(prop, &pieces[piece as usize])
-            {
+            let (part, apart) = (&pieces[piece as usize], joined.find(piece) != joined.find(ground));
+            if apart && self.level_under(&(prop.state.pose * Pose::from(part.centre)), part).is_some() {
                 joined.join(piece, ground);
             }
         }
         present.into_iter().partition(|&piece| joined.find(piece) != joined.find(ground))
     }
 
-    fn touches_level(&self, prop: &Prop, piece: &PieceForm) -> bool {
-        let (pose, reach) =
-            (prop.state.pose * Pose::from(piece.centre), ANCHOR_REACH + HULL_SLACK * piece.radius);
-        let mut touches = false;
-        self.space.for_each_near(&piece.shape.bounds(&pose).grown(reach), |other| {
-            touches = touches
-                || matches!(self.space.tag(other), Object::Level(_))
-                    && self.space.within(other, &piece.shape, &pose, reach);
+    /// A level shape that holds a piece at `pose`.
+    pub(super) fn level_under(&self, pose: &Pose, piece: &PieceForm) -> Option<Handle> {
+        let (reach, mut found) = (ANCHOR_REACH + HULL_SLACK * piece.radius, None);
+        self.space.for_each_near(&piece.shape.bounds(pose).grown(reach), |other| {
+            if found.is_none()
+                && matches!(self.space.tag(other), Object::Level(_))
+                && self.space.within(other, &piece.shape, pose, reach)
+            {
+                found = Some(other);
+            }
         });
-        touches
+        found
     }
 }

@@ -14,17 +14,30 @@ pub struct DebugLine {
     /// Whose it is.
     pub object: Object,
     /// RGB. Gameplay is green while it moves, blue asleep and grey when fixed; debris is orange, or brown once frozen.
+    /// A bond goes from green through yellow to red as its load nears what it bears.
     pub colour: [u8; 3],
 }
 
 impl World {
-    /// The edges of the props, host bodies and pieces that reach into `bounds`.
+    /// The edges of the props, host bodies and pieces, and the bonds of the structures, that reach into `bounds`.
     pub fn debug_lines(&self, bounds: &Bounds) -> Result<Vec<DebugLine>> {
         check::vector("bounds.min", &bounds.min)?;
         check::vector("bounds.max", &bounds.max)?;
         let mut lines = Vec::new();
         draw(&self.gameplay.space, bounds, &mut lines, |object| !matches!(object, Object::Level(_)));
         draw(&self.debris.space, bounds, &mut lines, |object| matches!(object, Object::Piece(_)));
+        for (id, structure) in self.gameplay.structures.range(..) {
+            let prop = &self.gameplay.props[id];
+            for (_, load) in structure.loads(&prop.form.rules.profile().structure_settings) {
+                let [a, b] = load.pieces.map(|piece| structure.graph.centres[piece as usize]);
+                let ends = [a, if a == b { load.centre } else { b }].map(|end| prop.state.point(&end));
+                let colour = [2.0 * load.utilisation, 2.0 - 2.0 * load.utilisation, 0.0]
+                    .map(|part| (part * 255.0) as u8);
+                if Bounds::of(ends).is_some_and(|own| own.overlaps(bounds)) {
+                    lines.push(DebugLine { ends, object: Object::Prop(id), colour });
+                }
+            }
+        }
         Ok(lines)
     }
 }

@@ -58,6 +58,7 @@ impl World {
     /// Advances one fixed tick.
     pub fn step(&mut self) {
         let Self { gameplay, debris, journal } = self;
+        gameplay.solve_structures(journal);
         gameplay.strike_what_is_in_the_way(journal);
         debris.observe(gameplay, journal);
         let consequences = gameplay.move_bodies(journal);

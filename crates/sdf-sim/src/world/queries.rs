@@ -8,7 +8,7 @@ use sdf_fracture::{Asset, Collision, Hull, Piece};
 use serde::Serialize;
 
 use crate::gameplay::Prop;
-use crate::{PieceSource, Probe, PropBody, Touch, World};
+use crate::{BondLoad, PieceSource, Probe, PropBody, Touch, World};
 
 /// A prop as it is now.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +36,8 @@ pub struct PropInfo {
     pub asleep: bool,
     /// Whether it is kept still because something that it touched is unloaded.
     pub held: bool,
+    /// Whether it is a structure, which is drawn as its pieces from the start.
+    pub structure: bool,
     /// What moves it.
     pub body: PropBody,
     /// The profile's mode with the prop's override applied.
@@ -55,9 +57,9 @@ pub struct PropInfo {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum PieceState {
-    /// It is debris, and simulates.
+    /// It is debris or in a chunk, and simulates.
     Moving,
-    /// It is debris, frozen where it came to rest.
+    /// It is debris or in a chunk, and has come to rest.
     Settled,
     /// It still stands as a part of its prop, and is gameplay state.
     Attached,
@@ -104,7 +106,7 @@ impl World {
         self.gameplay.body(id).map(|body| body.state.pose)
     }
 
-    /// Every piece: those that stand, then the loose ones, each by id.
+    /// Every piece: those left standing, those of structures, and then the loose ones.
     pub fn pieces(&self) -> impl Iterator<Item = PieceInfo> + '_ {
         let standing = self.gameplay.props.range(..).flat_map(|(id, prop)| {
             prop.standing.iter().flat_map(|standing| standing.iter()).filter_map(move |&index| {
@@ -126,7 +128,28 @@ impl World {
                 })
             })
         });
-        standing.chain(self.debris.pieces.range(..).map(|(id, piece)| PieceInfo {
+        let sections = self.gameplay.sections.range(..).flat_map(|(id, section)| {
+            let prop = &self.gameplay.props[id.prop];
+            let state = match section.fall {
+                None => PieceState::Attached,
+                Some(_) if section.state.asleep => PieceState::Settled,
+                Some(_) => PieceState::Moving,
+            };
+            section.pieces.iter().map(move |&index| {
+                let (part, body) = (&prop.form.pieces[index as usize], &section.state);
+                PieceInfo {
+                    id: PieceId { prop: id.prop, life: prop.life, index },
+                    source: PieceSource::Baked { asset: prop.asset, index },
+                    scale: prop.scale,
+                    pose: body.pose * Pose::from(part.centre),
+                    velocity: body.velocity
+                        + body.spin.cross(&(body.pose.rotation * (part.centre - section.centre))),
+                    mass: part.kg,
+                    state,
+                }
+            })
+        });
+        standing.chain(sections).chain(self.debris.pieces.range(..).map(|(id, piece)| PieceInfo {
             id,
             source: piece.makeup.source,
             scale: piece.makeup.scale,
@@ -145,6 +168,13 @@ impl World {
     /// The first of those within `length` metres along `direction`.
     pub fn cast_ray(&self, origin: Vec3, direction: Vec3, length: f32) -> Result<Option<Touch>> {
         Ok(self.query(&Probe::ray(origin, direction, length))?.pop())
+    }
+
+    /// What the standing bonds of a structure carry; `None` while that is being solved, or if it is no structure.
+    pub fn bond_loads(&self, id: PropId) -> Result<Option<impl Iterator<Item = BondLoad> + '_>> {
+        let settings = &self.gameplay.prop(id)?.form.rules.profile().structure_settings;
+        let solved = self.gameplay.structures.get(id).filter(|structure| structure.stress.is_solved());
+        Ok(solved.map(|structure| structure.loads(settings).map(|(_, load)| load)))
     }
 
     /// The geometry of a shard that stands in its frame, for a host that did not see it made.
@@ -167,7 +197,7 @@ impl World {
 
     /// What is solid of a prop, scaled and measured from its pivot, for a host with its own physics.
     ///
-    /// It changes only with the events `Destroyed`, `Chipped`, `Lost` and `Reset`.
+    /// It changes only with the events `Destroyed`, `Chipped`, `StructureChanged`, `Lost` and `Reset`.
     pub fn collision(&self, id: PropId) -> Result<Collision> {
         let prop = self.gameplay.prop(id)?;
         let placed = |hulls: &[Hull], offset: Vec3| {
@@ -183,7 +213,11 @@ impl World {
                 .zip(prop.part(index))
                 .map_or_else(Vec::new, |(piece, part)| placed(&piece.hulls, part.centre))
         };
+        let clusters = self.gameplay.sections_of(id).filter(|(_, section)| section.fall.is_none());
         Ok(match (&prop.standing, &form.asset.collision) {
+            _ if form.graph.is_some() => Collision::Hulls(
+                clusters.flat_map(|(_, section)| section.pieces.iter()).flat_map(piece).collect(),
+            ),
             (Some(standing), _) => Collision::Hulls(standing.iter().flat_map(piece).collect()),
             (None, Collision::Hulls(hulls))
                 if form.mass.err() != Some(PhysicsStatus::RefusedNoSimpleCollision) =>
@@ -208,6 +242,7 @@ fn describe(id: PropId, prop: &Prop) -> PropInfo {
         velocity: prop.state.velocity,
         asleep: prop.state.asleep,
         held: !prop.waits_for.is_empty(),
+        structure: prop.form.graph.is_some(),
         body: prop.body,
         physics_mode: prop.mode(),
         physics_status: prop.status,

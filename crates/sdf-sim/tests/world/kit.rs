@@ -32,6 +32,11 @@ pub fn block(size: Vec3, pieces: u32) -> Asset {
     bake.run(&Source::cuboid(size).unwrap(), &Disk).unwrap().asset
 }
 
+/// Stone that carries load, with these `structure_settings`.
+pub fn masonry(settings: &str) -> Profile {
+    tuned(Family::Stone, &format!(r#""structure": true, "structure_settings": {{{settings}}}"#))
+}
+
 pub fn cube(side: f32) -> Asset {
     block(Vec3::repeat(side), 8)
 }

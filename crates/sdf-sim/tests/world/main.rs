@@ -19,4 +19,6 @@ mod presentation;
 mod shards;
 mod soak;
 mod stages;
+mod stress;
+mod structures;
 mod support;

@@ -51,6 +51,7 @@ impl Dice {
     fn def(&mut self) -> PropDef {
         let mut def = PropDef::new(self.1[self.0.index(self.1.len())]).at(self.vector(3.0));
         def.body = [PropBody::Fixed, PropBody::Dynamic, PropBody::Host][self.0.index(3)];
+        def.anchors = vec![Bounds { min: Vec3::repeat(-9.0), max: v(9.0, 1.0, 9.0) }];
         (def.group, def.parent) = (Some(self.id()), self.one_in(6).then(|| BodyId(self.id())));
         if self.one_in(3) { def.scale(-self.vector(2.0)) } else { def }
     }
@@ -113,6 +114,18 @@ fn random_commands_keep_the_invariants_and_gameplay_never_depends_on_debris() {
         (cube(0.5), generic(EVERYTHING)),
         (block(v(0.3, 2.0, 0.3), 10), sturdy(&format!(r#"{EVERYTHING}, "physics_mode": "keep_existing""#))),
         (block(v(1.0, 0.1, 1.0), 0), generic(EVERYTHING)),
+        (
+            block(v(0.6, 3.0, 0.6), 40),
+            generic(&format!(
+                r#"{EVERYTHING}, "structure": true, "structure_settings": {{"bond_health": 10}}"#
+            )),
+        ),
+        (
+            Asset::pane(&SQUARE, &[], 0.004).unwrap(),
+            sturdy(&format!(
+                r#"{EVERYTHING}, "destruction_mode": "glass", "glass_settings": {{"maximum_shards": 20}}"#
+            )),
+        ),
     ];
     for seed in 0..8 {
         let mut tight = Room::with(|settings| {
@@ -152,13 +165,8 @@ fn random_commands_keep_the_invariants_and_gameplay_never_depends_on_debris() {
                     other => assert!(other.piece().is_none_or(|piece| shown.contains(&piece))),
                 }
             }
-            assert!(
-                tight
-                    .pieces()
-                    .filter(|piece| piece.state != PieceState::Attached)
-                    .map(|piece| piece.id)
-                    .eq(shown.iter().copied())
-            );
+            let of_gameplay = server.pieces().count();
+            assert!(tight.pieces().skip(of_gameplay).map(|piece| piece.id).eq(shown.iter().copied()));
             assert!(tight.pieces().all(|piece| piece.pose.translation.vector.norm().is_finite()));
             assert!(
                 tight.props().all(

@@ -3,6 +3,7 @@
 mod holding;
 mod host;
 mod props;
+mod structures;
 
 use sdf_core::{EventKind, PropId, Result, Vec3};
 use sdf_physics::Motion;
@@ -29,6 +30,14 @@ impl Gameplay {
                 self.edit_prop(prop, |prop| _ = prop.pane_health.insert(pane, health))
             }
             Change::Swept(..) => {}
+            Change::Worn { prop, ref bonds, push, cause } => {
+                self.wear_bonds(prop, bonds, push, cause, journal)
+            }
+            Change::Regrouped { prop, from_chunk, ref chunks, ref loose } => {
+                self.regroup_pieces(prop, from_chunk, chunks, loose, journal)
+            }
+            // Counted as a hit, so that its effects have ids of their own.
+            Change::Crumbled(id, _) => self.edit_prop(id, |prop| prop.hits = prop.hits.wrapping_add(1)),
             Change::Pressing(object, ref props) if props.is_empty() => drop(self.pressing.remove(object)),
             Change::Pressing(object, ref props) => self.pressing.insert(object, props.clone()),
             Change::RevealAdded(id, thing) => self.edit_prop(id, |prop| {
@@ -73,6 +82,7 @@ impl Gameplay {
         match object {
             Object::Prop(id) => self.props.edit(id, |prop| prop.state = state),
             Object::Body(id) => self.bodies.edit(id, |body| body.state = state),
+            Object::Section(id) => self.sections.edit(id, |section| section.state = state),
             Object::Level(_) | Object::Piece(_) => None,
         };
     }

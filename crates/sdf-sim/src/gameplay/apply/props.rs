@@ -6,11 +6,12 @@ use sdf_core::{
 use sdf_physics::{BodySpec, BodyState, Fall, Motion, Shape};
 
 use crate::gameplay::{Break, Gameplay, Journal, Prop, SURFACE};
+use crate::structure::Footing;
 use crate::{BodyKind, Object, PhysicsOverride, PropBody, PropDef};
 
 impl Gameplay {
-    /// The prop that `def` describes, if it can be spawned.
-    pub(in crate::gameplay) fn new_prop(&self, id: PropId, def: &PropDef) -> Result<Prop> {
+    /// The prop that `def` describes, if it can be spawned, with its anchors if it is a structure.
+    pub(in crate::gameplay) fn new_prop(&self, id: PropId, def: &PropDef) -> Result<(Prop, Option<Footing>)> {
         check::vector("loot_point", &def.loot_point)?;
         let prop = Prop::new(def, def.pose()?, self.catalog.form(def.asset, &def.scale)?, self.first_life);
         if let (PropBody::Dynamic, Some(refusal)) = (def.body, prop.refusal()) {
@@ -24,11 +25,13 @@ impl Gameplay {
             let message = format!("{parent} is dynamic; only a pawn or a kinematic body can carry props");
             return Err(Error::new(Code::WrongState, message).at("parent"));
         }
-        Ok(prop)
+        let footing =
+            prop.form.graph.as_ref().map(|graph| self.footing(id, &prop, graph, def)).transpose()?;
+        Ok((prop, footing))
     }
 
     pub(super) fn spawn(&mut self, id: PropId, def: &PropDef, journal: &mut Journal) -> Result<()> {
-        let prop = self.new_prop(id, def)?;
+        let (prop, footing) = self.new_prop(id, def)?;
         if let Some(parent) = def.parent {
             self.carried.insert((parent, id), self.bodies[parent].state.pose.inv_mul(&prop.placed));
         }
@@ -36,6 +39,7 @@ impl Gameplay {
         self.props.insert(id, prop);
         self.apply_mode(id, journal);
         self.rebuild_prop(id, journal);
+        footing.into_iter().for_each(|footing| self.erect(id, footing.into(), journal));
         self.release_what_waits_for(Object::Prop(id), journal);
         Ok(())
     }
@@ -43,10 +47,15 @@ impl Gameplay {
     pub(super) fn despawn(&mut self, id: PropId, unloaded: bool, journal: &mut Journal) {
         let object = Object::Prop(id);
         if unloaded {
-            self.hold_what_touches(object, self.handle(object).as_slice(), journal);
+            let bodies = self
+                .handle(object)
+                .into_iter()
+                .chain(self.sections_of(id).map(|(_, section)| section.handle));
+            self.hold_what_touches(object, &Vec::from_iter(bodies), journal);
         } else {
             journal.rebuilt.push(object);
         }
+        self.remove_structure(id, unloaded, journal);
         self.stop_waiting(id);
         let Some(prop) = self.props.remove(id) else { return };
         prop.handle.into_iter().for_each(|handle| self.space.remove(handle));
@@ -105,6 +114,9 @@ impl Gameplay {
     pub(super) fn reset(&mut self, id: PropId, journal: &mut Journal) {
         self.edit_prop(id, Prop::start_new_life);
         self.announce(id, EventKind::Reset, journal);
+        if let Some(structure) = self.structures.get(id) {
+            self.erect(id, structure.footing.clone(), journal);
+        }
         self.apply_mode(id, journal);
         let prop = &self.props[id];
         let returns = prop.status == PhysicsStatus::AppliedSimulated;
@@ -157,7 +169,7 @@ impl Gameplay {
             let form = &prop.form;
             let part = |&index: &u32| prop.part(index).map(|part| (index, part.centre, &part.shape));
             let shape = match &prop.standing {
-                None => form.shape.clone(),
+                None => form.shape.clone().filter(|_| form.graph.is_none()),
                 Some(standing) => Shape::of_parts(standing.iter().filter_map(part)),
             };
             let motion = match (prop.body, form.mass) {
