@@ -13,13 +13,7 @@ pub trait Files: Sync {
 
     /// The whole file, or an error that names it.
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
-        self.bytes(path).map_err(|error| {
-            let message = match error.kind() {
-                io::ErrorKind::NotFound => "there is no such file; check the path".to_owned(),
-                _ => format!("cannot be read: {error}"),
-            };
-            Error::new(Code::File, message).in_file(path.display())
-        })
+        self.bytes(path).map_err(|error| unreadable(path, &error))
     }
 }
 
@@ -95,8 +89,21 @@ impl Drop for Staged {
     }
 }
 
-fn unwritable(path: &Path, error: &io::Error) -> Error {
-    Error::new(Code::File, format!("cannot be written: {error}")).in_file(path.display())
+pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
+    let message = match error.kind() {
+        io::ErrorKind::NotFound => "there is no such file; check the path".to_owned(),
+        _ => format!("cannot be read: {error}"),
+    };
+    Error::new(Code::File, message).in_file(path.display())
+}
+
+pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Error {
+    let advice = match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => "; free some space and try again",
+        io::ErrorKind::PermissionDenied => "; check its permissions, and that no other program has it open",
+        _ => "",
+    };
+    Error::new(Code::File, format!("cannot be written: {error}{advice}")).in_file(path.display())
 }
 
 /// The path that a file refers to as `reference`, which may use either kind of slash.

@@ -1,4 +1,4 @@
-//! From an artist's mesh to a baked asset: import, repair, presets, baking, and glTF export.
+//! From an artist's mesh to a baked asset: import, repair, presets, baking, glTF export, and setups on disk.
 //!
 //! ```
 //! use sdf_author::{Bake, Disk, Preset, Source, Vec3};
@@ -32,4 +32,7 @@ pub use preset::Preset;
 pub use repair::{PartKind, RepairReport};
 pub use sdf_core::{Code, Error, Result, Vec3};
 pub use sdf_fracture::{Asset, Mesh, Pattern, PieceCollision, Vertex};
-pub use setup::{Setup, refuse_existing_setup, stage_setup};
+pub use setup::{
+    Action, Changes, Drift, DriftKind, Outcome, Report, Request, Setup, SetupFolder, Severity, Step, Storage,
+    find_meshes, find_setups, run_batch,
+};

@@ -35,6 +35,8 @@ pub struct Preset {
     /// Profile overrides, applied in order. They have been checked.
     layers: Vec<Value>,
     choices: Choices,
+    /// The built-in preset that it is, or extends.
+    built_in: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -81,11 +83,18 @@ impl Preset {
 
     /// The class defaults of the profile, with the generic way of cutting.
     pub fn none() -> Self {
-        Self { name: "none".into(), family: None, layers: Vec::new(), choices: Choices::default() }
+        Self {
+            name: "none".into(),
+            family: None,
+            layers: Vec::new(),
+            choices: Choices::default(),
+            built_in: None,
+        }
     }
 
     fn built_in(name: &str) -> Result<Self> {
-        Self::parse(&name.to_ascii_lowercase(), Self::built_in_text(name)?.as_bytes())
+        let preset = Self::parse(&name.to_ascii_lowercase(), Self::built_in_text(name)?.as_bytes())?;
+        Ok(Self { built_in: Some(preset.name.clone()), ..preset })
     }
 
     fn parse(name: &str, text: &[u8]) -> Result<Self> {
@@ -115,6 +124,11 @@ impl Preset {
     /// The built-in name, or the path that it was read from.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The name of the built-in preset that it is, or extends.
+    pub(crate) fn built_in_base(&self) -> Option<&str> {
+        self.built_in.as_deref()
     }
 
     /// Whose gameplay values it starts from.

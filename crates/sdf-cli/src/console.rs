@@ -5,6 +5,7 @@ use std::io::{ErrorKind, Write};
 use sdf_core::{Code, Error, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
 
 /// Prints text that may hold names from users' files.
 pub fn print(text: &str) -> Result<()> {
@@ -21,8 +22,24 @@ pub fn print_json(value: &impl Serialize) -> Result<()> {
     print(&serde_json::to_string_pretty(value).expect("plain structs always encode"))
 }
 
+/// By way of text, which keeps 0.6 from becoming 0.6000000238418579.
+pub fn fields_of(value: &impl Serialize) -> Map<String, Value> {
+    serde_json::to_string(value)
+        .and_then(|text| serde_json::from_str(&text))
+        .expect("plain structs always encode")
+}
+
 pub fn warn(message: &str) {
     let _ = writeln!(std::io::stderr(), "warning: {}", plain(message));
+}
+
+pub fn progress(message: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", plain(message));
+}
+
+/// The exit status: 1 for a refusal, 2 for bad input.
+pub fn status_of(error: &Error) -> u8 {
+    if error.code().is_refusal() { 1 } else { 2 }
 }
 
 pub fn error(error: &impl std::fmt::Display) {

@@ -1,17 +1,19 @@
 //! The `sdf` command: arguments, printing and pictures. It has no rule of its own.
 
 mod bake;
+mod batch;
 mod console;
 mod film;
 mod picture;
 mod profile;
 mod run;
+mod setups;
 mod timeline;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use sdf_core::{Code, Error, Result};
+use sdf_core::{Error, Result};
 
 /// Deterministic destruction: bake meshes into pieces, and run scenes in which they break.
 #[derive(Parser)]
@@ -34,6 +36,18 @@ enum Command {
     Run(run::Arguments),
     /// Cut meshes into pieces and write what a game needs
     Bake(Box<bake::Arguments>),
+    /// Compare setups with their sources, presets and manifests
+    Validate(setups::Validate),
+    /// Bake setups again with the choices that they record
+    Regenerate(setups::Regenerate),
+    /// Change a setup's choices or profile values, and rebuild it
+    Modify(Box<setups::Modify>),
+    /// Take a legacy setup's outputs as they are, so that it can be regenerated
+    Adopt(setups::Adopt),
+    /// Undo the last change to a setup
+    Restore(setups::Restore),
+    /// Make older setups simulate
+    Migrate(setups::Migrate),
     /// Print every resolved value of a profile
     Profile(profile::Arguments),
     /// List the presets, or print one to copy and change
@@ -47,7 +61,7 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     start(arguments).unwrap_or_else(|error| {
         console::error(&error);
-        status_of(&error)
+        console::status_of(&error).into()
     })
 }
 
@@ -59,12 +73,13 @@ fn start(arguments: Arguments) -> Result<ExitCode> {
     match arguments.command {
         Command::Run(arguments) => run::run(&arguments),
         Command::Bake(arguments) => bake::bake(&arguments),
+        Command::Validate(arguments) => arguments.run(),
+        Command::Regenerate(arguments) => arguments.run(),
+        Command::Modify(arguments) => arguments.run(),
+        Command::Adopt(arguments) => arguments.run(),
+        Command::Restore(arguments) => arguments.run(),
+        Command::Migrate(arguments) => arguments.run(),
         Command::Profile(arguments) => profile::print(&arguments),
         Command::Preset { name } => profile::print_preset(name.as_deref()),
     }
-}
-
-fn status_of(error: &Error) -> ExitCode {
-    let refused = matches!(error.code(), Code::SetupExists | Code::CollisionNeeded | Code::CollisionFailed);
-    ExitCode::from(if refused { 1 } else { 2 })
 }

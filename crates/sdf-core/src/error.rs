@@ -33,6 +33,44 @@ pub enum Code {
     CollisionNeeded,
     /// Simple collision could not be generated.
     CollisionFailed,
+    /// One job of a batch met a fault in SDF itself.
+    BatchJobFailed,
+    /// A simulated setup's source has lost its simple collision, and the setup owns no hull to rebuild.
+    CollisionLost,
+    /// The folder has no manifest.
+    ManifestMissing,
+    /// The manifest cannot be understood.
+    ManifestDamaged,
+    /// The manifest was written by a later release.
+    ManifestNewer,
+    /// The manifest puts an output where a setup may not write.
+    PathOutsideSetup,
+    /// A change to a setup was not confirmed.
+    NotConfirmed,
+    /// Outputs were edited by hand, and replacing them was not confirmed.
+    EditsNotConfirmed,
+    /// An editor has unsaved changes to one of the setup's files.
+    UnsavedChanges,
+    /// One of the setup's outputs is gone.
+    OutputMissing,
+    /// The manifest must be adopted first.
+    LegacyManifest,
+    /// An output would overwrite a file that the setup does not own.
+    NotOwned,
+    /// Another writer holds the setup's lock.
+    SetupBusy,
+    /// One of the setup's files was saved while it was being rebuilt.
+    ChangedMeanwhile,
+    /// What was written did not pass its check.
+    WriteUnsound,
+    /// There is no sound backup to restore.
+    NoBackup,
+    /// Adopting needs a manifest and its preset.
+    AdoptIncomplete,
+    /// Adopting was not confirmed.
+    AdoptNotConfirmed,
+    /// The outputs to adopt are missing, unusable or claimed twice.
+    AdoptAmbiguous,
 }
 
 impl Code {
@@ -51,7 +89,49 @@ impl Code {
             Self::SetupExists => "SDF-AUTH-001",
             Self::CollisionNeeded => "SDF-AUTH-PHYS-001",
             Self::CollisionFailed => "SDF-AUTH-PHYS-002",
+            Self::BatchJobFailed => "SDF-AUTH-002",
+            Self::CollisionLost => "SDF-REGEN-013",
+            Self::ManifestMissing => "SDF-MANIFEST-001",
+            Self::ManifestDamaged => "SDF-MANIFEST-002",
+            Self::ManifestNewer => "SDF-MANIFEST-003",
+            Self::PathOutsideSetup => "SDF-MANIFEST-004",
+            Self::NotConfirmed => "SDF-REGEN-001",
+            Self::EditsNotConfirmed => "SDF-REGEN-002",
+            Self::UnsavedChanges => "SDF-REGEN-003",
+            Self::OutputMissing => "SDF-REGEN-004",
+            Self::LegacyManifest => "SDF-REGEN-005",
+            Self::NotOwned => "SDF-REGEN-006",
+            Self::SetupBusy => "SDF-REGEN-007",
+            Self::ChangedMeanwhile => "SDF-REGEN-008",
+            Self::WriteUnsound => "SDF-REGEN-009",
+            Self::NoBackup => "SDF-REGEN-010",
+            Self::AdoptIncomplete => "SDF-REGEN-ADOPT-001",
+            Self::AdoptNotConfirmed => "SDF-REGEN-ADOPT-002",
+            Self::AdoptAmbiguous => "SDF-REGEN-ADOPT-003",
         }
+    }
+
+    /// Whether the input was understood, and the action was declined to protect something.
+    pub fn is_refusal(self) -> bool {
+        matches!(
+            self,
+            Self::SetupExists
+                | Self::CollisionNeeded
+                | Self::CollisionFailed
+                | Self::CollisionLost
+                | Self::NotConfirmed
+                | Self::EditsNotConfirmed
+                | Self::UnsavedChanges
+                | Self::OutputMissing
+                | Self::LegacyManifest
+                | Self::NotOwned
+                | Self::SetupBusy
+                | Self::ChangedMeanwhile
+                | Self::NoBackup
+                | Self::AdoptIncomplete
+                | Self::AdoptNotConfirmed
+                | Self::AdoptAmbiguous
+        )
     }
 }
 

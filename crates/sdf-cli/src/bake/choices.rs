@@ -1,41 +1,22 @@
-//! The arguments of `sdf bake`, and the bake that they ask for.
+//! The choices that `sdf bake` and `sdf modify` share.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-
-use sdf_author::{
-    Bake, Disk, IntactCollision, Length, PartKind, Pattern, PieceCollision, Pivot, Preset, UpAxis,
-};
-use sdf_core::{Code, Error, PhysicsMode, Result};
+use sdf_author::{Changes, IntactCollision, Length, Pattern, PieceCollision, Pivot, UpAxis};
+use sdf_core::PhysicsMode;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::Value;
 
-use crate::console::named;
+use crate::console::{fields_of, named};
+
+pub const LENGTHS: &str = "A LENGTH is in metres, or a share of the prop's diagonal such as 1.5%.";
 
 #[derive(clap::Args)]
-#[command(
-    allow_negative_numbers = true,
-    after_help = "A LENGTH is in metres, or a share of the prop's diagonal such as 1.5%."
-)]
-pub struct Arguments {
-    /// glTF, GLB, OBJ or STL files. Several get a sub-folder each
-    #[arg(required = true, value_name = "MESH")]
-    meshes: Vec<PathBuf>,
-    /// The folder to write
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-    /// A preset that `sdf preset` lists, or the path of a preset file
-    #[arg(long, value_name = "NAME")]
-    preset: String,
-    /// Draw the prop whole and exploded
-    #[arg(long, value_name = "OUT.png")]
-    pub(super) png: Option<PathBuf>,
-    /// Print one JSON document instead of the summary
-    #[arg(long)]
-    pub(super) json: bool,
+pub struct ChoiceArguments {
+    /// Set a value of the profile, such as max_health=50 or glass_settings.kind=tempered
+    #[arg(long, value_name = "FIELD=VALUE", value_parser = assignment)]
+    set: Vec<(String, Value)>,
     /// Set any bake choice that `sdf preset NAME` shows, such as noise_octaves=3
-    #[arg(long, value_name = "FIELD=VALUE")]
-    choice: Vec<String>,
+    #[arg(long, value_name = "FIELD=VALUE", value_parser = assignment)]
+    choice: Vec<(String, Value)>,
     /// Read a node or material as the outside of a lump (* for all)
     #[arg(long, value_name = "NAME", help_heading = "Source")]
     solid: Vec<String>,
@@ -45,8 +26,11 @@ pub struct Arguments {
     /// Refuse to bake a simulated prop that has no usable UCX_ hulls
     #[arg(long, help_heading = "Physics")]
     no_generate_collision: bool,
+    /// Give such a prop a hull; this is the default for a new setup
+    #[arg(long, conflicts_with = "no_generate_collision", help_heading = "Physics")]
+    generate_collision: bool,
     #[command(flatten)]
-    choices: ChoiceFlags,
+    flags: ChoiceFlags,
 }
 
 /// Each is named as the choice that it sets.
@@ -105,46 +89,34 @@ struct ChoiceFlags {
     piece_collision: Option<PieceCollision>,
 }
 
-fn finite(text: &str) -> std::result::Result<f32, &'static str> {
+fn finite(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or("expected a finite number")
 }
 
-impl Arguments {
-    pub(super) fn bake(&self) -> Result<Bake> {
-        let mut bake = Bake::new(Preset::named(&self.preset, &Disk)?);
-        let mut overrides = json!(self.choices).as_object().cloned().unwrap_or_default();
-        overrides.retain(|_, value| !value.is_null());
-        for choice in &self.choice {
-            let (field, text) = choice
-                .split_once('=')
-                .ok_or_else(|| Error::value("--choice", format!("expected FIELD=VALUE, found `{choice}`")))?;
-            overrides.insert(field.into(), serde_json::from_str(text).unwrap_or_else(|_| text.into()));
-        }
-        bake.choices = bake.choices.with_overrides(&overrides.into(), Path::new(""))?;
-        bake.choices.generate_collision &= !self.no_generate_collision;
-        bake.choices.parts.extend(self.solid.iter().map(|name| (name.clone(), PartKind::Solid)));
-        bake.choices.parts.extend(self.shell.iter().map(|name| (name.clone(), PartKind::Shell)));
-        Ok(bake)
-    }
+/// The value is JSON, or else a word.
+fn assignment(text: &str) -> Result<(String, Value), String> {
+    let (field, value) = text.split_once('=').ok_or("expected FIELD=VALUE")?;
+    let value = match serde_json::from_str(value) {
+        Err(error) if value.starts_with(['[', '{']) => return Err(format!("the value is not JSON: {error}")),
+        parsed => parsed.unwrap_or_else(|_| value.into()),
+    };
+    Ok((field.trim().into(), value))
+}
 
-    /// Each mesh with its folder.
-    pub(super) fn jobs(&self) -> Result<Vec<(&Path, PathBuf)>> {
-        if let [mesh] = &self.meshes[..] {
-            return Ok(vec![(mesh, self.out.clone())]);
+impl ChoiceArguments {
+    pub fn changes(&self) -> Changes {
+        let mut choices =
+            Vec::from_iter(fields_of(&self.flags).into_iter().filter(|(_, value)| !value.is_null()));
+        choices.extend(self.choice.iter().cloned());
+        for (kind, names) in [("solid", &self.solid), ("shell", &self.shell)] {
+            choices.extend(names.iter().map(|name| (format!("parts.{name}"), kind.into())));
         }
-        let mut owners = BTreeMap::new();
-        let job = |mesh: &'_ PathBuf| {
-            let stem = mesh.file_stem().unwrap_or_default();
-            match owners.insert(stem.to_ascii_lowercase(), mesh.clone()) {
-                None => Ok(self.out.join(stem)),
-                Some(other) => Err(Error::new(
-                    Code::Value,
-                    format!("it would share a folder with {}; bake them apart", other.display()),
-                )
-                .in_file(mesh.display())),
-            }
-        };
-        let folders = self.meshes.iter().map(job).collect::<Result<Vec<_>>>()?;
-        Ok(self.meshes.iter().map(PathBuf::as_path).zip(folders).collect())
+        if self.generate_collision || self.no_generate_collision {
+            choices.push(("generate_collision".into(), self.generate_collision.into()));
+        }
+        let changes = choices
+            .into_iter()
+            .fold(Changes::default(), |changes, (field, value)| changes.choice(&field, value));
+        self.set.iter().fold(changes, |changes, (field, value)| changes.set(field, value.clone()))
     }
 }

@@ -1,0 +1,86 @@
+//! Paths as a manifest writes them: relative to its folder, with forward slashes.
+
+use std::path::{Component, Path, PathBuf};
+
+use sdf_core::{Code, Error, Result};
+
+use super::storage::real_path_if_there;
+use super::{RESERVED_PREFIX, Storage};
+
+/// `path` as seen from `folder`, so that the two can be moved together.
+pub fn relative(storage: &dyn Storage, path: &Path, folder: &Path) -> Result<String> {
+    let absolute = |path: &Path| tidy(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
+    let plain = between(&absolute(folder), &absolute(path));
+    let (Some(real), Some(real_folder)) =
+        (real_path_if_there(storage, path)?, real_path_if_there(storage, folder)?)
+    else {
+        return Ok(plain);
+    };
+    // Links are kept in the path, unless `..` out of a linked folder would lead somewhere else.
+    let arrives = real_path_if_there(storage, &folder.join(&plain))?.as_ref() == Some(&real);
+    Ok(if arrives { plain } else { between(&real_folder, &real) })
+}
+
+/// The path that a manifest in `folder` means by `written`, as short as it can be.
+pub fn resolve(storage: &dyn Storage, folder: &Path, written: &str) -> Result<PathBuf> {
+    let joined = folder.join(written.replace('\\', "/"));
+    let short = tidy(&joined);
+    let real = real_path_if_there(storage, &joined)?;
+    Ok(if real.is_none() || real == real_path_if_there(storage, &short)? { short } else { joined })
+}
+
+/// Whether both paths lead to one file that exists.
+pub fn same_place(storage: &dyn Storage, one: &Path, other: &Path) -> Result<bool> {
+    let real = real_path_if_there(storage, one)?;
+    Ok(real.is_some() && real == real_path_if_there(storage, other)?)
+}
+
+/// Refuses a path that a setup in `folder` may not write to.
+pub fn check_inside(storage: &dyn Storage, folder: &Path, written: &str) -> Result<()> {
+    let refuse = |why: &str| {
+        let message = format!("`{written}` {why}; give the name of a file inside the setup's folder");
+        Err(Error::new(Code::PathOutsideSetup, message))
+    };
+    if !is_plain(written) {
+        return refuse("is not a plain path within the folder");
+    }
+    if written.to_ascii_lowercase().starts_with(RESERVED_PREFIX) {
+        return refuse("is a name that SDF keeps for itself");
+    }
+    for parent in Path::new(written).ancestors().skip(1).filter(|parent| *parent != Path::new("")) {
+        if let Some(real) = real_path_if_there(storage, &folder.join(parent))?
+            && Some(real) != real_path_if_there(storage, folder)?.map(|folder| folder.join(parent))
+        {
+            return refuse("leads through a link");
+        }
+    }
+    Ok(())
+}
+
+/// Whether the path only goes down, on every platform. Windows drops a name's last dots and spaces.
+pub fn is_plain(written: &str) -> bool {
+    let odd = |letter: char| letter.is_control() || matches!(letter, ':' | '\\');
+    written.split('/').all(|name| !name.is_empty() && !name.ends_with(['.', ' ']) && !name.contains(odd))
+}
+
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match (part, tidy.components().next_back()) {
+            (Component::CurDir, _) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => drop(tidy.pop()),
+            _ => tidy.push(part),
+        }
+    }
+    tidy
+}
+
+fn between(folder: &Path, path: &Path) -> String {
+    let shared = path.components().zip(folder.components()).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        // Another drive.
+        return path.to_string_lossy().replace('\\', "/");
+    }
+    let up = folder.components().skip(shared).map(|_| "..".into());
+    Vec::from_iter(up.chain(path.iter().skip(shared).map(|part| part.to_string_lossy()))).join("/")
+}

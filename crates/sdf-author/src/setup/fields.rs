@@ -1,0 +1,66 @@
+//! Profiles and choices as JSON objects, which is how a manifest records them.
+
+use sdf_core::{Result, json};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+pub type Fields = Map<String, Value>;
+
+/// By way of text, which keeps 0.6 from becoming 0.6000000238418579.
+pub fn fields_of(value: &impl Serialize) -> Fields {
+    serde_json::to_string(value)
+        .and_then(|text| serde_json::from_str(&text))
+        .expect("plain structs always encode")
+}
+
+/// The fields of `value` that differ from those of `base`.
+pub fn differences<T: Serialize>(base: &T, value: &T) -> Fields {
+    let base = fields_of(base);
+    fields_of(value).into_iter().filter(|(name, value)| base.get(name) != Some(value)).collect()
+}
+
+/// Our own spelling of a field of `T`, from any spelling that files may use.
+pub fn own_name<T: Default + Serialize + DeserializeOwned>(written: &str) -> Result<String> {
+    let defaults = fields_of(&T::default());
+    let name = json::nearest(written, defaults.keys().map(String::as_str)).unwrap_or(written);
+    if name != written || !defaults.contains_key(name) {
+        // Only the reader knows a spelling from a slip.
+        let value = defaults.get(name).cloned().unwrap_or_default();
+        json::overlay(&T::default(), &Value::from_iter([(written, value)]))?;
+    }
+    Ok(name.into())
+}
+
+/// Fields of `T` in our spelling and in order of name, with their types checked.
+pub fn respelled<T: Default + Serialize + DeserializeOwned>(fields: &Fields) -> Result<Fields> {
+    json::overlay(&T::default(), &fields.clone().into())?;
+    let respell = |(name, value): (&String, &Value)| Ok((own_name::<T>(name)?, value.clone()));
+    let mut fields = fields.iter().map(respell).collect::<Result<Fields>>()?;
+    fields.sort_keys();
+    Ok(fields)
+}
+
+/// The value as any JSON tool would leave it: keys in order, and 2.0 as 2.
+pub fn canonical(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(canonical).collect(),
+        Value::Object(fields) => {
+            let mut fields =
+                Fields::from_iter(fields.iter().map(|(name, value)| (name.clone(), canonical(value))));
+            fields.sort_keys();
+            fields.into()
+        }
+        Value::Number(number) if number.is_f64() => match number.as_f64() {
+            Some(float) if float == (float as i64) as f64 => (float as i64).into(),
+            _ => value.clone(),
+        },
+        _ => value.clone(),
+    }
+}
+
+pub fn pretty(value: &impl Serialize) -> Vec<u8> {
+    let mut text = serde_json::to_vec_pretty(value).expect("plain structs always encode");
+    text.push(b'\n');
+    text
+}

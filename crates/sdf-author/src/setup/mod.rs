@@ -1,0 +1,32 @@
+//! A setup: the folder that one bake writes, and every way of changing it without losing work.
+
+mod adopt;
+mod batch;
+mod changes;
+mod disk;
+mod drift;
+mod fields;
+mod fingerprint;
+mod folder;
+mod generate;
+mod load;
+mod manifest;
+mod migrate;
+mod outputs;
+mod publish;
+mod recipe;
+mod regenerate;
+mod request;
+mod restore;
+mod seal;
+mod search;
+mod validate;
+
+pub use batch::run_batch;
+pub use changes::Changes;
+pub use disk::Storage;
+pub use drift::{Drift, DriftKind, Report, Severity};
+pub use folder::SetupFolder;
+pub use load::Setup;
+pub use request::{Action, Outcome, Request, Step};
+pub use search::{find_meshes, find_setups};

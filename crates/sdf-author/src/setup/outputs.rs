@@ -1,0 +1,110 @@
+//! The files that a setup owns, and their bytes.
+
+use std::collections::BTreeMap;
+
+use sdf_core::{Code, Error, Pose, Profile, Result, Vec3};
+use sdf_fracture::{Asset, Collision, Hull, Mesh};
+use serde::{Deserialize, Serialize};
+
+use super::fields::pretty;
+use super::seal;
+use crate::{Baked, GlbWriter, Keyframe, Material, Source};
+
+/// What an output is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Profile,
+    Asset,
+    Fragments,
+    Simulation,
+}
+
+pub type Outputs = BTreeMap<Role, Vec<u8>>;
+
+impl Role {
+    pub const ALL: [Self; 4] = [Self::Profile, Self::Asset, Self::Fragments, Self::Simulation];
+    pub const REQUIRED: [Self; 3] = [Self::Profile, Self::Asset, Self::Fragments];
+
+    pub fn usual_path(self) -> &'static str {
+        match self {
+            Self::Profile => "profile.json",
+            Self::Asset => "asset.sdf",
+            Self::Fragments => "fragments.glb",
+            Self::Simulation => "simulation.glb",
+        }
+    }
+
+    /// Refuses bytes that could not be loaded as this kind of file.
+    pub fn check(self, bytes: &[u8]) -> Result<()> {
+        match self {
+            Self::Profile => Profile::from_json(bytes).map(drop),
+            Self::Asset => Asset::from_bytes(bytes).map(drop),
+            Self::Fragments | Self::Simulation => seal::split(bytes)
+                .map(drop)
+                .ok_or_else(|| Error::new(Code::Mesh, "this is not a GLB file, or it is cut short")),
+        }
+    }
+
+    /// Whether the bytes are just as some bake wrote them. A profile, being made for editing, cannot show that.
+    pub fn is_untouched(self, bytes: &[u8]) -> bool {
+        match self {
+            Self::Profile => false,
+            Self::Asset => Asset::from_bytes(bytes).is_ok_and(|asset| asset.to_bytes() == bytes),
+            Self::Fragments | Self::Simulation => seal::is_intact(bytes),
+        }
+    }
+}
+
+pub fn outputs_of(baked: &Baked) -> Outputs {
+    let mut outputs = Outputs::from([
+        (Role::Profile, pretty(&baked.profile)),
+        (Role::Asset, baked.asset.to_bytes()),
+        (Role::Fragments, baked.fragments_glb()),
+    ]);
+    if let (Collision::Hulls(hulls), true) = (&baked.asset.collision, baked.generated_collision) {
+        outputs.insert(Role::Simulation, hulls_glb(hulls));
+    }
+    outputs
+}
+
+impl Baked {
+    /// The contents of `fragments.glb`: a node for each piece, where it sits in the unbroken prop.
+    pub fn fragments_glb(&self) -> Vec<u8> {
+        let pieces = self.asset.pieces.iter().map(|piece| (&piece.mesh, piece.mass.centre()));
+        still_glb(&self.materials, pieces, |index| format!("piece_{index:03}"))
+    }
+}
+
+pub fn hulls_glb(hulls: &[Hull]) -> Vec<u8> {
+    let shaded = Vec::from_iter(hulls.iter().filter_map(|hull| {
+        let mut mesh = Mesh::default();
+        (mesh.positions, mesh.triangles) =
+            (hull.points().iter().map(|&point| point.into()).collect(), hull.triangles().to_vec());
+        Source::from_mesh(mesh, Vec::new()).ok()
+    }));
+    let meshes = shaded.iter().map(|source| (source.mesh(), Vec3::zeros()));
+    still_glb(&[Material::plain("collision", [0.1, 0.7, 0.3, 0.4])], meshes, |index| {
+        format!("UCX_hull_{index:02}")
+    })
+}
+
+fn still_glb<'a>(
+    materials: &[Material],
+    meshes: impl Iterator<Item = (&'a Mesh, Vec3)>,
+    name: fn(usize) -> String,
+) -> Vec<u8> {
+    let mut writer = GlbWriter::default();
+    let first_material = writer.add_materials(materials);
+    for (index, (mesh, position)) in meshes.enumerate() {
+        if let Some(mesh) = writer.add_mesh(mesh, first_material) {
+            writer.add_node(
+                &name(index),
+                mesh,
+                Vec3::repeat(1.0),
+                &[Keyframe { time: 0.0, pose: Pose::from(position), visible: true }],
+            );
+        }
+    }
+    seal::sealed(writer.finish())
+}

@@ -1,0 +1,104 @@
+//! Puts a manifest and its outputs in place of what a setup had. Every change but a restore ends here.
+
+use sdf_core::{Code, Error, Result};
+
+use super::disk::{Backup, Contents, Transaction};
+use super::drift::{Effect, refuse_blocked};
+use super::fingerprint::Fingerprint;
+use super::manifest::{MANIFEST, Manifest};
+use super::outputs::{Outputs, Role};
+use super::{Action, Drift, Outcome, SetupFolder, Step};
+
+impl Manifest {
+    /// Claims the output with these bytes.
+    pub fn stamp(&mut self, role: Role, bytes: &[u8]) {
+        let path = self.outputs.entry(role).or_insert_with(|| role.usual_path().into());
+        if let Some(prints) = &mut self.fingerprints {
+            prints.outputs.insert(role, Fingerprint::of(path, Some(bytes)));
+        }
+    }
+
+    /// Claims these outputs and no others.
+    pub fn stamp_all(&mut self, outputs: &Outputs) {
+        self.outputs.retain(|role, _| outputs.contains_key(role));
+        outputs.iter().for_each(|(role, bytes)| self.stamp(*role, bytes));
+    }
+}
+
+impl SetupFolder<'_> {
+    /// Outputs of the manifest that are not in `outputs` stay as they are. Of the outputs' drift, only what
+    /// is in `kept_drift` may remain.
+    pub(super) fn publish(
+        &self,
+        before: &Contents,
+        mut manifest: Manifest,
+        mut outputs: Outputs,
+        kept_drift: &[Drift],
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        (self.progress)(Step::Write);
+        refuse_blocked(&self.disputed_outputs(&manifest)?, &[Code::NotOwned])?;
+        let mut after = Contents::new();
+        for (role, path) in &manifest.outputs {
+            let old = before.get(path);
+            // A file that differs only in its line ends is left alone.
+            let differs = |new: &Vec<u8>| !Fingerprint::of("", old.map(Vec::as_slice)).matches(Some(new));
+            let new = outputs.remove(role).filter(differs);
+            if let Some(Err(error)) = new.as_ref().map(|new| role.check(new)) {
+                return Err(self.unsound(&format!("the new {path} cannot be loaded ({error})")));
+            }
+            after.extend(new.or(old.cloned()).map(|bytes| (path.clone(), bytes)));
+        }
+        if let Some(old) = before.get(MANIFEST).filter(|old| manifest.is_written_in(old)) {
+            after.insert(MANIFEST.into(), old.clone());
+        }
+        if after == *before {
+            outcome.action = Action::Current;
+            return Ok(());
+        }
+        let backup = self.back_up(before)?;
+        manifest.last_backup = backup.as_ref().map(|backup| Backup::path(&backup.name));
+        after.insert(MANIFEST.into(), manifest.to_bytes());
+        let validate = || {
+            let is_kept = |new: &Drift| {
+                kept_drift.iter().any(|old| old.asset == new.asset && old.effect == Effect::Edit)
+            };
+            let fault = self.output_drift(&self.read()?).into_iter().find(|drift| !is_kept(drift));
+            fault.map_or(Ok(()), |drift| {
+                Err(self.unsound(&format!("{}: {}", drift.asset.display(), drift.explanation)))
+            })
+        };
+        self.replace(before, &after, backup.as_ref(), None, &validate, outcome)
+    }
+
+    pub(super) fn back_up(&self, files: &Contents) -> Result<Option<Backup>> {
+        (!files.is_empty()).then(|| Backup::of(self.storage, &self.path, files.clone())).transpose()
+    }
+
+    pub(super) fn replace(
+        &self,
+        before: &Contents,
+        after: &Contents,
+        backup: Option<&Backup>,
+        spared_backup: Option<&str>,
+        check: &dyn Fn() -> Result<()>,
+        outcome: &mut Outcome,
+    ) -> Result<()> {
+        let (storage, folder) = (self.storage, &*self.path);
+        let transaction =
+            Transaction { storage, folder, before, after, last: MANIFEST, backup, spared_backup };
+        let untidy = transaction.run(check)?;
+        outcome
+            .warnings
+            .extend(untidy.map(|error| format!("the setup is written, but tidying up failed: {error}")));
+        (outcome.written, outcome.removed) =
+            transaction.changed().into_iter().map(String::from).partition(|path| after.contains_key(path));
+        outcome.backup = backup.map(|backup| self.path.join(Backup::path(&backup.name)));
+        Ok(())
+    }
+
+    fn unsound(&self, fault: &str) -> Error {
+        let message = format!("the new setup failed its check, so the folder is left as it was: {fault}");
+        Error::new(Code::WriteUnsound, message).in_file(self.path.display())
+    }
+}

@@ -1,0 +1,150 @@
+//! Builds a setup again, with the choices that it records or with new ones.
+
+use std::collections::BTreeSet;
+
+use sdf_core::{Code, Error, PhysicsMode, Profile, Result, json};
+
+use super::drift::{Effect, refuse_blocked};
+use super::fields::{differences, fields_of, pretty};
+use super::folder::Opened;
+use super::manifest::Manifest;
+use super::outputs::{Outputs, Role, outputs_of};
+use super::recipe::{Recipe, keep_differences};
+use super::{Action, Changes, Drift, DriftKind, Outcome, Request, SetupFolder};
+
+/// The profile's properties that a bake looks at.
+const SHAPE_GEOMETRY: [&str; 3] = ["physics_mode", "destruction_mode", "glass_settings"];
+
+impl SetupFolder<'_> {
+    /// Bakes the setup again from its manifest. Only the files that come out different are written.
+    pub fn regenerate(&self, request: &Request) -> Result<Outcome> {
+        self.rebuild(None, request)
+    }
+
+    /// Records new choices in the manifest, and regenerates with them.
+    pub fn modify(&self, changes: &Changes, request: &Request) -> Result<Outcome> {
+        self.rebuild(Some(changes), request)
+    }
+
+    fn rebuild(&self, changes: Option<&Changes>, request: &Request) -> Result<Outcome> {
+        let opened = self.open(request.writes())?;
+        let mut outcome =
+            opened.access.outcome(if changes.is_some() { Action::Modified } else { Action::Regenerated });
+        outcome.drift = self.drift(&opened, &request.unsaved)?;
+        self.check_consent(&outcome.drift, request)?;
+
+        let (mut manifest, published) = (opened.manifest.clone(), opened.profile(&self.path));
+        if request.keep_edits
+            && opened.output(Role::Profile).is_some()
+            && !opened.is_as_stamped(Role::Profile)
+        {
+            let baseline = match &manifest.baked {
+                Some(baked) => baked
+                    .profile()
+                    .map_err(|error| error.at("baked.profile").in_file(self.manifest_path().display()))?,
+                None => self.recipe(&manifest, None)?.profile_for(&opened.asset(&self.path)?)?,
+            };
+            keep_differences(
+                &mut manifest,
+                &baseline,
+                published.as_ref().map_err(Error::clone)?,
+                &mut outcome,
+            );
+        }
+        if let Some(changes) = changes {
+            self.apply(changes, &mut manifest)?;
+        }
+        let recipe = self.recipe(&manifest, published.as_ref().ok());
+        let recipe = recipe.map_err(|error| {
+            if changes.is_some() { error } else { error.in_file(self.manifest_path().display()) }
+        })?;
+        let is_current = outcome.drift.is_empty() && manifest.is_written_in(&opened.manifest.to_bytes());
+        if is_current && request.skip_current {
+            return Ok(Outcome { action: Action::Current, ..outcome });
+        }
+        let source = self.resolve(&manifest.source)?;
+        if request.dry_run {
+            return self.read_source(&manifest, &recipe, &source)?.0.map(|_| outcome);
+        }
+
+        let retuned =
+            self.retuned_profile(&opened, &manifest, &recipe, &outcome.drift)?.filter(|_| !is_current);
+        let outputs = if let Some(profile) = retuned {
+            outcome.warnings.extend(profile.warnings());
+            record_profile(&mut manifest, &profile)
+        } else {
+            let baked = self.build(&mut manifest, &recipe, &source)?;
+            let outputs = outputs_of(&baked);
+            if baked.generated_collision && !changes.is_some_and(Changes::concern_collision) {
+                self.refuse_lost_collision(&opened.manifest, &baked.profile)?;
+            }
+            manifest.stamp_all(&outputs);
+            outcome.add_bake(&recipe, baked);
+            outputs
+        };
+        self.publish(&opened.files, manifest, outputs, &[], &mut outcome).map(|()| outcome)
+    }
+
+    fn check_consent(&self, drift: &[Drift], request: &Request) -> Result<()> {
+        if request.lacks_confirmation() {
+            let kinds = BTreeSet::from_iter(drift.iter().map(|drift| json::name_of(&drift.kind)));
+            let found = if kinds.is_empty() { "none".into() } else { Vec::from_iter(kinds).join(", ") };
+            let message =
+                format!("rebuilding replaces the setup's outputs (drift: {found}); confirm with `--yes`");
+            return Err(Error::new(Code::NotConfirmed, message).in_file(self.path.display()));
+        }
+        refuse_blocked(drift, &[Code::UnsavedChanges, Code::LegacyManifest, Code::NotOwned])?;
+        if !request.recreate_missing {
+            refuse_blocked(drift, &[Code::OutputMissing])?;
+        }
+        let is_kept = |drift: &Drift| request.keep_edits && drift.kind == DriftKind::RuntimeProfileChanged;
+        match drift.iter().find(|drift| drift.effect == Effect::Edit && !is_kept(drift)) {
+            Some(edit) if !request.replace_edits => Err(edit.to_error(Code::EditsNotConfirmed)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The new profile, if nothing else would come out different. Tuning a value then needs no bake.
+    fn retuned_profile(
+        &self,
+        opened: &Opened,
+        manifest: &Manifest,
+        recipe: &Recipe,
+        drift: &[Drift],
+    ) -> Result<Option<Profile>> {
+        let old = &opened.manifest;
+        let same_inputs = (&old.source, &old.preset, &old.choices)
+            == (&manifest.source, &manifest.preset, &manifest.choices)
+            && fields_of(&old.physics) == fields_of(&manifest.physics)
+            && drift.iter().all(|drift| drift.kind == DriftKind::RuntimeProfileChanged);
+        let baseline = old.baked.as_ref().and_then(|baked| baked.profile().ok()).filter(|_| same_inputs);
+        // An asset of a format that this version cannot read must be baked again.
+        let (Some(baseline), Ok(asset)) = (baseline, opened.asset(&self.path)) else { return Ok(None) };
+        let profile = recipe.profile_for(&asset)?;
+        let changed = differences(&baseline, &profile);
+        Ok(SHAPE_GEOMETRY.iter().all(|name| !changed.contains_key(*name)).then_some(profile))
+    }
+
+    /// A prop that rested on an artist's hulls must not come to rest on a generated one unnoticed.
+    fn refuse_lost_collision(&self, old: &Manifest, profile: &Profile) -> Result<()> {
+        let baked_mode = old.baked.as_ref().and_then(|baked| baked.choices.get("physics"));
+        let was_simulated = old.physics.mode.is_none() || baked_mode.is_none_or(|mode| mode == "simulated");
+        if !was_simulated
+            || profile.physics_mode != PhysicsMode::Simulated
+            || old.outputs.contains_key(&Role::Simulation)
+        {
+            return Ok(());
+        }
+        let message = "the setup simulates, but its source has no usable simple collision now and it owns no hull to rebuild; \
+            put the `UCX_` hulls back, or run `sdf modify` with `--generate-collision` or `--physics static`";
+        Err(Error::new(Code::CollisionLost, message).in_file(self.path.display()))
+    }
+}
+
+fn record_profile(manifest: &mut Manifest, profile: &Profile) -> Outputs {
+    let (bytes, choices) = (pretty(profile), manifest.hash_of_choices());
+    manifest.stamp(Role::Profile, &bytes);
+    manifest.baked.get_or_insert_default().set_profile(profile);
+    manifest.fingerprints.get_or_insert_default().choices = choices;
+    Outputs::from([(Role::Profile, bytes)])
+}

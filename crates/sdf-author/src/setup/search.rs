@@ -1,0 +1,144 @@
+//! Finds the meshes or the setups under a folder.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use sdf_core::{Code, Error, Result, json};
+
+use super::Storage;
+use super::disk::is_disturbed;
+use super::manifest::{MANIFEST, Manifest};
+use super::outputs::Role;
+use crate::files::unreadable;
+
+const MESH_EXTENSIONS: [&str; 4] = ["glb", "gltf", "obj", "stl"];
+
+type Listing = Vec<(PathBuf, bool)>;
+
+/// The setups in `roots`, each once: a root that is one, or else all those under it, in order of path.
+///
+/// A root without any, or a folder that cannot be read, is listed too, so that using it says what is wrong.
+pub fn find_setups(roots: &[PathBuf], storage: &dyn Storage) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for root in roots {
+        let root = if root.ends_with(MANIFEST) { root.parent().unwrap_or(root) } else { root };
+        let root = if root == Path::new("") { Path::new(".") } else { root };
+        let first = found.len();
+        walk(storage, root, &mut |folder, listing| {
+            let is_setup = listing.map_or(true, |listing| is_setup(storage, folder, listing));
+            found.extend(is_setup.then(|| folder.to_owned()));
+            !(is_setup && folder == root)
+        });
+        if found.len() == first {
+            found.push(root.to_owned());
+        }
+    }
+    let mut seen = BTreeSet::new();
+    found.retain(|folder| seen.insert(storage.real_path(folder).unwrap_or_else(|_| folder.clone())));
+    found
+}
+
+/// Each mesh in `inputs`, or under those that are folders, with its setup's folder or why it cannot have one.
+///
+/// A single mesh gets `out` itself. Otherwise each gets a folder in `out`, laid out as the meshes are.
+pub fn find_meshes(inputs: &[PathBuf], out: &Path, storage: &dyn Storage) -> Vec<(PathBuf, Result<PathBuf>)> {
+    let mut jobs = Vec::new();
+    for input in inputs {
+        if storage.list(input).is_err()
+            && (is_mesh(input) || storage.bytes(input).is_ok() || inputs.len() == 1)
+        {
+            let folder = if inputs.len() == 1 {
+                out.to_owned()
+            } else {
+                out.join(input.file_stem().unwrap_or_default())
+            };
+            jobs.push((input.clone(), Ok(folder)));
+            continue;
+        }
+        let first = jobs.len();
+        walk(storage, input, &mut |folder, listing| {
+            match listing {
+                Err(error) => jobs.push((folder.to_owned(), Err(error))),
+                Ok(listing) => jobs.extend(meshes_in(storage, folder, listing).map(|mesh| {
+                    (mesh.clone(), Ok(out.join(mesh.strip_prefix(input).unwrap_or(mesh).with_extension(""))))
+                })),
+            }
+            true
+        });
+        if jobs.len() == first {
+            let error = Error::new(Code::File, "it holds no glTF, GLB, OBJ or STL file; check the path");
+            jobs.push((input.clone(), Err(error.in_file(input.display()))));
+        }
+    }
+    let mut seen = BTreeSet::new();
+    jobs.retain(|(mesh, _)| seen.insert(mesh.clone()));
+    refuse_shared_folders(&mut jobs);
+    jobs
+}
+
+/// Most artists' disks ignore case.
+fn refuse_shared_folders(jobs: &mut [(PathBuf, Result<PathBuf>)]) {
+    let key = |folder: &PathBuf| folder.to_string_lossy().to_lowercase();
+    let mut owners: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
+    for (mesh, folder) in jobs.iter().filter_map(|(mesh, folder)| Some((mesh, folder.as_ref().ok()?))) {
+        owners.entry(key(folder)).or_default().push(mesh.clone());
+    }
+    for (mesh, folder) in jobs {
+        let rival =
+            folder.as_ref().ok().and_then(|folder| owners[&key(folder)].iter().find(|other| *other != mesh));
+        if let Some(rival) = rival {
+            let message =
+                format!("it would share a folder with {}; rename one, or bake them apart", rival.display());
+            *folder = Err(Error::new(Code::Value, message).in_file(mesh.display()));
+        }
+    }
+}
+
+/// Visits the folder and, where `visit` returns true, those in it. Hidden names and linked folders are passed over.
+fn walk(storage: &dyn Storage, folder: &Path, visit: &mut dyn FnMut(&Path, Result<&Listing>) -> bool) {
+    let mut listing = storage.list(folder).map_err(|error| unreadable(folder, &error));
+    if let Ok(listing) = &mut listing {
+        listing.retain(|(path, _)| !path.file_name().unwrap_or_default().to_string_lossy().starts_with('.'));
+        listing.sort();
+    }
+    if visit(folder, listing.as_ref().map_err(Error::clone)) {
+        let inner = listing.iter().flatten().filter(|(_, is_folder)| *is_folder);
+        inner.for_each(|(inner, _)| walk(storage, inner, visit));
+    }
+}
+
+/// Other tools have files named `manifest.json` too, and a setup may have lost its own.
+fn is_setup(storage: &dyn Storage, folder: &Path, listing: &Listing) -> bool {
+    let has = |name: &str| listing.iter().any(|(path, _)| path.ends_with(name));
+    let is_ours = || {
+        let manifest = storage.bytes(&folder.join(MANIFEST)).ok().and_then(|bytes| json::parse(&bytes).ok());
+        manifest.is_some_and(|manifest| manifest["source"].is_string() && manifest["preset"].is_string())
+    };
+    let outputs = [Role::Asset, Role::Fragments].map(|role| has(role.usual_path()));
+    outputs == [true; 2]
+        || (has(MANIFEST) && (outputs.contains(&true) || is_ours()))
+        || is_disturbed(storage, folder).unwrap_or(true)
+}
+
+fn is_mesh(path: &Path) -> bool {
+    MESH_EXTENSIONS
+        .iter()
+        .any(|known| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known)))
+}
+
+/// A setup's own outputs are not sources.
+fn meshes_in<'a>(
+    storage: &dyn Storage,
+    folder: &Path,
+    listing: &'a Listing,
+) -> impl Iterator<Item = &'a PathBuf> {
+    let mut outputs = Vec::new();
+    if is_setup(storage, folder, listing) {
+        let manifest =
+            storage.bytes(&folder.join(MANIFEST)).ok().and_then(|bytes| Manifest::parse(&bytes).ok());
+        let manifest = manifest.unwrap_or_default();
+        outputs.extend(Role::ALL.map(|role| folder.join(manifest.output(role))));
+    }
+    let files = listing.iter().filter(|(_, is_folder)| !is_folder).map(|(path, _)| path);
+    files.filter(move |path| is_mesh(path) && !outputs.contains(path))
+}
