@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use sdf_core::{Error, Family, Profile, Result};
+use sdf_core::{Error, Family, Profile, Result, json};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -81,6 +81,13 @@ fn is_choice(field: &str) -> bool {
     fields_of(&Choices::default()).contains_key(field.split_once('.').map_or(field, |(outer, _)| outer))
 }
 
+/// Our own spelling of either, or an error that suggests the nearest of both.
+fn choice_or_property(field: &str) -> Result<String> {
+    let (choices, properties) = (fields_of(&Choices::default()), fields_of(&Profile::default()));
+    let nearest = json::nearest(field, choices.keys().chain(properties.keys()).map(String::as_str));
+    if nearest.is_some_and(is_choice) { own_name::<Choices>(field) } else { own_name::<Profile>(field) }
+}
+
 /// Adds `new` to the user's `fields`. `inherited` has what applies where they have set nothing.
 fn merge<T: Default + Serialize + DeserializeOwned>(
     fields: &mut Fields,
@@ -136,7 +143,7 @@ impl SetupFolder<'_> {
             manifest.physics.mode = Some(plain_profile.physics_mode);
         }
         for field in &changes.unset {
-            match &*if is_choice(field) { field.clone() } else { own_name::<Profile>(field)? } {
+            match choice_or_property(field)?.as_str() {
                 "physics" | "physics_mode" => manifest.physics.mode = Some(plain_profile.physics_mode),
                 "generate_collision" => {
                     manifest.physics.generate_collision = plain.choices.generate_collision

@@ -9,13 +9,14 @@ use sdf_core::{Code, Error, Result};
 
 use super::paths::is_plain;
 use super::storage::{create_folders, if_there, remove_tree, writing};
-use super::transaction::write_checked;
+use super::transaction::{read_back, write_checked};
 use super::{BACKUPS, Contents, STAGING, Storage, exists, read_if_there};
 use crate::files::unreadable;
 
 /// The list of a backup's files, so that what a file browser leaves there is not restored.
 const INDEX: &str = ".sdf-index.json";
 const GIT_IGNORE: &str = ".gitignore";
+const IGNORE_ALL: &[u8] = b"*\n";
 const STAGED: &str = "backup";
 const HASH_DIGITS: usize = 8;
 
@@ -108,7 +109,7 @@ impl Backup {
             write_checked(storage, &path, bytes)?;
         }
         made.iter().try_for_each(|made| writing(made, |made| storage.sync_folder(made)))?;
-        write_checked(storage, &staging.join(GIT_IGNORE), b"*\n")
+        write_checked(storage, &staging.join(GIT_IGNORE), IGNORE_ALL)
     }
 
     /// Moves the staged backup to its place.
@@ -122,7 +123,8 @@ impl Backup {
             }
             storage.rename(&staging.join(STAGED), &backups.join(&self.name))?;
             storage.sync_folder(backups)
-        })
+        })?;
+        if is_first { read_back(storage, &backups.join(GIT_IGNORE), Some(IGNORE_ALL)) } else { Ok(()) }
     }
 }
 

@@ -150,7 +150,7 @@ pub(super) fn write_checked(storage: &dyn Storage, path: &Path, bytes: &[u8]) ->
     read_back(storage, path, Some(bytes))
 }
 
-fn read_back(storage: &dyn Storage, path: &Path, expected: Option<&[u8]>) -> Result<()> {
+pub(super) fn read_back(storage: &dyn Storage, path: &Path, expected: Option<&[u8]>) -> Result<()> {
     if read_if_there(storage, path)?.as_deref() == expected {
         return Ok(());
     }
