@@ -1,11 +1,14 @@
 //! Records where everything was during a run, for pictures and for the animated GLB.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use sdf_author::{GlbWriter, Keyframe, Material, Mesh, Source};
 use sdf_core::{AssetId, BodyId, Pose, PropId, Vec3};
 use sdf_scene::{Observer, Scene};
-use sdf_sim::{Command, Object, ShapeDef, World};
+use sdf_sim::{AnyEvent, Command, CosmeticKind, Object, Piece, PieceSource, ShapeDef, World};
+
+use crate::picture::{Outline, crack_ribbons, outline};
 
 pub struct Film<'a> {
     pub scene: &'a Scene,
@@ -20,6 +23,11 @@ pub struct Film<'a> {
     current: BTreeMap<(Object, Model), usize>,
     fixed: BTreeMap<Object, (Model, Pose)>,
     bodies: BTreeMap<BodyId, Model>,
+    /// The shards, and boxes for the scattered meshes that only a host has.
+    stand_ins: BTreeMap<PieceSource, Model>,
+    shards: Vec<Arc<Piece>>,
+    /// By prop, life and pane.
+    cracks: BTreeMap<(PropId, u32, u32), Model>,
 }
 
 /// Which mesh something shows.
@@ -27,6 +35,7 @@ pub struct Film<'a> {
 pub enum Model {
     Intact { asset: usize },
     Piece { asset: usize, index: u32 },
+    Shard { asset: usize, shard: usize },
     Scenery(usize),
 }
 
@@ -59,6 +68,9 @@ impl<'a> Film<'a> {
             current: BTreeMap::new(),
             fixed: BTreeMap::new(),
             bodies: BTreeMap::new(),
+            stand_ins: BTreeMap::new(),
+            shards: Vec::new(),
+            cracks: BTreeMap::new(),
         }
     }
 
@@ -84,15 +96,16 @@ impl<'a> Film<'a> {
                 let piece = assets[asset].asset.piece(index).expect("the world has only pieces that exist");
                 (&piece.mesh, &assets[asset].materials, asset)
             }
+            Model::Shard { asset, shard } => (&self.shards[shard].mesh, &assets[asset].materials, asset),
             Model::Scenery(index) => {
                 (self.scenery[index].mesh(), self.scenery[index].materials(), assets.len() + index)
             }
         }
     }
 
-    fn add_scenery(&mut self, shape: &ShapeDef, colour: [f32; 4]) -> Model {
+    fn add_scenery(&mut self, outline: Outline, colour: [f32; 4]) -> Model {
         let mut mesh = Mesh::default();
-        (mesh.positions, mesh.triangles) = crate::picture::outline(shape);
+        (mesh.positions, mesh.triangles) = outline;
         self.scenery
             .push(Source::from_mesh(mesh, vec![Material::plain("scenery", colour)]).unwrap_or_default());
         Model::Scenery(self.scenery.len() - 1)
@@ -138,24 +151,52 @@ impl<'a> Film<'a> {
 impl Observer for Film<'_> {
     fn begin(&mut self, assets: &[AssetId]) {
         self.asset_index = assets.iter().copied().zip(0..).collect();
+        for (&asset, loaded) in assets.iter().zip(&self.scene.assets) {
+            for (entry, kind) in (0..).zip(&loaded.profile.debris) {
+                let colour = loaded.materials.first().map_or([0.6; 4], Material::colour);
+                let model = self.add_scenery(outline(&ShapeDef::Box(kind.size_cm / 100.0)), colour);
+                self.stand_ins.insert(PieceSource::Scatter { asset, entry }, model);
+            }
+        }
     }
 
     fn command(&mut self, command: &Command) {
+        let spawned = command.spawns().into_iter();
+        self.prop_assets
+            .extend(spawned.filter_map(|(prop, def)| Some((prop, *self.asset_index.get(&def.asset)?))));
         match command {
-            Command::Spawn { prop, def } => {
-                self.prop_assets.extend(self.asset_index.get(&def.asset).map(|&asset| (*prop, asset)))
+            Command::Unload { level, .. } => {
+                self.fixed.retain(|object, _| !level.iter().any(|id| *object == Object::Level(*id)))
             }
             Command::AddLevel { level, def } if self.rolling => {
-                let model = self.add_scenery(&def.shape, [0.42, 0.43, 0.45, 1.0]);
+                let model = self.add_scenery(outline(&def.shape), [0.42, 0.43, 0.45, 1.0]);
                 let rotation = sdf_core::Rotation::new_normalize(def.rotation.into_inner());
                 self.fixed
                     .insert(Object::Level(*level), (model, Pose::from_parts(def.position.into(), rotation)));
             }
             Command::AddBody { body, def } if self.rolling => {
-                let model = self.add_scenery(&def.shape, [0.12, 0.3, 0.6, 1.0]);
+                let model = self.add_scenery(outline(&def.shape), [0.12, 0.3, 0.6, 1.0]);
                 self.bodies.insert(*body, model);
             }
             Command::RemoveLevel { level } => self.fixed.retain(|object, _| *object != Object::Level(*level)),
+            _ => {}
+        }
+    }
+
+    fn event(&mut self, event: &AnyEvent) {
+        let (AnyEvent::Cosmetic(event), true) = (event, self.rolling) else { return };
+        let Some(&asset) = self.prop_assets.get(&event.id.prop) else { return };
+        match &event.kind {
+            CosmeticKind::ShardMade { piece, geometry, .. } => {
+                self.stand_ins
+                    .insert(PieceSource::Shard(*piece), Model::Shard { asset, shard: self.shards.len() });
+                self.shards.push(geometry.clone());
+            }
+            CosmeticKind::Cracks { pane, lines } => {
+                let ribbons = crack_ribbons(&self.scene.assets[asset].asset.panes[*pane as usize], lines);
+                let model = self.add_scenery(ribbons, [1.0; 4]);
+                self.cracks.insert((event.id.prop, event.id.life, *pane), model);
+            }
             _ => {}
         }
     }
@@ -175,16 +216,23 @@ impl Observer for Film<'_> {
             (Object::Prop(prop.id), Model::Intact { asset: index[&prop.asset] }, prop.scale, prop.pose)
         });
         let pieces = world.pieces().map(|piece| {
-            let scale = world.prop(piece.id.prop).map_or(unscaled, |prop| prop.scale);
-            (
-                Object::Piece(piece.id),
-                Model::Piece { asset: index[&piece.asset], index: piece.id.index },
-                scale,
-                piece.pose,
-            )
+            let model = match piece.source {
+                PieceSource::Baked { asset, index: piece } => {
+                    Model::Piece { asset: index[&asset], index: piece }
+                }
+                other => self.stand_ins[&other],
+            };
+            (Object::Piece(piece.id), model, piece.scale, piece.pose)
+        });
+        let cracks = self.cracks.iter().filter_map(|(&(id, life, _), &model)| {
+            world
+                .prop(id)
+                .ok()
+                .filter(|prop| prop.life == life)
+                .map(|prop| (Object::Prop(id), model, prop.scale, prop.pose))
         });
         let mut departed = std::mem::take(&mut self.current);
-        for (object, model, scale, pose) in level.chain(bodies).chain(props).chain(pieces) {
+        for (object, model, scale, pose) in level.chain(bodies).chain(props).chain(pieces).chain(cracks) {
             let track = departed.remove(&(object, model)).unwrap_or_else(|| {
                 self.tracks.push(Track { object, model, scale, poses: Vec::new(), gone: None });
                 self.tracks.len() - 1

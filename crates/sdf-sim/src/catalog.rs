@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sdf_core::{AssetId, Bounds, Code, Error, PhysicsStatus, Profile, Result, Rules, Vec3, check};
+use sdf_core::{
+    AssetId, Bounds, Code, DestructionMode, Error, PhysicsStatus, Profile, Result, Rules, Vec3, check,
+};
 use sdf_fracture::{Asset, Collision, Hull, Piece};
 use sdf_physics::{BodyMass, Shape, spans_enough};
 
@@ -17,6 +19,8 @@ pub(crate) struct Catalog {
     assets: BTreeMap<AssetId, (Asset, Arc<Rules>)>,
     /// By asset and the bits of the scale, with how many props use each.
     forms: BTreeMap<(AssetId, [u32; 3]), (Arc<Form>, u32)>,
+    /// The slowest pawn, and the slowest other body, that any profile minds being struck by, in m/s.
+    pub(crate) slowest_impacts: [Option<f32>; 2],
 }
 
 /// An asset at one scale, ready to simulate.
@@ -28,11 +32,12 @@ pub(crate) struct Form {
     /// The box round the mesh and the centre of mass, in the prop's space.
     pub(crate) bounds: Option<Bounds>,
     pub(crate) centre: Vec3,
+    pub(crate) kg: f32,
     pub(crate) shape: Option<Shape>,
     /// The mass to simulate with, or why the asset cannot simulate.
     pub(crate) mass: std::result::Result<BodyMass, PhysicsStatus>,
     /// Of both levels.
-    pub(crate) pieces: Vec<PieceForm>,
+    pub(crate) pieces: Vec<Arc<PieceForm>>,
 }
 
 /// One piece at that scale, with its origin at its centre of mass.
@@ -52,6 +57,11 @@ impl Catalog {
     pub(crate) fn add(&mut self, asset: Asset, profile: Profile) -> Result<AssetId> {
         let rules = Rules::new(profile)?;
         let id = AssetId(digest(&(asset.fingerprint(), rules.profile())));
+        for (slowest, own) in
+            self.slowest_impacts.iter_mut().zip([rules.si().pawn_speed, rules.si().body_speed])
+        {
+            *slowest = slowest.iter().copied().chain(own).reduce(f32::min);
+        }
         self.assets.entry(id).or_insert((asset, Arc::new(rules)));
         Ok(id)
     }
@@ -106,6 +116,16 @@ fn key(id: AssetId, scale: &Vec3) -> (AssetId, [u32; 3]) {
 }
 
 impl Form {
+    /// Whether a hit cracks its panes.
+    pub(crate) fn cracks(&self) -> bool {
+        !self.asset.panes.is_empty() && self.rules.profile().destruction_mode == DestructionMode::Glass
+    }
+
+    /// Whether it is several panes, or has a frame.
+    pub(crate) fn is_window(&self) -> bool {
+        !self.asset.panes.is_empty() && self.asset.pieces.len() > 1
+    }
+
     fn new(id: AssetId, asset: &Asset, rules: &Arc<Rules>, scale: &Vec3) -> Option<Self> {
         let points = Vec::from_iter(
             asset.intact.positions.iter().map(|&point| scale.component_mul(&Vec3::from(point))),
@@ -123,6 +143,8 @@ impl Form {
                 .ok_or(PhysicsStatus::RefusedNoSimpleCollision),
             _ => Err(PhysicsStatus::RefusedComplexAsSimple),
         };
+        // Glass and its frame must leave no gap for a ray.
+        let shrink = if asset.panes.is_empty() { PIECE_SHRINK } else { 1.0 };
         let weightless_centre = bounds.map_or_else(Vec3::zeros, |bounds| bounds.centre());
         Some(Self {
             id,
@@ -130,19 +152,36 @@ impl Form {
             rules: rules.clone(),
             scale: *scale,
             bounds,
+            kg: mass.kg(),
             centre: if mass.kg() > 0.0 { mass.centre() } else { weightless_centre },
             mass: hulls
                 .clone()
                 .and_then(|_| BodyMass::new(&mass).ok_or(PhysicsStatus::RefusedByPhysicsEngine)),
             shape: hulls.ok().or_else(|| Shape::triangles(&points, &asset.intact.triangles)),
-            pieces: asset.all_pieces().map(|piece| PieceForm::new(piece, scale)).collect::<Option<_>>()?,
+            pieces: asset
+                .all_pieces()
+                .map(|piece| PieceForm::new(piece, scale, shrink).map(Arc::new))
+                .collect::<Option<_>>()?,
         })
     }
 }
 
 impl PieceForm {
-    fn new(piece: &Piece, scale: &Vec3) -> Option<Self> {
-        let hulls = scaled(&piece.hulls, &(scale * PIECE_SHRINK));
+    /// A box of these full sizes, centred on the origin.
+    pub(crate) fn cuboid(size: &Vec3, kg: f32) -> Option<Self> {
+        let shape = Shape::cuboid(size);
+        Some(Self {
+            mass: BodyMass::of_primitive(&shape, kg.sqrt())?,
+            shape,
+            kg,
+            centre: Vec3::zeros(),
+            radius: size.norm() / 2.0,
+            half_thickness: size.min() / 2.0,
+        })
+    }
+
+    pub(crate) fn new(piece: &Piece, scale: &Vec3, shrink: f32) -> Option<Self> {
+        let hulls = scaled(&piece.hulls, &(scale * shrink));
         let mass = piece.mass.scaled(scale);
         let corners = || hulls.iter().flat_map(Hull::points);
         let axes = mass.inertia().frame;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use sdf_core::{Bounds, EventKind, PropId, Vec3};
 use sdf_scene::Report;
-use sdf_sim::Object;
+use sdf_sim::{Object, PieceState};
 
 use super::render::{Look, Shot, Thing};
 use super::sheet;
@@ -62,6 +62,33 @@ pub fn strip(film: &Film, report: &Report) -> Vec<u8> {
     props.sort_by_key(|prop| !prop.destroyed);
     props.truncate(COLUMNS);
     for prop in props {
+        let stands = |track: &&Track| {
+            report.pieces.iter().any(|piece| {
+                piece.state == PieceState::Attached
+                    && piece.id.prop == prop.id
+                    && track.object == Object::Piece(piece.id)
+            })
+        };
+        let standing = Vec::from_iter(
+            film.tracks
+                .iter()
+                .filter(stands)
+                .filter_map(|track| thing(track, last))
+                .flat_map(|thing| Vec::from_iter(thing.corners())),
+        );
+        if !standing.is_empty() {
+            let shot = Shot::framing(
+                &standing,
+                prop.pose.rotation * Vec3::new(0.2, 0.0, 1.0) + Vec3::new(0.0, 0.25, 0.0),
+                FRAME_SIZE,
+            );
+            shots.push((
+                last,
+                Some(prop.id),
+                shot,
+                format!("at the end: what stands of {}", film.prop_name(prop.id)),
+            ));
+        }
         let close = subject(last, Some(prop.id));
         let (state, height) = if prop.destroyed { ("broken", 1.5) } else { ("whole", 0.6) };
         let shot = Shot::framing(&close, Vec3::new(0.7, height, 1.0), FRAME_SIZE);
@@ -106,8 +133,7 @@ fn without_strays(boxes: Vec<(Object, Bounds)>) -> Vec<Vec3> {
 fn telling_ticks(film: &Film, report: &Report) -> Vec<u64> {
     let rate = film.scene.settings.tick_rate as f32;
     let breaks = report
-        .events
-        .iter()
+        .gameplay_events()
         .filter(|event| matches!(event.kind, EventKind::Destroyed { .. } | EventKind::Chipped { .. }));
     let after_breaks = AFTER_BREAK
         .into_iter()
@@ -133,8 +159,7 @@ fn telling_ticks(film: &Film, report: &Report) -> Vec<u64> {
 fn caption(film: &Film, report: &Report, tick: u64) -> String {
     let recent = |at: u64| at <= tick && film.seconds(tick - at) < 1.5 * AFTER_BREAK[0];
     let broke = report
-        .events
-        .iter()
+        .gameplay_events()
         .find(|event| matches!(event.kind, EventKind::Destroyed { .. }) && recent(event.tick));
     let news = broke.map_or_else(String::new, |event| format!("  {} breaks", film.prop_name(event.id.prop)));
     format!("{:.2} s (tick {tick}){news}", film.seconds(tick))
