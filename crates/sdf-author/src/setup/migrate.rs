@@ -1,6 +1,6 @@
 //! Switches a setup that leaves physics alone to simulating, without baking it again.
 
-use sdf_core::{Code, Error, Family, PhysicsMode, Profile, Result, json};
+use sdf_core::{Code, DestructionMode, Error, Family, PhysicsMode, Profile, Result, json};
 use sdf_fracture::{Asset, AssetData, Collision};
 use sdf_physics::dop26;
 use serde_json::Value;
@@ -29,7 +29,9 @@ impl SetupFolder<'_> {
                 self.preset(old).map_err(|error| error.in_file(self.manifest_path().display()))?.0.family()
             }
         };
-        if family == Some(Family::GlassWindow) {
+        let has_panes = published.destruction_mode == DestructionMode::Glass
+            && opened.asset(&self.path)?.pieces.len() > 1;
+        if family == Some(Family::GlassWindow) || has_panes {
             outcome.notes.push(WINDOW_IS_STATIC.into());
             return Ok(Outcome { action: Action::LeftStatic, ..outcome });
         }

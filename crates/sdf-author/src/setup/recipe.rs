@@ -14,7 +14,7 @@ use crate::{Bake, Baked, Preset, Source};
 
 pub const FALL_DAMAGE: [&str; 4] =
     ["enable_fall_damage", "minimum_fall_height_cm", "fall_damage_per_meter", "fall_destruction_power"];
-pub const WINDOW_IS_STATIC: &str = "a window with a frame and panes is always static [SDF-AUTH-PHYS-003]";
+pub const WINDOW_IS_STATIC: &str = "glass with a frame or several panes is always static [SDF-AUTH-PHYS-003]";
 pub const HULL_GENERATED: &str = "collision was generated; the source is unchanged [SDF-AUTH-PHYS-004]";
 
 /// A manifest's inputs, resolved.
@@ -194,7 +194,10 @@ impl SetupFolder<'_> {
 
 impl Outcome {
     pub(super) fn add_bake(&mut self, recipe: &Recipe, baked: Baked) {
-        self.notes.extend(recipe.is_window().then(|| WINDOW_IS_STATIC.into()));
+        // The bake also holds still any other glass that turns out to have several panes.
+        let is_composite =
+            recipe.is_window() || Some(baked.profile.physics_mode) != recipe.bake.choices.physics;
+        self.notes.extend(is_composite.then(|| WINDOW_IS_STATIC.into()));
         self.notes.extend(baked.generated_collision.then(|| HULL_GENERATED.into()));
         self.warnings.extend(baked.warnings.iter().cloned());
         self.baked = Some(baked);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sdf_core::{Code, Error, PhysicsMode, Profile, Result, json};
+use sdf_core::{Code, DestructionMode, Error, PhysicsMode, Profile, Result, json};
 
 use super::drift::{Effect, refuse_blocked};
 use super::fields::{differences, fields_of, pretty};
@@ -75,7 +75,8 @@ impl SetupFolder<'_> {
         } else {
             let baked = self.build(&mut manifest, &recipe, &source)?;
             let outputs = outputs_of(&baked);
-            if baked.generated_collision && !changes.is_some_and(Changes::concern_collision) {
+            let is_asked_for = changes.is_some_and(Changes::concern_collision);
+            if baked.generated_collision && !is_asked_for {
                 self.refuse_lost_collision(&opened.manifest, &baked.profile)?;
             }
             manifest.stamp_all(&outputs);
@@ -127,9 +128,13 @@ impl SetupFolder<'_> {
 
     /// A prop that rested on an artist's hulls must not come to rest on a generated one unnoticed.
     fn refuse_lost_collision(&self, old: &Manifest, profile: &Profile) -> Result<()> {
-        let baked_mode = old.baked.as_ref().and_then(|baked| baked.choices.get("physics"));
-        let was_simulated = old.physics.mode.is_none() || baked_mode.is_none_or(|mode| mode == "simulated");
-        if !was_simulated
+        let was = old.baked.as_ref().and_then(|baked| baked.profile().ok());
+        // Flat glass is its own hull, and never had the artist's.
+        let had_hulls = was.is_none_or(|was| {
+            let simulated = was.physics_mode == PhysicsMode::Simulated || old.physics.mode.is_none();
+            simulated && was.destruction_mode != DestructionMode::Glass
+        });
+        if !had_hulls
             || profile.physics_mode != PhysicsMode::Simulated
             || old.outputs.contains_key(&Role::Simulation)
         {

@@ -34,6 +34,17 @@ pub fn mesh(width: f32, has_hull: bool) -> String {
     text
 }
 
+/// An OBJ pane, or several in a row, named as glass.
+pub fn panes(count: u8) -> String {
+    let pane = |index: u8| {
+        let left = f32::from(index) * 2.0;
+        let corners =
+            [(left, 0), (left + 1.0, 0), (left + 1.0, 1), (left, 1)].map(|(x, y)| format!("v {x} {y} 0\n"));
+        format!("o glass_{index}\n{}f -4 -3 -2 -1\n", corners.concat())
+    };
+    (0..count).map(pane).collect()
+}
+
 /// Baking only copies an image, so its signature is enough.
 pub fn image(mark: u8) -> Vec<u8> {
     [b"\x89PNG\r\n\x1a\n\0".as_slice(), &[mark]].concat()
@@ -76,6 +87,16 @@ impl Project {
     pub fn baked_with(choose: impl FnOnce(Changes) -> Changes) -> Self {
         let project = Self::new();
         project.setup().bake(&choose(project.inputs()), &Request::default()).unwrap();
+        project
+    }
+
+    pub fn glazed(preset: &str, pane_count: u8, physics: &str) -> Self {
+        let project = Self::new();
+        project.write(SOURCE, panes(pane_count));
+        project
+            .setup()
+            .bake(&project.inputs().preset(preset).choice("physics", physics), &Request::default())
+            .unwrap();
         project
     }
 

@@ -118,10 +118,15 @@ fn a_hand_written_setup_keeps_its_spelling_and_stays_legacy() {
 fn windows_and_props_made_static_stay_so() {
     let by_hand = older(|changes| changes);
     by_hand.edit(PROFILE, |profile| profile["physics_mode"] = "static".into());
-    let window = Project::baked_with(small("glass_window"));
-    window.forget("physics");
-    window.edit(PROFILE, |profile| profile["physics_mode"] = "keep_existing".into());
-    for project in [by_hand, window, Project::baked_with(|changes| changes.choice("physics", "static"))] {
+    let [window, panes] = ["glass_window", "glass"].map(|preset| {
+        let project = Project::glazed(preset, 2, "keep_existing");
+        project.forget("physics");
+        project.edit(PROFILE, |profile| profile["physics_mode"] = "keep_existing".into());
+        project
+    });
+    for project in
+        [by_hand, window, panes, Project::baked_with(|changes| changes.choice("physics", "static"))]
+    {
         let before = project.tree();
         assert!(migrate(&project) == Action::LeftStatic && project.tree() == before);
     }
@@ -135,5 +140,15 @@ fn a_source_with_its_own_hull_gets_no_other() {
     assert_eq!(
         project.setup().migrate(&Request::default()).unwrap().written,
         ["profile.json", "manifest.json"]
+    );
+}
+
+#[test]
+fn a_single_pane_is_migrated() {
+    let project = Project::glazed("glass", 1, "keep_existing");
+    assert_eq!(migrate(&project), Action::Migrated);
+    assert_eq!(
+        differing(&project.published(), &Project::glazed("glass", 1, "simulated").published()),
+        [MANIFEST]
     );
 }

@@ -1,4 +1,4 @@
-use sdf_author::{Outcome, Preset, Request};
+use sdf_author::{Action, Outcome, Preset, Request};
 
 use crate::kit::*;
 
@@ -20,8 +20,8 @@ fn with_artists_hull(generate_collision: bool) -> Project {
 }
 
 #[test]
-fn every_preset_but_the_window_is_published_simulated_with_a_hull() {
-    for preset in Preset::names().filter(|name| *name != "glass_window") {
+fn every_preset_but_flat_glass_is_published_simulated_with_a_hull() {
+    for preset in Preset::names().filter(|name| !["glass", "glass_window"].contains(name)) {
         let project = Project::new();
         let inputs = project
             .inputs()
@@ -36,14 +36,21 @@ fn every_preset_but_the_window_is_published_simulated_with_a_hull() {
 }
 
 #[test]
-fn a_window_is_static_whatever_is_asked_until_it_is_no_window() {
-    let project = Project::new();
-    let window = project.inputs().preset("glass_window").choice("pieces", 4).choice("physics", "simulated");
-    assert!(notes(&project.setup().bake(&window, &Request::default()).unwrap(), "SDF-AUTH-PHYS-003"));
-    project.setup().modify(&changes().set("physics_mode", "simulated"), &Request::confirmed()).unwrap();
-    assert!(mode(&project) == "static" && !project.path(SIMULATION).exists() && project.drift().is_empty());
-    project.setup().modify(&changes().preset("generic"), &Request::confirmed()).unwrap();
-    assert!(mode(&project) == "simulated" && project.path(SIMULATION).exists());
+fn composite_glass_is_static_whatever_is_asked_until_it_is_composite_no_more() {
+    assert_eq!(mode(&Project::glazed("glass", 1, "simulated")), "simulated");
+    for preset in ["glass_window", "glass"] {
+        let project = Project::glazed(preset, 2, "simulated");
+        let outcome = project.setup().regenerate(&Request::confirmed()).unwrap();
+        assert!(outcome.action == Action::Current && notes(&outcome, "SDF-AUTH-PHYS-003"));
+        let simulate = changes().set("physics_mode", "simulated").set("max_health", 2);
+        project.setup().modify(&simulate, &Request::confirmed()).unwrap();
+        assert!(
+            mode(&project) == "static" && !project.path(SIMULATION).exists() && project.drift().is_empty()
+        );
+        project.reexport(1.0);
+        project.setup().modify(&changes().preset("generic"), &Request::confirmed()).unwrap();
+        assert!(mode(&project) == "simulated" && project.path(SIMULATION).exists());
+    }
 }
 
 #[test]

@@ -17,7 +17,8 @@ fn an_unchanged_setup_is_baked_to_the_same_bytes() {
 fn a_changed_source_is_baked_as_a_fresh_one_would_be_at_the_same_paths() {
     let (project, fresh) = (Project::baked(), Project::new());
     let before = project.published();
-    [&project, &fresh].map(|project| project.reexport(2.0));
+    project.reexport(2.0);
+    fresh.reexport(2.0);
     fresh.setup().bake(&fresh.inputs(), &Request::default()).unwrap();
     let outcome = project.setup().regenerate(&Request::confirmed()).unwrap();
     assert_eq!((outcome.action, outcome.drift[0].kind), (Action::Regenerated, DriftKind::SourceChanged));
@@ -185,7 +186,7 @@ fn baking_over_a_setup_or_a_users_file_is_refused() {
     let project = Project::baked();
     let again = |setup: sdf_author::SetupFolder| setup.bake(&project.inputs(), &both_consents());
     assert!(project.refuses("SDF-AUTH-001", again).message().contains("sdf regenerate"));
-    [MANIFEST, ASSET, FRAGMENTS, SIMULATION].map(|path| project.remove(path));
+    [MANIFEST, ASSET, FRAGMENTS, SIMULATION].into_iter().for_each(|path| project.remove(path));
     assert!(project.refuses("SDF-AUTH-001", again).message().contains("profile.json"));
 }
 

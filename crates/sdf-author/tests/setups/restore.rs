@@ -110,7 +110,8 @@ fn a_damaged_backup_is_refused_and_a_stray_file_in_one_is_ignored() {
 #[test]
 fn a_colleagues_manifest_does_not_name_a_backup_here() {
     let (mine, theirs) = (Project::baked(), Project::baked_with(|changes| changes.choice("seed", 1)));
-    [&mine, &theirs].map(|project| set_health(project, 2));
+    set_health(&mine, 2);
+    set_health(&theirs, 2);
     theirs.published().iter().for_each(|(path, bytes)| mine.write(path, bytes));
     mine.refuses("SDF-REGEN-010", |setup| setup.restore(None, &Request::confirmed()));
 }

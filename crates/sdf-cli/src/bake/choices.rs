@@ -23,6 +23,9 @@ pub struct ChoiceArguments {
     /// Read a node or material as a thin wall (* for all)
     #[arg(long, value_name = "NAME", help_heading = "Source")]
     shell: Vec<String>,
+    /// A node or material that is a window's pane [default: found by name and transparency]
+    #[arg(long, value_name = "NAME", help_heading = "Source")]
+    glass: Vec<String>,
     /// Refuse to bake a simulated prop that has no usable UCX_ hulls
     #[arg(long, help_heading = "Physics")]
     no_generate_collision: bool,
@@ -110,6 +113,9 @@ impl ChoiceArguments {
         choices.extend(self.choice.iter().cloned());
         for (kind, names) in [("solid", &self.solid), ("shell", &self.shell)] {
             choices.extend(names.iter().map(|name| (format!("parts.{name}"), kind.into())));
+        }
+        if !self.glass.is_empty() {
+            choices.push(("glass".into(), self.glass.clone().into()));
         }
         if self.generate_collision || self.no_generate_collision {
             choices.push(("generate_collision".into(), self.generate_collision.into()));

@@ -1,8 +1,10 @@
 //! The `sdf` command, run as a user runs it.
 
 mod bad_input;
+mod crashes;
 mod determinism;
 mod run;
+mod setups;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
