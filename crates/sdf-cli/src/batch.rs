@@ -3,17 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use sdf_author::{Disk, SetupFolder, Stage, Step, run_batch};
+use sdf_author::{Disk, SetupFolder, run_batch};
 use sdf_core::Result;
 use serde_json::{Map, Value, json};
 
 use crate::console;
-
-/// Reading, the three stages of a bake, and writing.
-const STEPS: u64 = 5;
+use crate::progress::Progress;
 
 pub struct Job {
     /// The mesh, for a bake.
@@ -61,20 +57,16 @@ impl Batch {
 
     /// A job that fails is reported, and the rest still run. The status is the worst of them.
     pub fn run(&self, work: impl Fn(&Job, &Path, SetupFolder) -> Result<Entry> + Sync) -> Result<ExitCode> {
-        let bar = progress_bar(self.jobs.len());
+        let bar = Progress::new(self.jobs.len());
         let mut tally = Tally::default();
         let mut printed = Ok(());
         let with_progress = |job: &Job| {
-            let (folder, steps_done) = (job.folder.clone()?, std::cell::Cell::new(0));
-            let advance = |steps: u64| bar.inc(steps.saturating_sub(steps_done.replace(steps)));
-            let show = |step| {
-                let (steps, doing) = describe(step);
-                advance(steps);
-                let name = job.name().file_name().unwrap_or_default().to_string_lossy();
-                bar.set_message(format!("{doing} {}", name.escape_debug()));
-            };
-            let entry = work(job, &folder, SetupFolder::new(&folder, &Disk).with_progress(&show));
-            advance(STEPS);
+            let show = |step| bar.show(job.name(), step);
+            let entry = job
+                .folder
+                .clone()
+                .and_then(|folder| work(job, &folder, SetupFolder::new(&folder, &Disk).with_progress(&show)));
+            bar.finish(job.name());
             entry
         };
         run_batch(&self.jobs, rayon::current_num_threads(), with_progress, |job, result| {
@@ -155,25 +147,4 @@ impl Tally {
         *self.counts.entry(state.into()).or_default() += 1;
         self.status = self.status.max(status);
     }
-}
-
-fn describe(step: Step) -> (u64, &'static str) {
-    match step {
-        Step::Read => (0, "reading"),
-        Step::Bake(Stage::Repair) => (1, "repairing"),
-        Step::Bake(Stage::Hollow) => (2, "hollowing"),
-        Step::Write => (4, "writing"),
-        _ => (3, "cutting"),
-    }
-}
-
-/// It shows only on a terminal, and clears itself when dropped.
-fn progress_bar(jobs: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{spinner} [{bar:30}] {elapsed} {wide_msg}")
-        .unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::new(STEPS * jobs as u64)
-        .with_style(style.progress_chars("=> "))
-        .with_finish(ProgressFinish::AndClear);
-    bar.enable_steady_tick(Duration::from_millis(150));
-    bar
 }

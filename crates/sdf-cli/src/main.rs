@@ -6,6 +6,7 @@ mod console;
 mod film;
 mod picture;
 mod profile;
+mod progress;
 mod run;
 mod setups;
 mod timeline;

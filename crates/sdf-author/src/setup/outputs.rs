@@ -7,7 +7,7 @@ use sdf_fracture::{Asset, Collision, Hull, Mesh};
 use serde::{Deserialize, Serialize};
 
 use super::fields::pretty;
-use super::seal;
+use super::{DriftKind, seal};
 use crate::{Baked, GlbWriter, Keyframe, Material, Source};
 
 /// What an output is for.
@@ -32,6 +32,16 @@ impl Role {
             Self::Asset => "asset.sdf",
             Self::Fragments => "fragments.glb",
             Self::Simulation => "simulation.glb",
+        }
+    }
+
+    /// What a change to it is reported as.
+    pub fn drift_kind(self) -> DriftKind {
+        match self {
+            Self::Profile => DriftKind::RuntimeProfileChanged,
+            Self::Asset => DriftKind::DestructibleActorChanged,
+            Self::Fragments => DriftKind::GeometryCollectionChanged,
+            Self::Simulation => DriftKind::SimulationHullChanged,
         }
     }
 

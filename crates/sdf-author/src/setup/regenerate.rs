@@ -119,7 +119,6 @@ impl SetupFolder<'_> {
             && fields_of(&old.physics) == fields_of(&manifest.physics)
             && drift.iter().all(|drift| drift.kind == DriftKind::RuntimeProfileChanged);
         let baseline = old.baked.as_ref().and_then(|baked| baked.profile().ok()).filter(|_| same_inputs);
-        // An asset of a format that this version cannot read must be baked again.
         let (Some(baseline), Ok(asset)) = (baseline, opened.asset(&self.path)) else { return Ok(None) };
         let profile = recipe.profile_for(&asset)?;
         let changed = differences(&baseline, &profile);

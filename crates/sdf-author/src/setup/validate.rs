@@ -228,7 +228,13 @@ impl SetupFolder<'_> {
                 ));
                 continue;
             };
-            if opened.manifest.fingerprints.is_some() && !opened.is_as_stamped(role) {
+            if opened.is_as_stamped(role) {
+                drift.extend(role.check(bytes).err().map(|error| {
+                    let explanation =
+                        format!("it is as another release baked it, and this one cannot load it: {error}");
+                    Drift::new(role.drift_kind(), Effect::Outdated, &path, &explanation, REGENERATE).severe()
+                }));
+            } else if opened.manifest.fingerprints.is_some() {
                 drift.extend(edit_drift(role, &path, bytes));
             }
         }
@@ -287,12 +293,7 @@ fn unlike_record(manifest: &Manifest, recipe: &Recipe) -> Vec<String> {
 
 /// Of an output that differs from its fingerprint.
 fn edit_drift(role: Role, path: &Path, bytes: &[u8]) -> Vec<Drift> {
-    let kind = match role {
-        Role::Profile => DriftKind::RuntimeProfileChanged,
-        Role::Asset => DriftKind::DestructibleActorChanged,
-        Role::Fragments => DriftKind::GeometryCollectionChanged,
-        Role::Simulation => DriftKind::SimulationHullChanged,
-    };
+    let kind = role.drift_kind();
     let replace = "put the setup's own file back, or regenerate with `--replace-edits`";
     if let Err(error) = role.check(bytes) {
         let explanation = format!("it has been changed since it was baked, and cannot be loaded: {error}");

@@ -201,3 +201,18 @@ fn a_setup_moved_within_its_project_has_none() {
         assert_eq!(verdicts(&report), OUTDATED, "regenerating records the new paths: {report:?}");
     }
 }
+
+#[test]
+fn an_asset_that_this_release_cannot_load_is_out_of_date_and_no_hand_edit() {
+    let project = Project::baked();
+    let mut asset = project.read(ASSET);
+    // The format's number follows the eight letters that start the file.
+    asset[8..12].fill(0);
+    project.write(ASSET, &asset);
+    project.edit(MANIFEST, |manifest| {
+        manifest["fingerprints"]["outputs"]["asset"]["blake3"] = blake3::hash(&asset).to_string().into();
+    });
+    assert_eq!(verdicts(&project.report()), [false, true, false, true, false]);
+    project.setup().regenerate(&request(|request| request.skip_current = true)).unwrap();
+    assert_eq!((project.load().asset.pieces.len(), project.drift()), (3, vec![]));
+}

@@ -123,6 +123,20 @@ fn a_setup_in_a_linked_folder_finds_its_inputs() {
     assert!(!SetupFolder::new(project.path("far/away/store/box"), &Disk).validate(&[]).unwrap().has_drift);
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_source_whose_path_could_not_be_read_back_is_refused() {
+    use std::os::unix::ffi::OsStrExt;
+    for name in [b"caf\xE9.obj".as_slice(), b"a\\b.obj"] {
+        let project = Project::new();
+        let source = project.path("art").join(std::ffi::OsStr::from_bytes(name));
+        std::fs::write(&source, mesh(1.0, false)).unwrap();
+        let inputs = project.inputs().source(source);
+        let error = project.refuses("SDF-FILE-001", |setup| setup.bake(&inputs, &Request::default()));
+        assert!(error.message().contains("rename it"), "{error}");
+    }
+}
+
 #[test]
 fn a_damaged_manifest_is_named_with_its_fault_and_left_alone() {
     let project = Project::baked();

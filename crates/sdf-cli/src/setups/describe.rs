@@ -68,7 +68,8 @@ pub fn entry_of(heading: &str, outcome: Outcome, dry_run: bool) -> Entry {
         let figures = Figures::of(baked);
         let Figures { pieces, triangles, mass, .. } = figures;
         let decimals = if mass < 10.0 { 3 } else { 1 };
-        facts.push(format!("{pieces} pieces, {triangles} triangles, {mass:.decimals$} kg"));
+        let plural = if pieces == 1 { "" } else { "s" };
+        facts.push(format!("{pieces} piece{plural}, {triangles} triangles, {mass:.decimals$} kg"));
         let changes =
             [baked.repairs.changes(), Vec::from_iter(baked.hollowed.then(|| "hollowed".into()))].concat();
         lines.extend((!changes.is_empty()).then(|| changes.join(", ")));

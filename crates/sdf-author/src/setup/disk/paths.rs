@@ -17,8 +17,13 @@ pub fn relative(storage: &dyn Storage, path: &Path, folder: &Path) -> Result<Str
         return Ok(plain);
     };
     // Links are kept in the path, unless `..` out of a linked folder would lead somewhere else.
-    let arrives = real_path_if_there(storage, &folder.join(&plain))?.as_ref() == Some(&real);
-    Ok(if arrives { plain } else { between(&real_folder, &real) })
+    for written in [plain, between(&real_folder, &real)] {
+        if real_path_if_there(storage, &folder.join(written.replace('\\', "/")))?.as_ref() == Some(&real) {
+            return Ok(written);
+        }
+    }
+    let message = "its path cannot be written in a manifest; rename it to Unicode text without a backslash";
+    Err(Error::new(Code::File, message).in_file(path.display()))
 }
 
 /// The path that a manifest in `folder` means by `written`, as short as it can be.
