@@ -7,7 +7,7 @@ use sdf_core::{Code, DestructionMode, Error, PhysicsMode, Profile, Result, json}
 use super::drift::{Effect, refuse_blocked};
 use super::fields::{differences, fields_of, pretty};
 use super::folder::Opened;
-use super::manifest::Manifest;
+use super::manifest::{MANIFEST, Manifest};
 use super::outputs::{Outputs, Role, outputs_of};
 use super::recipe::{Recipe, keep_differences};
 use super::{Action, Changes, Drift, DriftKind, Outcome, Request, SetupFolder};
@@ -59,7 +59,8 @@ impl SetupFolder<'_> {
             if changes.is_some() { error } else { error.in_file(self.manifest_path().display()) }
         })?;
         let is_current = outcome.drift.is_empty() && manifest.is_written_in(&opened.manifest.to_bytes());
-        if is_current && request.skip_current {
+        // The manifest of a setup that was moved still has to learn its new paths.
+        if is_current && request.skip_current && manifest.is_written_in(&opened.files[MANIFEST]) {
             return Ok(Outcome { action: Action::Current, ..outcome });
         }
         let source = self.resolve(&manifest.source)?;
@@ -67,8 +68,9 @@ impl SetupFolder<'_> {
             return self.read_source(&manifest, &recipe, &source)?.0.map(|_| outcome);
         }
 
-        let retuned =
-            self.retuned_profile(&opened, &manifest, &recipe, &outcome.drift)?.filter(|_| !is_current);
+        let retuned = self
+            .retuned_profile(&opened, &manifest, &recipe, &outcome.drift)?
+            .filter(|_| !is_current || request.skip_current);
         let outputs = if let Some(profile) = retuned {
             outcome.warnings.extend(profile.warnings());
             record_profile(&mut manifest, &profile)

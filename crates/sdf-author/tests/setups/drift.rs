@@ -195,7 +195,8 @@ fn a_setup_moved_within_its_project_has_none() {
         project.rename("baked/box", place);
         let moved = SetupFolder::new(project.path(place), &Disk);
         assert_eq!(moved.validate(&[]).unwrap().drift, []);
-        moved.regenerate(&Request::confirmed()).unwrap();
+        let outcome = moved.regenerate(&request(|request| request.skip_current = true)).unwrap();
+        assert!(outcome.baked.is_none() && outcome.written.iter().all(|path| path == "manifest.json"));
         project.reexport(2.0);
         let report = moved.validate(&[]).unwrap();
         assert_eq!(verdicts(&report), OUTDATED, "regenerating records the new paths: {report:?}");
