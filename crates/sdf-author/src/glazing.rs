@@ -3,7 +3,7 @@
 use sdf_core::{Code, Error, Result, json};
 use sdf_fracture::{Asset, Glazing};
 
-use crate::repair::repair;
+use crate::repair::{Wishes, repair};
 use crate::{Choices, Material, RepairReport, Source};
 
 /// The asset of a pane, or of a `framed` window, and what repair did to the frame.
@@ -22,7 +22,8 @@ pub(crate) fn glaze(
     let (frame, report) = if frame.is_empty() {
         Default::default()
     } else {
-        let repaired = repair(&source.mesh, &frame, &|_| None, None)?;
+        let repaired =
+            repair(&source.mesh, &frame, &Wishes { kind_of: &|_| None, wall: None, parts: false })?;
         (Some((frame, repaired.solid)), repaired.report)
     };
     let materials = materials.iter().map(|material| material.name().to_owned()).collect();
