@@ -91,7 +91,9 @@ impl Prepared {
         let min_size = recipe
             .min_piece_size
             .map_or(MIN_PIECE_SIZE * extent.diagonal() * (24.0 / count as f64).sqrt().min(1.0), f64::from);
-        Ok(merge_crumbs(pieces, &seams, min_size, max_count))
+        // Where wood is parted, a thin piece is a shaving.
+        let thin_wall = if modelled { 0.0 } else { pattern::THIN_WALL * extent.diagonal() };
+        Ok(merge_crumbs(pieces, &seams, min_size, max_count, thin_wall))
     }
 
     /// For each piece, what it breaks into. Those under half the mean volume stay whole.
@@ -114,7 +116,7 @@ impl Prepared {
                 &pattern::cells(Pattern::Uniform, solid, count, &extent.centre(), &mut random),
             )?;
             let seams = find_seams(&children, CUT_GAP * extent.diagonal() + 1.5 * carver.grout, false);
-            Ok(merge_crumbs(children, &seams, 0.1 * extent.diagonal(), count).0)
+            Ok(merge_crumbs(children, &seams, 0.1 * extent.diagonal(), count, 0.0).0)
         };
         map_each(&Vec::from_iter((0..).zip(solids)), split).into_iter().collect()
     }

@@ -1,6 +1,6 @@
 //! A solid's own axes: the box that fits it, longest side first.
 
-use crate::{Extent, Point, Solid};
+use crate::{Extent, Point, Solid, area_vector};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
@@ -12,12 +12,25 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
-    /// Along the prop's axes, unless the solid's principal axes fit clearly better. Those of a cube are arbitrary.
+    /// Along the prop's axes, unless the solid's faces or its principal axes fit clearly better.
     pub(crate) fn of(solid: &Solid) -> Self {
         // Among equal sides the earlier wins, so that boards lie level.
         let square = Self::along([Point::x(), Point::z(), Point::y()], &solid.points);
         let principal = Self::along(solid.mass(1.0).axes(), &solid.points);
-        if principal.volume() < 0.85 * square.volume() { principal } else { square }
+        let by_faces = Self::face_axes(solid).map(|axes| Self::along(axes, &solid.points));
+        let best = by_faces.filter(|frame| frame.volume() < 0.92 * square.volume()).unwrap_or(square);
+        // The principal axes of a cube or a square panel are arbitrary, so they come last.
+        if principal.volume() < 0.85 * best.volume() { principal } else { best }
+    }
+
+    /// Square to the largest triangle, and to the largest of those that stand well off it.
+    fn face_axes(solid: &Solid) -> Option<[Point; 3]> {
+        let facings = || solid.faces().map(|corners| area_vector(&corners));
+        let larger = |a: &Point, b: &Point| a.norm_squared().total_cmp(&b.norm_squared());
+        let first = facings().max_by(larger)?.try_normalize(0.0)?;
+        let steep = facings().filter(|facing| facing.dot(&first).abs() < 0.8 * facing.norm());
+        let second = steep.max_by(larger)?.cross(&first).try_normalize(0.0)?;
+        Some([second, first.cross(&second), first])
     }
 
     fn along(axes: [Point; 3], points: &[Point]) -> Self {

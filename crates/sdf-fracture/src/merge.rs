@@ -1,19 +1,29 @@
 //! Joins crumbs to their neighbours, so that nothing is lost and nothing is too small to simulate.
 
 use crate::bonds::{Seams, add_seam};
-use crate::{DisjointSets, Solid};
+use crate::sampler::pad;
+use crate::{DisjointSets, Solid, area_vector};
 
 /// A piece with less than this share of the mean volume is a crumb, whatever its size.
 const CRUMB_VOLUME: f64 = 0.02;
 
 /// Merges pieces under `min_size` metres across, then the smallest bonded ones until at most `max_count` remain.
+///
+/// A piece counts as at least `thin_wall` metres thick behind its skin.
 pub(crate) fn merge_crumbs(
     pieces: Vec<Solid>,
     seams: &Seams,
     min_size: f64,
     max_count: usize,
+    thin_wall: f64,
 ) -> (Vec<Solid>, Seams) {
-    let mut volumes = Vec::from_iter(pieces.iter().map(Solid::volume));
+    let bulk = |piece: &Solid| {
+        let skin = piece.faces().zip(&piece.origins).filter(|(_, origin)| origin.skin().is_some());
+        let skin_area: f64 = skin.map(|(corners, _)| area_vector(&corners).norm()).sum();
+        pad(piece.volume(), thin_wall * skin_area / 2.0)
+    };
+    let uncombined = Vec::from_iter(pieces.iter().map(bulk));
+    let mut volumes = uncombined.clone();
     let mut extents = Vec::from_iter(pieces.iter().map(Solid::extent));
     let min_volume = CRUMB_VOLUME * volumes.iter().sum::<f64>() / pieces.len().min(max_count) as f64;
     let mut neighbours: Vec<Vec<(u32, f64)>> = vec![Vec::new(); pieces.len()];
@@ -29,7 +39,7 @@ pub(crate) fn merge_crumbs(
         let own = sets.find(piece as u32) as usize;
         let crumb = volumes[own] < min_volume || extents[own].diagonal() < min_size;
         // A piece that has grown is no longer among the smallest.
-        let surplus = count > max_count && volumes[own] < 2.0 * pieces[piece].volume();
+        let surplus = count > max_count && volumes[own] < 2.0 * uncombined[piece];
         if !crumb && !surplus {
             continue;
         }

@@ -8,6 +8,8 @@ use crate::{Extent, Point, Solid};
 const LINES: usize = 40;
 /// Where a line sits in its grid square. Off centre, so that it misses the diagonals of boxes.
 const INSET: [f64; 2] = [0.482_913, 0.537_261];
+/// The most that padding multiplies a thickness by.
+const MAX_PADDING: f64 = 10.0;
 
 /// A source of points inside one solid.
 pub struct Sampler<'a> {
@@ -19,9 +21,14 @@ pub struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     /// Prepares to draw from a solid, which must have triangles.
     pub fn new(solid: &'a Solid) -> Self {
+        Self::padded(solid, 0.0)
+    }
+
+    /// The same, but a thin wall gets as many points as if it were `thickness` metres thick.
+    pub(crate) fn padded(solid: &'a Solid, thickness: f64) -> Self {
         let extent = solid.extent();
         let mut sampler = Self { solid, stretches: Vec::new() };
-        (0..3).for_each(|axis| sampler.thread(&extent, axis));
+        (0..3).for_each(|axis| sampler.thread(&extent, axis, thickness));
         sampler
     }
 
@@ -37,7 +44,7 @@ impl<'a> Sampler<'a> {
         from.lerp(&to, random.unit())
     }
 
-    fn thread(&mut self, extent: &Extent, axis: usize) {
+    fn thread(&mut self, extent: &Extent, axis: usize, thickness: f64) {
         let sides = [(axis + 1) % 3, (axis + 2) % 3];
         let step = sides.map(|side| extent.size()[side] / LINES as f64);
         let to_grid =
@@ -73,9 +80,15 @@ impl<'a> Sampler<'a> {
                     let ends =
                         [pair[0].1, pair[1].1].map(|depth| base + Point::ith(axis, depth - base[axis]));
                     let before = self.stretches.last().map_or(0.0, |(_, so_far)| *so_far);
-                    self.stretches.push((ends, before + (pair[1].1 - pair[0].1) * step[0] * step[1]));
+                    self.stretches
+                        .push((ends, before + pad(pair[1].1 - pair[0].1, thickness) * step[0] * step[1]));
                 }
             }
         }
     }
+}
+
+/// `own` raised towards `wanted`. A film thinner than a thickened sheet is a sliver, and stays slight.
+pub(crate) fn pad(own: f64, wanted: f64) -> f64 {
+    own.max(wanted.min(MAX_PADDING * own))
 }

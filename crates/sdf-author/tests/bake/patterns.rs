@@ -67,6 +67,21 @@ fn bricks_lie_in_courses_with_staggered_joints() {
 }
 
 #[test]
+fn the_number_of_bricks_stays_near_the_request() {
+    for pieces in (20..100).step_by(10) {
+        let count = cut([4.0, 4.0, 1.0], json!({ "pattern": "bricks", "pieces": pieces })).len();
+        assert!((2 * pieces / 3..=3 * pieces / 2).contains(&count), "{count} for {pieces}");
+    }
+}
+
+#[test]
+fn a_thin_wall_beside_a_lump_gets_its_share_of_pieces() {
+    let flag = [box_faces([0.0; 3], [0.3, 1.0, 0.3]), box_faces([0.3, 0.0, 0.1], [1.5, 1.0, 0.102])];
+    let pieces = solids(&bake(&source(&flag.concat()), "generic", json!({ "pieces": 32 })));
+    assert!(pieces.iter().filter(|piece| piece.extent().min.x > 0.31).count() >= 5);
+}
+
+#[test]
 fn splinters_follow_each_part_s_own_grain() {
     let post_and_rail = [box_faces([0.0; 3], [0.2, 2.0, 0.2]), box_faces([0.2, 1.5, 0.0], [2.2, 1.7, 0.2])];
     let pieces = solids(&bake(&source(&post_and_rail.concat()), "wood", json!({})));

@@ -68,6 +68,17 @@ fn a_lump_of_a_crate_or_coffin_gives_planks() {
 }
 
 #[test]
+fn a_crate_that_stands_askew_gives_planks_along_its_own_edges() {
+    let turn = nalgebra::Rotation3::new(point(0.3, 0.7, -0.4));
+    let askew = source(&Vec::from_iter(unit_cube().iter().map(|face| face.map(|corner| turn * corner))));
+    for mut plank in solids(&bake(&askew, "wooden_crate", json!({ "length_cuts": 0 }))) {
+        plank.points.iter_mut().for_each(|corner| *corner = turn.inverse() * *corner);
+        let [length, width, depth] = sizes(&plank);
+        assert!(length > 0.99 && width < 0.25 && depth < 0.08, "{length} by {width} by {depth}");
+    }
+}
+
+#[test]
 fn a_framed_crate_gives_flat_planks_and_twelve_beams() {
     let mut lump = block([0.0; 3], [1.0; 3]);
     for (axis, [low, high]) in (0..3).flat_map(|axis| [(axis, [-1.0, 0.08]), (axis, [0.92, 2.0])]) {

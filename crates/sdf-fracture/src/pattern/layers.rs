@@ -43,15 +43,17 @@ pub(super) fn bricks(solid: &Solid, count: usize) -> Vec<Cell> {
     let counts_at = |height: f64| {
         [size.y, size[run] / BRICK_LENGTH, size[depth] / 1.5].map(|side| (side / height).round().max(1.0))
     };
-    // Shrink the bricks until enough of them hold something. Every other course has one more.
+    // Only some of the bricks hold anything, and every other course has one more.
     let filled = (solid.volume() / size.product()).sqrt().max(0.5);
-    let mut height = size.max();
-    while let [courses, along, deep] = counts_at(height)
-        && courses * (along + 0.5) * deep * filled < 0.9 * count as f64
-    {
-        height *= 0.97;
-    }
-    let [courses, along, deep] = counts_at(height).map(|count| count as usize);
+    let miss = |[courses, along, deep]: &[f64; 3]| {
+        let ratio = (courses * along + (courses / 2.0).floor()) * deep * filled / count as f64;
+        ratio.max(1.0 / ratio)
+    };
+    let heights = std::iter::successors(Some(size.max()), |height| Some(height * 0.97));
+    let layouts =
+        heights.take_while(|height| height * BRICK_LENGTH * count as f64 > size.max() / 2.0).map(counts_at);
+    let nearest = layouts.min_by(|a, b| miss(a).total_cmp(&miss(b))).unwrap_or([1.0; 3]);
+    let [courses, along, deep] = nearest.map(|count| count as usize);
     let joints = |axis: usize, count: usize, offset: bool| {
         let shares = (usize::from(!offset)..count)
             .map(|joint| (joint as f64 + if offset { 0.5 } else { 0.0 }) / count as f64);

@@ -10,7 +10,11 @@ pub(crate) use layers::between;
 pub(crate) use sites::even_sites;
 pub(crate) use voronoi::voronoi;
 
+use crate::frame::Frame;
 use crate::{HalfSpace, Pattern, Point, Sampler, Solid};
+
+/// A wall thinner than this share of the prop's diagonal counts as this thick, so that it gets its share of pieces.
+pub(crate) const THIN_WALL: f64 = 0.015;
 
 /// A convex region: what lies inside all of its half-spaces.
 pub(crate) type Cell = Vec<HalfSpace>;
@@ -23,14 +27,15 @@ pub(crate) fn cells(
     focus: &Point,
     random: &mut Random,
 ) -> Vec<Cell> {
+    let inside = || Sampler::padded(solid, THIN_WALL * solid.extent().diagonal());
     let sites = match pattern {
         Pattern::Slices => return layers::slices(solid, count, random),
         Pattern::Bricks => return layers::bricks(solid, count),
-        Pattern::Radial => sites::web(solid, count, focus, random),
-        Pattern::Impact => sites::crowded(&Sampler::new(solid), count, focus, random),
-        Pattern::Clustered => sites::clustered(&Sampler::new(solid), count, random),
+        Pattern::Radial => sites::web(&inside(), Frame::of(solid).axes, count, focus, random),
+        Pattern::Impact => sites::crowded(&inside(), count, focus, random),
+        Pattern::Clustered => sites::clustered(&inside(), count, random),
         _ => {
-            let inside = Sampler::new(solid);
+            let inside = inside();
             even_sites(count, || inside.draw(random))
         }
     };

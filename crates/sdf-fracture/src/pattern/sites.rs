@@ -2,8 +2,7 @@
 
 use sdf_core::Random;
 
-use crate::frame::Frame;
-use crate::{Point, Sampler, Solid};
+use crate::{Point, Sampler};
 
 /// Tries for each site. More give more even pieces; pure chance leaves slivers beside boulders.
 const CANDIDATES: usize = 3;
@@ -56,10 +55,14 @@ pub(super) fn clustered(inside: &Sampler, count: usize, random: &mut Random) -> 
 }
 
 /// Rings of sites on shared spokes, whose cells look like a spider's web.
-pub(super) fn web(solid: &Solid, count: usize, focus: &Point, random: &mut Random) -> Vec<Point> {
-    let [across, up, through] = Frame::of(solid).axes;
+pub(super) fn web(
+    inside: &Sampler,
+    [across, up, through]: [Point; 3],
+    count: usize,
+    focus: &Point,
+    random: &mut Random,
+) -> Vec<Point> {
     let flat_distance = |point: &Point| (point - focus).cross(&through).norm();
-    let inside = Sampler::new(solid);
     let mut distances = Vec::from_iter((0..1000).map(|_| flat_distance(&inside.draw(random))));
     distances.sort_by(f64::total_cmp);
     let rings = ((count as f64 / 3.0).sqrt().round() as usize).max(1);
