@@ -34,7 +34,9 @@ pub fn own_name<T: Default + Serialize + DeserializeOwned>(written: &str) -> Res
 
 /// Fields of `T` in our spelling and in order of name, with their types checked.
 pub fn respelled<T: Default + Serialize + DeserializeOwned>(fields: &Fields) -> Result<Fields> {
-    json::overlay(&T::default(), &fields.clone().into())?;
+    if !fields.is_empty() {
+        json::overlay(&T::default(), &fields.clone().into())?;
+    }
     let respell = |(name, value): (&String, &Value)| Ok((own_name::<T>(name)?, value.clone()));
     let mut fields = fields.iter().map(respell).collect::<Result<Fields>>()?;
     fields.sort_keys();

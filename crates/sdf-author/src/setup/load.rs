@@ -24,7 +24,7 @@ impl Setup {
     /// Reads a baked folder. If a write was interrupted there, this is the setup from before it.
     pub fn read(folder: &Path, files: &dyn Files) -> Result<Self> {
         let files = Settled::new(files, folder);
-        let [asset, profile] = [Role::Asset, Role::Profile].map(|role| locate(role, folder, &files));
+        let [asset, profile] = locate([Role::Asset, Role::Profile], folder, &files);
         Ok(Self {
             asset: Asset::from_bytes(&files.read(&asset)?).map_err(|error| error.in_file(asset.display()))?,
             profile: Profile::from_json(files.read(&profile)?)
@@ -35,7 +35,7 @@ impl Setup {
     /// What the asset's material slots look like, from `fragments.glb`. Those that are not there are grey.
     pub fn materials(&self, folder: &Path, files: &dyn Files) -> Vec<Material> {
         let files = Settled::new(files, folder);
-        let fragments = locate(Role::Fragments, folder, &files);
+        let [fragments] = locate([Role::Fragments], folder, &files);
         let mut found = crate::import::all_materials(&fragments, &files).unwrap_or_default().into_iter();
         self.asset
             .materials
@@ -45,9 +45,11 @@ impl Setup {
     }
 }
 
-/// A game need not ship the manifest, so without a usable one the usual name holds.
-fn locate(role: Role, folder: &Path, files: &dyn Files) -> PathBuf {
+/// A game need not ship the manifest, so without a usable one the usual names hold.
+fn locate<const N: usize>(roles: [Role; N], folder: &Path, files: &dyn Files) -> [PathBuf; N] {
     let manifest = files.bytes(&folder.join(MANIFEST)).ok().and_then(|bytes| Manifest::parse(&bytes).ok());
-    let written = manifest.as_ref().map(|manifest| manifest.output(role)).filter(|path| is_plain(path));
-    folder.join(written.unwrap_or(role.usual_path()))
+    roles.map(|role| {
+        let written = manifest.as_ref().map(|manifest| manifest.output(role)).filter(|path| is_plain(path));
+        folder.join(written.unwrap_or(role.usual_path()))
+    })
 }

@@ -107,8 +107,10 @@ impl SetupFolder<'_> {
         if manifest.physics.mode.is_none() {
             preset = preset.with_profile(fall_damage_of(published).into())?;
         }
-        let preset =
-            preset.with_profile(manifest.profile.clone().into()).map_err(|error| error.at("profile"))?;
+        if !manifest.profile.is_empty() {
+            preset =
+                preset.with_profile(manifest.profile.clone().into()).map_err(|error| error.at("profile"))?;
+        }
         let mut bake = Bake::new(preset);
         let choices = bake.choices.with_overrides(&manifest.choices.clone().into(), Path::new(""));
         bake.choices = choices.map_err(|error| error.at("choices"))?;

@@ -95,20 +95,15 @@ impl SetupFolder<'_> {
     /// Of the preset, the interior texture and the manifest's own choices.
     fn recipe_drift(&self, manifest: &Manifest) -> Result<Vec<Drift>> {
         let (preset, manifest_path) = (self.preset_path(manifest)?, self.manifest_path());
-        if let Err(error) = self.preset(manifest) {
-            let asset = if manifest.preset.is_empty() { &manifest_path } else { &preset };
-            let explanation = format!("the preset cannot be used: {error}");
-            let action = "put it right, or choose another with `sdf modify --preset`";
-            return Ok(vec![Drift::new(
-                DriftKind::PresetChanged,
-                Effect::BadInput,
-                asset,
-                &explanation,
-                action,
-            )]);
-        }
         let recipe = match self.recipe(manifest, None) {
             Ok(recipe) => recipe,
+            Err(error) if self.preset(manifest).is_err() => {
+                let asset = if manifest.preset.is_empty() { &manifest_path } else { &preset };
+                let explanation = format!("the preset cannot be used: {error}");
+                let action = "put it right, or choose another with `sdf modify --preset`";
+                let kind = DriftKind::PresetChanged;
+                return Ok(vec![Drift::new(kind, Effect::BadInput, asset, &explanation, action)]);
+            }
             Err(error) => {
                 let explanation = format!("the manifest's choices cannot be used: {error}");
                 let action = "put that value right, or forget it with `sdf modify --unset`";

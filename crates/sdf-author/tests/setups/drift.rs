@@ -14,6 +14,9 @@ fn verdicts(report: &Report) -> [bool; 5] {
     ]
 }
 
+/// Something done to the file at a path.
+type Change = fn(&Project, &str);
+
 const OUTDATED: [bool; 5] = [true, true, false, true, false];
 const EDITED: [bool; 5] = [true, true, true, true, true];
 const DAMAGED: [bool; 5] = [false, true, true, true, true];
@@ -26,11 +29,10 @@ fn a_fresh_setup_has_none() {
 
 #[test]
 fn each_change_is_reported_with_its_kind_asset_and_verdicts() {
-    let append: fn(&Project, &str) =
-        |project, path| project.write(path, [project.read(path), b"\n".into()].concat());
-    let (tamper, remove): (fn(&Project, &str), fn(&Project, &str)) = (Project::tamper, Project::remove);
-    let garble: fn(&Project, &str) = |project, path| project.write(path, "{");
-    let legacy: fn(&Project, &str) = |project, _| project.forget("fingerprints");
+    let append: Change = |project, path| project.write(path, [project.read(path), b"\n".into()].concat());
+    let (tamper, remove): (Change, Change) = (Project::tamper, Project::remove);
+    let garble: Change = |project, path| project.write(path, "{");
+    let legacy: Change = |project, _| project.forget("fingerprints");
     let start = Project::baked().tree();
     for (change, path, kind, expected) in [
         (legacy, MANIFEST, LegacyManifest, [true, true, false, false, false]),

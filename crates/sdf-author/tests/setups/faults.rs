@@ -19,7 +19,7 @@ fn loaded(project: &Project) -> Option<([u8; 32], String)> {
 
 /// Every file once the next command has run. A first bake that died leaves its empty folders.
 fn settled(project: &Project) -> Tree {
-    drop(SetupFolder::new(project.folder(), &Faulty::sound()).validate(&[]));
+    SetupFolder::new(project.folder(), &Faulty::sound()).backups().unwrap();
     let mut tree = project.tree();
     tree.retain(|path, _| path != "baked/" && path != "baked/box/");
     tree
