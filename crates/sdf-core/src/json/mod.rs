@@ -8,7 +8,7 @@ mod text;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 pub use names::nearest;
 pub use text::parse;
@@ -21,19 +21,28 @@ pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T> {
         .map_err(|error| located(error.path(), Error::new(Code::Syntax, error.inner().to_string())))
 }
 
-/// `base`, a struct, with the fields that `overrides` names replaced.
+/// `base`, a struct, with the fields that `overrides` names replaced. A group of `_settings` is overlaid in turn.
 pub fn overlay<T: Serialize + DeserializeOwned>(base: &T, overrides: &Value) -> Result<T> {
-    let syntax = |message: String| Error::new(Code::Syntax, message);
-    let (Ok(Value::Object(mut merged)), Value::Object(overrides)) = (serde_json::to_value(base), overrides)
-    else {
-        return Err(syntax("expected an object, as in `{ \"name\": value }`".into()));
+    let (Ok(Value::Object(base)), Value::Object(overrides)) = (serde_json::to_value(base), overrides) else {
+        return Err(Error::new(Code::Syntax, "expected an object, as in `{ \"name\": value }`"));
     };
+    read(&overlaid(base, overrides)?.into())
+}
+
+fn overlaid(mut merged: Map<String, Value>, overrides: &Map<String, Value>) -> Result<Map<String, Value>> {
+    let syntax = |message: String| Error::new(Code::Syntax, message);
     let known = Vec::from_iter(merged.keys().cloned());
     let known = Vec::from_iter(known.iter().map(String::as_str));
     for (field, value) in names::match_fields(overrides, &known).map_err(syntax)? {
-        merged.insert(field.to_owned(), value.clone());
+        let mut value = value.clone();
+        if let (Some(Value::Object(base)), Value::Object(own), true) =
+            (merged.get(field), &value, field.ends_with("_settings"))
+        {
+            value = overlaid(base.clone(), own).map_err(|error| error.at(field))?.into();
+        }
+        merged.insert(field.to_owned(), value);
     }
-    read(&Value::Object(merged))
+    Ok(merged)
 }
 
 /// The name that a unit enum value has in files.

@@ -7,6 +7,15 @@ fn a_profile_survives_being_written_and_read() {
 }
 
 #[test]
+fn one_setting_of_a_group_leaves_the_others_as_they_were() {
+    let profile = Family::Stone.profile().with_json(r#"{"StructureSettings": {"TensionLimit": 5}}"#).unwrap();
+    assert_eq!(
+        (profile.structure_settings.tension_limit, profile.structure_settings.bond_health),
+        (5.0, 150.0)
+    );
+}
+
+#[test]
 fn what_cannot_be_meant_is_refused_by_name() {
     for (json, code, words) in [
         ("", Code::Syntax, "empty"),

@@ -32,8 +32,7 @@ impl Debris {
             self.evict(frozen, excess, outbox);
             self.statistics.evicted_settled += excess as u64;
         }
-        let excess = self.live.len().saturating_sub(self.settings.budgets.live_pieces as usize);
-        if excess > 0 {
+        while let excess @ 1.. = self.live.len().saturating_sub(self.settings.budgets.live_pieces as usize) {
             self.evict(self.live.iter().copied().collect(), excess, outbox);
             self.statistics.evicted_live += excess as u64;
         }

@@ -35,6 +35,5 @@ impl Debris {
                 - self.space.state(piece.handle).velocity.dot(&heading).max(0.0);
             self.space.accelerate(piece.handle, &(heading * lacking.max(0.0)));
         }
-        self.keep_to_budgets(outbox);
     }
 }

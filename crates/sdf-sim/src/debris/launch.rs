@@ -91,7 +91,6 @@ impl Debris {
                 self.let_out(piece, gameplay);
             }
         }
-        self.keep_to_budgets(outbox);
     }
 
     /// Replaces a loose piece with its second-level pieces, if it has any. They part at `speed` m/s.

@@ -196,6 +196,7 @@ impl Debris {
                 _ => {}
             }
         }
+        self.keep_to_budgets(outbox);
     }
 
     /// One tick, after gameplay's bodies have moved.
@@ -213,8 +214,8 @@ impl Debris {
         if busy && self.tick.is_multiple_of(self.settings.ticks(SWEEP_INTERVAL)) {
             self.settle(outbox);
             self.review_mirrors(gameplay);
-            self.keep_to_budgets(outbox);
         }
+        self.keep_to_budgets(outbox);
     }
 
     pub(crate) fn end_tick(&mut self) {

@@ -100,14 +100,17 @@ fn panes() -> Vec<Asset> {
     .into()
 }
 
+/// A release build takes the time for ten times as many.
+const CASES: u64 = if cfg!(debug_assertions) { 1_000 } else { 10_000 };
+
 #[test]
-fn shards_tile_their_pane_in_ten_thousand_seeded_cases() {
+fn shards_tile_their_pane_in_every_seeded_case() {
     let (panes, profiles) = (
         panes(),
         ["plate", "plate", "laminated", "tempered"]
             .map(|kind| glass(&format!(r#""kind": "{kind}", "dice_size_cm": 15"#))),
     );
-    for case in 0..10_000 {
+    for case in 0..CASES {
         let mut random = Random::new(case, Purpose::Probe, [0, 0]);
         let (pane, mut room) = (&panes[random.index(panes.len())], quiet_room(case));
         room.put(A, pane, profiles[random.index(4)].clone(), up(0.0));

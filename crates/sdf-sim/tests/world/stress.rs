@@ -76,7 +76,7 @@ fn a_cantilever_has_the_textbook_shear_and_bending_moment() {
 #[test]
 fn a_single_bond_has_the_textbook_stress() {
     let (mut room, beam) = (Room::new(), sawn(v(4.0, 0.4, 0.4)));
-    let mut def = room.def(&beam, masonry(r#""tension_limit": 1e7"#), up(5.0));
+    let mut def = room.def(&beam, masonry(r#""tension_limit": 1e7, "shear_limit": 1e9"#), up(5.0));
     def.anchors = vec![Bounds { min: v(-3.0, 4.0, -1.0), max: v(-1.3, 6.0, 1.0) }];
     room.spawn(A, def).unwrap();
     let joints = Vec::from_iter(loads(&mut room).into_iter().filter(|load| load.pieces[0] != load.pieces[1]));
@@ -99,13 +99,15 @@ fn an_undamaged_structure_never_falls_however_weak_or_often_tapped() {
 }
 
 #[test]
-fn each_limit_decides_whether_a_notched_cantilever_holds() {
+fn each_limit_decides_whether_a_struck_cantilever_holds() {
     let holds = |limit: &str| {
         let settings = ["compression_limit", "tension_limit", "shear_limit"]
             .map(|name| format!(r#""{name}": {}"#, if name == limit { 1.0 } else { 1.0e12 }));
         let (mut room, _) = cantilever(200, &settings.join(","));
-        room.strike(blow(1000.0).point(v(-1.0, 5.2, 0.0)).radius(0.24)).run(200).count(PieceState::Attached)
-            > 150
+        room.strike(blow(0.0).point(v(1.9, 5.2, 0.0)).direction(up(-1.0)).impulse(500.0))
+            .run(200)
+            .count(PieceState::Attached)
+            == 200
     };
     assert_eq!(
         ["none", "compression_limit", "tension_limit", "shear_limit"].map(holds),

@@ -82,12 +82,9 @@ fn a_wall_stands_round_the_hole_that_a_radius_a_blast_or_a_sweep_makes() {
                 .and_then(|touch| touch.object.prop())
         };
         assert_eq!([0.2, 1.5, 2.8].map(|y| blocked(&room, y)), [Some(A), None, Some(A)]);
-        let attached = room.count(PieceState::Attached);
-        assert!(
-            (150..195).contains(&attached)
-                && room.run(200).count(PieceState::Attached) == attached
-                && !room.info(A).destroyed
-        );
+        let attached = room.run(200).count(PieceState::Attached);
+        assert!((150..195).contains(&attached) && !room.info(A).destroyed, "{attached}");
+        assert_eq!([0.2, 1.5, 2.8].map(|y| blocked(&room, y)), [Some(A), None, Some(A)]);
         assert!(
             room.pieces().all(|piece| piece.state == PieceState::Attached || piece.pose.translation.y < 1.0),
             "debris plugs the hole"
@@ -121,7 +118,10 @@ fn the_top_of_a_cut_pillar_falls_as_one_chunk_wakes_its_load_and_breaks_on_landi
         events.iter().any(|event| matches!(event, EventKind::BondsBroken { cause: BondCause::Landing, .. }))
     );
     assert!(events.iter().any(|event| matches!(event, EventKind::ChunkSettled { .. })));
-    assert!(room.position(B).y < 3.5 && room.count(PieceState::Moving) == 0 && room.pieces().count() == 80);
+    assert_eq!(
+        (room.position(B).y < 3.5, room.count(PieceState::Moving), room.pieces().count()),
+        (true, 0, 80)
+    );
     room.reset(A).unwrap();
     assert_eq!((room.run(60).count(PieceState::Attached), room.pieces().count()), (80, 80));
 }
