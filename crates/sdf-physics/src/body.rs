@@ -116,6 +116,8 @@ pub struct BodySpec<'a> {
     pub surface: Surface,
     /// What it collides with.
     pub layers: Layers,
+    /// It falls asleep once it has been slower than this for a while, in m/s; Rapier's 0.1 if absent.
+    pub rest_speed: Option<f32>,
     /// Whether [`Space::let_pass`](crate::Space::let_pass) works on it, which makes its contacts dearer.
     pub passable: bool,
     /// Bodies of one brood ignore each other until [`Space::leave_brood`](crate::Space::leave_brood).
@@ -125,7 +127,16 @@ pub struct BodySpec<'a> {
 impl<'a> BodySpec<'a> {
     /// A body on the default layers.
     pub fn new(shape: &'a Shape, motion: Motion, state: BodyState, surface: Surface) -> Self {
-        Self { shape, motion, state, surface, layers: Layers::default(), passable: false, brood: None }
+        Self {
+            shape,
+            motion,
+            state,
+            surface,
+            layers: Layers::default(),
+            rest_speed: None,
+            passable: false,
+            brood: None,
+        }
     }
 
     /// The same body on these layers.

@@ -100,7 +100,14 @@ impl<T: Copy + Ord + Sync> Space<T> {
             collider = collider.active_hooks(ActiveHooks::FILTER_CONTACT_PAIRS);
         }
         let handle = match self.rigid_body(spec) {
-            Some(body) => self.rapier.insert(body, collider).1,
+            Some(body) => {
+                let mut body = body.build();
+                // Rapier compares its threshold with half the speed.
+                spec.rest_speed
+                    .into_iter()
+                    .for_each(|speed| body.activation_mut().normalized_linear_threshold = speed / 2.0);
+                self.rapier.insert(body, collider).1
+            }
             None => self.rapier.insert_collider(collider.position(to_pose(&spec.state.pose)), None),
         };
         let PhysicsWorld { broad_phase, colliders, bodies, integration_parameters, .. } = &mut self.rapier;

@@ -23,6 +23,10 @@
 //! }
 //! ```
 
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;
+
 mod catalog;
 mod clock;
 mod command;

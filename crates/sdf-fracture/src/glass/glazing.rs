@@ -25,6 +25,10 @@ const FLATNESS: f64 = 0.003;
 /// The thickest pane, as a share of its width.
 const MAX_THICKNESS: f64 = 0.25;
 
+const NOT_FLAT: &str =
+    "is not flat; bake curved or thick glass with `glass_vessel`, and a framed window with `glass_window`";
+const CROSSES_ITSELF: &str = "has an outline that crosses itself";
+
 /// A mesh, divided into glass and frame.
 #[derive(Clone, Debug)]
 pub struct Glazing<'a> {
@@ -153,7 +157,7 @@ pub(super) fn fault_in(outline: &Outline) -> Option<&'static str> {
         .enumerate()
         .any(|(index, edge)| edges[..index].iter().any(|other| parts(edge, other) && parts(other, edge)))
     {
-        return Some("has an outline that crosses itself");
+        return Some(CROSSES_ITSELF);
     }
     let Some((rim, holes)) = outline.loops.split_first() else { return Some("has no area") };
     if outline.loops.iter().any(|ring| ring.len() < 3)
@@ -258,9 +262,7 @@ fn find_panes(mesh: &Mesh, triangles: &[u32], density: f64, edge_slot: u32) -> R
     if high - low > MAX_THICKNESS * width
         || area(&mut shown.iter().filter(level)) < FLAT_SHARE * width * width
     {
-        return Err(bad_pane(
-            "is not flat; bake curved or thick glass with `glass_vessel`, and a framed window with `glass_window`",
-        ));
+        return Err(bad_pane(NOT_FLAT));
     }
     let (axes, origin) =
         (tangents(&normal), faces[front][0] + normal * ((low + high) / 2.0 - faces[front][0].dot(&normal)));
@@ -295,7 +297,8 @@ fn find_panes(mesh: &Mesh, triangles: &[u32], density: f64, edge_slot: u32) -> R
     });
     let regions = Outline::regions(rings);
     let fault = if regions.is_empty() { Some("has no area") } else { regions.iter().find_map(fault_in) };
-    fault.map_or(Ok(()), |fault| Err(bad_pane(fault)))?;
+    // Seen from the front, only a sheet with folds or layers crosses itself.
+    fault.map_or(Ok(()), |fault| Err(bad_pane(if fault == CROSSES_ITSELF { NOT_FLAT } else { fault })))?;
     let (thickness, faces) =
         (if bare { SHEET[0] } else { high - low }, [front, largest(-1.0).unwrap_or(front)].map(look));
     Ok(regions

@@ -120,7 +120,7 @@ impl Gameplay {
         let span = before.iter().map(|shard| shard.outline.area()).sum::<f64>().sqrt();
         let wanted_hole = hole_radius(&plan.hit, settings);
         // A blow that is too big for the pane still leaves daggers in the frame, unless it has a radius of its own.
-        let hole = if plan.hit.radius.is_some() { wanted_hole } else { wanted_hole.min(0.5 * span) };
+        let hole = if plan.hit.radius.is_some() { wanted_hole } else { wanted_hole.min(0.38 * span) };
         let nearest = before.iter().map(|shard| distance(&shard.outline)).fold(f64::MAX, f64::min);
         let all_of_it = settings.kind == GlassKind::Tempered;
         let (struck, mut shards): (Vec<_>, Vec<_>) = before.into_iter().partition(|shard| {

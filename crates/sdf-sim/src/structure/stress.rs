@@ -45,7 +45,7 @@ pub(crate) struct Stress {
     solver: Option<Solver>,
     /// By bond, how many times its material's strength it has; empty until the undamaged structure is solved.
     reinforcement: Vec<f32>,
-    /// The hardest blow since the last answer.
+    /// The hardest blow that has not been borne yet.
     push: Option<Push>,
     /// Whether something has changed since the solver started.
     stale: bool,
@@ -93,12 +93,15 @@ impl Structure {
             Arc::make_mut(&mut self.stress).reinforcement = reinforcement;
             return Vec::new();
         }
-        stress.stale = stress.push.take().is_some();
+
         let overloaded = Vec::from_iter(
             self.loads(settings)
                 .filter(|(_, load)| load.utilisation > 1.0)
                 .map(|(bond, load)| (bond, load.utilisation)),
         );
+        // A blow goes on pressing for as long as bonds give way to it.
+        let stress = Arc::make_mut(&mut self.stress);
+        stress.stale = stress.push.take_if(|_| overloaded.is_empty()).is_some();
         let worst = overloaded.iter().map(|(_, utilisation)| *utilisation).fold(0.0, f32::max);
         overloaded
             .into_iter()

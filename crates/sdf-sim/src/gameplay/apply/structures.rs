@@ -14,6 +14,8 @@ use crate::structure::{Footing, Place, Push, Structure};
 
 /// Per second. A real chunk grinds to a halt, where a rigid one would rock for minutes.
 const CHUNK_DAMPING: f32 = 1.0;
+/// In m/s. Jagged chunks that lean on each other tremble by a millimetre or two a tick.
+const CHUNK_REST_SPEED: f32 = 0.25;
 
 impl Gameplay {
     /// Puts up an undamaged structure in place of whatever is left of it.
@@ -64,11 +66,11 @@ impl Gameplay {
             state = BodyState { velocity, asleep: false, ..before };
             motion = BodyMass::new(&mass).map_or(Motion::Fixed, Motion::Dynamic);
         }
-        let handle = self.space.add(
-            Object::Section(id),
-            &BodySpec::new(&shape, motion, state, Surface { angular_damping: CHUNK_DAMPING, ..SURFACE })
-                .on(prop.layers),
-        );
+        let spec =
+            BodySpec::new(&shape, motion, state, Surface { angular_damping: CHUNK_DAMPING, ..SURFACE })
+                .on(prop.layers);
+        let handle =
+            self.space.add(Object::Section(id), &BodySpec { rest_speed: Some(CHUNK_REST_SPEED), ..spec });
         let fall = from.map(|_| Fall::from_height(state.point(&centre).dot(&self.space.up())));
         self.sections.insert(id, Section { fall, state, pieces: pieces.into(), centre, handle });
         journal.rebuilt.push(Object::Section(id));
