@@ -149,7 +149,7 @@ pub(crate) fn repair(mesh: &Mesh, triangles: &[u32], wishes: &Wishes) -> Result<
         {
             solid = filled;
             fillings.extend(cores.islands());
-            interior::fill_cavities(&mut solid, &survey);
+            fillings.extend(interior::fill_cavities(&mut solid, &survey));
         }
         report.interiors_filled = fillings.len() as u32;
         if wishes.parts && !fillings.is_empty() {

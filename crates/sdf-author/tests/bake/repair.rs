@@ -92,8 +92,10 @@ fn loose_boards_that_enclose_a_space_are_filled_without_covering_them() {
         let middle = sdf_fracture::Point::repeat(0.5) + normal / 2.0;
         face.map(|corner| middle + (corner - middle) * 0.98)
     });
-    let baked = repaired(&Vec::from_iter(boards));
+    let boards = Vec::from_iter(boards);
+    let baked = repaired(&boards);
     assert_eq!((baked.repairs.sheets_thickened, baked.repairs.interiors_filled), (6, 1));
+    assert_near(volume(&bake(&source(&boards), "wood", json!({}))), volume(&baked), 1.0e-5);
     assert_near(volume(&baked), 1.0, 0.01);
     assert!(
         solids(&baked)

@@ -16,6 +16,8 @@ use crate::{Pattern, Prepared, Recipe, Solid};
 
 /// How many times over a lump of furniture is split into boards.
 const BOARD_DEPTH: u32 = 8;
+/// Volumes within this share of each other differ only by rounding.
+const SAME_VOLUME: f64 = 5.0e-7;
 
 pub(crate) fn cut(
     prepared: &Prepared,
@@ -74,6 +76,7 @@ pub(crate) fn cut(
 }
 
 /// The source's parts with their overlaps and the hollow removed, the larger part keeping what two share.
+/// `None` if they do not add up to the solid.
 fn separate_parts(prepared: &Prepared) -> Option<Vec<Solid>> {
     let mut parts = Vec::from_iter(prepared.parts.iter().map(|part| (part.volume(), part.extent(), part)));
     if parts.len() < 2 {
@@ -91,5 +94,8 @@ fn separate_parts(prepared: &Prepared) -> Option<Vec<Solid>> {
             |part, tool| if tool.triangles.is_empty() { Some(part) } else { part.minus(&tool) },
         )
     });
-    Some(trimmed.into_iter().collect::<Option<Vec<_>>>()?.iter().flat_map(Solid::islands).collect())
+    let members =
+        Vec::from_iter(trimmed.into_iter().collect::<Option<Vec<_>>>()?.iter().flat_map(Solid::islands));
+    let (sum, whole) = (members.iter().map(Solid::volume).sum::<f64>(), prepared.solid.volume());
+    ((sum - whole).abs() <= SAME_VOLUME * whole).then_some(members)
 }
