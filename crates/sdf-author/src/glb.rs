@@ -61,7 +61,7 @@ impl GlbWriter {
         let shape = ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1];
         let mut accessor =
             json!({ "bufferView": view, "componentType": FLOAT, "count": elements.len(), "type": shape });
-        let ends: [(&str, fn(f32, f32) -> f32); 2] = [("min", f32::min), ("max", f32::max)];
+        let ends = [("min", f32::min as fn(f32, f32) -> f32), ("max", f32::max)];
         for (name, pick) in ends.into_iter().filter(|_| bounded) {
             // Adding zero turns -0 into 0: which of the two `min` picks differs between platforms.
             accessor[name] = (0..N)

@@ -56,10 +56,11 @@ impl Barrel {
             for (from, to) in
                 [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| level(from) < level(to))
             {
-                for index in level(&from).ceil() as usize..((level(&to) + 1.0) as usize).min(LEVELS) {
+                let crossed = radii.iter_mut().enumerate().take((level(&to) + 1.0) as usize);
+                for (index, radius) in crossed.skip(level(&from).ceil() as usize) {
                     let offset = from.lerp(&to, (index as f64 - level(&from)) / (level(&to) - level(&from)))
                         - extent.centre();
-                    radii[index] = radii[index]
+                    *radius = radius
                         .max(self.across.iter().map(|&side| offset[side] * offset[side]).sum::<f64>().sqrt());
                 }
             }

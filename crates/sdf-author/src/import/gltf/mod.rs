@@ -157,13 +157,13 @@ impl Walk<'_, '_> {
             Some(accessor) => document.indices(accessor)?,
             None => (0..mesh.positions.len() as u32).collect(),
         };
-        let runs = indices.windows(3).enumerate();
+        let runs = indices.windows(3);
         mesh.triangles = match primitive.mode {
             Valid(Mode::Triangles) => indices.as_chunks().0.to_vec(),
             Valid(Mode::TriangleStrip) => {
-                runs.map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect()
+                runs.enumerate().map(|(i, run)| [run[0], run[1 + i % 2], run[2 - i % 2]]).collect()
             }
-            Valid(Mode::TriangleFan) => runs.map(|(_, run)| [run[1], run[2], indices[0]]).collect(),
+            Valid(Mode::TriangleFan) => runs.map(|run| [run[1], run[2], indices[0]]).collect(),
             _ => {
                 self.builder.warn("points and lines are left out".into());
                 return Ok(());
