@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use sdf_author::{Disk, Files, Preset};
 use sdf_core::{Profile, Result};
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
 use crate::console;
 
@@ -38,18 +38,11 @@ pub fn print_preset(name: Option<&str>) -> Result<ExitCode> {
         return console::print(&Vec::from_iter(Preset::names()).join("\n")).map(|()| ExitCode::SUCCESS);
     };
     let preset = Preset::named(name, &Disk)?;
-    let defaults = as_written(&Profile::default());
-    let mut profile = as_written(&preset.profile(None)?);
+    let defaults = console::fields_of(&Profile::default());
+    let mut profile = console::fields_of(&preset.profile(None)?);
     profile.retain(|property, value| defaults.get(property) != Some(value));
     console::print_json(
-        &json!({ "family": preset.family(), "profile": profile, "bake": as_written(preset.choices()) }),
+        &json!({ "family": preset.family(), "profile": profile, "bake": console::fields_of(preset.choices()) }),
     )?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// By way of text, which keeps 0.6 from becoming 0.6000000238418579.
-fn as_written(value: &impl serde::Serialize) -> Map<String, Value> {
-    serde_json::to_string(value)
-        .and_then(|text| serde_json::from_str(&text))
-        .expect("plain structs always encode")
 }

@@ -59,8 +59,12 @@ impl<T: Copy + Ord + Sync> Space<T> {
         solver.dt = step;
         solver.normalized_allowed_linear_error = ALLOWED_ERROR;
         match role {
-            // A recycled contact reports the gap of an earlier tick.
-            Role::Gameplay => solver.contact_recycling = false,
+            Role::Gameplay => {
+                // A recycled contact reports the gap of an earlier tick.
+                solver.contact_recycling = false;
+                // Clustered contacts flicker, and keep bodies of many hulls from ever resting.
+                solver.contact_clustering = false;
+            }
             Role::Debris => {
                 solver.num_solver_iterations = 2;
                 solver.normalized_max_corrective_velocity = DEBRIS_SEPARATION_SPEED;
@@ -222,10 +226,15 @@ impl<T: Copy + Ord + Sync> Space<T> {
         self.passing = passing;
     }
 
-    /// Advances one step, or does nothing if all bodies sleep and none was edited.
+    /// Whether all bodies sleep and none was edited.
+    pub fn is_idle(&self) -> bool {
+        !self.edited && self.rapier.islands.num_active_bodies() == 0
+    }
+
+    /// Advances one step, unless it is idle.
     pub fn step(&mut self) {
         self.stirred.clear();
-        if !self.edited && self.rapier.islands.num_active_bodies() == 0 {
+        if self.is_idle() {
             return;
         }
         self.edited = false;

@@ -132,7 +132,7 @@ impl Form {
 
     /// Whether it is several panes, or has a frame.
     pub(crate) fn is_window(&self) -> bool {
-        !self.asset.panes.is_empty() && self.asset.pieces.len() > 1
+        self.cracks() && self.asset.pieces.len() > 1
     }
 
     fn new(id: AssetId, asset: &Asset, rules: &Arc<Rules>, scale: &Vec3) -> Option<Self> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use sdf_core::{Code, Error, Hit, Result};
+use sdf_core::{Code, Error, Hit, HitOutcome, Result};
 
 use super::{Change, Gameplay, Journal};
 use crate::{Probe, Reach, Touch};
@@ -44,7 +44,11 @@ impl Gameplay {
                 continue;
             }
             if prop.form.graph.is_some() {
-                self.strike_structure(id, at_touch(hit, &touch), Some(&probe), 0, journal)?;
+                if self.strike_structure(id, at_touch(hit, &touch), Some(&probe), 0, journal)?
+                    == HitOutcome::Destroyed
+                {
+                    self.spread(id, hit, journal)?;
+                }
                 continue;
             }
             let each_pane = prop.form.is_window() && !matches!(probe.reach, Reach::Ray { .. });

@@ -64,7 +64,10 @@ impl Gameplay {
         if self.structures[id].standing == 0 && self.props[id].is_whole() {
             self.apply(Change::Broke(id, Break { loose: Vec::new(), ..plan.clone() }), journal)?;
             self.give_loot(id, &plan.hit, journal);
-            self.spread(id, &plan.hit, journal)?;
+            // Whatever struck it starts the chain, or is one.
+            if cause != BondCause::Hit {
+                self.spread(id, &plan.hit, journal)?;
+            }
         }
         Ok(true)
     }

@@ -22,8 +22,7 @@ impl Gameplay {
         journal: &mut Journal,
     ) -> Result<HitOutcome> {
         let outcome = self.strike_alone(id, &hit, landing_speed, 0, journal)?;
-        // A structure starts its own chain, since stress can bring it down too.
-        if outcome == HitOutcome::Destroyed && self.structures.get(id).is_none() {
+        if outcome == HitOutcome::Destroyed {
             self.spread(id, &hit, journal)?;
         }
         Ok(outcome)

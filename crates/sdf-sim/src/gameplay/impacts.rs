@@ -39,7 +39,7 @@ struct Impact {
 impl Gameplay {
     /// Costs nothing unless some profile asks for it, or there are structures.
     pub(crate) fn strike_what_is_in_the_way(&mut self, journal: &mut Journal) {
-        if self.catalog.slowest_impacts == [None; 2] && self.structures.len() == 0 {
+        if self.space.is_idle() || (self.catalog.slowest_impacts == [None; 2] && self.structures.len() == 0) {
             return;
         }
         let courses =

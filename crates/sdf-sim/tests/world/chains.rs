@@ -55,6 +55,27 @@ fn a_target_takes_one_undiminished_hit_that_carries_the_instigator_and_tags() {
 }
 
 #[test]
+fn a_chain_runs_through_structures_as_through_any_prop() {
+    let mut room = Room::new();
+    for id in 1..=5 {
+        room.put(
+            PropId(id),
+            &block(Vec3::repeat(0.2), 2),
+            barrel(
+                r#""destruction_mode": "geometry_collection", "structure": true, "propagation_damage": 1e5"#,
+            ),
+            v(2.0 * id as f32, 0.1, 0.0),
+        );
+    }
+    // A point hit frees one piece, so each is left with only one first.
+    for id in 1..=5 {
+        assert_eq!(room.hit(PropId(id), blow(1.0e5)).unwrap(), HitOutcome::Chipped);
+    }
+    assert_eq!(room.apply(Command::Hit { prop: A, hit: blow(1.0e5) }).unwrap().len(), 3);
+    assert_eq!(Vec::from_iter(room.props().map(|prop| prop.destroyed)), [true, true, true, false, false]);
+}
+
+#[test]
 fn two_thousand_barrels_each_break_and_give_loot_once_whatever_the_spawn_order() {
     for (depth, radius_cm) in [(2, 250), (32, 250), (2, 10_000), (32, 10_000)] {
         let run = |backwards: bool| {
