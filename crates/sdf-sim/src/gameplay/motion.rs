@@ -12,7 +12,8 @@ pub(crate) enum Consequence {
     ChunkLanded(SectionId, Landing),
     ChunkSettled(SectionId),
     ChunkLost(SectionId),
-    Lost(Change),
+    PropLost(PropId),
+    BodyLost(BodyId),
 }
 
 impl Gameplay {
@@ -63,7 +64,8 @@ impl Gameplay {
                     journal,
                 )
             }
-            Consequence::Lost(change) => self.apply(change, journal),
+            Consequence::PropLost(id) => self.apply(Change::Lost(id), journal),
+            Consequence::BodyLost(id) => self.apply(Change::BodyParked(id), journal),
         };
         debug_assert!(done.is_ok(), "only changes that add something can fail");
     }
@@ -81,7 +83,7 @@ impl Gameplay {
                 return None;
             }
             if space.has_failed(handle) || settings.is_lost(&prop.centre(), &space.up()) {
-                return Some(Consequence::Lost(Change::Lost(id)));
+                return Some(Consequence::PropLost(id));
             }
             let tracked = prop.takes_fall_damage() && !prop.state.asleep;
             let landing = tracked.then(|| prop.fall.follow(space, handle, &before, is_ground))?;
@@ -114,6 +116,6 @@ impl Gameplay {
         journal.stirred.push((Object::Body(id), before.pose));
         let outside = self.settings.is_lost(&state.pose.translation.vector, &self.space.up());
         (self.space.has_failed(handle) || (outside && self.space.is_dynamic(handle)))
-            .then_some(Consequence::Lost(Change::BodyParked(id)))
+            .then_some(Consequence::BodyLost(id))
     }
 }
