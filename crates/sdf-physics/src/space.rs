@@ -21,8 +21,8 @@ const ALLOWED_ERROR: f32 = 0.0005;
 const SMALL_PROP: f32 = 1.0;
 /// How far ahead debris looks for contacts, in metres.
 const DEBRIS_LOOKAHEAD: f32 = 0.5;
-/// How fast overlapping debris is eased apart, in m/s.
-const DEBRIS_SEPARATION_SPEED: f32 = 0.6;
+/// How fast overlapping bodies are eased apart, in m/s. Any faster, and a stack that lands flies apart.
+const SEPARATION_SPEED: f32 = 0.6;
 
 /// What a space is for, which decides how its solver is tuned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,6 +57,7 @@ impl<T: Copy + Ord + Sync> Space<T> {
         rapier.narrow_phase.set_query_dispatcher(Dispatcher);
         let solver = &mut rapier.integration_parameters;
         solver.dt = step;
+        solver.normalized_max_corrective_velocity = SEPARATION_SPEED;
         solver.normalized_allowed_linear_error = ALLOWED_ERROR;
         match role {
             Role::Gameplay => {
@@ -65,10 +66,7 @@ impl<T: Copy + Ord + Sync> Space<T> {
                 // Clustered contacts flicker, and keep bodies of many hulls from ever resting.
                 solver.contact_clustering = false;
             }
-            Role::Debris => {
-                solver.num_solver_iterations = 2;
-                solver.normalized_max_corrective_velocity = DEBRIS_SEPARATION_SPEED;
-            }
+            Role::Debris => solver.num_solver_iterations = 2,
         }
         Self {
             rapier,

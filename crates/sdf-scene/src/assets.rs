@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use sdf_author::{Bake, Files, Material, Preset, Setup, Source};
-use sdf_core::{Code, Error, Profile, Result, Vec3, check, json};
+use sdf_core::{Code, DestructionMode, Error, Profile, Result, Vec3, check, json};
 use sdf_sim::Asset;
 use serde::Deserialize;
 use serde_json::Value;
@@ -68,7 +68,14 @@ impl AssetEntry {
                 ));
             }
         };
-        let baked = bake.run(&source, files)?;
+        let mut baked = bake.run(&source, files)?;
+        if baked.profile.destruction_mode == DestructionMode::None
+            && (self.pieces.is_some() || self.pane.is_some())
+        {
+            baked
+                .warnings
+                .push("it will vanish without pieces; give it a `preset`, or a `destruction_mode`".into());
+        }
         Ok(SceneAsset {
             name: name.into(),
             asset: baked.asset,

@@ -39,7 +39,7 @@ pub enum Command {
     },
     /// Removes props and fixed shapes that will return under the same ids.
     ///
-    /// The props and frozen debris that touch them are held where they are until they do.
+    /// The props, bodies, chunks and debris that rest on them are held where they are until they do.
     Unload {
         /// Which props.
         #[serde(default)]

@@ -117,6 +117,15 @@ impl Profile {
                 "`destruction_mode` is `swap_and_scatter`, but `debris` is empty",
             ),
             (
+                !self.use_health && self.max_health != 1.0,
+                "`max_health` has no effect while `use_health` is off",
+            ),
+            (
+                self.destruction_mode != DestructionMode::Glass
+                    && self.glass_settings != GlassSettings::default(),
+                "`glass_settings` has no effect unless `destruction_mode` is `glass`",
+            ),
+            (
                 self.loot_mode == LootMode::SpawnLoot && self.loot_actors.is_empty(),
                 "`loot_mode` is `spawn_loot`, but `loot_actors` is empty",
             ),

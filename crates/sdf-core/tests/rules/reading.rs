@@ -48,6 +48,8 @@ fn what_is_doubtful_is_a_warning() {
     for (json, words) in [
         (r#"{"destroy_on_single_valid_hit": false}"#, "nothing can break"),
         (r#"{"damage_stages": [{}]}"#, "never show"),
+        (r#"{"max_health": 100}"#, "`use_health` is off"),
+        (r#"{"glass_settings": {"kind": "tempered"}}"#, "no effect"),
         (
             r#"{"enable_fall_damage": true, "minimum_destruction_power": "light"}"#,
             "every landing is rejected",

@@ -11,9 +11,8 @@ const GRIP: [f64; 2] = [0.02, 0.1];
 
 /// A wedged patch has at least this share of its border against shards that reach the frame.
 const WEDGED: f64 = 0.72;
-/// A patch slips out when its area times the length of its open border passes this, in m³: about three bullet holes
-/// round a fifth of a square metre.
-const SLIPS: f64 = 0.07;
+/// A patch slips out once it has both this area, in m², and this much open border, in metres: three bullet holes.
+const SLIPS: [f64; 2] = [0.12, 0.36];
 
 /// The cracks along which the shards of one pane still touch.
 pub struct Joints<'a> {
@@ -78,7 +77,8 @@ impl<'a> Joints<'a> {
             }
         }
         let wedged = |patch: usize| {
-            backed[patch] > WEDGED * border[patch] && area[patch] * (border[patch] - backed[patch]) < SLIPS
+            backed[patch] > WEDGED * border[patch]
+                && (area[patch] < SLIPS[0] || border[patch] - backed[patch] < SLIPS[1])
         };
         framed
             .iter()

@@ -11,7 +11,7 @@ use crate::catalog::PieceForm;
 use crate::gameplay::{Break, Gameplay, Prop};
 use crate::outbox::Outbox;
 use crate::probe::unit;
-use crate::{CosmeticKind, DebrisMode, PieceSource, Removal};
+use crate::{CosmeticKind, DebrisMode, PieceSource, PropBody, Removal};
 
 /// How far a piece's launch may stray, as a share of its speed.
 const SCATTER: f32 = 0.25;
@@ -84,7 +84,10 @@ impl Debris {
             return;
         }
         self.broods = self.broods.wrapping_add(1);
-        for (index, (makeup, state)) in pieces {
+        for (index, (makeup, mut state)) in pieces {
+            if prop.body == PropBody::Dynamic {
+                state.pose.translation.vector += lift(gameplay, &plan.centre, &makeup, &state.pose);
+            }
             let piece = PieceId { prop: id, life: prop.life, index };
             self.release(piece, makeup, state, gameplay, outbox);
             if plan.knocked_out && state.velocity != Vec3::zeros() {
@@ -151,6 +154,20 @@ impl Debris {
             self.add(piece, makeup, state, gameplay);
         }
     }
+}
+
+/// What raises a piece onto the floor, if that lies between it and the `centre` of its prop.
+///
+/// A prop that lands hard breaks with a part of it still in the floor, and a triangle mesh would not hold that part.
+fn lift(gameplay: &Gameplay, centre: &Vec3, piece: &Makeup, pose: &Pose) -> Vec3 {
+    let (space, offset) = (&gameplay.space, pose.translation.vector - centre);
+    let floor = gameplay
+        .level_along(centre, &offset, 0.0, piece.layers)
+        .filter(|floor| floor.normal.dot(&space.up()) > 0.5);
+    floor.map_or_else(Vec3::zeros, |floor| {
+        let depth = (floor.point - pose.translation.vector).dot(&floor.normal);
+        floor.normal * (depth + piece.shape.shape.reach_along(&pose.rotation, &-floor.normal))
+    })
 }
 
 /// A spin to go with being `thrown`.

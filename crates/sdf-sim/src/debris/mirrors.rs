@@ -74,7 +74,7 @@ impl Debris {
     }
 
     /// The pieces whose watch `bounds` may reach into.
-    fn pieces_near(&self, bounds: &Bounds) -> Vec<PieceId> {
+    pub(super) fn pieces_near(&self, bounds: &Bounds) -> Vec<PieceId> {
         let mut near = Vec::new();
         self.space.for_each_near(&bounds.grown(3.0 * WATCH_MARGIN), |handle| {
             if let Object::Piece(id) = self.space.tag(handle) {

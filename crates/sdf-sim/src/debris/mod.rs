@@ -170,9 +170,18 @@ impl Debris {
                     self.present(id, &plan, gameplay, outbox)
                 }
                 Change::Reset(id) => self.clear(id, outbox),
-                Change::Despawned { prop, .. } => {
+                Change::Despawned { prop, unloaded } => {
                     self.clear(prop, outbox);
-                    self.drop_mirror(Object::Prop(prop));
+                    let own = Vec::from_iter(
+                        self.mirrors.keys().copied().filter(|object| object.prop() == Some(prop)),
+                    );
+                    if unloaded {
+                        self.freeze_what_lies_on(
+                            &Vec::from_iter(own.iter().map(|object| self.mirrors[object])),
+                            outbox,
+                        );
+                    }
+                    own.into_iter().for_each(|object| self.drop_mirror(object));
                 }
                 Change::Swept(probe, hit) => self.disturb(&probe, &hit, outbox),
                 Change::LevelAdded(id, _) if self.settings.debris == DebrisMode::Simulated => {
@@ -188,10 +197,13 @@ impl Debris {
                     self.level.insert(id, tiles);
                 }
                 Change::LevelRemoved { level: id, unloaded } => {
-                    self.level.remove(&id).into_iter().flatten().for_each(|tile| self.space.remove(tile));
-                    if !unloaded {
+                    let tiles = self.level.remove(&id).unwrap_or_default();
+                    if unloaded {
+                        self.freeze_what_lies_on(&tiles, outbox);
+                    } else {
                         self.thaw_what_rests_on(Object::Level(id), outbox);
                     }
+                    tiles.into_iter().for_each(|tile| self.space.remove(tile));
                 }
                 _ => {}
             }

@@ -15,6 +15,9 @@ const YOUTH: f32 = 8.0 / 60.0;
 /// The share of an impact's speed with which a piece's children part.
 const SPLIT_REBOUND: f32 = 0.25;
 
+/// An overdue piece that sinks into the floor is frozen on it if it is slower than this, in m/s.
+const CREEPING: f32 = 0.3;
+
 /// The first and last id that a prop's pieces can have.
 pub(super) fn pieces_of(prop: PropId) -> std::ops::RangeInclusive<PieceId> {
     PieceId { prop, life: 0, index: 0 }..=PieceId { prop, life: u32::MAX, index: u32::MAX }
@@ -77,13 +80,16 @@ impl Debris {
                 lost.push(id);
                 continue;
             }
-            if let Some(Meeting { point, normal, .. }) = self.level_crossed(handle, &before, &now) {
+            if let Some(Meeting { handle: floor, point, normal, .. }) =
+                self.level_crossed(handle, &before, &now)
+            {
                 // Back on top and wholly clear, since from half way in the solver may push it either way.
                 let depth = self.pieces[id].form().shape.reach_along(&before.pose.rotation, &-normal);
                 let pose = Pose::from_parts((point + normal * depth).into(), before.pose.rotation);
                 let velocity = now.velocity - normal * now.velocity.dot(&normal).min(0.0);
                 now = BodyState { pose, velocity, spin: Vec3::zeros(), asleep: false };
-                escaped.push(id);
+                escaped
+                    .push((id, Some(self.space.tag(floor)).filter(|_| normal.dot(&self.space.up()) > 0.5)));
             }
             let (piece, jolt) = (&self.pieces[id], (now.velocity - before.velocity).norm());
             if piece.makeup.form.rules.si().split_speed.is_some_and(|speed| jolt >= speed)
@@ -95,7 +101,14 @@ impl Debris {
             outbox.report_move(Object::Piece(id), before.pose, now.pose);
             self.watch_if_strayed(id, gameplay);
         }
-        for id in escaped {
+        for (id, floor) in escaped {
+            // A speck can be too small for the solver ever to find the floor under it.
+            if let Some(floor) = floor.filter(|_| {
+                self.is_overdue(&self.pieces[id]) && self.pieces[id].state.velocity.norm() < CREEPING
+            }) {
+                self.freeze(id, vec![floor], outbox);
+                continue;
+            }
             let space = &mut self.space;
             self.pieces.edit(id, |piece| {
                 space.remove(piece.handle);

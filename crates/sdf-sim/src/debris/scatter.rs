@@ -7,10 +7,10 @@ use sdf_physics::BodyState;
 
 use super::Makeup;
 use super::launch::tumble;
+use crate::PieceSource;
 use crate::catalog::PieceForm;
 use crate::gameplay::{Break, Gameplay, Prop};
 use crate::probe::unit;
-use crate::{Object, PieceSource};
 
 /// The fastest launch, in m/s. An impulse meant for a plank would otherwise fire a splinter across the level.
 const MAX_SPEED: f32 = 15.0;
@@ -80,11 +80,7 @@ fn entries_to_throw(profile: &Profile, random: &mut Random) -> Vec<usize> {
 
 /// `wanted`, or short of it if the level lies between there and the prop.
 fn clear_of_level(gameplay: &Gameplay, prop: &Prop, wanted: Vec3, radius: f32) -> Vec3 {
-    let (space, start) = (&gameplay.space, prop.centre());
-    let (direction, length) = (unit(wanted - start), (wanted - start).norm());
-    let blocks =
-        |handle| matches!(space.tag(handle), Object::Level(_)) && space.layers(handle).meet(prop.layers);
-    let wall =
-        (length > 1.0e-5).then(|| space.cast_ray(&start, &direction, length + radius, blocks)).flatten();
-    wall.map_or(wanted, |wall| start + direction * (wall.distance - radius).max(0.0))
+    let (start, line) = (prop.centre(), wanted - prop.centre());
+    let wall = gameplay.level_along(&start, &line, radius, prop.layers);
+    wall.map_or(wanted, |wall| start + unit(line) * (wall.distance - radius).max(0.0))
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sdf_core::{Bounds, PieceId, PropId, Vec3};
-use sdf_physics::{BodySpec, BodyState, Motion, Surface};
+use sdf_physics::{BodySpec, BodyState, Handle, Motion, Surface};
 
 use super::pieces::{add_body, pieces_of};
 use super::{Debris, Fragment};
@@ -41,6 +41,16 @@ impl Debris {
             self.freeze(id, holders, outbox);
         }
         self.remove(&expired, Removal::Lifetime, outbox);
+    }
+
+    /// Freezes the pieces that lie on these bodies, still or not, since those are about to be unloaded.
+    pub(super) fn freeze_what_lies_on(&mut self, bodies: &[Handle], outbox: &mut Outbox) {
+        let near = bodies.iter().flat_map(|&body| self.pieces_near(&self.space.bounds(body)));
+        let lying =
+            near.filter(|id| self.live.contains(id)).map(|id| (id, self.holders(&self.pieces[id]))).collect();
+        for (id, holders) in self.grounded(lying) {
+            self.freeze(id, holders, outbox);
+        }
     }
 
     fn holders(&self, piece: &Fragment) -> Vec<Holder> {
@@ -86,7 +96,7 @@ impl Debris {
         }
     }
 
-    fn freeze(&mut self, id: PieceId, mut holders: Vec<Object>, outbox: &mut Outbox) {
+    pub(super) fn freeze(&mut self, id: PieceId, mut holders: Vec<Object>, outbox: &mut Outbox) {
         holders.sort_unstable();
         holders.dedup();
         self.holds.extend(holders.iter().map(|&holder| (holder, id)));

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use sdf_core::{Cue, DecalRequest, EventId, PropId, Purpose};
+use sdf_core::{Cue, DecalRequest, EventId, Hit, PropId, Purpose, Vec3};
 
 use super::Occasion;
 use crate::gameplay::Gameplay;
@@ -24,7 +24,12 @@ impl Decals {
             return;
         }
         let seed = occasion.seed(gameplay, Purpose::Decal, Cue::LightImpact);
-        let request = DecalRequest::new(hit, &gameplay.props[prop].state.pose, profile, seed);
+        let request = DecalRequest::new(
+            &on_surface(prop, hit, gameplay),
+            &gameplay.props[prop].state.pose,
+            profile,
+            seed,
+        );
         self.active.push_back(outbox.post_cosmetic(
             gameplay.tick,
             (prop, life),
@@ -78,4 +83,20 @@ impl Decals {
     pub(super) fn reset_statistics(&mut self) {
         self.totals = DecalStatistics::default();
     }
+}
+
+/// A hit that has no normal, with the point and normal at which its line enters the prop.
+fn on_surface(id: PropId, hit: &Hit, gameplay: &Gameplay) -> Hit {
+    let (prop, space) = (&gameplay.props[id], &gameplay.space);
+    let mut ways = [hit.heading(), -space.up()].into_iter().filter(|way| *way != Vec3::zeros());
+    let (Some(way), Some(point), Some(bounds), None) = (ways.next(), hit.point, prop.form.bounds, hit.normal)
+    else {
+        return hit.clone();
+    };
+    let reach = bounds.size().norm();
+    let entry =
+        space.cast_ray(&(point - way * reach), &way, 2.0 * reach, |body| space.tag(body).prop() == Some(id));
+    entry
+        .filter(|entry| entry.normal != Vec3::zeros())
+        .map_or_else(|| hit.clone().normal(-way), |entry| hit.clone().point(entry.point).normal(entry.normal))
 }

@@ -42,13 +42,13 @@ pub(crate) struct Occasion<'a> {
 }
 
 impl<'a> Occasion<'a> {
-    /// The prop's latest valid hit.
+    /// The prop's latest.
     fn of_hit(gameplay: &'a Gameplay, id: PropId, hit: &'a Hit) -> Self {
         let prop = &gameplay.props[id];
         Self {
             prop: id,
             life: prop.life,
-            ordinal: prop.hits.wrapping_sub(1),
+            ordinal: prop.occasions.wrapping_sub(1),
             profile: prop.form.rules.profile(),
             hit,
         }
@@ -185,7 +185,10 @@ fn announce_shards(id: PropId, crack: &Crack, gameplay: &Gameplay, outbox: &mut 
             post(shard.index, CosmeticKind::ShardMade { piece, geometry: built.piece.clone(), standing });
         }
     }
-    post(prop.hits.wrapping_sub(1), CosmeticKind::Cracks { pane: crack.pane, lines: crack.lines.clone() });
+    post(
+        prop.occasions.wrapping_sub(1),
+        CosmeticKind::Cracks { pane: crack.pane, lines: crack.lines.clone() },
+    );
 }
 
 /// Counts the request, and marks it for playback if it has something to play and the budget has room.

@@ -5,7 +5,7 @@ use sdf_core::{BondCause, Bounds, Code, Error, Pose, PropId, Result, Vec3, check
 use super::{Gameplay, Journal, Prop};
 use crate::probe::unit;
 use crate::structure::{Footing, Graph, Link, Place};
-use crate::{Object, PropBody, PropDef};
+use crate::{PropBody, PropDef};
 
 impl Gameplay {
     /// The anchors of a structure that is about to be spawned.
@@ -50,19 +50,6 @@ impl Gameplay {
             normal: pose.inverse_transform_vector(&normal),
             area: 2.0 * part.radius * part.half_thickness,
         })
-    }
-
-    /// The structures that reach into the box of a level shape.
-    pub(super) fn structures_on(&self, level: sdf_core::LevelId) -> std::collections::BTreeSet<PropId> {
-        let (scenery, mut found) = (&self.level[level], std::collections::BTreeSet::new());
-        if self.structures.len() > 0 {
-            self.space.for_each_near(&scenery.shape.bounds(&scenery.pose).grown(1.0), |handle| {
-                if let Object::Section(section) = self.space.tag(handle) {
-                    found.insert(section.prop);
-                }
-            });
-        }
-        found
     }
 
     /// Breaks the anchors that nothing holds any more.

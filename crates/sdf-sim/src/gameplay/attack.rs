@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use sdf_core::{Code, Error, Hit, HitOutcome, Result};
+use sdf_core::{Code, Error, Hit, HitOutcome, Result, Vec3};
 
 use super::{Change, Gameplay, Journal};
-use crate::{Probe, Reach, Touch};
+use crate::{Object, Probe, Reach, Touch};
 
-/// The most that a blast adds to a body's speed, in m/s, so that it does not shoot cups out of the level.
-const MAX_BLAST_SPEED: f32 = 30.0;
+/// The most that a blast or a blow adds to a body's speed, in m/s.
+const MAX_SHOVE: f32 = 30.0;
 
 impl Gameplay {
     pub(crate) fn query(&self, probe: &Probe) -> Result<Vec<Touch>> {
@@ -27,9 +27,9 @@ impl Gameplay {
         match &mut probe.reach {
             Reach::Ray { length, .. } => *length = touches.first().map_or(*length, |first| first.distance),
             // Before the hits, so that pieces take the push with them.
-            Reach::Blast(blast) => {
-                touches.iter().try_for_each(|touch| self.blow_away(touch, blast.push, journal))?
-            }
+            Reach::Blast(blast) => touches.iter().try_for_each(|touch| {
+                self.shove(touch.object, touch.direction * (blast.push * touch.strength), None, journal)
+            })?,
             Reach::Sweep { .. } => {}
         }
         self.apply(Change::Swept(probe.clone(), hit.clone()), journal)?;
@@ -61,14 +61,24 @@ impl Gameplay {
         Ok(())
     }
 
-    fn blow_away(&mut self, touch: &Touch, push: f32, journal: &mut Journal) -> Result<()> {
-        let Some(kg) =
-            self.handle(touch.object).and_then(|handle| self.space.mass(handle)).filter(|_| push > 0.0)
-        else {
-            return Ok(());
-        };
-        let impulse = touch.direction * (push * touch.strength).min(kg * MAX_BLAST_SPEED);
-        self.apply(Change::Pushed { object: touch.object, impulse, point: None }, journal)
+    /// Gives something that simulates as much of an impulse as does not shoot it out of the level.
+    pub(super) fn shove(
+        &mut self,
+        object: Object,
+        impulse: Vec3,
+        point: Option<Vec3>,
+        journal: &mut Journal,
+    ) -> Result<()> {
+        let kg = self
+            .handle(object)
+            .and_then(|handle| self.space.mass(handle))
+            .filter(|_| impulse != Vec3::zeros());
+        kg.map_or(Ok(()), |kg| {
+            self.apply(
+                Change::Pushed { object, impulse: impulse.cap_magnitude(kg * MAX_SHOVE), point },
+                journal,
+            )
+        })
     }
 }
 

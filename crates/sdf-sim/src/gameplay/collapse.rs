@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use sdf_core::{BondCause, Chunk, Hit, Power, PropId, Result, SectionId};
 
 use super::{Break, Change, Gameplay, Journal};
-use crate::structure::Place;
+use crate::Object;
+use crate::structure::{BLOW_TIME, Place};
 
 /// Pieces within this many metres of a hit that has no radius are launched by it.
 const LAUNCH_RADIUS: f32 = 1.0;
@@ -59,7 +60,24 @@ impl Gameplay {
         }
         let (chunks, loose) = self.regroup(id, islands, from_chunk);
         let plan = self.plan_crumbling(id, from_chunk, &loose, hit);
+        // The blow that frees a chunk carries on into it.
+        let push = self.structures[id].stress.push.filter(|_| from_chunk.is_none());
+        let pushed = push.and_then(|push| {
+            Some((
+                push,
+                chunks.iter().find(|chunk| chunk.pieces.contains(&push.piece)).or(chunks.first())?.index,
+            ))
+        });
         self.apply(Change::Regrouped { prop: id, from_chunk, chunks, loose }, journal)?;
+        if let Some((push, index)) = pushed {
+            let state = self.props[id].state;
+            self.shove(
+                Object::Section(SectionId { prop: id, index }),
+                state.pose * push.force * BLOW_TIME,
+                Some(state.point(&push.at)),
+                journal,
+            )?;
+        }
         self.apply(Change::Crumbled(id, plan.clone()), journal)?;
         if self.structures[id].standing == 0 && self.props[id].is_whole() {
             self.apply(Change::Broke(id, Break { loose: Vec::new(), ..plan.clone() }), journal)?;
@@ -105,13 +123,19 @@ impl Gameplay {
     }
 
     /// Without a hit the pieces only drop.
-    fn plan_crumbling(&self, id: PropId, from_chunk: Option<u32>, loose: &[u32], hit: Option<&Hit>) -> Break {
+    pub(super) fn plan_crumbling(
+        &self,
+        id: PropId,
+        from_chunk: Option<u32>,
+        loose: &[u32],
+        hit: Option<&Hit>,
+    ) -> Break {
         let prop = &self.props[id];
         let chunk = from_chunk.map(|index| &self.sections[SectionId { prop: id, index }]);
         let (state, centre) =
             chunk.map_or((prop.state, prop.form.centre), |chunk| (chunk.state, chunk.centre));
-        let first =
-            state.point(&loose.first().map_or(centre, |&piece| prop.form.pieces[piece as usize].centre));
+        let first = state
+            .point(&loose.first().map_or(centre, |&piece| prop.broken_form().pieces[piece as usize].centre));
         Break {
             point: hit.and_then(|hit| hit.point).unwrap_or(first),
             radius: hit.map_or(-1.0, |hit| hit.radius.unwrap_or(0.0) + LAUNCH_RADIUS),

@@ -135,9 +135,9 @@ impl Gameplay {
             self.apply(Change::Despawned { prop, unloaded }, journal)?;
         }
         for &level in BTreeSet::from_iter(level) {
-            let undermined = if unloaded { BTreeSet::new() } else { self.structures_on(level) };
+            let undermined = if unloaded { BTreeSet::new() } else { self.fixed_props_on(level) };
             self.apply(Change::LevelRemoved { level, unloaded }, journal)?;
-            undermined.into_iter().try_for_each(|id| self.review_anchors(id, journal))?;
+            undermined.into_iter().try_for_each(|id| self.undermine(id, journal))?;
         }
         Ok(())
     }

@@ -206,7 +206,7 @@ impl Gameplay {
         };
         loop {
             let random = Random::new(self.settings.seed, Purpose::Crack, [id.0, prop.life.into()])
-                .for_item(prop.hits.into());
+                .for_item(prop.occasions.into());
             let (mut cracker, regions) = (
                 Cracker::new(random, prop.next_crack, room),
                 struck.iter().map(|shard| shard.outline.clone()).collect(),

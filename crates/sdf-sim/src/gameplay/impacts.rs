@@ -135,7 +135,10 @@ impl Gameplay {
             _ => prop.form.rules.collision_hit(self.is_pawn(course.mover), impact.speed),
         };
         let hit = hit.filter(|_| !belongs && impact.speed > 0.0)?;
-        let mut hit = hit.point(impact.at.point).normal(impact.at.normal).direction(impact.velocity);
+        let mut hit = hit
+            .point(impact.at.point)
+            .normal(impact.at.normal)
+            .direction(crate::probe::unit(impact.velocity));
         hit.impulse = course.mass.map(|kg| kg * impact.speed);
         hit.instigator = if let Object::Body(body) = course.mover { Some(body.0) } else { None };
         // No piece may be left standing where the body is about to pass.

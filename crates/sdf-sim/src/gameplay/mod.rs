@@ -22,7 +22,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sdf_core::{
     BodyId, Code, Error, Event, EventId, EventKind, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3,
 };
-use sdf_physics::{BodyState, Fall, Handle, Motion, Role, Shape, Space, Surface};
+use sdf_physics::{BodyState, Fall, Handle, Meeting, Motion, Role, Shape, Space, Surface};
 use serde::Serialize;
 
 pub(crate) use change::{Break, Change, Crack};
@@ -54,8 +54,8 @@ pub(crate) struct Gameplay {
     solving: BTreeSet<PropId>,
     /// Where each carried prop sits on its parent.
     carried: BTreeMap<(BodyId, PropId), Pose>,
-    /// Each held prop, after each unloaded thing that it waits for.
-    held: BTreeSet<(Object, PropId)>,
+    /// What is held still, each with the unloaded things that it waits for.
+    waiting: Ledger<Object, BTreeSet<Object>>,
     /// For each moving body, the props that it has hit and not yet left.
     pressing: Ledger<Object, Vec<PropId>>,
     /// The life that new props start in: past that of any despawned prop, so a reused id repeats no event id.
@@ -97,6 +97,8 @@ pub(crate) struct Section {
     #[serde(skip)]
     pub(crate) centre: Vec3,
     #[serde(skip)]
+    motion: Motion,
+    #[serde(skip)]
     handle: Handle,
 }
 
@@ -128,7 +130,7 @@ impl Gameplay {
             sections: Ledger::default(),
             solving: BTreeSet::new(),
             carried: BTreeMap::new(),
-            held: BTreeSet::new(),
+            waiting: Ledger::default(),
             pressing: Ledger::default(),
             first_life: 0,
         }
@@ -141,6 +143,7 @@ impl Gameplay {
             self.bodies.hash(),
             self.level.hash(),
             self.pressing.hash(),
+            self.waiting.hash(),
             self.structures.hash(),
             self.sections.hash(),
         ];
@@ -172,6 +175,23 @@ impl Gameplay {
     /// Whether anything of the prop can be struck.
     fn is_solid(&self, prop: PropId) -> bool {
         self.props[prop].handle.is_some() || self.sections_of(prop).next().is_some()
+    }
+
+    /// Where a line first meets a level shape that things on `layers` collide with, up to `beyond` metres past its end.
+    pub(crate) fn level_along(
+        &self,
+        start: &Vec3,
+        line: &Vec3,
+        beyond: f32,
+        layers: Layers,
+    ) -> Option<Meeting> {
+        let blocks =
+            |body| matches!(self.space.tag(body), Object::Level(_)) && self.space.layers(body).meet(layers);
+        self.space.cast_ray(start, &line.try_normalize(1.0e-7)?, line.norm() + beyond, blocks)
+    }
+
+    pub(crate) fn is_held(&self, object: Object) -> bool {
+        self.waiting.get(object).is_some()
     }
 
     pub(crate) fn is_pawn(&self, object: Object) -> bool {

@@ -13,7 +13,7 @@ use super::Break;
 use crate::catalog::{Form, PieceForm};
 use crate::ledger::digest;
 use crate::shard::Shard;
-use crate::{Object, PhysicsOverride, PropBody, PropDef};
+use crate::{PhysicsOverride, PropBody, PropDef};
 
 /// How many attack ids a prop remembers: more than can be in mid-swing at it together.
 const REMEMBERED_ATTACKS: usize = 16;
@@ -31,8 +31,6 @@ pub(crate) struct Prop {
     pub(super) group: Option<u64>,
     pub(super) loot_point: Vec3,
     pub(super) reveal: Vec<u64>,
-    /// The unloaded things that it touched. It does not move until they are back.
-    pub(crate) waits_for: Vec<Object>,
     pub(crate) physics: PhysicsOverride,
     pub(crate) status: PhysicsStatus,
     /// The body that it has now.
@@ -41,8 +39,8 @@ pub(crate) struct Prop {
     pub(crate) condition: Condition,
     /// The stages that it has been in during this life, each with its health on getting there.
     pub(super) stages: Vec<(u32, f32)>,
-    /// Valid hits in this life.
-    pub(crate) hits: u32,
+    /// Valid hits and losses of pieces in this life. It numbers their effects and their cracks.
+    pub(crate) occasions: u32,
     /// `None` while it is whole; then the pieces that still stand, which are its parts.
     pub(crate) standing: Option<Arc<[u32]>>,
     /// The pieces of glass among them, by index. Their digest stands for them in the hash.
@@ -88,9 +86,9 @@ impl Prop {
             group: def.group,
             loot_point: def.loot_point,
             reveal: def.reveal.clone(),
-            waits_for: Vec::new(),
+
             stages: Vec::new(),
-            hits: 0,
+            occasions: 0,
             physics: def.physics,
             status: PhysicsStatus::NotApplied,
             body: arrived_as,
@@ -226,8 +224,12 @@ impl Prop {
         self.is_whole() && self.form.rules.profile().enable_fall_damage && self.mode() != PhysicsMode::Static
     }
 
+    pub(super) fn count_occasion(&mut self) {
+        self.occasions = self.occasions.wrapping_add(1);
+    }
+
     pub(super) fn count_hit(&mut self, hit: &Hit) {
-        self.hits = self.hits.wrapping_add(1);
+        self.count_occasion();
         let Some(attack) = hit.attack else { return };
         if self.attacks.len() == REMEMBERED_ATTACKS {
             self.attacks.remove(0);
@@ -242,7 +244,7 @@ impl Prop {
         (self.shards, self.shards_digest) = Default::default();
         (self.next_shard, self.next_crack) = (self.form.pieces.len() as u32, 0);
         self.pane_health.clear();
-        self.hits = 0;
+        self.occasions = 0;
         self.stages.clear();
         self.attacks.clear();
         self.ordinals.clear();

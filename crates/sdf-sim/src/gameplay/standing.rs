@@ -1,10 +1,12 @@
 //! Which pieces of a broken prop come loose, and which stay as its parts.
 
-use sdf_core::{Pose, Vec3};
+use std::collections::BTreeSet;
+
+use sdf_core::{LevelId, Pose, PropId, Result, Vec3};
 use sdf_fracture::DisjointSets;
 use sdf_physics::Handle;
 
-use super::{Gameplay, Prop};
+use super::{Break, Change, Gameplay, Journal, Prop};
 use crate::catalog::{Form, PieceForm};
 use crate::{Object, PropBody};
 
@@ -26,9 +28,20 @@ impl Gameplay {
         let distance = |piece: u32| (pieces[piece as usize].centre - point).norm();
         // The nearest piece always goes, or a fatal hit could leave the prop looking whole.
         let radius = present.iter().map(|&piece| distance(piece)).fold(f32::MAX, f32::min).max(radius);
-        let mut spared = vec![false; pieces.len()];
-        present.iter().for_each(|&piece| spared[piece as usize] = distance(piece) > radius);
+        self.grounded(prop, form, present, |piece| distance(piece) > radius)
+    }
 
+    /// Divides pieces into those that fall, and those that are `spared` and are joined to the level by such pieces.
+    fn grounded(
+        &self,
+        prop: &Prop,
+        form: &Form,
+        present: Vec<u32>,
+        is_spared: impl Fn(u32) -> bool,
+    ) -> (Vec<u32>, Vec<u32>) {
+        let pieces = &form.pieces[..form.asset.pieces.len()];
+        let mut spared = vec![false; pieces.len()];
+        present.iter().for_each(|&piece| spared[piece as usize] = is_spared(piece));
         let ground = pieces.len() as u32;
         let mut joined = DisjointSets::new(pieces.len() + 1);
         for [a, b] in form.asset.bonds.iter().map(|bond| bond.pieces) {
@@ -43,6 +56,32 @@ impl Gameplay {
             }
         }
         present.into_iter().partition(|&piece| joined.find(piece) != joined.find(ground))
+    }
+
+    /// The fixed props that reach into the box of a level shape.
+    pub(super) fn fixed_props_on(&self, level: LevelId) -> BTreeSet<PropId> {
+        let (scenery, mut found) = (&self.level[level], BTreeSet::new());
+        self.space.for_each_near(&scenery.shape.bounds(&scenery.pose).grown(1.0), |handle| {
+            found.extend(self.space.tag(handle).prop().filter(|_| self.space.is_fixed(handle)));
+        });
+        found
+    }
+
+    /// Lets fall what stood on a level shape that has gone.
+    pub(super) fn undermine(&mut self, id: PropId, journal: &mut Journal) -> Result<()> {
+        let prop = &self.props[id];
+        if prop.form.graph.is_some() {
+            return self.review_anchors(id, journal);
+        }
+        if prop.is_whole() || prop.form.cracks() {
+            return Ok(());
+        }
+        let (loose, standing) = self.grounded(prop, prop.broken_form(), prop.present(), |_| true);
+        if loose.is_empty() {
+            return Ok(());
+        }
+        let plan = Break { standing, ..self.plan_crumbling(id, None, &loose, None) };
+        self.apply(Change::Broke(id, plan), journal)
     }
 
     /// A level shape that holds a piece at `pose`.

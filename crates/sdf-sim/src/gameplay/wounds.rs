@@ -9,11 +9,9 @@ use sdf_core::{
 use sdf_physics::{BodySpec, BodyState, Landing, Motion, Role, Space};
 
 use super::{Change, Gameplay, Journal, SURFACE};
-use crate::structure::{Place, Push};
+use crate::structure::{BLOW_TIME, Place, Push};
 use crate::{Object, Probe, Reach, Struck};
 
-/// A blow's impulse acts as a force for this many seconds.
-const BLOW_TIME: f32 = 0.02;
 /// The share of a hit's damage that is left at its radius.
 const EDGE_SHARE: f32 = 0.5;
 const MAX_LANDING_CRACKS: f32 = 4.0;
@@ -64,7 +62,7 @@ impl Gameplay {
         let (prop, point) = (&self.props[id], hit.point.unwrap_or_default());
         let (rules, was_whole, health) = (prop.form.rules.clone(), prop.is_whole(), prop.condition.health);
         let harm = rules.harm(hit) / rules.profile().structure_settings.bond_health;
-        let wounds = match (probe.map(|probe| &probe.reach), hit.radius) {
+        let mut wounds = match (probe.map(|probe| &probe.reach), hit.radius) {
             (Some(Reach::Blast(blast)), _) => {
                 // The hit has been weakened already, as far as the structure's nearest point.
                 let nearest = blast.strength((point - blast.centre).norm());
@@ -76,8 +74,12 @@ impl Gameplay {
             (_, Some(radius)) if radius > 0.0 => {
                 self.bonds_near(id, &point, radius, |distance| 1.0 - (1.0 - EDGE_SHARE) * distance / radius)
             }
-            _ => self.bonds_of_pieces(id, vec![nearest]),
+            _ => Wounds::new(),
         };
+        // However small its radius, a hit wears the nearest piece in full.
+        for (place, bonds) in self.bonds_of_pieces(id, vec![nearest]) {
+            wounds.entry(place).or_default().extend(bonds);
+        }
         let pose = prop.state.pose.inverse();
         let push = hit.impulse.map(|impulse| Push {
             piece: nearest,

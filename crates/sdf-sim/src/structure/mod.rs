@@ -12,7 +12,7 @@ use serde::Serialize;
 
 pub(crate) use graph::{Graph, Link};
 pub use stress::BondLoad;
-pub(crate) use stress::{Push, Stress};
+pub(crate) use stress::{BLOW_TIME, Push, Stress};
 
 /// Where a piece is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -12,6 +12,9 @@ const MARGIN: f32 = 1.5;
 /// Of the overloaded bonds, those within this share of the worst break together. The rest may be relieved by that.
 const FIRST_TO_GO: f32 = 0.6;
 
+/// A blow's impulse acts as a force for this many seconds.
+pub(crate) const BLOW_TIME: f32 = 0.02;
+
 /// What one bond of a structure carries.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -46,7 +49,7 @@ pub(crate) struct Stress {
     /// By bond, how many times its material's strength it has; empty until the undamaged structure is solved.
     reinforcement: Vec<f32>,
     /// The hardest blow that has not been borne yet.
-    push: Option<Push>,
+    pub(crate) push: Option<Push>,
     /// Whether something has changed since the solver started.
     stale: bool,
 }

@@ -8,7 +8,7 @@ use sdf_fracture::{Asset, Collision, Hull, Piece};
 use serde::Serialize;
 
 use crate::gameplay::Prop;
-use crate::{BondLoad, PieceSource, Probe, PropBody, Touch, World};
+use crate::{BondLoad, Object, PieceSource, Probe, PropBody, Touch, World};
 
 /// A prop as it is now.
 #[derive(Clone, Debug, PartialEq)]
@@ -93,12 +93,12 @@ impl World {
 
     /// One prop.
     pub fn prop(&self, id: PropId) -> Result<PropInfo> {
-        self.gameplay.prop(id).map(|prop| describe(id, prop))
+        self.gameplay.prop(id).map(|prop| self.describe(id, prop))
     }
 
     /// Every prop, by id.
     pub fn props(&self) -> impl Iterator<Item = PropInfo> + '_ {
-        self.gameplay.props.range(..).map(|(id, prop)| describe(id, prop))
+        self.gameplay.props.range(..).map(|(id, prop)| self.describe(id, prop))
     }
 
     /// The pose of a host body.
@@ -227,27 +227,27 @@ impl World {
             _ => Collision::Triangles,
         })
     }
-}
 
-fn describe(id: PropId, prop: &Prop) -> PropInfo {
-    PropInfo {
-        id,
-        asset: prop.asset,
-        life: prop.life,
-        destroyed: !prop.is_whole(),
-        health: prop.condition.health,
-        stage: prop.condition.stage,
-        pose: prop.state.pose,
-        scale: prop.scale,
-        velocity: prop.state.velocity,
-        asleep: prop.state.asleep,
-        held: !prop.waits_for.is_empty(),
-        structure: prop.form.graph.is_some(),
-        body: prop.body,
-        physics_mode: prop.mode(),
-        physics_status: prop.status,
-        last_support_wake_count: prop.last_wake_count,
-        last_fall_height_cm: prop.last_fall_height_cm,
-        last_fall_damage: prop.last_fall_damage,
+    fn describe(&self, id: PropId, prop: &Prop) -> PropInfo {
+        PropInfo {
+            id,
+            asset: prop.asset,
+            life: prop.life,
+            destroyed: !prop.is_whole(),
+            health: prop.condition.health,
+            stage: prop.condition.stage,
+            pose: prop.state.pose,
+            scale: prop.scale,
+            velocity: prop.state.velocity,
+            asleep: prop.state.asleep,
+            held: self.gameplay.is_held(Object::Prop(id)),
+            structure: prop.form.graph.is_some(),
+            body: prop.body,
+            physics_mode: prop.mode(),
+            physics_status: prop.status,
+            last_support_wake_count: prop.last_wake_count,
+            last_fall_height_cm: prop.last_fall_height_cm,
+            last_fall_damage: prop.last_fall_damage,
+        }
     }
 }

@@ -59,6 +59,19 @@ fn shards_4_mm_thick_stay_on_a_triangle_floor_and_rest() {
 }
 
 #[test]
+fn the_specks_of_a_bottle_rest_on_large_triangles() {
+    let (bottle, profile) = fixture("bottle", "glass_vessel");
+    for turn in 0..12 {
+        let mut room = Room::on(
+            LevelDef::new(ShapeDef::Heightfield { heights: vec![vec![0.0; 9]; 9], size: [40.0; 2] }),
+            |_| {},
+        );
+        room.put(A, &bottle, profile.clone(), Pose::new(v(1.0, 5.0, 1.0), v(0.3, 0.5, 0.2) * turn as f32));
+        assert_eq!(room.run(700).count(PieceState::Settled), bottle.pieces.len(), "turn {turn}");
+    }
+}
+
+#[test]
 fn a_ray_sees_this_ticks_spawn_move_and_break() {
     let mut room = Room::new();
     let seen = |room: &Room, x| room.cast_ray(v(x, 3.0, 0.0), up(-1.0), 9.0).unwrap().unwrap().object;

@@ -205,6 +205,14 @@ fn a_mark_is_opt_in_gated_by_power_and_sits_where_the_ray_hit() {
 }
 
 #[test]
+fn a_hit_without_a_point_leaves_its_mark_on_the_surface() {
+    for (hit, normal) in [(blow(1.0), up(1.0)), (blow(1.0).direction(v(2.0, 0.0, 0.0)), v(-1.0, 0.0, 0.0))] {
+        let made = marks(Room::with_cube(sturdy(DECALS)).strike(hit)).0.remove(0);
+        assert_near((made.local_point - normal * 0.5).norm() + (made.normal - normal).norm(), 0.0, 1.0e-3);
+    }
+}
+
+#[test]
 fn the_oldest_mark_goes_past_a_limit_and_all_go_with_the_prop() {
     for (limit, budget) in [(2, 256), (32, 2)] {
         let mut room = Room::with(|settings| settings.budgets.decals = budget);

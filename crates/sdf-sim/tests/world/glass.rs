@@ -48,6 +48,22 @@ fn a_bullet_leaves_a_hole_and_cracks_and_later_ones_add_to_them() {
 }
 
 #[test]
+fn two_bullets_seldom_take_more_than_their_holes() {
+    let left = Vec::from_iter((0..50).map(|seed| {
+        let mut room = Room::with(|settings| settings.seed = seed);
+        room.put(A, &Asset::pane(&SQUARE, &[], 0.004).unwrap(), glass(""), up(2.0));
+        kg(
+            room.strike(at(Power::Light, 0.1, 0.2)).strike(at(Power::Light, 0.1 - 0.01 * seed as f32, -0.1)),
+            PieceState::Attached,
+        )
+    }));
+    assert!(
+        left.iter().all(|&kg| kg > 15.0) && left.iter().filter(|&&kg| kg > 18.5).count() >= 45,
+        "{left:?}"
+    );
+}
+
+#[test]
 fn a_heavy_hit_anywhere_makes_twenty_shards_that_are_finer_near_it() {
     for (x, y) in [(0.0, 0.0), (0.6, 0.1), (-0.6, -0.8), (9.0, 9.0)] {
         let mut room = pane(glass(""));

@@ -107,9 +107,11 @@ fn pieces_of_a_fixed_prop_beyond_the_radius_stand_until_they_are_hit_or_cut_off(
     let ray = Probe::ray(v(3.0, 0.7, 0.0), v(-1.0, 0.0, 0.0), 9.0);
     assert!(standing.contains(&room.query(&ray).unwrap()[0].part.unwrap()));
     assert!(matches!(room.collision(A).unwrap(), Collision::Hulls(hulls) if hulls.len() >= standing.len()));
-    assert_eq!(room.attack(ray, smash()).unwrap()[0].outcome, HitOutcome::Chipped);
+    assert_eq!(room.attack(ray, smash().radius(0.3)).unwrap()[0].outcome, HitOutcome::Chipped);
     assert!(room.count(PieceState::Attached) < standing.len() / 2);
-    assert_eq!(room.pieces().count(), 30);
+    assert!(room.pieces().count() == 30 && room.count(PieceState::Attached) > 0);
+    room.send(Command::RemoveLevel { level: FLOOR });
+    assert_eq!(room.count(PieceState::Moving), 30);
 }
 
 fn scattered(entries: &str, fields: &str, hit: Hit) -> Vec<PieceInfo> {

@@ -168,6 +168,40 @@ fn a_structure_whose_floor_goes_is_destroyed_once_but_not_if_that_is_only_unload
 }
 
 #[test]
+fn a_hit_with_the_smallest_radius_still_frees_the_piece_that_it_strikes() {
+    let mut room = standing(&WALL, masonry(""));
+    assert_eq!(room.hit(A, blow(1.0e5).point(v(0.0, 2.0, 0.15)).radius(0.01)).unwrap(), HitOutcome::Chipped);
+}
+
+#[test]
+fn the_impulse_that_snaps_a_pillar_topples_it() {
+    let mut room = standing(&PILLAR, masonry(""));
+    room.run(10)
+        .strike(blow(0.0).point(v(0.0, 4.8, 0.4)).direction(v(0.0, 0.0, -1.0)).impulse(5000.0))
+        .run(400);
+    assert!(
+        room.pieces().all(|piece| piece.pose.translation.y < 2.5)
+            && room.pieces().any(|piece| piece.pose.translation.z < -3.0)
+    );
+}
+
+#[test]
+fn rubble_that_still_moves_or_rests_is_held_while_its_floor_is_unloaded() {
+    let mut room = standing(&PILLAR, masonry(r#""drop_per_crack_cm": 900"#));
+    room.add_body(
+        BodyId(1),
+        BodyDef::new(BodyKind::Dynamic { mass: 1.0 }, ShapeDef::Box(Vec3::repeat(1.0))).at(v(15.0, 0.5, 0.0)),
+    )
+    .unwrap();
+    room.strike(cut(1.0)).run(600).put(B, &cube(0.3), generic(""), v(-15.0, 0.15, 0.0));
+    room.hit(B, smash()).unwrap();
+    room.run(80).send(Command::Unload { props: vec![], level: vec![FLOOR] });
+    room.run(100).add_level(FLOOR, box_floor()).unwrap();
+    assert_eq!(room.run(200).pieces().filter(|piece| piece.pose.translation.y > 0.0).count(), 88);
+    assert_near(room.body_pose(BodyId(1)).unwrap().translation.y, 0.5, 0.01);
+}
+
+#[test]
 fn what_stands_agrees_with_a_flood_fill_and_mass_is_conserved() {
     for seed in 0..40 {
         let (mut room, mut random) =

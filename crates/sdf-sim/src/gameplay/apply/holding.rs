@@ -1,38 +1,46 @@
-//! Props whose support is only unloaded stay where they are until it returns.
+//! What rests on a support that is only unloaded stays where it is until that returns.
 
-use sdf_core::PropId;
-use sdf_physics::Handle;
+use sdf_physics::{Handle, Motion};
 
+use crate::Object;
 use crate::gameplay::{Gameplay, Journal};
-use crate::{Object, PropBody};
 
 impl Gameplay {
     /// Call it while the support's `bodies` are still there.
     pub(super) fn hold_what_touches(&mut self, support: Object, bodies: &[Handle], journal: &mut Journal) {
-        let simulates =
-            |object| matches!(object, Object::Prop(id) if self.props[id].body == PropBody::Dynamic);
+        let simulates = |object| {
+            self.is_held(object) || self.handle(object).is_some_and(|body| self.space.is_dynamic(body))
+        };
         let touching = bodies.iter().flat_map(|&body| self.space.touching(body, simulates));
-        for id in Vec::from_iter(touching.filter_map(|other| self.space.tag(other).prop())) {
-            if self.held.insert((support, id)) {
-                self.edit_prop(id, |prop| prop.waits_for.push(support));
-                self.rebuild_prop(id, journal);
-            }
+        for object in Vec::from_iter(touching.map(|other| self.space.tag(other))) {
+            let mut supports = self.waiting.remove(object).unwrap_or_default();
+            supports.insert(support);
+            self.waiting.insert(object, supports);
+            self.rebuild(object, journal);
         }
     }
 
     pub(super) fn release_what_waits_for(&mut self, support: Object, journal: &mut Journal) {
-        while let Some(&(_, id)) = self.held.range((support, PropId(0))..=(support, PropId(u64::MAX))).next()
-        {
-            self.held.remove(&(support, id));
-            self.edit_prop(id, |prop| prop.waits_for.retain(|&other| other != support));
-            self.rebuild_prop(id, journal);
+        let waiting = self.waiting.range(..).filter(|(_, supports)| supports.contains(&support));
+        for object in Vec::from_iter(waiting.map(|(object, _)| object)) {
+            if self.waiting.edit(object, |supports| supports.remove(&support) && supports.is_empty())
+                == Some(true)
+            {
+                self.waiting.remove(object);
+                self.rebuild(object, journal);
+            }
         }
     }
 
-    /// For a prop that is going, or being moved.
-    pub(super) fn stop_waiting(&mut self, id: PropId) {
-        for support in self.props.edit(id, |prop| std::mem::take(&mut prop.waits_for)).unwrap_or_default() {
-            self.held.remove(&(support, id));
+    fn rebuild(&mut self, object: Object, journal: &mut Journal) {
+        let motion = |own: Motion| if self.is_held(object) { Motion::Fixed } else { own };
+        match object {
+            Object::Prop(id) => self.rebuild_prop(id, journal),
+            Object::Body(id) => {
+                self.rebuild_body(id, self.bodies[id].state.pose, motion(self.bodies[id].motion), journal)
+            }
+            Object::Section(id) => self.rebuild_chunk(id, motion(self.sections[id].motion), journal),
+            Object::Level(_) | Object::Piece(_) => {}
         }
     }
 }

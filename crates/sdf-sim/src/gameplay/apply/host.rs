@@ -1,6 +1,6 @@
 //! Changes to the level and to the host's bodies.
 
-use sdf_core::{BodyId, LevelId, Pose, PropId, Result, check};
+use sdf_core::{BodyId, Error, LevelId, Pose, PropId, Result, Vec3, check};
 use sdf_physics::{BodySpec, BodyState, Motion};
 
 use crate::gameplay::{Body, Gameplay, Journal, SURFACE, Scenery};
@@ -33,7 +33,13 @@ impl Gameplay {
                 state.velocity = def.velocity;
                 Motion::Dynamic(def.shape.mass(&shape, mass)?)
             }
-            BodyKind::Pawn | BodyKind::Kinematic => Motion::Driven,
+            BodyKind::Pawn | BodyKind::Kinematic if def.velocity == Vec3::zeros() => Motion::Driven,
+            _ => {
+                return Err(Error::value(
+                    "velocity",
+                    "is for dynamic bodies; move this one with `move_body` each tick",
+                ));
+            }
         };
         let handle =
             self.space.add(Object::Body(id), &BodySpec::new(&shape, motion, state, SURFACE).on(def.layers));
@@ -47,6 +53,7 @@ impl Gameplay {
 
     pub(super) fn move_body(&mut self, id: BodyId, pose: Pose, teleport: bool, journal: &mut Journal) {
         if teleport {
+            self.waiting.remove(Object::Body(id));
             self.rebuild_body(id, pose, self.bodies[id].motion, journal);
             journal.outbox.report_move(Object::Body(id), pose, pose);
         } else {
@@ -78,6 +85,7 @@ impl Gameplay {
         journal.rebuilt.push(Object::Body(id));
         journal.outbox.moved.remove(&Object::Body(id));
         self.pressing.remove(Object::Body(id));
+        self.waiting.remove(Object::Body(id));
     }
 
     fn carried_by(&self, id: BodyId) -> Vec<(PropId, Pose)> {

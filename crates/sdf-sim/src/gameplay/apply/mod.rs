@@ -36,8 +36,7 @@ impl Gameplay {
             Change::Regrouped { prop, from_chunk, ref chunks, ref loose } => {
                 self.regroup_pieces(prop, from_chunk, chunks, loose, journal)
             }
-            // Counted as a hit, so that its effects have ids of their own.
-            Change::Crumbled(id, _) => self.edit_prop(id, |prop| prop.hits = prop.hits.wrapping_add(1)),
+            Change::Crumbled(id, _) => self.edit_prop(id, Prop::count_occasion),
             Change::Pressing(object, ref props) if props.is_empty() => drop(self.pressing.remove(object)),
             Change::Pressing(object, ref props) => self.pressing.insert(object, props.clone()),
             Change::RevealAdded(id, thing) => self.edit_prop(id, |prop| {

@@ -56,7 +56,7 @@ impl Gameplay {
             journal.rebuilt.push(object);
         }
         self.remove_structure(id, unloaded, journal);
-        self.stop_waiting(id);
+        self.waiting.remove(Object::Prop(id));
         let Some(prop) = self.props.remove(id) else { return };
         prop.handle.into_iter().for_each(|handle| self.space.remove(handle));
         if let Some(parent) = prop.parent {
@@ -97,7 +97,10 @@ impl Gameplay {
         } else {
             EventKind::Chipped { pieces: plan.loose.clone(), standing: plan.standing.clone(), wake_bounds }
         };
-        self.edit_prop(id, |prop| prop.keep_shards(plan));
+        self.edit_prop(id, |prop| {
+            prop.keep_shards(plan);
+            prop.count_occasion();
+        });
         self.leave_standing(id, &plan.standing, journal);
         self.announce(id, event, journal);
         Ok(())
@@ -155,7 +158,7 @@ impl Gameplay {
         if let Some(handle) = self.props[id].handle.filter(|_| !teleport) {
             return self.space.drive(handle, &pose);
         }
-        self.stop_waiting(id);
+        self.waiting.remove(Object::Prop(id));
         self.edit_prop(id, |prop| prop.state.pose = pose);
         self.rebuild_prop(id, journal);
         journal.outbox.report_move(Object::Prop(id), pose, pose);
@@ -163,7 +166,7 @@ impl Gameplay {
 
     /// Replaces the prop's physics body with a still one that matches its state, and restarts its fall.
     pub(super) fn rebuild_prop(&mut self, id: PropId, journal: &mut Journal) {
-        let space = &mut self.space;
+        let (held, space) = (self.is_held(Object::Prop(id)), &mut self.space);
         self.props.edit(id, |prop| {
             prop.handle.take().into_iter().for_each(|handle| space.remove(handle));
             let form = &prop.form;
@@ -173,7 +176,7 @@ impl Gameplay {
                 Some(standing) => Shape::of_parts(standing.iter().filter_map(part)),
             };
             let motion = match (prop.body, form.mass) {
-                (PropBody::Dynamic, Ok(mass)) if prop.waits_for.is_empty() => Motion::Dynamic(mass),
+                (PropBody::Dynamic, Ok(mass)) if !held => Motion::Dynamic(mass),
                 (PropBody::Host, _) => Motion::Driven,
                 _ => Motion::Fixed,
             };

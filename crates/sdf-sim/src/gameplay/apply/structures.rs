@@ -66,13 +66,23 @@ impl Gameplay {
             state = BodyState { velocity, asleep: false, ..before };
             motion = BodyMass::new(&mass).map_or(Motion::Fixed, Motion::Dynamic);
         }
-        let spec =
-            BodySpec::new(&shape, motion, state, Surface { angular_damping: CHUNK_DAMPING, ..SURFACE })
-                .on(prop.layers);
         let handle =
-            self.space.add(Object::Section(id), &BodySpec { rest_speed: Some(CHUNK_REST_SPEED), ..spec });
+            self.space.add(Object::Section(id), &section_body(&shape, motion, state).on(prop.layers));
         let fall = from.map(|_| Fall::from_height(state.point(&centre).dot(&self.space.up())));
-        self.sections.insert(id, Section { fall, state, pieces: pieces.into(), centre, handle });
+        self.sections.insert(id, Section { fall, state, pieces: pieces.into(), centre, motion, handle });
+        journal.rebuilt.push(Object::Section(id));
+    }
+
+    /// Replaces a chunk's body with a still one.
+    pub(super) fn rebuild_chunk(&mut self, id: SectionId, motion: Motion, journal: &mut Journal) {
+        let (space, layers) = (&mut self.space, self.props[id.prop].layers);
+        self.sections.edit(id, |chunk| {
+            let shape = space.shape(chunk.handle).clone();
+            space.remove(chunk.handle);
+            chunk.state = BodyState::at(chunk.state.pose);
+            chunk.handle =
+                space.add(Object::Section(id), &section_body(&shape, motion, chunk.state).on(layers));
+        });
         journal.rebuilt.push(Object::Section(id));
     }
 
@@ -80,6 +90,7 @@ impl Gameplay {
         let section = self.sections.remove(id)?;
         self.space.remove(section.handle);
         self.pressing.remove(Object::Section(id));
+        self.waiting.remove(Object::Section(id));
         journal.rebuilt.push(Object::Section(id));
         journal.outbox.moved.remove(&Object::Section(id));
         Some(section)
@@ -165,4 +176,9 @@ impl Gameplay {
         };
         self.announce(id, event, journal);
     }
+}
+
+fn section_body(shape: &Shape, motion: Motion, state: BodyState) -> BodySpec<'_> {
+    let surface = Surface { angular_damping: CHUNK_DAMPING, ..SURFACE };
+    BodySpec { rest_speed: Some(CHUNK_REST_SPEED), ..BodySpec::new(shape, motion, state, surface) }
 }
