@@ -7,6 +7,7 @@ mod film;
 mod picture;
 mod profile;
 mod progress;
+mod replay;
 mod run;
 mod setups;
 mod timeline;
@@ -35,6 +36,8 @@ struct Arguments {
 enum Command {
     /// Run a scene and print what happens
     Run(run::Arguments),
+    /// Play a recording, and name the first tick that comes out differently
+    Replay(replay::Arguments),
     /// Cut meshes into pieces and write what a game needs
     Bake(Box<bake::Arguments>),
     /// Compare setups with their sources, presets and manifests
@@ -73,6 +76,7 @@ fn start(arguments: Arguments) -> Result<ExitCode> {
     }
     match arguments.command {
         Command::Run(arguments) => run::run(&arguments),
+        Command::Replay(arguments) => replay::replay(&arguments),
         Command::Bake(arguments) => bake::bake(&arguments),
         Command::Validate(arguments) => arguments.run(),
         Command::Regenerate(arguments) => arguments.run(),

@@ -30,6 +30,9 @@ pub struct Arguments {
     /// Draw a strip of frames
     #[arg(long, value_name = "OUT.png")]
     png: Option<PathBuf>,
+    /// Write a recording for `sdf replay`
+    #[arg(long, value_name = "OUT")]
+    record: Option<PathBuf>,
     /// Simulate every tick again from a copy, and fail if it comes out differently
     #[arg(long)]
     sync_test: bool,
@@ -38,8 +41,12 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     let scene = Scene::load(&arguments.scene, &Disk)?;
     scene.warnings.iter().for_each(|warning| console::warn(warning));
-    let options =
-        RunOptions { ticks: arguments.ticks, debris: arguments.debris, sync_test: arguments.sync_test };
+    let options = RunOptions {
+        ticks: arguments.ticks,
+        debris: arguments.debris,
+        sync_test: arguments.sync_test,
+        record: arguments.record.is_some(),
+    };
     let mut film = Film::new(&scene, arguments.gltf.is_some() || arguments.png.is_some());
     let report = scene.run(&options, &mut film)?;
 
@@ -49,6 +56,9 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     if let Some(path) = &arguments.png {
         staged.add(path, &picture::strip(&film, &report))?;
+    }
+    if let (Some(path), Some(bytes)) = (&arguments.record, &report.recording) {
+        staged.add(path, bytes)?;
     }
     staged.commit()?;
     if arguments.json {

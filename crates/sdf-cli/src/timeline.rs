@@ -115,6 +115,7 @@ fn phrase(event: &Event) -> String {
             format!("sheds {} chunks and {} loose pieces", chunks.len(), loose.len())
         }
         EventKind::ChunkSettled { chunk, .. } => format!("has chunk {chunk} come to rest"),
+        EventKind::Loaded => "is loaded from a save".into(),
         EventKind::Reset => "is reset".into(),
         EventKind::PhysicsRefused { status } => format!("cannot simulate: {}", json::name_of(status)),
         EventKind::Lost => "falls out of the world".into(),

@@ -27,6 +27,8 @@ pub enum Code {
     Mesh,
     /// The bytes of a baked asset are damaged or of a newer format.
     Asset,
+    /// The bytes of a save or a recording are damaged or of a newer format.
+    Stored,
     /// A bake would overwrite an existing setup.
     SetupExists,
     /// The prop must simulate, has no usable simple collision, and generating it is switched off.
@@ -86,6 +88,7 @@ impl Code {
             Self::WrongState => "SDF-WORLD-003",
             Self::Mesh => "SDF-MESH-001",
             Self::Asset => "SDF-ASSET-001",
+            Self::Stored => "SDF-STORED-001",
             Self::SetupExists => "SDF-AUTH-001",
             Self::CollisionNeeded => "SDF-AUTH-PHYS-001",
             Self::CollisionFailed => "SDF-AUTH-PHYS-002",

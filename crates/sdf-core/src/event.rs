@@ -153,6 +153,8 @@ pub enum EventKind {
         /// Round it, for navigation.
         bounds: Bounds,
     },
+    /// A save put the prop in another state, and started a new life. Read how it looks now.
+    Loaded,
     /// The prop is whole again.
     Reset,
     /// The prop was asked to simulate and cannot.
@@ -182,6 +184,7 @@ impl EventKind {
             Self::BondsBroken { .. } => 11,
             Self::StructureChanged { .. } => 12,
             Self::ChunkSettled { .. } => 13,
+            Self::Loaded => 14,
         }
     }
 }

@@ -33,6 +33,9 @@ pub struct Report {
     pub pieces: Vec<PieceInfo>,
     /// [`World::statistics`].
     pub statistics: Statistics,
+    /// [`World::recording`], if one was asked for.
+    #[serde(skip)]
+    pub recording: Option<Vec<u8>>,
 }
 
 impl Report {
@@ -62,7 +65,7 @@ impl Report {
     }
 
     pub(crate) fn finish(&mut self, world: &World) {
-        self.statistics = world.statistics();
+        (self.statistics, self.recording) = (world.statistics(), world.recording(0));
         (self.ticks, self.hash, self.debris_hash) = (world.tick(), world.hash(), world.debris_hash());
         (self.props, self.pieces) = (world.props().collect(), world.pieces().collect());
     }

@@ -15,6 +15,8 @@ pub struct RunOptions {
     pub debris: Option<DebrisMode>,
     /// Whether every tick is simulated again from a copy, and compared.
     pub sync_test: bool,
+    /// Whether the report gets a recording.
+    pub record: bool,
 }
 
 /// Watches a run.
@@ -36,7 +38,7 @@ impl Observer for () {}
 impl Scene {
     /// Runs the scene to its end.
     pub fn run(&self, options: &RunOptions, observer: &mut dyn Observer) -> Result<Report> {
-        let (mut world, assets) = self.empty_world(options.debris)?;
+        let (mut world, assets) = self.empty_world(options)?;
         observer.begin(&assets);
         let ticks = options.ticks.unwrap_or(self.ticks);
         let mut report = Report::default();
@@ -73,15 +75,15 @@ impl Scene {
 
     /// The world as it is before its first step, with the level, bodies and props in place.
     pub fn start(&self) -> Result<World> {
-        let (mut world, assets) = self.empty_world(None)?;
+        let (mut world, assets) = self.empty_world(&RunOptions::default())?;
         let first = &self.cues[..self.cues.partition_point(|cue| cue.tick == 0)];
         self.play(&mut world, first, &assets, &mut ()).map(|()| world)
     }
 
-    fn empty_world(&self, debris: Option<DebrisMode>) -> Result<(World, Vec<AssetId>)> {
+    fn empty_world(&self, options: &RunOptions) -> Result<(World, Vec<AssetId>)> {
         let mut settings = self.settings.clone();
-        settings.debris = debris.unwrap_or(settings.debris);
-        let mut world = World::new(settings)?;
+        settings.debris = options.debris.unwrap_or(settings.debris);
+        let mut world = if options.record { World::recorded(settings) } else { World::new(settings) }?;
         let assets = self
             .assets
             .iter()
@@ -102,15 +104,7 @@ impl Scene {
     ) -> Result<()> {
         for cue in cues {
             let mut command = cue.command.clone();
-            let named = match &mut command {
-                Command::Spawn { def, .. } => vec![&mut def.asset],
-                Command::SpawnMany { props } => props.iter_mut().map(|(_, def)| &mut def.asset).collect(),
-                Command::Hit { hit, .. } => Vec::from_iter(&mut hit.breaks_into),
-                _ => Vec::new(),
-            };
-            for asset in named {
-                *asset = assets.get(asset.0 as usize).copied().unwrap_or(*asset);
-            }
+            command.rename_assets(|index| assets.get(index.0 as usize).copied().unwrap_or(index));
             world
                 .apply(command.clone())
                 .map_err(|error| error.at(&cue.place).in_file(self.path.display()))?;

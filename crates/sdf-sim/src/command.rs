@@ -1,9 +1,9 @@
 //! Every way to change a world.
 
-use sdf_core::{BodyId, Hit, HitOutcome, LevelId, PropId, Rotation, Vec3};
+use sdf_core::{AssetId, BodyId, Hit, HitOutcome, LevelId, PropId, Rotation, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::{BodyDef, LevelDef, PhysicsOverride, Probe, PropDef};
+use crate::{BodyDef, LevelDef, PhysicsOverride, Probe, PropDef, Save};
 
 /// One hit that a command led to.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -128,6 +128,11 @@ pub enum Command {
         /// Where it touched; the centre of mass if absent.
         point: Option<Vec3>,
     },
+    /// Puts the props that a save speaks for in their saved state, with no effects and no loot.
+    Load {
+        /// From [`World::save`](crate::World::save).
+        save: Save,
+    },
     /// Adds a fixed shape.
     AddLevel {
         /// A free id.
@@ -176,6 +181,17 @@ pub enum Command {
 }
 
 impl Command {
+    /// Replaces each asset id in it.
+    #[doc(hidden)]
+    pub fn rename_assets(&mut self, rename: impl Fn(AssetId) -> AssetId) {
+        match self {
+            Self::Spawn { def, .. } => def.asset = rename(def.asset),
+            Self::SpawnMany { props } => props.iter_mut().for_each(|(_, def)| def.asset = rename(def.asset)),
+            Self::Hit { hit, .. } => hit.breaks_into = hit.breaks_into.map(rename),
+            _ => {}
+        }
+    }
+
     /// The props that it spawns.
     pub fn spawns(&self) -> Vec<(PropId, &PropDef)> {
         match self {

@@ -42,6 +42,7 @@ mod settings;
 mod shapes;
 mod shard;
 mod statistics;
+mod stored;
 mod structure;
 mod world;
 
@@ -64,5 +65,6 @@ pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Mass, Mesh, Pane
 pub use settings::{Budgets, DebrisMode, Settings};
 pub use shapes::ShapeDef;
 pub use statistics::{DebrisStatistics, DecalStatistics, RequestStatistics, Statistics};
+pub use stored::{Difference, LoadReport, Replay, Save, replay};
 pub use structure::BondLoad;
 pub use world::{DebugLine, PieceInfo, PieceState, PropInfo, World};

@@ -10,10 +10,13 @@ fn pinned() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 #[test]
-fn the_scenes_give_their_pinned_hashes() {
+fn the_scenes_and_their_recordings_give_the_pinned_hashes() {
     assert!(pinned().count() > 0);
+    let recording = tempfile::tempdir().unwrap();
+    let path = recording.path().join("run.rec").display().to_string();
     for (scene, expected) in pinned() {
-        assert_eq!(hashes(scene, &["--threads", "1"]), expected, "{scene}");
+        assert_eq!(hashes(scene, &["--threads", "1", "--record", &path]), expected, "{scene}");
+        assert_eq!(json(&["replay", &path])["hash"], expected[..16], "{scene}");
     }
 }
 

@@ -88,6 +88,13 @@ impl Outline {
         self.loops.iter().flatten().map(|corner| corner.at)
     }
 
+    /// Whether it is safe to cut, for one that was read from bytes.
+    pub fn is_sound(&self) -> bool {
+        let in_range =
+            self.corners().all(|at| at.iter().all(|part| part.abs() <= sdf_core::MAX_COORDINATE.into()));
+        in_range && self.loops.iter().all(|ring| ring.len() >= 3) && self.area() > 0.0
+    }
+
     /// In m².
     pub fn area(&self) -> f64 {
         self.loops.iter().map(|corners| loop_area(corners)).sum()

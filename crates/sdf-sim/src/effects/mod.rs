@@ -89,6 +89,12 @@ impl Effects {
                     );
                 }
             }
+            Change::Loaded { prop, state: Some(_) } => {
+                gameplay.props[*prop]
+                    .cracks()
+                    .iter()
+                    .for_each(|crack| announce_shards(*prop, crack, gameplay, outbox));
+            }
             Change::Lost(prop) | Change::Reset(prop) | Change::Despawned { prop, .. } => {
                 self.decals.clear(*prop, gameplay.tick, outbox);
                 self.quiet_until.remove(prop);
@@ -186,7 +192,7 @@ fn announce_shards(id: PropId, crack: &Crack, gameplay: &Gameplay, outbox: &mut 
         }
     }
     post(
-        prop.occasions.wrapping_sub(1),
+        crack.shards.last().map_or(0, |shard| shard.index),
         CosmeticKind::Cracks { pane: crack.pane, lines: crack.lines.clone() },
     );
 }

@@ -6,6 +6,7 @@ use sdf_core::{AssetId, BodyId, BondCause, Chunk, Condition, Hit, LevelId, Pose,
 use serde::{Deserialize, Serialize};
 
 use crate::shard::Shard;
+use crate::stored::SavedProp;
 use crate::structure::Push;
 use crate::{BodyDef, LevelDef, Object, PhysicsOverride, Probe, PropDef};
 
@@ -65,6 +66,11 @@ pub(crate) enum Change {
     /// A prop left the world.
     Lost(PropId),
     Reset(PropId),
+    /// A prop takes a saved state if it has one, having just been reset; and a fall that starts now does it no harm.
+    Loaded {
+        prop: PropId,
+        state: Option<SavedProp>,
+    },
     Overridden(PropId, PhysicsOverride),
     PropMoved {
         prop: PropId,

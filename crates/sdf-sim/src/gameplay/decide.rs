@@ -21,6 +21,7 @@ impl Gameplay {
                 let landing = self.reported_landing(prop, drop, point)?;
                 return self.land(prop, &landing, journal);
             }
+            Command::Load { save } => return self.load(&save, journal),
             Command::SpawnMany { props } => return self.spawn_many(props, journal),
             Command::DespawnMany { props } => return self.remove_many(&props, &[], false, journal),
             Command::Unload { props, level } => return self.remove_many(&props, &level, true, journal),

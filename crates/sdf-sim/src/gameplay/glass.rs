@@ -83,6 +83,24 @@ impl Prop {
         (!aimed || miss <= reach || (self.is_whole() && !self.form.is_window())).then_some(aim)
     }
 
+    /// Each pane that has shards, as if they had all just been made.
+    pub(crate) fn cracks(&self) -> Vec<Crack> {
+        let crack = |pane: u32| {
+            let shards = Vec::from_iter(self.shards.iter().filter(|shard| shard.pane == pane).cloned());
+            let (joints, all) =
+                (Joints::between(shards.iter().map(|shard| &shard.outline)), vec![true; shards.len()]);
+            let lines = joints.lines(&all).map(|ends| ends.map(|at| self.pane_point(pane, &at))).collect();
+            (!shards.is_empty()).then_some(Crack {
+                pane,
+                shards,
+                first_new: 0,
+                next_crack: self.next_crack,
+                lines,
+            })
+        };
+        (0..self.form.asset.panes.len() as u32).filter_map(crack).collect()
+    }
+
     /// Through the pane, away from the side that `point` is on.
     pub(super) fn through(&self, aim: Aim, point: &Vec3) -> Vec3 {
         let normal = self.state.pose.rotation

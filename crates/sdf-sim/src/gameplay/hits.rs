@@ -11,6 +11,8 @@ use crate::{Object, Struck};
 
 /// A harmless drop shorter than this is a wobble, and gets no event.
 const WOBBLE_CM: f32 = 5.0;
+/// A fall that starts within this many seconds of a load is put down to it, and does no harm.
+const LOADING_GRACE: f32 = 0.5;
 
 impl Gameplay {
     /// One hit, and the chain reaction that it starts. `landing_speed` is how fast the prop struck a surface, in m/s.
@@ -151,7 +153,11 @@ impl Gameplay {
         let prop = &self.props[id];
         let (rules, height_cm) = (&prop.form.rules, landing.drop * 100.0);
         let damage = rules.profile().fall_damage(height_cm);
-        if !prop.takes_fall_damage() || (damage == 0.0 && height_cm < WOBBLE_CM) {
+        let falling_time = (2.0 * landing.drop / self.settings.gravity.norm()).sqrt();
+        let from_loading = prop
+            .loaded_at
+            .is_some_and(|tick| self.tick - tick <= self.settings.ticks(falling_time + LOADING_GRACE));
+        if from_loading || !prop.takes_fall_damage() || (damage == 0.0 && height_cm < WOBBLE_CM) {
             return Ok(());
         }
         let hit = rules.landing_hit(height_cm, landing.speed, self.settings.gravity.norm());

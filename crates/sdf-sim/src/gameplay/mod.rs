@@ -14,6 +14,7 @@ mod hits;
 mod impacts;
 mod motion;
 mod prop;
+mod saving;
 mod standing;
 mod wounds;
 
@@ -138,16 +139,20 @@ impl Gameplay {
 
     pub(crate) fn hash(&self) -> u64 {
         let Settings { seed, tick_rate, gravity, kill_height, .. } = self.settings;
-        let contents = [
-            self.props.hash(),
-            self.bodies.hash(),
-            self.level.hash(),
-            self.pressing.hash(),
-            self.waiting.hash(),
-            self.structures.hash(),
-            self.sections.hash(),
-        ];
+        let contents = self.part_hashes().map(|(_, hash)| hash);
         digest(&(seed, tick_rate, gravity, kill_height, self.tick, self.first_life, contents))
+    }
+
+    pub(crate) fn part_hashes(&self) -> [(&'static str, u64); 7] {
+        [
+            ("props", self.props.hash()),
+            ("bodies", self.bodies.hash()),
+            ("level", self.level.hash()),
+            ("collisions", self.pressing.hash()),
+            ("unloading", self.waiting.hash()),
+            ("structures", self.structures.hash()),
+            ("chunks", self.sections.hash()),
+        ]
     }
 
     pub(crate) fn prop(&self, id: PropId) -> Result<&Prop> {

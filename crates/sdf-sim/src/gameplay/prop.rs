@@ -55,6 +55,8 @@ pub(crate) struct Prop {
     broken_into: Option<AssetId>,
     pub(crate) state: BodyState,
     pub(super) fall: Fall,
+    /// The tick at which a save last spoke for it.
+    pub(super) loaded_at: Option<u64>,
     pub(super) attacks: Vec<u64>,
     pub(crate) last_wake_count: u32,
     pub(crate) last_fall_height_cm: f32,
@@ -104,6 +106,7 @@ impl Prop {
             other_form: None,
             state: BodyState::at(placed),
             fall: Fall::from_height(0.0),
+            loaded_at: None,
             attacks: Vec::new(),
             last_wake_count: 0,
             last_fall_height_cm: 0.0,
@@ -150,13 +153,17 @@ impl Prop {
             .or_else(|| Some(&self.shard(index)?.built(&self.form)?.form))
     }
 
+    pub(super) fn set_shards(&mut self, shards: Arc<[Arc<Shard>]>) {
+        (self.shards_digest, self.shards) = (digest(&shards), shards);
+    }
+
     pub(super) fn keep_shards(&mut self, plan: &Break) {
         let Some(crack) = &plan.crack else { return };
         let candidates =
             self.shards.iter().chain(crack.shards.iter().filter(|shard| shard.index >= crack.first_new));
-        self.shards =
-            candidates.filter(|shard| plan.standing.binary_search(&shard.index).is_ok()).cloned().collect();
-        self.shards_digest = digest(&self.shards);
+        self.set_shards(
+            candidates.filter(|shard| plan.standing.binary_search(&shard.index).is_ok()).cloned().collect(),
+        );
         self.next_shard = crack.shards.iter().map(|shard| shard.index + 1).fold(self.next_shard, u32::max);
         self.next_crack = crack.next_crack;
     }

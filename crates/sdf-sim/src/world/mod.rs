@@ -4,6 +4,7 @@ mod commands;
 mod debug;
 mod local;
 mod queries;
+mod storing;
 
 use sdf_core::{AssetId, Event, Profile, PropId, Result};
 use sdf_fracture::Asset;
@@ -14,6 +15,7 @@ pub use queries::{PieceInfo, PieceState, PropInfo};
 use crate::debris::Debris;
 use crate::gameplay::{Gameplay, Journal};
 use crate::outbox::interleave;
+use crate::stored::Recorder;
 use crate::{AnyEvent, Command, CosmeticEvent, Moved, Settings, Struck};
 
 /// Destructible props, the level they stand in, and their debris.
@@ -22,9 +24,10 @@ use crate::{AnyEvent, Command, CosmeticEvent, Moved, Settings, Struck};
 /// commands and they stay the same, bit for bit.
 #[derive(Clone)]
 pub struct World {
-    gameplay: Gameplay,
+    pub(crate) gameplay: Gameplay,
     debris: Debris,
     journal: Journal,
+    pub(crate) recorder: Option<Recorder>,
 }
 
 impl World {
@@ -35,29 +38,38 @@ impl World {
             debris: Debris::new(settings.clone()),
             gameplay: Gameplay::new(settings),
             journal: Journal::default(),
+            recorder: None,
         })
     }
 
     /// Makes an asset available to props, under a profile. Adding the same pair again gives the same id.
     pub fn add_asset(&mut self, asset: Asset, profile: Profile) -> Result<AssetId> {
-        self.gameplay.catalog.add(asset, profile)
+        let id = self.gameplay.catalog.add(asset, profile)?;
+        if let (Some(recorder), (asset, rules)) = (&mut self.recorder, self.gameplay.catalog.get(id)?) {
+            recorder.asset(id, asset, rules.profile());
+        }
+        Ok(id)
     }
 
     /// Forgets an asset that no prop is placed from. Pieces of it that are in the world stay.
     pub fn remove_asset(&mut self, asset: AssetId) -> Result<()> {
-        self.gameplay.catalog.remove(asset)
+        self.gameplay.catalog.remove(asset)?;
+        self.recorder.iter_mut().for_each(|recorder| recorder.asset_removed(asset));
+        Ok(())
     }
 
     /// Carries out a command now, as part of the coming tick. Returns the hits that it led to, in order.
     pub fn apply(&mut self, command: Command) -> Result<Vec<Struck>> {
+        let recording = self.recorder.as_mut().map(|recorder| (recorder, Recorder::entry_for(&command)));
         self.gameplay.run(command, &mut self.journal)?;
+        recording.into_iter().for_each(|(recorder, entry)| recorder.write(&entry));
         self.debris.observe(&self.gameplay, &mut self.journal);
         Ok(std::mem::take(&mut self.journal.struck))
     }
 
     /// Advances one fixed tick.
     pub fn step(&mut self) {
-        let Self { gameplay, debris, journal } = self;
+        let Self { gameplay, debris, journal, recorder } = self;
         gameplay.solve_structures(journal);
         gameplay.strike_what_is_in_the_way(journal);
         debris.observe(gameplay, journal);
@@ -71,6 +83,7 @@ impl World {
         debris.end_tick();
         journal.effects.end_tick();
         journal.struck.clear();
+        recorder.iter_mut().for_each(|recorder| recorder.tick(gameplay));
     }
 
     /// Takes the gameplay events since the last call, in order. They pile up until taken.

@@ -16,6 +16,8 @@ mod kit;
 mod loot;
 mod modes;
 mod presentation;
+mod recordings;
+mod saves;
 mod shards;
 mod soak;
 mod stages;

@@ -133,7 +133,10 @@ fn random_commands_keep_the_invariants_and_gameplay_never_depends_on_debris() {
             (budgets.live_pieces, budgets.settled_pieces, budgets.presentations_per_tick, budgets.decals) =
                 (30, 10, 2, 3);
         });
-        let mut server = Room::with(|settings| settings.debris = DebrisMode::Off);
+        let mut settings = Settings::default();
+        settings.debris = DebrisMode::Off;
+        let mut server = Room(World::recorded(settings).unwrap());
+        server.add_level(FLOOR, box_floor()).unwrap();
         let ids = [&mut tight, &mut server].map(|room| {
             Vec::from_iter(
                 assets.iter().map(|(asset, profile)| room.add_asset(asset.clone(), profile.clone()).unwrap()),
@@ -141,8 +144,13 @@ fn random_commands_keep_the_invariants_and_gameplay_never_depends_on_debris() {
         });
         let mut dice = Dice(Random::new(seed, Purpose::Probe, [0, 0]), ids[0].clone());
         let (mut shown, mut event_ids, mut failures) = (BTreeSet::new(), BTreeSet::new(), 0);
+        let mut save = tight.save(false);
         for _ in 0..1500 {
-            let (command, before, mut copy) = (dice.command(), tight.hashes(), tight.clone());
+            if dice.one_in(60) {
+                save = tight.save(dice.one_in(2));
+            }
+            let command = if dice.one_in(60) { Command::Load { save: save.clone() } } else { dice.command() };
+            let (before, mut copy) = (tight.hashes(), tight.clone());
             let outcome = tight.apply(command.clone());
             assert_eq!(outcome, server.apply(command.clone()), "{command:?}");
             assert_eq!(outcome, copy.apply(command.clone()));
@@ -176,6 +184,7 @@ fn random_commands_keep_the_invariants_and_gameplay_never_depends_on_debris() {
             let Statistics { debris, decals, .. } = tight.statistics();
             assert!(debris.live <= 30 && debris.settled <= 10 && decals.active <= 3, "{debris:?}");
         }
+        assert_eq!(replay(&server.recording(0).unwrap()).unwrap().hash, tight.hash());
         assert!((300..1000).contains(&failures) && tight.statistics().debris.spawned > 100, "{failures}");
     }
 }

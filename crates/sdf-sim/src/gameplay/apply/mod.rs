@@ -2,6 +2,7 @@
 
 mod holding;
 mod host;
+mod loading;
 mod props;
 mod structures;
 
@@ -54,6 +55,7 @@ impl Gameplay {
                 self.leave_standing(id, &[], journal);
                 self.announce(id, EventKind::Lost, journal);
             }
+            Change::Loaded { prop, ref state } => self.restore(prop, state.as_ref(), journal),
             Change::Reset(id) => self.reset(id, journal),
             Change::Overridden(id, physics) => self.override_physics(id, physics, journal),
             Change::PropMoved { prop, pose, teleport } => self.move_prop(prop, pose, teleport, journal),

@@ -1,0 +1,40 @@
+//! `sdf replay`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use sdf_author::{Disk, Files};
+use sdf_core::Result;
+use sdf_sim::Replay;
+use serde_json::json;
+
+use crate::console;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// From `sdf run --record`, or from a game
+    recording: PathBuf,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn replay(arguments: &Arguments) -> Result<ExitCode> {
+    let path = &arguments.recording;
+    let Replay { ticks, hash, cut_short, difference, .. } =
+        sdf_sim::replay(&Disk.read(path)?).map_err(|error| error.in_file(path.display()))?;
+    let hash = format!("{hash:016x}");
+    if cut_short {
+        console::warn(&format!("{} is cut short, and was played up to the cut", path.display()));
+    }
+    if arguments.json {
+        console::print_json(
+            &json!({ "ticks": ticks, "hash": hash, "cut_short": cut_short, "difference": difference }),
+        )?;
+    } else if difference.is_none() {
+        console::print(&format!("All {ticks} ticks came out as recorded.\nhash {hash}"))?;
+    }
+    let Some(difference) = difference else { return Ok(ExitCode::SUCCESS) };
+    console::error(&format!("tick {} differs from the recording: {}", difference.tick, difference.what));
+    Ok(ExitCode::FAILURE)
+}

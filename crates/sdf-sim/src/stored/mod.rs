@@ -1,0 +1,84 @@
+//! What a host stores: saves and recordings. Both are a header, and then frames that each check themselves.
+
+mod recording;
+mod save;
+
+use sdf_core::{Code, Error, Result};
+use xxhash_rust::xxh64::xxh64;
+
+pub(crate) use recording::Recorder;
+pub use recording::{Difference, Replay, replay};
+pub(crate) use save::{Damage, SavedProp};
+pub use save::{LoadReport, Save};
+
+/// One kind of file.
+struct Format {
+    /// The file starts with this, and then the version as a little-endian `u32`.
+    magic: &'static [u8; 8],
+    version: u32,
+    noun: &'static str,
+}
+
+impl Format {
+    fn header(&self) -> Vec<u8> {
+        [self.magic.as_slice(), &self.version.to_le_bytes()].concat()
+    }
+
+    fn damaged(&self) -> Error {
+        Error::new(Code::Stored, format!("the {} is damaged or cut short", self.noun))
+    }
+
+    /// The frames after the header.
+    fn open<'a>(&'a self, bytes: &'a [u8]) -> Result<Frames<'a>> {
+        let rest = bytes
+            .strip_prefix(self.magic)
+            .ok_or_else(|| Error::new(Code::Stored, format!("this is not an SDF {}", self.noun)))?;
+        let (version, rest) = rest.split_first_chunk().ok_or_else(|| self.damaged())?;
+        let version = u32::from_le_bytes(*version);
+        if version != self.version {
+            return Err(Error::new(
+                Code::Stored,
+                format!(
+                    "the {} has format {version} and this version reads {}; update SDF",
+                    self.noun, self.version
+                ),
+            ));
+        }
+        Ok(Frames { format: self, rest, chain: 0 })
+    }
+}
+
+/// Appends a frame: its length, that length inverted, its bytes, and their hash. `chain` ties it to those before it.
+///
+/// The length is checked apart, so that a damaged one is not taken for a file that was cut short.
+fn write_frame(out: &mut Vec<u8>, chain: &mut u64, payload: &[u8]) {
+    let length = payload.len() as u32;
+    *chain = xxh64(payload, *chain);
+    for part in [&length.to_le_bytes()[..], &(!length).to_le_bytes(), payload, &chain.to_le_bytes()] {
+        out.extend_from_slice(part);
+    }
+}
+
+struct Frames<'a> {
+    format: &'a Format,
+    rest: &'a [u8],
+    chain: u64,
+}
+
+impl<'a> Frames<'a> {
+    /// `None` at the end, or where the bytes stop within a frame.
+    fn next(&mut self) -> Result<Option<&'a [u8]>> {
+        let Some((head, body)) = self.rest.split_first_chunk::<8>() else { return Ok(None) };
+        let head = u64::from_le_bytes(*head);
+        let length = head as u32;
+        if (head >> 32) as u32 != !length {
+            return Err(self.format.damaged());
+        }
+        let parts = body
+            .split_at_checked(length as usize)
+            .and_then(|(payload, after)| Some((payload, after.split_first_chunk()?)));
+        let Some((payload, (check, rest))) = parts else { return Ok(None) };
+        (self.rest, self.chain) = (rest, xxh64(payload, self.chain));
+        if self.chain == u64::from_le_bytes(*check) { Ok(Some(payload)) } else { Err(self.format.damaged()) }
+    }
+}
