@@ -170,4 +170,6 @@ pub enum Removal {
     Split,
     /// Its prop was reset or despawned, or the prop that it marked broke.
     Cleared,
+    /// A rollback took its break back.
+    Undone,
 }

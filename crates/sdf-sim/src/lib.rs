@@ -67,4 +67,4 @@ pub use shapes::ShapeDef;
 pub use statistics::{DebrisStatistics, DecalStatistics, RequestStatistics, Statistics};
 pub use stored::{Difference, LoadReport, Replay, Save, replay};
 pub use structure::BondLoad;
-pub use world::{DebugLine, PieceInfo, PieceState, PropInfo, World};
+pub use world::{DebugLine, PieceInfo, PieceState, PropInfo, Snapshot, World};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use sdf_core::{PieceId, Pose, PropId, Purpose, Random, Vec3};
 use sdf_physics::BodyState;
 
+use super::rollback::BreakKey;
 use super::scatter::scatter;
 use super::{Debris, Makeup};
 use crate::catalog::PieceForm;
@@ -30,6 +31,7 @@ impl Debris {
         let random = |purpose| Random::new(self.settings.seed, purpose, [id.0, prop.life.into()]);
         let (form, cause, launches) =
             (prop.broken_form(), Arc::new(plan.hit.clone()), random(Purpose::Launch));
+        let key = BreakKey::new(id, prop.life, plan);
         let makeup = |source, shape: &Arc<PieceForm>| Makeup {
             source,
             scale: prop.scale,
@@ -37,9 +39,10 @@ impl Debris {
             form: form.clone(),
             layers: prop.layers,
             cause: cause.clone(),
+            key,
         };
         let pieces: Vec<_> = if plan.scatters {
-            (0..).zip(scatter(prop, plan, &cause, gameplay, random(Purpose::Scatter))).collect()
+            (0..).zip(scatter(prop, plan, (key, &cause), gameplay, random(Purpose::Scatter))).collect()
         } else if let Some(crack) = &plan.crack {
             let loose = crack.shards.iter().filter(|shard| plan.loose.binary_search(&shard.index).is_ok());
             let loose = loose.filter_map(|shard| Some((shard.index, &shard.built(form)?.form)));
@@ -71,7 +74,9 @@ impl Debris {
                 })
                 .collect()
         };
-        if pieces.is_empty() {
+        if pieces.is_empty()
+            || !self.is_news(key, prop.occasions, pieces.iter().map(|(index, _)| *index).collect(), outbox)
+        {
             return;
         }
         if !self.admit_presentation() {

@@ -8,6 +8,7 @@ mod impacts;
 mod launch;
 mod mirrors;
 mod pieces;
+mod rollback;
 mod scatter;
 mod settling;
 mod shards;
@@ -42,7 +43,10 @@ pub(crate) struct Debris {
     young: VecDeque<(u64, PieceId)>,
     /// Each frozen piece, after each thing that holds it up.
     holds: BTreeSet<(Object, PieceId)>,
-    level: BTreeMap<LevelId, Vec<Handle>>,
+    /// The digest of each shape's definition, and its tiles.
+    level: BTreeMap<LevelId, (u64, Vec<Handle>)>,
+    shown: BTreeMap<rollback::BreakKey, rollback::Shown>,
+    rewind: Option<rollback::Rewind>,
     mirrors: BTreeMap<Object, Handle>,
     easing: Vec<squeeze::Easing>,
     /// Counts the sets of pieces that were made together.
@@ -61,6 +65,7 @@ pub(crate) struct Makeup {
     layers: Layers,
     /// The hit that made it.
     cause: Arc<Hit>,
+    key: rollback::BreakKey,
 }
 
 impl Makeup {
@@ -144,6 +149,8 @@ impl Debris {
             young: VecDeque::new(),
             holds: BTreeSet::new(),
             level: BTreeMap::new(),
+            shown: BTreeMap::new(),
+            rewind: None,
             mirrors: BTreeMap::new(),
             easing: Vec::new(),
             broods: 0,
@@ -161,7 +168,9 @@ impl Debris {
         if self.settings.debris == DebrisMode::Off {
             changes.clear();
         }
-        for object in rebuilt.drain(..) {
+        // While ticks are simulated again only breaks and resets matter. The rest is caught up with afterwards.
+        let live = !self.is_ahead_of(gameplay);
+        for object in rebuilt.drain(..).filter(|_| live) {
             self.refresh_mirror(object, gameplay, outbox);
         }
         for change in changes.drain(..) {
@@ -169,13 +178,13 @@ impl Debris {
                 Change::Broke(id, plan) | Change::Crumbled(id, plan) => {
                     self.present(id, &plan, gameplay, outbox)
                 }
-                Change::Reset(id) => self.clear(id, outbox),
+                Change::Reset(id) => self.clear(id, gameplay.props[id].life.wrapping_sub(1), outbox),
                 Change::Despawned { prop, unloaded } => {
-                    self.clear(prop, outbox);
+                    self.clear(prop, u32::MAX, outbox);
                     let own = Vec::from_iter(
                         self.mirrors.keys().copied().filter(|object| object.prop() == Some(prop)),
                     );
-                    if unloaded {
+                    if unloaded && live {
                         self.freeze_what_lies_on(
                             &Vec::from_iter(own.iter().map(|object| self.mirrors[object])),
                             outbox,
@@ -183,32 +192,41 @@ impl Debris {
                     }
                     own.into_iter().for_each(|object| self.drop_mirror(object));
                 }
-                Change::Swept(probe, hit) => self.disturb(&probe, &hit, outbox),
-                Change::LevelAdded(id, _) if self.settings.debris == DebrisMode::Simulated => {
-                    let scenery = &gameplay.level[id];
-                    // No friction of its own, so that each piece's profile decides.
-                    let tiles = self.space.add_scenery(
-                        Object::Level(id),
-                        &scenery.shape,
-                        &scenery.pose,
-                        Surface::default(),
-                        scenery.layers,
-                    );
-                    self.level.insert(id, tiles);
-                }
-                Change::LevelRemoved { level: id, unloaded } => {
-                    let tiles = self.level.remove(&id).unwrap_or_default();
-                    if unloaded {
-                        self.freeze_what_lies_on(&tiles, outbox);
-                    } else {
-                        self.thaw_what_rests_on(Object::Level(id), outbox);
-                    }
-                    tiles.into_iter().for_each(|tile| self.space.remove(tile));
+                Change::Swept(probe, hit) if live => self.disturb(&probe, &hit, outbox),
+                Change::LevelAdded(id, _) if live => self.add_level(id, gameplay),
+                Change::LevelRemoved { level, unloaded } if live => {
+                    self.remove_level(level, unloaded, outbox)
                 }
                 _ => {}
             }
         }
         self.keep_to_budgets(outbox);
+    }
+
+    fn add_level(&mut self, id: LevelId, gameplay: &Gameplay) {
+        let scenery = &gameplay.level[id];
+        if self.settings.debris == DebrisMode::Simulated {
+            // No friction of its own, so that each piece's profile decides.
+            let tiles = self.space.add_scenery(
+                Object::Level(id),
+                &scenery.shape,
+                &scenery.pose,
+                Surface::default(),
+                scenery.layers,
+            );
+            let replaced = self.level.insert(id, (scenery.def_digest, tiles));
+            replaced.into_iter().flat_map(|(_, tiles)| tiles).for_each(|tile| self.space.remove(tile));
+        }
+    }
+
+    fn remove_level(&mut self, id: LevelId, unloaded: bool, outbox: &mut Outbox) {
+        let (_, tiles) = self.level.remove(&id).unwrap_or_default();
+        if unloaded {
+            self.freeze_what_lies_on(&tiles, outbox);
+        } else {
+            self.thaw_what_rests_on(Object::Level(id), outbox);
+        }
+        tiles.into_iter().for_each(|tile| self.space.remove(tile));
     }
 
     /// One tick, after gameplay's bodies have moved.
@@ -230,8 +248,9 @@ impl Debris {
         self.keep_to_budgets(outbox);
     }
 
-    pub(crate) fn end_tick(&mut self) {
-        self.tick += 1;
+    /// `tick` is the one that gameplay will simulate next.
+    pub(crate) fn end_tick(&mut self, tick: u64) {
+        self.tick = self.tick.max(tick);
         self.statistics.presentations_this_tick = 0;
     }
 

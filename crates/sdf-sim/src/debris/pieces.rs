@@ -142,10 +142,12 @@ impl Debris {
         (hit.distance > 0.0).then_some(hit)
     }
 
-    /// Removes the debris of every life of a prop.
-    pub(super) fn clear(&mut self, prop: PropId, outbox: &mut Outbox) {
-        let pieces = Vec::from_iter(self.pieces.range(pieces_of(prop)).map(|(id, _)| id));
+    /// Removes the debris of a prop's lives up to `life`.
+    pub(super) fn clear(&mut self, prop: PropId, life: u32, outbox: &mut Outbox) {
+        let pieces =
+            Vec::from_iter(self.pieces.range(pieces_of(prop)).map(|(id, _)| id).filter(|id| id.life <= life));
         self.remove(&pieces, Removal::Cleared, outbox);
+        self.forget(prop, life);
     }
 
     pub(super) fn remove(&mut self, pieces: &[PieceId], reason: Removal, outbox: &mut Outbox) {

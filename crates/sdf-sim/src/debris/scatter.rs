@@ -7,6 +7,7 @@ use sdf_physics::BodyState;
 
 use super::Makeup;
 use super::launch::tumble;
+use super::rollback::BreakKey;
 use crate::PieceSource;
 use crate::catalog::PieceForm;
 use crate::gameplay::{Break, Gameplay, Prop};
@@ -19,7 +20,7 @@ const MAX_SPEED: f32 = 15.0;
 pub(super) fn scatter(
     prop: &Prop,
     plan: &Break,
-    cause: &Arc<Hit>,
+    (key, cause): (BreakKey, &Arc<Hit>),
     gameplay: &Gameplay,
     mut random: Random,
 ) -> Vec<(Makeup, BodyState)> {
@@ -61,6 +62,7 @@ pub(super) fn scatter(
                 form: prop.form.clone(),
                 layers: prop.layers,
                 cause: cause.clone(),
+                key,
             },
             state,
         ))

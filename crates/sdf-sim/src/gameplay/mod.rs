@@ -77,7 +77,7 @@ pub(crate) struct Body {
 
 #[derive(Clone, Serialize)]
 pub(crate) struct Scenery {
-    def_digest: u64,
+    pub(crate) def_digest: u64,
     pub(crate) pose: Pose,
     pub(crate) layers: Layers,
     #[serde(skip)]
@@ -153,6 +153,15 @@ impl Gameplay {
             ("structures", self.structures.hash()),
             ("chunks", self.sections.hash()),
         ]
+    }
+
+    /// The pose of each prop, host body and section.
+    pub(crate) fn poses(&self) -> impl Iterator<Item = (Object, Pose)> + '_ {
+        let props = self.props.range(..).map(|(id, prop)| (Object::Prop(id), prop.state.pose));
+        let bodies = self.bodies.range(..).map(|(id, body)| (Object::Body(id), body.state.pose));
+        props
+            .chain(bodies)
+            .chain(self.sections.range(..).map(|(id, section)| (Object::Section(id), section.state.pose)))
     }
 
     pub(crate) fn prop(&self, id: PropId) -> Result<&Prop> {

@@ -4,6 +4,7 @@ mod commands;
 mod debug;
 mod local;
 mod queries;
+mod rollback;
 mod storing;
 
 use sdf_core::{AssetId, Event, Profile, PropId, Result};
@@ -11,6 +12,7 @@ use sdf_fracture::Asset;
 
 pub use debug::DebugLine;
 pub use queries::{PieceInfo, PieceState, PropInfo};
+pub use rollback::Snapshot;
 
 use crate::debris::Debris;
 use crate::gameplay::{Gameplay, Journal};
@@ -70,17 +72,20 @@ impl World {
     /// Advances one fixed tick.
     pub fn step(&mut self) {
         let Self { gameplay, debris, journal, recorder } = self;
+        debris.catch_up(gameplay, &mut journal.outbox);
         gameplay.solve_structures(journal);
         gameplay.strike_what_is_in_the_way(journal);
         debris.observe(gameplay, journal);
         let consequences = gameplay.move_bodies(journal);
-        debris.step(gameplay, journal);
+        if !debris.is_ahead_of(gameplay) {
+            debris.step(gameplay, journal);
+        }
         for consequence in consequences {
             gameplay.act_on(consequence, journal);
             debris.observe(gameplay, journal);
         }
         gameplay.tick += 1;
-        debris.end_tick();
+        debris.end_tick(gameplay.tick);
         journal.effects.end_tick();
         journal.struck.clear();
         recorder.iter_mut().for_each(|recorder| recorder.tick(gameplay));

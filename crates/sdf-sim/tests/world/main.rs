@@ -17,6 +17,7 @@ mod loot;
 mod modes;
 mod presentation;
 mod recordings;
+mod rollback;
 mod saves;
 mod shards;
 mod soak;

@@ -144,8 +144,17 @@ fn random_commands_keep_the_invariants_and_gameplay_never_depends_on_debris() {
         });
         let mut dice = Dice(Random::new(seed, Purpose::Probe, [0, 0]), ids[0].clone());
         let (mut shown, mut event_ids, mut failures) = (BTreeSet::new(), BTreeSet::new(), 0);
-        let mut save = tight.save(false);
+        let (mut save, mut snapshots) = (tight.save(false), [tight.snapshot(), server.snapshot()]);
         for _ in 0..1500 {
+            if dice.one_in(10) {
+                snapshots = [tight.snapshot(), server.snapshot()];
+            } else if seed % 2 == 1 && dice.one_in(30) {
+                [&mut tight, &mut server]
+                    .into_iter()
+                    .zip(&snapshots)
+                    .for_each(|(room, snapshot)| room.restore(snapshot).unwrap());
+                event_ids.clear();
+            }
             if dice.one_in(60) {
                 save = tight.save(dice.one_in(2));
             }
