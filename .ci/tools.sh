@@ -1,0 +1,34 @@
+# shellcheck shell=bash
+# Installs what the checks need, once. Source it from the top of the repository.
+
+tools=${SDF_TOOLS:-$PWD/target/tools}
+
+step() { printf '\n== %s\n' "$*" && "$@"; }
+
+# need_debian PACKAGE...
+need_debian() {
+  if ! dpkg -s "$@" >/dev/null 2>&1; then
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" >/dev/null
+  fi
+}
+
+# need_conda NAME PACKAGE...: installs them from conda-forge into $tools/NAME.
+need_conda() {
+  local folder=$tools/$1
+  shift
+  if [ "$(cat "$folder/installed" 2>/dev/null)" != "$*" ]; then
+    command -v micromamba >/dev/null || { echo "Install micromamba, which fetches: $*" >&2 && return 1; }
+    rm -rf "$folder"
+    micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "$@" >&2
+    echo "$*" >"$folder/installed"
+  fi
+}
+
+# Cargo of the oldest Rust that we support, for other targets. It builds into target/cross.
+cross_cargo() {
+  need_conda rust rust=1.94.0 rust-src=1.94.0 rust-std-{wasm32-unknown-unknown,aarch64-unknown-linux-gnu}=1.94.0
+  RUSTC=$tools/rust/bin/rustc CARGO_TARGET_DIR=$PWD/target/cross "$tools/rust/bin/cargo" "$@"
+}
