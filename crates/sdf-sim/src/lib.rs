@@ -30,6 +30,7 @@ struct Readme;
 mod catalog;
 mod clock;
 mod command;
+mod convention;
 mod cosmetic;
 mod debris;
 mod defs;
@@ -48,6 +49,7 @@ mod world;
 
 pub use clock::TickClock;
 pub use command::{Command, Struck};
+pub use convention::{Convention, Conversion, Convert};
 pub use cosmetic::{AnyEvent, CosmeticEvent, CosmeticKind, PieceSource, Removal};
 pub use defs::{BodyDef, BodyKind, LevelDef, PhysicsOverride, PropBody, PropDef};
 pub use nalgebra;

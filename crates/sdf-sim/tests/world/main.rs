@@ -5,6 +5,7 @@ mod bad_input;
 mod budgets;
 mod chains;
 mod contacts;
+mod conventions;
 mod debris;
 mod debris_life;
 mod effects;
