@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# What the checks of the npm package share. Source it from the top of the repository.
+
+# shellcheck source=.ci/tools.sh
+source .ci/tools.sh
+
+package=$PWD/crates/sdf-wasm
+export SDF_FIXTURES=$PWD/fixtures
+
+build_package() {
+  local installed=$package/node_modules/.installed-from
+  if ! cmp -s "$package/package-lock.json" "$installed"; then
+    step npm --prefix "$package" ci --silent
+    cp "$package/package-lock.json" "$installed"
+  fi
+  step cross_cargo build --locked --release --package sdf-wasm --target wasm32-unknown-unknown
+  step env SDF_WASM="$PWD/target/cross/wasm32-unknown-unknown/release/sdf_wasm.wasm" \
+    npm --prefix "$package" run --silent build
+}
+
+# Makes $outside, a project away from the checkout that has installed the packed package, and compiles the examples and
+# tests there against that package's own types.
+install_outside() {
+  outside=$(mktemp -d)
+  trap 'rm -rf "$outside"' EXIT
+  (cd "$package" && npm pack --silent --pack-destination "$outside" >/dev/null)
+  echo '{ "private": true, "type": "module" }' >"$outside/package.json"
+  step npm --prefix "$outside" install --silent --offline "$outside"/sdf-wasm-*.tgz
+  cp -r "$package"/{examples,test,tsconfig.json} "$outside"
+  for tool in typescript @types jolt-physics playwright-core vite; do
+    ln -s "$package/node_modules/$tool" "$outside/node_modules/$tool"
+  done
+  step node "$outside/node_modules/typescript/bin/tsc" --project "$outside"
+}
+
+# check_excerpts PAGE FILE...: the page has TypeScript blocks, and each is an excerpt of one of the files.
+check_excerpts() {
+  step node "$package/test/excerpts.mjs" "$@"
+}

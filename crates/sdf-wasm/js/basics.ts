@@ -1,0 +1,55 @@
+/** The types whose form in JavaScript does not follow from their Rust declaration. */
+
+import type { Rejection } from "./generated/data.js";
+
+/** A point or a direction. */
+export type Vec3 = readonly [x: number, y: number, z: number];
+/** A unit quaternion. */
+export type Rotation = readonly [x: number, y: number, z: number, w: number];
+/** A rotation followed by a translation. */
+export type Pose = { translation: Vec3; rotation: Rotation };
+
+/** The host's name for a destructible prop: a whole number from 0 to `Number.MAX_SAFE_INTEGER`. */
+export type PropId = number;
+/** The host's name for one of its own bodies, such as a pawn. */
+export type BodyId = number;
+/** The host's name for a fixed shape of the level. */
+export type LevelId = number;
+/** The content hash of an asset with its profile, as 16 hex digits. */
+export type AssetId = string;
+
+/** In metres, or relative to the diagonal of the prop's box. */
+export type Length = number | `${number}%`;
+/** What `World.save` returned. */
+export type Save = Uint8Array;
+
+/** The shape of a part of the level or of a host body. A typed array holds three numbers for each entry. */
+export type ShapeDef =
+  | { /** Full sizes, centred on the origin. */ box: Vec3 }
+  | { /** The radius. */ ball: number }
+  | { /** Upright; `height` is from tip to tip. */ capsule: { radius: number; height: number } }
+  | { /** The convex hull of these points, or of the 64 that stand out most. */ hull: Vec3[] | Float32Array }
+  | {
+      /** Triangles that collide from both sides. A dynamic body cannot have this shape. */
+      mesh: { points: Vec3[] | Float32Array; triangles: Vec3[] | Uint32Array | Uint16Array };
+    }
+  | {
+      /** Terrain, centred on the origin. A row runs along X; `size` is along X and across the rows. */
+      heightfield: { heights: (number[] | Float32Array)[]; size: [number, number] };
+    };
+
+/** One hit that a command led to. `chipped` knocked out pieces of a prop that was broken already. */
+export type Struck = { prop: PropId } & (
+  | { outcome: "rejected"; reason: Rejection }
+  | { outcome: "survived"; health_lost: number }
+  | { outcome: "destroyed" | "chipped" }
+);
+
+/** A table such as a profile, in which whatever is left out keeps its default. */
+export type Overrides<T> = T extends readonly (number | string | null)[]
+  ? T
+  : T extends readonly (infer Entry)[]
+    ? Overrides<Entry>[]
+    : T extends object
+      ? { [Field in keyof T]?: Overrides<T[Field]> }
+      : T;

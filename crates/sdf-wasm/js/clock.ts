@@ -1,0 +1,23 @@
+import { Handles } from "./boundary.js";
+import { RawClock } from "./generated/sdf.js";
+import { type World, worlds } from "./world.js";
+
+const clocks = new Handles<TickClock, RawClock>("a TickClock");
+
+/** Says how many steps each frame owes. A world knows nothing of real time. */
+export class TickClock {
+  /** A clock at this world's tick rate. */
+  constructor(world: World) {
+    clocks.adopt(this, RawClock.create(worlds.of(world)));
+  }
+
+  /** Takes in a frame of this many seconds, at most a quarter, and returns how often to step. */
+  advance(seconds: number): number {
+    return clocks.of(this).advance(seconds);
+  }
+
+  /** How far the frame lies from the previous tick to the current one, for `Moves.blended`. */
+  get blend(): number {
+    return clocks.of(this).blend();
+  }
+}

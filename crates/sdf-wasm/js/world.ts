@@ -1,0 +1,318 @@
+import { type Asset, assets, wrapAsset } from "./asset.js";
+import type { AssetId, BodyId, LevelId, Overrides, Pose, PropId, Save, Struck, Vec3 } from "./basics.js";
+import { ask, type Bytes, bytes, call, consume, Handles, json } from "./boundary.js";
+import { type AnyEvent, type CosmeticEvent, takeEvents } from "./events.js";
+import type * as data from "./generated/data.js";
+import { RawWorld } from "./generated/sdf.js";
+import { type Collision, type Piece, takePiece } from "./geometry.js";
+import { DebugLines, Moves } from "./moves.js";
+import { type ProfileSource, profileText } from "./profiles.js";
+import { Snapshot, snapshots } from "./storing.js";
+
+export const worlds = new Handles<World, RawWorld>("a World");
+
+/** What a world is made with. */
+export type WorldOptions = Overrides<data.Settings> & {
+  /** The axes, units and winding of all that goes in and comes out. Default `gltf`, which is three.js's too. */
+  convention?: data.Convention;
+  /** Whether it keeps a recording of all that is done to it. Default false. */
+  recorded?: boolean;
+};
+
+/** Where to move something. Without a rotation it keeps the one that it has. */
+export type Placement = Pick<Pose, "translation"> & Partial<Pose>;
+
+/**
+ * Destructible props, the level they stand in, and their debris.
+ *
+ * A call that throws changes nothing. Units in these comments are those of the `gltf` convention.
+ */
+export class World {
+  /** An empty world at tick 0. */
+  constructor(options: WorldOptions = {}) {
+    const { convention = "gltf", recorded = false, ...settings } = options ?? {};
+    const raw = call(() => RawWorld.create(json(settings), json(convention), Boolean(recorded)));
+    worlds.adopt(this, raw);
+  }
+
+  private get raw(): RawWorld {
+    return worlds.of(this);
+  }
+
+  /** An exact copy, debris included, that shares the assets. */
+  clone(): World {
+    return worlds.adopt(Object.create(World.prototype), this.raw.copy());
+  }
+
+  /** Gives its memory back without waiting for the garbage collector. */
+  free(): void {
+    worlds.free(this);
+  }
+
+  /** Makes an asset available to props, under a profile. Adding the same pair again gives the same id. */
+  addAsset(asset: Asset, profile: ProfileSource): AssetId {
+    return call(() => this.raw.add_asset(assets.of(asset), profileText(profile)));
+  }
+
+  /** Forgets an asset that no prop is placed from. */
+  removeAsset(asset: AssetId): void {
+    call(() => this.raw.remove_asset(json(asset)));
+  }
+
+  // Commands
+
+  /** Carries out a command now, as part of the coming tick. Returns the hits that it led to, in order. */
+  apply(command: data.Command): Struck[] {
+    return ask(() => this.raw.apply(json(command)));
+  }
+
+  /** Adds a prop under a free id. */
+  spawn(prop: PropId, def: data.PropDef): void {
+    this.apply({ spawn: { prop, def } });
+  }
+
+  /** Removes a prop with its debris. What rested on it falls. */
+  despawn(prop: PropId): void {
+    this.apply({ despawn: { prop } });
+  }
+
+  /** Strikes a prop. The outcome is decided at once. */
+  hit(prop: PropId, hit: data.Hit): Struck {
+    return this.apply({ hit: { prop, hit } })[0];
+  }
+
+  /** Strikes each prop that a probe finds. Returns those hits, and the ones of the chains that they start. */
+  attack(probe: data.Probe, hit: data.Hit): Struck[] {
+    return this.apply({ attack: { probe, hit } });
+  }
+
+  /** Gives a whole prop health, up to its maximum. */
+  heal(prop: PropId, amount: number): void {
+    this.apply({ heal: { prop, amount } });
+  }
+
+  /** Makes a prop whole and clears its debris. */
+  reset(prop: PropId): void {
+    this.apply({ reset: { prop } });
+  }
+
+  /** Changes a prop's exception to its physics mode. */
+  setPhysics(prop: PropId, physics: data.PhysicsOverride): void {
+    this.apply({ set_physics: { prop, physics } });
+  }
+
+  /** Moves a host-moved prop during the next step, and teleports any other. */
+  moveProp(prop: PropId, to: Placement): void {
+    this.apply({ move_prop: { prop, position: to?.translation, rotation: to?.rotation } });
+  }
+
+  /** Adds a fixed shape under a free id. */
+  addLevel(level: LevelId, def: data.LevelDef): void {
+    this.apply({ add_level: { level, def } });
+  }
+
+  /** Adds a host body under a free id. */
+  addBody(body: BodyId, def: data.BodyDef): void {
+    this.apply({ add_body: { body, def } });
+  }
+
+  /** Moves a pawn or kinematic body during the next step, and teleports a dynamic one. */
+  moveBody(body: BodyId, to: Placement): void {
+    this.apply({ move_body: { body, position: to?.translation, rotation: to?.rotation } });
+  }
+
+  // A frame
+
+  /** Advances one fixed tick. */
+  step(): void {
+    this.raw.step();
+  }
+
+  /** Takes the gameplay events since the last call, in order. They pile up until taken. */
+  drainEvents(): data.GameplayEvent[] {
+    return takeEvents(this.raw, () => this.raw.drain_events());
+  }
+
+  /** Takes the cosmetic events since the last call, in order. They pile up until taken. */
+  drainCosmeticEvents(): CosmeticEvent[] {
+    return takeEvents(this.raw, () => this.raw.drain_cosmetic_events());
+  }
+
+  /** Takes the events of both streams, in the order in which they happened. */
+  drainAllEvents(): AnyEvent[] {
+    return takeEvents(this.raw, () => this.raw.drain_all_events());
+  }
+
+  /** One prop's events that have not been taken yet. They stay to be taken. */
+  eventsOf(prop: PropId): AnyEvent[] {
+    return takeEvents(this.raw, () => this.raw.events_of(json(prop)));
+  }
+
+  /** Takes the latest move of everything that moved since the last call. */
+  drainMoved(): Moves {
+    return consume(this.raw.drain_moved(), (raw) => new Moves(raw.objects, raw.previous, raw.current));
+  }
+
+  // Queries, which alter nothing
+
+  /** The tick that the next step simulates. */
+  get tick(): number {
+    return this.raw.tick();
+  }
+
+  /** Its settings. */
+  settings(): data.Settings {
+    return ask(() => this.raw.settings());
+  }
+
+  /** A hash of all gameplay state, in hex. Debris, budgets and pending events never affect it. */
+  hash(): string {
+    return this.raw.hash();
+  }
+
+  /** A hash of the loose pieces. It matches between worlds whose debris mode and budgets match too. */
+  debrisHash(): string {
+    return this.raw.debris_hash();
+  }
+
+  /** An asset that was added, which gives its geometry in this world's convention. */
+  asset(asset: AssetId): Asset {
+    return wrapAsset(call(() => this.raw.asset(json(asset))));
+  }
+
+  /** The profile that an asset was added under. */
+  profile(asset: AssetId): data.Profile {
+    return ask(() => this.raw.profile(json(asset)));
+  }
+
+  /** One prop. */
+  prop(prop: PropId): data.PropInfo {
+    return ask(() => this.raw.prop(json(prop)));
+  }
+
+  /** Every prop, by id. */
+  props(): data.PropInfo[] {
+    return ask(() => this.raw.props());
+  }
+
+  /** Every piece: those left standing, those of structures, and then the loose ones. */
+  pieces(): data.PieceInfo[] {
+    return ask(() => this.raw.pieces());
+  }
+
+  /** The pose of a host body. */
+  bodyPose(body: BodyId): Pose {
+    return ask(() => this.raw.body_pose(json(body)));
+  }
+
+  /** The level shapes, props and host bodies that a probe finds, nearest first. */
+  query(probe: data.Probe): data.Touch[] {
+    return ask(() => this.raw.query(json(probe)));
+  }
+
+  /** The first of those within `length` along `direction`. */
+  castRay(origin: Vec3, direction: Vec3, length: number): data.Touch | null {
+    return this.query({ reach: { ray: { origin, direction, length } } })[0] ?? null;
+  }
+
+  /** The loose pieces that a probe finds, nearest first. */
+  queryDebris(probe: data.Probe): data.Touch[] {
+    return ask(() => this.raw.query_debris(json(probe)));
+  }
+
+  /** What is solid of a prop, scaled and measured from its pivot, for a host with its own physics. */
+  collision(prop: PropId): Collision {
+    return ask(() => this.raw.collision(json(prop)));
+  }
+
+  /** The mesh and materials that a prop's damage stages have given it. */
+  appearance(prop: PropId): data.Appearance {
+    return ask(() => this.raw.appearance(json(prop)));
+  }
+
+  /** A prop's latest change of stage since it was last reset. */
+  lastStageChange(prop: PropId): data.StageChange | null {
+    return ask(() => this.raw.last_stage_change(json(prop)));
+  }
+
+  /** What the standing bonds of a structure carry; null while that is being solved, or if it is no structure. */
+  bondLoads(prop: PropId): data.BondLoad[] | null {
+    return ask(() => this.raw.bond_loads(json(prop)));
+  }
+
+  /** The geometry of a shard that stands in its frame, for a host that did not see it made. */
+  standingShard(piece: data.PieceId): Piece | null {
+    const shard = call(() => this.raw.standing_shard(json(piece)));
+    return shard ? takePiece(shard) : null;
+  }
+
+  /** The edges of the props, bodies and pieces, and the bonds of the structures, that reach into `bounds`. */
+  debugLines(bounds: data.Bounds): DebugLines {
+    const lines = call(() => this.raw.debug_lines(json(bounds)));
+    return consume(lines, (raw) => new DebugLines(raw.objects, raw.positions, raw.colours));
+  }
+
+  // This peer's own debris and effects
+
+  /** Breaks a loose piece into its second-level pieces, which part at `speed`. Returns whether it had any. */
+  splitPiece(piece: data.PieceId, speed: number): boolean {
+    return call(() => this.raw.split_piece(json(piece), json(speed)));
+  }
+
+  /** Requests one of a prop's `custom_effects`, with the point, direction, speed, power and tags of `like`. */
+  requestCustomEffect(prop: PropId, like: data.Hit): void {
+    call(() => this.raw.request_custom_effect(json(prop), json(like)));
+  }
+
+  /** Changes the budgets that are named. What no longer fits goes at once. */
+  setBudgets(budgets: Partial<data.Budgets>): void {
+    call(() => this.raw.set_budgets(json(budgets)));
+  }
+
+  /** How full the budgets are, and what they have cost. */
+  statistics(): data.Statistics {
+    return ask(() => this.raw.statistics());
+  }
+
+  /** Clears the totals. */
+  resetStatistics(): void {
+    this.raw.reset_statistics();
+  }
+
+  /** The latest request for a sound. */
+  lastAudioRequest(): data.AudioRequest | null {
+    return ask(() => this.raw.last_audio_request());
+  }
+
+  /** The latest request for a visual effect. */
+  lastVfxRequest(): data.VfxRequest | null {
+    return ask(() => this.raw.last_vfx_request());
+  }
+
+  // Rollback, saves and recordings
+
+  /** Gameplay as it is now, for `restore`. */
+  snapshot(): Snapshot {
+    return snapshots.adopt(Object.create(Snapshot.prototype), this.raw.snapshot());
+  }
+
+  /** Puts gameplay back as it was. Debris stands still until gameplay is on the same tick again. */
+  restore(snapshot: Snapshot): void {
+    call(() => this.raw.restore(snapshots.of(snapshot)));
+  }
+
+  /** The damage to every prop, or to `props` alone. With `poses`, also where they have moved to. */
+  save(options: { props?: PropId[]; poses?: boolean } = {}): Save {
+    return call(() => this.raw.save(json(options?.props), Boolean(options?.poses)));
+  }
+
+  /** Puts props in their saved state. Spawn them first: a save holds their damage, not the level. */
+  load(save: Bytes): data.LoadReport {
+    return ask(() => this.raw.load(bytes("save", save)));
+  }
+
+  /** The recording from byte `start` on, for `replay` or `sdf replay`; null unless the world is `recorded`. */
+  recording(start = 0): Uint8Array | null {
+    return call(() => this.raw.recording(json(start))) ?? null;
+  }
+}

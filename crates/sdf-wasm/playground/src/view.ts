@@ -1,0 +1,179 @@
+/** Keeps three.js objects in step with a world. */
+
+import type { AnyEvent, Moves, PieceId, PieceInfo, Pose, PropInfo, Vec3, World, WorldObject } from "sdf-wasm";
+import * as THREE from "three";
+import type { Cast } from "./cast.js";
+import type { Kind } from "./kinds.js";
+import { type Part, partOf } from "./model.js";
+
+/** Events after which the same things are still to be drawn. */
+const UNSEEN = new Set<AnyEvent["type"]>(["audio", "vfx", "piece_settled", "piece_thawed", "hit_rejected"]);
+const CRACK = new THREE.LineBasicMaterial({ color: 0xffffff, transparent: true, opacity: 0.85 });
+const UNIT_BOX = new THREE.BoxGeometry().toNonIndexed();
+const PIVOT = new THREE.Vector3();
+
+/** A node that moves with an object, at `offset` from it. */
+type Rider = { node: THREE.Object3D; offset: THREE.Vector3 };
+
+function pieceKey({ prop, life, index }: PieceId): string {
+  return `piece ${prop} ${life} ${index}`;
+}
+
+function objectKey(object: WorldObject): string {
+  if ("piece" in object) return pieceKey(object.piece);
+  if ("section" in object) return `chunk ${object.section.prop} ${object.section.index}`;
+  return "prop" in object ? `prop ${object.prop}` : "";
+}
+
+export class View {
+  readonly root = new THREE.Group();
+  /** By geometry and owner, so that a node lasts for as long as it shows the same thing. */
+  #nodes = new Map<string, THREE.Object3D>();
+  #riders = new Map<string, Rider[]>();
+  #moves?: { moves: Moves; poses: Float32Array; riders: Rider[][] };
+  #stale = true;
+  // What only events tell.
+  readonly #shards = new Map<string, Part>();
+  readonly #cracks = new Map<string, { prop: number; life: number; geometry: THREE.BufferGeometry }>();
+  readonly #chunkOf = new Map<string, string>();
+
+  constructor(private readonly cast: Cast) {}
+
+  /** Forgets all events, before hearing those of another time. */
+  forget(): void {
+    for (const { geometry } of [...this.#shards.values(), ...this.#cracks.values()]) geometry.dispose();
+    for (const map of [this.#shards, this.#cracks, this.#chunkOf]) map.clear();
+    this.invalidate();
+  }
+
+  /** Says that props have come or gone, of which no event tells. */
+  invalidate(): void {
+    this.#stale = true;
+    this.#moves = undefined;
+  }
+
+  hear(event: AnyEvent): void {
+    const { prop, life } = event;
+    this.#stale ||= !UNSEEN.has(event.type);
+    if (event.type === "shard_made") {
+      this.#shards.set(pieceKey(event.piece), partOf(event.geometry));
+    } else if (event.type === "cracks") {
+      const key = `${prop} ${event.pane}`;
+      const ends = new THREE.Float32BufferAttribute(event.lines.flat(2), 3);
+      this.#cracks.get(key)?.geometry.dispose();
+      this.#cracks.set(key, {
+        prop,
+        life,
+        geometry: new THREE.BufferGeometry().setAttribute("position", ends),
+      });
+    } else if (event.type === "structure_changed") {
+      for (const index of event.loose) this.#chunkOf.delete(pieceKey({ prop, life, index }));
+      for (const chunk of event.chunks) {
+        const key = objectKey({ section: { prop, index: chunk.index } });
+        for (const index of chunk.pieces) this.#chunkOf.set(pieceKey({ prop, life, index }), key);
+      }
+    }
+  }
+
+  /** Takes in the world as it is after a step, an action or a jump in time. Returns whether anything changed. */
+  update(world: World): boolean {
+    const stale = this.#stale;
+    if (stale) this.#rebuild(world);
+    const moves = world.drainMoved();
+    const riders = Array.from(
+      { length: moves.count },
+      (_, entry) => this.#riders.get(objectKey(moves.object(entry))) ?? [],
+    );
+    this.#moves = { moves, riders, poses: new Float32Array(moves.current.length) };
+    return stale || moves.count > 0;
+  }
+
+  /** Draws what moves `share` of the way through the latest tick. Returns whether there is any such thing. */
+  blend(share: number): boolean {
+    if (!this.#moves) return false;
+    const { moves, poses, riders } = this.#moves;
+    moves.blended(share, poses);
+    for (const [entry, own] of riders.entries()) {
+      for (const { node, offset } of own) {
+        node.quaternion.fromArray(poses, 7 * entry + 3);
+        node.position
+          .copy(offset)
+          .applyQuaternion(node.quaternion)
+          .add(scratch.fromArray(poses, 7 * entry));
+      }
+    }
+    return moves.count > 0;
+  }
+
+  #rebuild(world: World): void {
+    const old = this.#nodes;
+    [this.#nodes, this.#riders, this.#stale] = [new Map(), new Map(), false];
+    const show = (name: string, make: () => THREE.Object3D, { pose, scale }: { pose: Pose; scale: Vec3 }) => {
+      const node = old.get(name) ?? make();
+      this.#nodes.set(name, node);
+      node.position.fromArray(pose.translation);
+      node.quaternion.fromArray(pose.rotation);
+      node.scale.fromArray(scale);
+      return node;
+    };
+    const ride = (key: string, node: THREE.Object3D, offset = PIVOT) => {
+      const riders = this.#riders.get(key) ?? [];
+      riders.push({ node, offset });
+      this.#riders.set(key, riders);
+    };
+
+    const props = new Map(world.props().map((prop): [number, PropInfo] => [prop.id, prop]));
+    for (const prop of props.values()) {
+      const kind = this.cast.kindOf(prop.asset);
+      if (!kind || prop.destroyed || prop.structure) continue;
+      const { intact } = kind.model;
+      ride(
+        `prop ${prop.id}`,
+        show(`${prop.id} ${intact.id}`, () => solid(intact, kind), prop),
+      );
+    }
+    for (const piece of world.pieces()) {
+      const kind = this.cast.kindOf(props.get(piece.id.prop)?.asset ?? "");
+      const part = kind && this.#partOf(piece, kind);
+      if (!part) continue;
+      const key = pieceKey(piece.id);
+      const node = show(`${key} ${part.geometry.id}`, () => solid(part.geometry, kind), piece);
+      const carrier = piece.state === "attached" ? `prop ${piece.id.prop}` : this.#chunkOf.get(key);
+      if (carrier) ride(carrier, node, part.centre.clone().multiply(node.scale));
+      ride(key, node);
+    }
+    for (const { prop: id, life, geometry } of this.#cracks.values()) {
+      const prop = props.get(id);
+      if (prop?.life !== life || !prop.destroyed) continue;
+      ride(
+        `prop ${id}`,
+        show(`${geometry.id}`, () => new THREE.LineSegments(geometry, CRACK), prop),
+      );
+    }
+    this.root.clear();
+    for (const node of this.#nodes.values()) this.root.add(node);
+  }
+
+  #partOf({ source }: PieceInfo, kind: Kind): Part | undefined {
+    if ("baked" in source) return kind.model.part(source.baked.index);
+    if ("shard" in source) return this.#shards.get(pieceKey(source.shard));
+    // A scattered mesh is the host's own. Its box stands in for it.
+    const [x, y, z] = kind.profile.debris[source.scatter.entry].size_cm.map((side) => side / 100);
+    const key = `box ${x} ${y} ${z}`;
+    if (!this.#shards.has(key)) {
+      const geometry = UNIT_BOX.clone().scale(x, y, z);
+      geometry.groups = [{ start: 0, count: 36, materialIndex: 0 }];
+      this.#shards.set(key, { geometry, centre: PIVOT });
+    }
+    return this.#shards.get(key);
+  }
+}
+
+const scratch = new THREE.Vector3();
+
+function solid(geometry: THREE.BufferGeometry, { model: { materials } }: Kind): THREE.Mesh {
+  const mesh = new THREE.Mesh(geometry, materials);
+  mesh.castShadow = geometry.groups.some(({ materialIndex = 0 }) => materials[materialIndex].opacity > 0.5);
+  mesh.receiveShadow = true;
+  return mesh;
+}

@@ -1,0 +1,71 @@
+//! What a host reads every frame, as flat arrays: moves and debug lines.
+
+use sdf_sim::{Object, Pose};
+use wasm_bindgen::prelude::wasm_bindgen;
+
+use crate::boundary::Result;
+use crate::world::RawWorld;
+
+/// `js/moves.ts` gives the layout.
+#[wasm_bindgen(getter_with_clone)]
+#[derive(Default)]
+pub struct RawMoves {
+    #[wasm_bindgen(readonly)]
+    pub objects: Vec<f64>,
+    #[wasm_bindgen(readonly)]
+    pub previous: Vec<f32>,
+    #[wasm_bindgen(readonly)]
+    pub current: Vec<f32>,
+}
+
+#[wasm_bindgen(getter_with_clone)]
+#[derive(Default)]
+pub struct RawLines {
+    #[wasm_bindgen(readonly)]
+    pub objects: Vec<f64>,
+    #[wasm_bindgen(readonly)]
+    pub positions: Vec<f32>,
+    #[wasm_bindgen(readonly)]
+    pub colours: Vec<u8>,
+}
+
+#[wasm_bindgen]
+impl RawWorld {
+    pub fn drain_moved(&mut self) -> RawMoves {
+        let mut moves = RawMoves::default();
+        for moved in self.world.drain_moved() {
+            let moved = self.for_host(moved);
+            moves.objects.extend(flat_object(moved.object));
+            moves.previous.extend(flat_pose(&moved.previous));
+            moves.current.extend(flat_pose(&moved.current));
+        }
+        moves
+    }
+
+    pub fn debug_lines(&self, bounds: &str) -> Result<RawLines> {
+        let mut lines = RawLines::default();
+        for line in self.for_host(self.world.debug_lines(&self.given("bounds", bounds)?)?) {
+            lines.objects.extend(flat_object(line.object));
+            lines.positions.extend(line.ends.iter().flatten());
+            lines.colours.extend([line.colour; 2].as_flattened());
+        }
+        Ok(lines)
+    }
+}
+
+fn flat_object(object: Object) -> [f64; 4] {
+    let (kind, id, life, index) = match object {
+        Object::Level(level) => (0, level.0, 0, 0),
+        Object::Prop(prop) => (1, prop.0, 0, 0),
+        Object::Body(body) => (2, body.0, 0, 0),
+        Object::Piece(piece) => (3, piece.prop.0, piece.life, piece.index),
+        Object::Section(section) => (4, section.prop.0, 0, section.index),
+        _ => (-1, 0, 0, 0),
+    };
+    [kind.into(), id as f64, life.into(), index.into()]
+}
+
+fn flat_pose(pose: &Pose) -> [f32; 7] {
+    let (at, turn) = (pose.translation.vector, pose.rotation);
+    [at.x, at.y, at.z, turn.i, turn.j, turn.k, turn.w]
+}
