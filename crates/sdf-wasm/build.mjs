@@ -42,7 +42,7 @@ rmSync("dist", { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 run(process.execPath, [tsc, "--project", "js"], "See above.");
 mkdirSync("dist/generated", { recursive: true });
-for (const file of ["sdf.js", "sdf.d.ts", "sdf_bg.wasm"]) {
+for (const file of ["sdf.js", "sdf_bg.wasm"]) {
   copyFileSync(`js/generated/${file}`, `dist/generated/${file}`);
 }
 copyFileSync("../../LICENSE", "dist/LICENSE");

@@ -4,8 +4,10 @@ import type { Bond } from "./generated/data.js";
 import { RawAsset } from "./generated/sdf.js";
 import { type Collision, type Mass, type Mesh, type Piece, takeMesh, takePiece } from "./geometry.js";
 
+/** @internal */
 export const assets = new Handles<Asset, RawAsset>("an Asset");
 
+/** @internal */
 export function wrapAsset(raw: RawAsset): Asset {
   return assets.adopt(Object.create(Asset.prototype), raw);
 }

@@ -1,4 +1,4 @@
-import { Handles } from "./boundary.js";
+import { fault, Handles } from "./boundary.js";
 import { RawClock } from "./generated/sdf.js";
 import { type World, worlds } from "./world.js";
 
@@ -13,6 +13,7 @@ export class TickClock {
 
   /** Takes in a frame of this many seconds, at most a quarter, and returns how often to step. */
   advance(seconds: number): number {
+    if (typeof seconds !== "number") throw fault("type", "seconds", "expected a number");
     return clocks.of(this).advance(seconds);
   }
 

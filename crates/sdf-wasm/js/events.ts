@@ -15,7 +15,7 @@ export type CosmeticEvent =
 /** An event of either stream. */
 export type AnyEvent = data.GameplayEvent | CosmeticEvent;
 
-/** Reads a list of events, and fetches the geometry that comes with its shards. */
+/** Reads a list of events, and fetches the geometry that comes with its shards. @internal */
 export function takeEvents<Event extends AnyEvent>(world: RawWorld, drain: () => string): Event[] {
   const events = ask<AnyEvent[]>(drain);
   for (const event of events) {

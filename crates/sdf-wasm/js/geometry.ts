@@ -50,12 +50,14 @@ export type Piece = {
   children: number[];
 };
 
+/** @internal */
 export function takeMesh(raw: RawMesh): Mesh {
   return consume(raw, ({ positions, normals, uvs, second_uvs, tangents, colours, triangles, slots }) => {
     return { positions, normals, uvs, second_uvs, tangents, colours, triangles, slots };
   });
 }
 
+/** @internal */
 export function takePiece(raw: RawPiece): Piece {
   return consume(raw, ({ mesh, body }) => {
     const [hulls, mass, children] = JSON.parse(body) as [Hull[], Mass, number[]];

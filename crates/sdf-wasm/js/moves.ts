@@ -47,7 +47,7 @@ export class Moves extends Owned {
   blended(share: number, into: Float32Array = new Float32Array(this.current.length)): Float32Array {
     const { previous, current } = this;
     if (!Number.isFinite(share)) throw fault("value", "share", `must be finite, not ${share}`);
-    if (!(into.length >= current.length)) throw fault("value", "into", `needs ${current.length} numbers`);
+    if (!(into?.length >= current.length)) throw fault("value", "into", `needs ${current.length} numbers`);
     for (let at = 0; at < current.length; at += 7) {
       let [agreement, squared] = [0, 0];
       for (let part = at; part < at + 3; part++) {

@@ -4,6 +4,7 @@ import { ask, type Bytes, bytes, Handles } from "./boundary.js";
 import type { Difference } from "./generated/data.js";
 import { type RawSnapshot, replay as rawReplay } from "./generated/sdf.js";
 
+/** @internal */
 export const snapshots = new Handles<Snapshot, RawSnapshot>("a Snapshot");
 
 /** An exact copy of a world's gameplay, from `World.snapshot`. For a copy with debris, clone the world. */

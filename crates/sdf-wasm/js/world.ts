@@ -9,6 +9,7 @@ import { DebugLines, Moves } from "./moves.js";
 import { type ProfileSource, profileText } from "./profiles.js";
 import { Snapshot, snapshots } from "./storing.js";
 
+/** @internal */
 export const worlds = new Handles<World, RawWorld>("a World");
 
 /** What a world is made with. */

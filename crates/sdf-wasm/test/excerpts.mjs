@@ -9,6 +9,8 @@ const [page, ...sources] = process.argv.slice(2).map((path) => unindented(readFi
 const blocks = [...page.matchAll(/^```ts\n(.*?)^```/gms)].map(([, code]) => code);
 const strays = blocks.filter((code) => !sources.some((source) => source.includes(code)));
 if (blocks.length === 0 || strays.length > 0) {
-  console.error(`Of ${blocks.length} blocks in ${process.argv[2]}, these are in no example:\n\n${strays.join("\n")}`);
+  console.error(
+    `Of ${blocks.length} blocks in ${process.argv[2]}, these are in no example:\n\n${strays.join("\n")}`,
+  );
   process.exit(1);
 }

@@ -74,7 +74,7 @@ export class Physics {
     listener.OnContactValidate = () => Jolt.ValidateResult_AcceptAllContactsForThisBodyPair;
     listener.OnContactPersisted = () => {};
     listener.OnContactRemoved = () => {};
-    listener.OnContactAdded = (first, second, manifold) => {
+    listener.OnContactAdded = (first: number, second: number, manifold: number) => {
       // The normal points from the first body to the second.
       const rise = Jolt.wrapPointer(manifold, Jolt.ContactManifold).mWorldSpaceNormal.GetY();
       const upper = Jolt.wrapPointer(rise > 0 ? second : first, Jolt.Body);

@@ -6,7 +6,7 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { weather } from "./weathering.js";
 import { BLOCKS } from "./yard.js";
 
-const [ZENITH, HORIZON, EARTH] = ["#39506f", "#c9a48a", "#5d4c3e"];
+const [ZENITH, HORIZON, EARTH] = ["#2c4468", "#b99a88", "#5d4c3e"];
 /** The width of the panels, in CSS pixels, and that of the narrowest window that has room beside them. */
 const [SIDE, NARROW] = [306, 860];
 
@@ -33,8 +33,8 @@ export class Stage {
   constructor(private readonly canvas: HTMLCanvasElement) {
     this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
     this.#renderer.shadowMap.enabled = true;
-    this.#renderer.toneMapping = THREE.NeutralToneMapping;
-    this.#camera.position.set(2.3, 2.7, 8.6);
+    this.#renderer.toneMapping = THREE.ACESFilmicToneMapping;
+    this.#camera.position.set(2.1, 2.75, 7.7);
     this.#controls = new OrbitControls(this.#camera, canvas);
     Object.assign(this.#controls, {
       maxPolarAngle: 1.52,
@@ -42,7 +42,7 @@ export class Stage {
       maxDistance: 22,
       zoomToCursor: true,
     });
-    this.#controls.target.set(-0.3, 0.85, -0.3);
+    this.#controls.target.set(-0.3, 0.95, -0.3);
     this.#controls.update();
     this.#controls.addEventListener("change", () => {
       this.dirty = true;
@@ -51,7 +51,7 @@ export class Stage {
     this.scene.background = this.scene.environment = sky();
     this.scene.environmentIntensity = 0.9;
     this.scene.fog = new THREE.Fog(HORIZON, 11, 38);
-    this.scene.add(sun(), new THREE.HemisphereLight(0xbcd0ff, 0x8a7058, 0.55), ground(), this.#lines);
+    this.scene.add(sun(), new THREE.HemisphereLight(0xd6dcf0, 0x8a7058, 0.7), ground(), this.#lines);
     for (const { size, at, colour } of BLOCKS) {
       const material = weather(new THREE.MeshStandardMaterial({ color: colour, roughness: 0.95 }));
       const block = new THREE.Mesh(new THREE.BoxGeometry(...size).translate(...at), material);
@@ -114,7 +114,7 @@ function painted(
 function sky(): THREE.Texture {
   const texture = painted(256, 128, (pen) => {
     const gradient = pen.createLinearGradient(0, 0, 0, 128);
-    const stops = { 0: "#8fa9d0", 0.3: "#5c779f", 0.43: ZENITH, 0.495: HORIZON, 0.53: HORIZON, 0.6: EARTH };
+    const stops = { 0: "#8fa9d0", 0.3: "#5c779f", 0.45: ZENITH, 0.495: HORIZON, 0.53: HORIZON, 0.6: EARTH };
     for (const [at, colour] of Object.entries(stops)) gradient.addColorStop(Number(at), colour);
     pen.fillStyle = gradient;
     pen.fillRect(0, 0, 256, 128);
@@ -124,7 +124,7 @@ function sky(): THREE.Texture {
 }
 
 function sun(): THREE.Light {
-  const light = new THREE.DirectionalLight(0xffdcb0, 3.1);
+  const light = new THREE.DirectionalLight(0xffe6c8, 3.0);
   light.position.set(-7, 6.5, 7);
   light.castShadow = true;
   light.shadow.mapSize.set(2048, 2048);

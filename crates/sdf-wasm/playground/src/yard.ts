@@ -44,14 +44,14 @@ export const PLACES: Place[] = [
 /** A fixed box of the level. */
 export type Block = { size: Vec3; at: Vec3; colour: number };
 
-const [PLASTER, TRIM] = [0xe2d3b6, 0x8d8579];
+const [PLASTER, TRIM] = [0xc9bba2, 0x8d8579];
 
 /** The wall that the window is set in. */
 export const BLOCKS: Block[] = [
   { size: [0.8, 2.8, 0.36], at: [1.05, 1.4, -2], colour: PLASTER },
   { size: [0.8, 2.8, 0.36], at: [3.15, 1.4, -2], colour: PLASTER },
-  { size: [1.3, 0.72, 0.36], at: [2.1, 0.36, -2], colour: PLASTER },
-  { size: [1.3, 0.5, 0.36], at: [2.1, 2.55, -2], colour: PLASTER },
+  { size: [1.3, 0.72, 0.3], at: [2.1, 0.36, -2], colour: PLASTER },
+  { size: [1.3, 0.5, 0.3], at: [2.1, 2.55, -2], colour: PLASTER },
   { size: [1.5, 0.08, 0.52], at: [2.1, 0.761, -2], colour: TRIM },
   { size: [3.06, 0.1, 0.52], at: [2.1, 2.85, -2], colour: TRIM },
 ];

@@ -14,7 +14,7 @@ function complaints(samples: Record<string, unknown>): string[] {
   );
   writeFileSync(file, ['import type * as sdf from "sdf-wasm";', ...lines].join("\n"));
   const options = { strict: true, module: ts.ModuleKind.NodeNext, target: ts.ScriptTarget.ES2022, types: [] };
-  const found = ts.getPreEmitDiagnostics(ts.createProgram([file], options));
+  const found = ts.getPreEmitDiagnostics(ts.createProgram([file], { ...options, skipDefaultLibCheck: true }));
   rmSync(file);
   return found.map(({ messageText }) => ts.flattenDiagnosticMessageText(messageText, "\n"));
 }

@@ -6,8 +6,8 @@ import { add, assertNear, floored, ofType, potOnCrate, run, SMASH } from "../kit
 test("a hit says what it did", () => {
   const world = potOnCrate();
   assert.deepEqual(world.hit(1, { power: "very_light" }), { prop: 1, outcome: "rejected", reason: "power" });
-  const survived = { prop: 1, outcome: "survived", health_lost: 30.1 };
-  assert.deepEqual(world.hit(1, { power: "light", damage: 30.1 }), survived);
+  const survived = { prop: 1, outcome: "survived", health_lost: 30.5 };
+  assert.deepEqual(world.hit(1, { power: "light", damage: 30.5 }), survived);
   world.heal(1, 100);
   assert.equal(world.prop(1).health, 100);
   assert.deepEqual(world.hit(1, SMASH), { prop: 1, outcome: "destroyed" });
