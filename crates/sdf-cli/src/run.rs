@@ -33,7 +33,7 @@ pub struct Arguments {
     /// Write a recording for `sdf replay`
     #[arg(long, value_name = "OUT")]
     record: Option<PathBuf>,
-    /// Simulate every tick again from a copy, and fail if it comes out differently
+    /// Roll back and simulate every tick again, and fail if it comes out differently
     #[arg(long)]
     sync_test: bool,
 }
@@ -66,8 +66,11 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     } else {
         console::print(&timeline::describe(&film, &report))
     }?;
-    if let Some(tick) = report.first_desync {
-        console::error(&format!("tick {tick} came out differently when it was simulated again from a copy"));
+    if let Some(desync) = report.desync {
+        console::error(&format!(
+            "tick {} came out differently when simulated again: {}",
+            desync.tick, desync.what
+        ));
         return Ok(ExitCode::FAILURE);
     }
     Ok(ExitCode::SUCCESS)

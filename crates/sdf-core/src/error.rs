@@ -27,8 +27,10 @@ pub enum Code {
     Mesh,
     /// The bytes of a baked asset are damaged or of a newer format.
     Asset,
-    /// The bytes of a save or a recording are damaged or of a newer format.
+    /// The bytes of a save, recording, snapshot or update are damaged or of a newer format.
     Stored,
+    /// A snapshot or an update is from another simulation version, or from a world that this one does not match.
+    OutOfSync,
     /// A bake would overwrite an existing setup.
     SetupExists,
     /// The prop must simulate, has no usable simple collision, and generating it is switched off.
@@ -89,6 +91,7 @@ impl Code {
             Self::Mesh => "SDF-MESH-001",
             Self::Asset => "SDF-ASSET-001",
             Self::Stored => "SDF-STORED-001",
+            Self::OutOfSync => "SDF-NET-001",
             Self::SetupExists => "SDF-AUTH-001",
             Self::CollisionNeeded => "SDF-AUTH-PHYS-001",
             Self::CollisionFailed => "SDF-AUTH-PHYS-002",

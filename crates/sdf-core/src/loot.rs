@@ -1,12 +1,12 @@
 //! What a break gives.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::rules::CM_PER_M;
 use crate::{Hit, LootMode, Profile, Vec3};
 
 /// The loot of one break.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Loot {
     /// The profile's.

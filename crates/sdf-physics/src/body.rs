@@ -9,13 +9,13 @@ use crate::Shape;
 use crate::convert::{from_vector, to_rotation, to_vector};
 
 /// A body in one [`Space`](crate::Space), or in a copy of it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Handle(pub(crate) ColliderHandle);
 
 /// Mass in the form that the solver takes.
 ///
 /// A body gets exactly one of these and no density, because Rapier adds masses with the platform's maths.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct BodyMass(pub(crate) MassProperties);
 
 impl BodyMass {
@@ -55,9 +55,10 @@ impl BodyMass {
 }
 
 /// What moves a body.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub enum Motion {
     /// Nothing.
+    #[default]
     Fixed,
     /// [`Space::drive`](crate::Space::drive). It pushes dynamic bodies and is never pushed.
     Driven,

@@ -1,6 +1,6 @@
 //! One Rapier world: adding, moving and removing bodies, stepping, and exact copies.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rapier3d::pipeline::PhysicsWorld;
 use rapier3d::prelude::{
@@ -12,6 +12,7 @@ use sdf_core::{Bounds, Layers, Pose, Vec3};
 
 use crate::convert::{from_aabb, from_pose, from_vector, to_pose, to_vector};
 use crate::dispatcher::Dispatcher;
+use crate::puppets::Puppet;
 use crate::{BodySpec, BodyState, Handle, Motion, Shape, Surface, tile};
 
 /// How deep a sweep lets a body sink, in metres. At Rapier's 5 mm, pots pass through 2 cm floors.
@@ -31,22 +32,26 @@ pub enum Role {
     Gameplay,
     /// Many small bodies that only have to look right.
     Debris,
+    /// Nothing simulates: bodies are put where another space says, by [`Space::place`].
+    Puppets,
 }
 
 /// A physics world whose bodies carry tags of type `T`. A clone goes on exactly as the original does.
 pub struct Space<T> {
     pub(crate) rapier: PhysicsWorld,
-    role: Role,
+    pub(crate) role: Role,
     /// By collider index.
-    entries: Vec<Option<(T, Shape)>>,
+    pub(crate) entries: Vec<Option<(T, Shape)>>,
     /// Pairs that pass through each other, the lower tag first.
     passing: BTreeSet<(T, T)>,
     /// Whether a step has work to do even if everything sleeps.
-    edited: bool,
+    pub(crate) edited: bool,
     /// Bodies added or edited since the last step, which Rapier may not count as awake yet.
-    roused: Vec<ColliderHandle>,
+    pub(crate) roused: Vec<ColliderHandle>,
     awake_before_step: Vec<RigidBodyHandle>,
     stirred: Vec<Handle>,
+    /// By collider index, the bodies that move in a space of [`Role::Puppets`].
+    pub(crate) puppets: BTreeMap<usize, Puppet>,
 }
 
 impl<T: Copy + Ord + Sync> Space<T> {
@@ -67,6 +72,7 @@ impl<T: Copy + Ord + Sync> Space<T> {
                 solver.contact_clustering = false;
             }
             Role::Debris => solver.num_solver_iterations = 2,
+            Role::Puppets => {}
         }
         Self {
             rapier,
@@ -77,6 +83,7 @@ impl<T: Copy + Ord + Sync> Space<T> {
             roused: Vec::new(),
             awake_before_step: Vec::new(),
             stirred: Vec::new(),
+            puppets: BTreeMap::new(),
         }
     }
 
@@ -95,7 +102,7 @@ impl<T: Copy + Ord + Sync> Space<T> {
             .solver_groups(layer_groups(spec.layers))
             // Only these groups spare the work of finding contacts, and among debris the broods need that most.
             .collision_groups(match self.role {
-                Role::Gameplay => layer_groups(spec.layers),
+                Role::Gameplay | Role::Puppets => layer_groups(spec.layers),
                 Role::Debris => groups(spec.brood),
             });
         if spec.passable {
@@ -112,9 +119,11 @@ impl<T: Copy + Ord + Sync> Space<T> {
             }
             None => self.rapier.insert_collider(collider.position(to_pose(&spec.state.pose)), None),
         };
-        let PhysicsWorld { broad_phase, colliders, bodies, integration_parameters, .. } = &mut self.rapier;
-        let aabb = colliders[handle].compute_broad_phase_aabb(integration_parameters, bodies);
-        broad_phase.set_aabb(integration_parameters, handle, aabb);
+        self.show_to_queries(handle);
+        if self.role == Role::Puppets && !matches!(spec.motion, Motion::Fixed) {
+            let dynamic = matches!(spec.motion, Motion::Dynamic(_));
+            self.puppets.insert(slot(handle), Puppet { dynamic, state: spec.state });
+        }
         if self.entries.len() <= slot(handle) {
             self.entries.resize(slot(handle) + 1, None);
         }
@@ -126,8 +135,15 @@ impl<T: Copy + Ord + Sync> Space<T> {
         Handle(handle)
     }
 
+    pub(crate) fn show_to_queries(&mut self, handle: ColliderHandle) {
+        let PhysicsWorld { broad_phase, colliders, bodies, integration_parameters, .. } = &mut self.rapier;
+        let aabb = colliders[handle].compute_broad_phase_aabb(integration_parameters, bodies);
+        broad_phase.set_aabb(integration_parameters, handle, aabb);
+    }
+
     fn rigid_body(&self, spec: &BodySpec) -> Option<RigidBodyBuilder> {
         let body = match spec.motion {
+            _ if self.role == Role::Puppets => return None,
             Motion::Fixed => return None,
             Motion::Driven => RigidBodyBuilder::kinematic_position_based(),
             Motion::Dynamic(_) => RigidBodyBuilder::dynamic()
@@ -168,6 +184,7 @@ impl<T: Copy + Ord + Sync> Space<T> {
             Some(body) => drop(self.rapier.remove_body(body)),
             None => drop(self.rapier.remove_collider(handle.0)),
         }
+        self.puppets.remove(&slot(handle.0));
         self.entries[slot(handle.0)] = None;
         self.edited = true;
     }
@@ -236,6 +253,9 @@ impl<T: Copy + Ord + Sync> Space<T> {
             return;
         }
         self.edited = false;
+        if self.role == Role::Puppets {
+            return self.tidy_puppets();
+        }
         self.roused.clear();
         self.awake_before_step.clear();
         self.awake_before_step.extend(self.rapier.islands.active_bodies());
@@ -307,7 +327,8 @@ impl<T: Copy + Ord + Sync> Space<T> {
     /// A body's pose and motion.
     pub fn state(&self, handle: Handle) -> BodyState {
         let Some(body) = self.body(handle) else {
-            return BodyState::at(from_pose(self.collider(handle).position()));
+            let fixed = || BodyState::at(from_pose(self.collider(handle).position()));
+            return self.puppets.get(&slot(handle.0)).map_or_else(fixed, |puppet| puppet.state);
         };
         BodyState {
             pose: from_pose(body.position()),
@@ -325,11 +346,12 @@ impl<T: Copy + Ord + Sync> Space<T> {
     /// Whether the solver moves the body.
     pub fn is_dynamic(&self, handle: Handle) -> bool {
         self.body(handle).is_some_and(RigidBody::is_dynamic)
+            || self.puppets.get(&slot(handle.0)).is_some_and(|puppet| puppet.dynamic)
     }
 
     /// Whether nothing moves the body.
     pub fn is_fixed(&self, handle: Handle) -> bool {
-        self.body(handle).is_none()
+        self.body(handle).is_none() && !self.puppets.contains_key(&slot(handle.0))
     }
 
     /// Whether Rapier has switched the body off because its numbers stopped being finite.
@@ -352,7 +374,7 @@ impl<T: Copy + Ord + Sync> Space<T> {
 
     /// `None` for a collider removed since the last step, which its contacts still name.
     pub(crate) fn live_entry(&self, handle: ColliderHandle) -> Option<&(T, Shape)> {
-        self.entries[slot(handle)].as_ref().filter(|_| self.rapier.colliders.contains(handle))
+        self.entries.get(slot(handle))?.as_ref().filter(|_| self.rapier.colliders.contains(handle))
     }
 
     fn entry(&self, handle: ColliderHandle) -> &(T, Shape) {
@@ -382,12 +404,13 @@ impl<T: Clone> Clone for Space<T> {
             roused: self.roused.clone(),
             awake_before_step: Vec::new(),
             stirred: self.stirred.clone(),
+            puppets: self.puppets.clone(),
             ..*self
         }
     }
 }
 
-fn slot(handle: ColliderHandle) -> usize {
+pub(crate) fn slot(handle: ColliderHandle) -> usize {
     handle.into_raw_parts().0 as usize
 }
 

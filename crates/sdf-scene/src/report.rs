@@ -1,8 +1,8 @@
 //! What happened in a run, in the shape that `sdf run --json` prints.
 
 use sdf_sim::{
-    AnyEvent, CosmeticEvent, CosmeticKind, Event, PhysicsMode, PhysicsStatus, PieceInfo, PieceState, PropId,
-    PropInfo, Rotation, Statistics, Vec3, World,
+    AnyEvent, CosmeticEvent, CosmeticKind, Difference, Event, PhysicsMode, PhysicsStatus, PieceInfo,
+    PieceState, PropId, PropInfo, Rotation, Statistics, Vec3, World,
 };
 use serde::{Serialize, Serializer};
 
@@ -18,9 +18,9 @@ pub struct Report {
     /// [`World::debris_hash`].
     #[serde(serialize_with = "hex")]
     pub debris_hash: u64,
-    /// The first tick that came out differently when simulated again from a copy.
+    /// Where the sync test first failed.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub first_desync: Option<u64>,
+    pub desync: Option<Difference>,
     /// Gameplay events with the sounds, effects and marks among them, in order.
     pub events: Vec<AnyEvent>,
     /// The making, coming, resting and going of pieces, in order.

@@ -1,7 +1,7 @@
 //! Plays a scene.
 
 use sdf_core::{AssetId, Result};
-use sdf_sim::{AnyEvent, Command, DebrisMode, World};
+use sdf_sim::{AnyEvent, Command, DebrisMode, SyncTest, World};
 
 use crate::scene::Cue;
 use crate::{Report, Scene};
@@ -13,7 +13,7 @@ pub struct RunOptions {
     pub ticks: Option<u64>,
     /// Who simulates debris.
     pub debris: Option<DebrisMode>,
-    /// Whether every tick is simulated again from a copy, and compared.
+    /// Whether every tick goes through a [`SyncTest`].
     pub sync_test: bool,
     /// Whether the report gets a recording.
     pub record: bool,
@@ -42,13 +42,13 @@ impl Scene {
         observer.begin(&assets);
         let ticks = options.ticks.unwrap_or(self.ticks);
         let mut report = Report::default();
+        let mut sync_test = options.sync_test.then(|| SyncTest::new(&world)).transpose()?;
         let mut cues = &self.cues[..];
         // Even a run of no ticks places what the scene starts with.
         for tick in 0..ticks.max(1) {
             let is_due = |cue: &Cue| cue.tick == tick && (ticks > 0 || !cue.place.starts_with("commands"));
             let due;
             (due, cues) = cues.split_at(cues.iter().take_while(|cue| is_due(cue)).count());
-            let copy = options.sync_test.then(|| world.clone());
             self.play(&mut world, due, &assets, observer)?;
             report.collect(&mut world, observer);
             if ticks == 0 {
@@ -56,15 +56,9 @@ impl Scene {
             }
             observer.frame(&world);
             world.step();
-            if let Some(mut copy) = copy {
-                self.play(&mut copy, due, &assets, &mut ())?;
-                copy.drain_all_events().for_each(drop);
-                copy.step();
-                if (copy.hash(), copy.debris_hash()) != (world.hash(), world.debris_hash()) {
-                    report.first_desync.get_or_insert(tick);
-                }
-                // Carrying on from the copy also shows up what a copy loses without changing this tick's hash.
-                world = copy;
+            if let Some(test) = sync_test.as_mut().filter(|_| report.desync.is_none()) {
+                report.desync =
+                    test.check(&world, |copy| self.play(copy, due, &assets, &mut ()).map(|()| copy.step()))?;
             }
             report.collect(&mut world, observer);
         }

@@ -93,16 +93,25 @@ impl Catalog {
         Ok(())
     }
 
+    pub(crate) fn held(&self, id: AssetId, scale: &Vec3) -> Option<Arc<Form>> {
+        self.forms.get(&key(id, scale)).map(|(form, _)| form.clone())
+    }
+
     /// The form for a new prop. Call [`Catalog::hold`] if the prop is spawned.
     pub(crate) fn form(&self, id: AssetId, scale: &Vec3) -> Result<Arc<Form>> {
-        if let Some((form, _)) = self.forms.get(&key(id, scale)) {
-            return Ok(form.clone());
+        if let Some(form) = self.held(id, scale) {
+            return Ok(form);
         }
         let (asset, rules) = self.get(id)?;
         scale.iter().try_for_each(|factor| check::within("scale", factor.abs(), 1.0e-3..=1.0e3))?;
         let form = Form::new(id, asset, rules, scale);
         form.map(Arc::new)
             .ok_or_else(|| Error::value("scale", "makes a part of the prop too small or too large"))
+    }
+
+    /// The same assets, with no prop placed from any.
+    pub(crate) fn unused(&self) -> Self {
+        Self { forms: BTreeMap::new(), ..self.clone() }
     }
 
     pub(crate) fn hold(&mut self, form: &Arc<Form>) {
@@ -133,6 +142,13 @@ impl Form {
     /// Whether it is several panes, or has a frame.
     pub(crate) fn is_window(&self) -> bool {
         self.cracks() && self.asset.pieces.len() > 1
+    }
+
+    /// Some of its pieces as one shape. `None` if there are none, or it has no such piece.
+    pub(crate) fn shape_of(&self, pieces: &[u32]) -> Option<Shape> {
+        let part =
+            |&index: &u32| self.pieces.get(index as usize).map(|part| (index, part.centre, &part.shape));
+        Shape::of_parts(pieces.iter().map(part).collect::<Option<Vec<_>>>()?)
     }
 
     fn new(id: AssetId, asset: &Asset, rules: &Arc<Rules>, scale: &Vec3) -> Option<Self> {

@@ -6,11 +6,16 @@ use std::ops::RangeBounds;
 use serde::Serialize;
 use xxhash_rust::xxh64::xxh64;
 
+/// The compact form in which values are hashed and sent, the same on every platform.
+pub(crate) fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("plain lists and numbers always encode")
+}
+
 /// A hash of any serializable value, the same on every platform.
 pub(crate) fn digest(value: &impl Serialize) -> u64 {
     match postcard::to_slice(value, &mut [0; 256]) {
         Ok(bytes) => xxh64(bytes, 0),
-        Err(_) => xxh64(&postcard::to_allocvec(value).expect("plain lists and numbers always encode"), 0),
+        Err(_) => xxh64(&encode(value), 0),
     }
 }
 
@@ -73,5 +78,13 @@ impl<K: Ord, V> std::ops::Index<K> for Ledger<K, V> {
     /// For keys that are known to be present.
     fn index(&self, key: K) -> &V {
         &self.entries[&key].0
+    }
+}
+
+impl<K: Copy + Ord + Serialize, V: Serialize> FromIterator<(K, V)> for Ledger<K, V> {
+    fn from_iter<I: IntoIterator<Item = (K, V)>>(entries: I) -> Self {
+        let mut ledger = Self::default();
+        entries.into_iter().for_each(|(key, value)| ledger.insert(key, value));
+        ledger
     }
 }

@@ -62,9 +62,9 @@ pub use sdf_core::{
     WeightedLoot, WeightedSound, select_effect, select_sound,
 };
 pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Mass, Mesh, Pane, Piece};
-pub use settings::{Budgets, DebrisMode, Settings};
+pub use settings::{Authority, Budgets, DebrisMode, Settings};
 pub use shapes::ShapeDef;
 pub use statistics::{DebrisStatistics, DecalStatistics, RequestStatistics, Statistics};
-pub use stored::{Difference, LoadReport, Replay, Save, replay};
+pub use stored::{Difference, LoadReport, Replay, SIMULATION_VERSION, Save, replay};
 pub use structure::BondLoad;
-pub use world::{DebugLine, PieceInfo, PieceState, PropInfo, Snapshot, World};
+pub use world::{DebugLine, PieceInfo, PieceState, PropInfo, Snapshot, SyncTest, World};

@@ -3,7 +3,7 @@
 use sdf_core::{Result, Vec3, check};
 use serde::{Deserialize, Serialize};
 
-/// A world's settings. Peers must agree on all but `debris` and `budgets`.
+/// A world's settings. Peers must agree on all but `authority`, `debris` and `budgets`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -16,10 +16,26 @@ pub struct Settings {
     pub gravity: Vec3,
     /// What falls below this height is lost, in metres. Default -1,000.
     pub kill_height: f32,
+    /// Who decides gameplay.
+    pub authority: Authority,
     /// Who simulates debris.
     pub debris: DebrisMode,
     /// Limits on debris and effects.
     pub budgets: Budgets,
+}
+
+/// Who decides gameplay.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Authority {
+    /// This world does: alone, or in step with others that get the same commands.
+    #[default]
+    Peer,
+    /// This world does, and keeps what changed for [`World::take_update`](crate::World::take_update).
+    Server,
+    /// A server does. This world takes no commands, and its steps move only debris.
+    Client,
 }
 
 /// Who simulates debris. Gameplay is the same in every mode.
@@ -62,6 +78,7 @@ impl Default for Settings {
             tick_rate: 60,
             gravity: Vec3::new(0.0, -9.81, 0.0),
             kill_height: -1000.0,
+            authority: Authority::default(),
             debris: DebrisMode::default(),
             budgets: Budgets::default(),
         }
@@ -86,6 +103,11 @@ impl Settings {
         check::within("tick_rate", self.tick_rate, 10..=1000)?;
         check::within("kill_height", self.kill_height, -sdf_core::MAX_COORDINATE..=sdf_core::MAX_COORDINATE)?;
         self.gravity.iter().try_for_each(|&part| check::within("gravity", part, -1000.0..=1000.0))
+    }
+
+    /// Those that peers must agree on.
+    pub(crate) fn shared(&self) -> (u64, u32, Vec3, f32) {
+        (self.seed, self.tick_rate, self.gravity, self.kill_height)
     }
 
     /// The length of a tick, in seconds.

@@ -6,12 +6,16 @@ fn hashes(scene: &str, options: &[&str]) -> String {
 }
 
 fn pinned() -> impl Iterator<Item = (&'static str, &'static str)> {
-    include_str!("../../../../fixtures/scenes/hashes.txt").lines().map(|line| line.split_once(' ').unwrap())
+    include_str!("../../../../fixtures/scenes/hashes.txt")
+        .lines()
+        .map(|line| line.split_once(' ').unwrap())
+        .map(|(scene, rest)| (scene, &rest[..33]))
 }
 
 #[test]
 fn the_scenes_and_their_recordings_give_the_pinned_hashes() {
-    assert!(pinned().count() > 0);
+    let files = std::fs::read_dir(fixture("scenes")).unwrap().map(|file| file.unwrap().path());
+    assert_eq!(pinned().count(), files.filter(|path| path.extension().unwrap() == "json").count());
     let recording = tempfile::tempdir().unwrap();
     let path = recording.path().join("run.rec").display().to_string();
     for (scene, expected) in pinned() {
@@ -21,7 +25,7 @@ fn the_scenes_and_their_recordings_give_the_pinned_hashes() {
 }
 
 #[test]
-fn simulating_every_tick_again_from_a_copy_changes_nothing() {
+fn rolling_back_joining_and_cloning_at_every_tick_change_nothing() {
     for (scene, expected) in pinned() {
         assert_eq!(hashes(scene, &["--sync-test", "--threads", "3"]), expected, "{scene}");
     }

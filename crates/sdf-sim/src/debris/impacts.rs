@@ -30,7 +30,7 @@ impl Debris {
             let ordinal = id.index.wrapping_mul(MAX_IMPACTS).wrapping_add(piece.impacts[channel as usize]);
             let occasion = Occasion { prop: id.prop, life: id.life, ordinal, profile: piece.profile(), hit };
             let fast = piece.thresholds()[channel as usize].is_some_and(|least| hit.speed >= Some(least));
-            if fast && effects.debris_impact(channel, occasion, gameplay, outbox) {
+            if fast && effects.debris_impact(channel, occasion, self.tick, gameplay, outbox) {
                 self.pieces.edit(*id, |piece| piece.impacts[channel as usize] += 1);
             }
         }

@@ -248,6 +248,11 @@ impl Debris {
         self.keep_to_budgets(outbox);
     }
 
+    /// The tick that it simulates next. On a client it keeps its own time.
+    pub(crate) fn tick(&self) -> u64 {
+        self.tick
+    }
+
     /// `tick` is the one that gameplay will simulate next.
     pub(crate) fn end_tick(&mut self, tick: u64) {
         self.tick = self.tick.max(tick);

@@ -54,7 +54,7 @@ fn place(gameplay: &Gameplay, object: Object) -> Option<(Pose, Bounds)> {
 impl Debris {
     /// Whether gameplay is on a tick that debris has had already.
     pub(crate) fn is_ahead_of(&self, gameplay: &Gameplay) -> bool {
-        self.tick > gameplay.tick
+        self.rewind.is_some() && self.tick > gameplay.tick
     }
 
     /// Call it when `restored` takes the place of `abandoned`.
@@ -76,6 +76,16 @@ impl Debris {
             .doubtful
             .extend(self.shown.iter().filter(|(key, shown)| !happened(key, shown)).map(|(key, _)| *key));
         self.tick = self.tick.max(restored.tick);
+    }
+
+    /// For a world that has joined others: all its debris goes, and it takes in their level.
+    pub(crate) fn start_over(&mut self, gameplay: &Gameplay, outbox: &mut Outbox) {
+        if self.settings.debris == DebrisMode::Host {
+            Vec::from_iter(self.shown.keys().copied()).into_iter().for_each(|key| self.undo(key, outbox));
+        }
+        self.remove(&Vec::from_iter(self.pieces.range(..).map(|(id, _)| id)), Removal::Cleared, outbox);
+        *self = Self { tick: gameplay.tick, ..Self::new(self.settings.clone()) };
+        gameplay.level.range(..).for_each(|(id, _)| self.add_level(id, gameplay));
     }
 
     /// Notes a break, and returns whether it is new. One that it replaces is undone first, since they share ids.

@@ -51,6 +51,10 @@ impl Decals {
         self.remove(usize::MAX, Some(prop), Removal::Cleared, tick, outbox);
     }
 
+    pub(super) fn clear_all(&mut self, tick: u64, outbox: &mut Outbox) {
+        self.remove(usize::MAX, None, Removal::Cleared, tick, outbox);
+    }
+
     /// Removes the `count` oldest marks, of one prop or of any.
     fn remove(
         &mut self,

@@ -89,12 +89,7 @@ impl Effects {
                     );
                 }
             }
-            Change::Loaded { prop, state: Some(_) } => {
-                gameplay.props[*prop]
-                    .cracks()
-                    .iter()
-                    .for_each(|crack| announce_shards(*prop, crack, gameplay, outbox));
-            }
+            Change::Loaded { prop, state: Some(_), .. } => announce_glass(*prop, gameplay, outbox),
             Change::Lost(prop) | Change::Reset(prop) | Change::Despawned { prop, .. } => {
                 self.decals.clear(*prop, gameplay.tick, outbox);
                 self.quiet_until.remove(prop);
@@ -103,21 +98,29 @@ impl Effects {
         }
     }
 
+    /// For a world that has joined others: its marks go, and the host hears of the glass that is cracked.
+    pub(crate) fn start_over(&mut self, gameplay: &Gameplay, outbox: &mut Outbox) {
+        self.decals.clear_all(gameplay.tick, outbox);
+        self.quiet_until.clear();
+        gameplay.props.range(..).for_each(|(id, _)| announce_glass(id, gameplay, outbox));
+    }
+
     /// Requests a piece's impact, unless its prop's cooldown forbids it. Returns whether it did.
     pub(crate) fn debris_impact(
         &mut self,
         channel: Channel,
         occasion: Occasion,
+        debris_tick: u64,
         gameplay: &Gameplay,
         outbox: &mut Outbox,
     ) -> bool {
         let until = &mut self.quiet_until.entry(occasion.prop).or_default()[channel as usize];
-        if gameplay.tick < *until {
+        if debris_tick < *until {
             return false;
         }
         let cooldown = [occasion.profile.debris_impact_cooldown, occasion.profile.debris_impact_vfx_cooldown]
             [channel as usize];
-        *until = gameplay.tick + gameplay.settings.ticks_lasting(cooldown);
+        *until = debris_tick + gameplay.settings.ticks_lasting(cooldown);
         self.request(channel, Cue::DebrisImpact, occasion, gameplay, outbox);
         true
     }
@@ -176,6 +179,10 @@ impl Effects {
         }
         self.decals.reset_statistics();
     }
+}
+
+fn announce_glass(id: PropId, gameplay: &Gameplay, outbox: &mut Outbox) {
+    gameplay.props[id].cracks().iter().for_each(|crack| announce_shards(id, crack, gameplay, outbox));
 }
 
 /// Hands the host the meshes that it will draw, and the cracks between them.

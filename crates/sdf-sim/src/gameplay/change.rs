@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use sdf_core::{AssetId, BodyId, BondCause, Chunk, Condition, Hit, LevelId, Pose, PropId, Vec3};
+use sdf_core::{
+    AssetId, BodyId, BondCause, Bounds, Chunk, Condition, EventKind, Hit, LevelId, Loot, Pose, Power, PropId,
+    Rejection, Vec3,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::shard::Shard;
@@ -66,9 +69,10 @@ pub(crate) enum Change {
     /// A prop left the world.
     Lost(PropId),
     Reset(PropId),
-    /// A prop takes a saved state if it has one, having just been reset; and a fall that starts now does it no harm.
+    /// A prop is reset if it `changes`, and takes a saved state if it has one. A fall that starts now does it no harm.
     Loaded {
         prop: PropId,
+        changes: bool,
         state: Option<SavedProp>,
     },
     Overridden(PropId, PhysicsOverride),
@@ -96,6 +100,31 @@ pub(crate) enum Change {
     /// A dynamic body left the world, and stays put until the host moves it.
     BodyParked(BodyId),
     BodyRemoved(BodyId),
+    Noticed(PropId, Notice),
+}
+
+/// A gameplay event that goes with no other change.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Notice {
+    Rejected(Rejection, Hit),
+    Landed { height_cm: f32, damage: f32 },
+    Reaction { power: Power, point: Vec3, direction: Vec3, impulse: f32, applied: bool },
+    Loot(Loot),
+    ChunkSettled { chunk: u32, bounds: Bounds },
+}
+
+impl From<Notice> for EventKind {
+    fn from(notice: Notice) -> Self {
+        match notice {
+            Notice::Rejected(reason, hit) => Self::HitRejected { reason, hit },
+            Notice::Landed { height_cm, damage } => Self::Landed { height_cm, damage },
+            Notice::Reaction { power, point, direction, impulse, applied } => {
+                Self::Reaction { power, point, direction, impulse, applied }
+            }
+            Notice::Loot(loot) => Self::Loot(loot),
+            Notice::ChunkSettled { chunk, bounds } => Self::ChunkSettled { chunk, bounds },
+        }
+    }
 }
 
 /// A prop, or more of what stood of it, comes apart.

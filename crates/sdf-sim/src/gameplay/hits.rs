@@ -1,11 +1,9 @@
 //! The hit pipeline, for blows and for landings.
 
-use sdf_core::{
-    Condition, EventKind, Hit, HitOutcome, Loot, PropId, Purpose, Random, Rejection, Result, Verdict,
-};
+use sdf_core::{Condition, Hit, HitOutcome, Loot, PropId, Purpose, Random, Rejection, Result, Verdict};
 use sdf_physics::Landing;
 
-use super::{Break, Change, Gameplay, Journal, Prop};
+use super::{Break, Change, Gameplay, Journal, Notice, Prop};
 use crate::catalog::Form;
 use crate::{Object, Struck};
 
@@ -75,7 +73,7 @@ impl Gameplay {
         };
         let outcome = match judge(prop, before, &pieces, &hit, matches!(aim, Some(None))) {
             Err(reason) => {
-                self.announce(id, EventKind::HitRejected { reason, hit }, journal);
+                self.notice(id, Notice::Rejected(reason, hit), journal);
                 HitOutcome::Rejected(reason)
             }
             Ok(Verdict::Survives(after)) => {
@@ -129,11 +127,7 @@ impl Gameplay {
                 journal,
             )?;
         }
-        self.announce(
-            id,
-            EventKind::Reaction { power: hit.power, point, direction, impulse, applied },
-            journal,
-        );
+        self.notice(id, Notice::Reaction { power: hit.power, point, direction, impulse, applied }, journal);
         Ok(())
     }
 
@@ -144,7 +138,7 @@ impl Gameplay {
         if let Some(loot) =
             Loot::roll(prop.form.rules.profile(), hit, origin, self.space.up(), &prop.reveal, seed)
         {
-            self.announce(id, EventKind::Loot(loot), journal);
+            self.notice(id, Notice::Loot(loot), journal);
         }
     }
 
@@ -161,7 +155,7 @@ impl Gameplay {
             return Ok(());
         }
         let hit = rules.landing_hit(height_cm, landing.speed, self.settings.gravity.norm());
-        self.announce(id, EventKind::Landed { height_cm, damage }, journal);
+        self.notice(id, Notice::Landed { height_cm, damage }, journal);
         if damage > 0.0 {
             self.apply(Change::Fell { prop: id, height_cm, damage }, journal)?;
         }

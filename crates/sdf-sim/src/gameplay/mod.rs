@@ -13,28 +13,33 @@ mod glass;
 mod hits;
 mod impacts;
 mod motion;
+mod packing;
 mod prop;
+mod replication;
 mod saving;
 mod standing;
 mod wounds;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use sdf_core::{
     BodyId, Code, Error, Event, EventId, EventKind, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3,
 };
 use sdf_physics::{BodyState, Fall, Handle, Meeting, Motion, Role, Shape, Space, Surface};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-pub(crate) use change::{Break, Change, Crack};
+pub(crate) use change::{Break, Change, Crack, Notice};
+pub(crate) use packing::PackedGameplay;
 pub(crate) use prop::Prop;
+pub(crate) use replication::{Entry, Log};
 
 use crate::catalog::Catalog;
 use crate::effects::Effects;
 use crate::ledger::{Ledger, digest};
 use crate::outbox::Outbox;
 use crate::structure::Structure;
-use crate::{BodyKind, Object, Settings, Struck};
+use crate::{Authority, BodyKind, Object, Settings, ShapeDef, Struck};
 
 /// Everything in the gameplay world rubs alike, and nothing bounces.
 const SURFACE: Surface =
@@ -73,6 +78,9 @@ pub(crate) struct Body {
     motion: Motion,
     #[serde(skip)]
     handle: Handle,
+    /// For peers that join.
+    #[serde(skip)]
+    shape_def: Arc<ShapeDef>,
 }
 
 #[derive(Clone, Serialize)]
@@ -84,16 +92,19 @@ pub(crate) struct Scenery {
     pub(crate) shape: Shape,
     #[serde(skip)]
     tiles: Vec<Handle>,
+    /// For peers that join.
+    #[serde(skip)]
+    shape_def: Arc<ShapeDef>,
 }
 
 /// A rigid part of a structure. Its pose is where the prop's pivot would be.
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Section {
     /// `None` for a cluster of the pieces that stand.
     pub(crate) fall: Option<Fall>,
     pub(crate) state: BodyState,
     #[serde(skip)]
-    pub(crate) pieces: std::sync::Arc<[u32]>,
+    pub(crate) pieces: Arc<[u32]>,
     /// Of mass, in the prop's space.
     #[serde(skip)]
     pub(crate) centre: Vec3,
@@ -115,12 +126,15 @@ pub(crate) struct Journal {
     pub(crate) struck: Vec<Struck>,
     pub(crate) effects: Effects,
     pub(crate) outbox: Outbox,
+    /// On a server, what its clients have yet to be told.
+    pub(crate) log: Option<Log>,
 }
 
 impl Gameplay {
     pub(crate) fn new(settings: Settings) -> Self {
+        let role = if settings.authority == Authority::Client { Role::Puppets } else { Role::Gameplay };
         Self {
-            space: Space::new(Role::Gameplay, &settings.gravity, settings.step()),
+            space: Space::new(role, &settings.gravity, settings.step()),
             settings,
             tick: 0,
             catalog: Catalog::default(),
@@ -138,9 +152,8 @@ impl Gameplay {
     }
 
     pub(crate) fn hash(&self) -> u64 {
-        let Settings { seed, tick_rate, gravity, kill_height, .. } = self.settings;
         let contents = self.part_hashes().map(|(_, hash)| hash);
-        digest(&(seed, tick_rate, gravity, kill_height, self.tick, self.first_life, contents))
+        digest(&(self.settings.shared(), self.tick, self.first_life, contents))
     }
 
     pub(crate) fn part_hashes(&self) -> [(&'static str, u64); 7] {
@@ -153,6 +166,17 @@ impl Gameplay {
             ("structures", self.structures.hash()),
             ("chunks", self.sections.hash()),
         ]
+    }
+
+    /// The names of the parts whose hashes differ from `theirs` in the bits of `mask`.
+    pub(crate) fn differing_parts(&self, theirs: impl IntoIterator<Item = u64>, mask: u64) -> String {
+        let differing = self
+            .part_hashes()
+            .into_iter()
+            .zip(theirs)
+            .filter(|((_, own), theirs)| (own ^ theirs) & mask != 0);
+        let names = Vec::from_iter(differing.map(|((name, _), _)| name)).join(", ");
+        if names.is_empty() { "settings or tick".into() } else { names }
     }
 
     /// The pose of each prop, host body and section.
@@ -215,6 +239,11 @@ impl Gameplay {
     /// Whether the object is one of the prop's own fittings.
     fn is_fitting(&self, object: Object, prop: PropId) -> bool {
         matches!(object, Object::Body(id) if self.bodies[id].owner == Some(prop))
+    }
+
+    fn notice(&mut self, id: PropId, notice: Notice, journal: &mut Journal) {
+        let done = self.apply(Change::Noticed(id, notice), journal);
+        debug_assert!(done.is_ok(), "only changes that add something can fail");
     }
 
     fn announce(&mut self, id: PropId, kind: EventKind, journal: &mut Journal) {

@@ -1,9 +1,9 @@
 //! The physics half of a tick: move what is awake, follow falls, and note what that leads to.
 
-use sdf_core::{BodyId, EventKind, PropId, SectionId};
+use sdf_core::{BodyId, PropId, SectionId};
 use sdf_physics::{Handle, Landing};
 
-use super::{Change, Gameplay, Journal};
+use super::{Change, Gameplay, Journal, Notice};
 use crate::{BodyKind, Object, PropBody};
 
 /// What a step found, to be acted on once every body has moved.
@@ -32,6 +32,7 @@ impl Gameplay {
             });
         }
         for &(object, previous) in &journal.stirred {
+            journal.log.iter_mut().for_each(|log| log.note_move(object));
             if let Some(handle) = self.handle(object) {
                 journal.outbox.report_move(object, previous, self.space.state(handle).pose);
             }
@@ -49,7 +50,7 @@ impl Gameplay {
             }
             Consequence::ChunkSettled(id) => {
                 let bounds = self.space.bounds(self.sections[id].handle);
-                self.announce(id.prop, EventKind::ChunkSettled { chunk: id.index, bounds }, journal);
+                self.notice(id.prop, Notice::ChunkSettled { chunk: id.index, bounds }, journal);
                 Ok(())
             }
             Consequence::ChunkLost(id) => {

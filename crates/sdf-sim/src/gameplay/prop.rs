@@ -6,8 +6,8 @@ use std::sync::Arc;
 use sdf_core::{
     AssetId, BodyId, Condition, Hit, Layers, PhysicsMode, PhysicsStatus, Pose, StageChange, Vec3,
 };
-use sdf_physics::{BodyState, Fall, Handle};
-use serde::Serialize;
+use sdf_physics::{BodyState, Fall, Handle, Shape};
+use serde::{Deserialize, Serialize};
 
 use super::Break;
 use crate::catalog::{Form, PieceForm};
@@ -18,9 +18,40 @@ use crate::{PhysicsOverride, PropBody, PropDef};
 /// How many attack ids a prop remembers: more than can be in mid-swing at it together.
 const REMEMBERED_ATTACKS: usize = 16;
 
-/// The fields that are serialized are the ones hashed.
+/// Only its facts are hashed.
 #[derive(Clone, Serialize)]
 pub(crate) struct Prop {
+    pub(super) facts: Facts,
+    /// The pieces of glass among those that stand, by index. Their digest stands for them in the hash.
+    #[serde(skip)]
+    pub(crate) shards: Arc<[Arc<Shard>]>,
+    #[serde(skip)]
+    pub(crate) form: Arc<Form>,
+    #[serde(skip)]
+    pub(super) other_form: Option<Arc<Form>>,
+    #[serde(skip)]
+    pub(super) handle: Option<Handle>,
+    /// Events so far in this life, by kind. Not hashed, because a rejected hit has no effects.
+    #[serde(skip)]
+    pub(super) ordinals: Vec<u32>,
+}
+
+impl std::ops::Deref for Prop {
+    type Target = Facts;
+
+    fn deref(&self) -> &Facts {
+        &self.facts
+    }
+}
+
+impl std::ops::DerefMut for Prop {
+    fn deref_mut(&mut self) -> &mut Facts {
+        &mut self.facts
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Facts {
     pub(crate) asset: AssetId,
     pub(super) placed: Pose,
     pub(crate) scale: Vec3,
@@ -43,16 +74,13 @@ pub(crate) struct Prop {
     pub(crate) occasions: u32,
     /// `None` while it is whole; then the pieces that still stand, which are its parts.
     pub(crate) standing: Option<Arc<[u32]>>,
-    /// The pieces of glass among them, by index. Their digest stands for them in the hash.
-    #[serde(skip)]
-    pub(crate) shards: Arc<[Arc<Shard>]>,
     shards_digest: u64,
     pub(super) next_shard: u32,
     pub(super) next_crack: u32,
     /// The health of each pane of a window that has lost some.
     pub(super) pane_health: BTreeMap<u32, f32>,
     /// The asset that it broke into, if not its own.
-    broken_into: Option<AssetId>,
+    pub(super) broken_into: Option<AssetId>,
     pub(crate) state: BodyState,
     pub(super) fall: Fall,
     /// The tick at which a save last spoke for it.
@@ -61,15 +89,6 @@ pub(crate) struct Prop {
     pub(crate) last_wake_count: u32,
     pub(crate) last_fall_height_cm: f32,
     pub(crate) last_fall_damage: f32,
-    #[serde(skip)]
-    pub(crate) form: Arc<Form>,
-    #[serde(skip)]
-    other_form: Option<Arc<Form>>,
-    #[serde(skip)]
-    pub(super) handle: Option<Handle>,
-    /// Events so far in this life, by kind. Not hashed, because a rejected hit has no effects.
-    #[serde(skip)]
-    ordinals: Vec<u32>,
 }
 
 impl Prop {
@@ -77,7 +96,7 @@ impl Prop {
     pub(super) fn new(def: &PropDef, placed: Pose, form: Arc<Form>, life: u32) -> Self {
         let arrived_as =
             if def.parent.is_some() && def.body == PropBody::Fixed { PropBody::Host } else { def.body };
-        Self {
+        let facts = Facts {
             asset: def.asset,
             placed,
             scale: def.scale,
@@ -88,7 +107,6 @@ impl Prop {
             group: def.group,
             loot_point: def.loot_point,
             reveal: def.reveal.clone(),
-
             stages: Vec::new(),
             occasions: 0,
             physics: def.physics,
@@ -97,13 +115,11 @@ impl Prop {
             life,
             condition: form.rules.undamaged(),
             standing: None,
-            shards: Arc::default(),
             shards_digest: 0,
             next_shard: form.pieces.len() as u32,
             next_crack: 0,
             pane_health: BTreeMap::new(),
             broken_into: None,
-            other_form: None,
             state: BodyState::at(placed),
             fall: Fall::from_height(0.0),
             loaded_at: None,
@@ -111,10 +127,8 @@ impl Prop {
             last_wake_count: 0,
             last_fall_height_cm: 0.0,
             last_fall_damage: 0.0,
-            form,
-            handle: None,
-            ordinals: Vec::new(),
-        }
+        };
+        Self { facts, shards: Arc::default(), form, other_form: None, handle: None, ordinals: Vec::new() }
     }
 
     pub(crate) fn is_whole(&self) -> bool {
@@ -151,6 +165,15 @@ impl Prop {
             .pieces
             .get(index as usize)
             .or_else(|| Some(&self.shard(index)?.built(&self.form)?.form))
+    }
+
+    /// What is solid of it. A structure's sections are solid in its stead.
+    pub(super) fn shape(&self) -> Option<Shape> {
+        let part = |&index: &u32| self.part(index).map(|part| (index, part.centre, &part.shape));
+        match &self.standing {
+            None => self.form.shape.clone().filter(|_| self.form.graph.is_none()),
+            Some(standing) => Shape::of_parts(standing.iter().filter_map(part)),
+        }
     }
 
     pub(super) fn set_shards(&mut self, shards: Arc<[Arc<Shard>]>) {

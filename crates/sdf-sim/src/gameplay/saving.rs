@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sdf_core::{EventKind, Pose, PropId, Result, check};
+use sdf_core::{Pose, PropId, Result, check};
 
 use super::{Change, Gameplay, Journal, Prop};
 use crate::catalog::Form;
@@ -133,18 +133,10 @@ impl Gameplay {
             .map(|(id, _)| id)
             .filter(|id| region.as_ref().is_none_or(|region| region.contains(id)));
         for id in Vec::from_iter(ids) {
-            let (state, earlier) = (states.remove(&id), journal.outbox.events.len());
+            let state = states.remove(&id);
             let changes =
                 state.is_some() || self.saved(id, self.props[id].body == PropBody::Dynamic).is_some();
-            if changes {
-                self.apply(Change::Reset(id), journal)?;
-            }
-            self.apply(Change::Loaded { prop: id, state }, journal)?;
-            // The steps by which it got there would make a host play them.
-            journal.outbox.events.truncate(earlier);
-            if changes {
-                self.announce(id, EventKind::Loaded, journal);
-            }
+            self.apply(Change::Loaded { prop: id, changes, state }, journal)?;
         }
         Ok(())
     }

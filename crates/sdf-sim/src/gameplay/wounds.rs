@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sdf_core::{
-    BondCause, EventKind, FALL_TAG, Hit, HitOutcome, Pose, PropId, Purpose, Random, Rejection, Result,
-    SectionId, Vec3,
+    BondCause, FALL_TAG, Hit, HitOutcome, Pose, PropId, Purpose, Random, Rejection, Result, SectionId, Vec3,
 };
 use sdf_physics::{BodySpec, BodyState, Landing, Motion, Role, Space};
 
-use super::{Change, Gameplay, Journal, SURFACE};
+use super::{Change, Gameplay, Journal, Notice, SURFACE};
 use crate::structure::{BLOW_TIME, Place, Push};
 use crate::{Object, Probe, Reach, Struck};
 
@@ -42,7 +41,7 @@ impl Gameplay {
         let outcome = match passed {
             Ok(nearest) => self.wound(id, &hit, nearest, probe, chain_depth, journal)?,
             Err(reason) => {
-                self.announce(id, EventKind::HitRejected { reason, hit }, journal);
+                self.notice(id, Notice::Rejected(reason, hit), journal);
                 HitOutcome::Rejected(reason)
             }
         };

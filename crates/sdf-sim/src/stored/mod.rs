@@ -1,11 +1,15 @@
-//! What a host stores: saves and recordings. Both are a header, and then frames that each check themselves.
+//! The bytes that a host stores or sends. Each kind is a header, and then frames that check themselves.
 
+mod network;
 mod recording;
 mod save;
 
 use sdf_core::{Code, Error, Result};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
+pub use network::SIMULATION_VERSION;
+pub(crate) use network::{Joining, Place, Update};
 pub(crate) use recording::Recorder;
 pub use recording::{Difference, Replay, replay};
 pub(crate) use save::{Damage, SavedProp};
@@ -17,6 +21,8 @@ struct Format {
     magic: &'static [u8; 8],
     version: u32,
     noun: &'static str,
+    /// Whether its version is the simulation's, because it is sent and never stored.
+    transient: bool,
 }
 
 impl Format {
@@ -28,6 +34,19 @@ impl Format {
         Error::new(Code::Stored, format!("the {} is damaged or cut short", self.noun))
     }
 
+    /// A header and one frame.
+    fn seal(&self, value: &impl Serialize) -> Vec<u8> {
+        let mut bytes = self.header();
+        write_frame(&mut bytes, &mut 0, &crate::ledger::encode(value));
+        bytes
+    }
+
+    fn unseal<'a, T: Deserialize<'a>>(&'a self, bytes: &'a [u8]) -> Result<T> {
+        let mut frames = self.open(bytes)?;
+        let payload = frames.next()?.filter(|_| frames.rest.is_empty());
+        payload.and_then(|payload| postcard::from_bytes(payload).ok()).ok_or_else(|| self.damaged())
+    }
+
     /// The frames after the header.
     fn open<'a>(&'a self, bytes: &'a [u8]) -> Result<Frames<'a>> {
         let rest = bytes
@@ -35,6 +54,13 @@ impl Format {
             .ok_or_else(|| Error::new(Code::Stored, format!("this is not an SDF {}", self.noun)))?;
         let (version, rest) = rest.split_first_chunk().ok_or_else(|| self.damaged())?;
         let version = u32::from_le_bytes(*version);
+        if version != self.version && self.transient {
+            let message = format!(
+                "the {} is of simulation version {version} and this is {}; peers must run the same",
+                self.noun, self.version
+            );
+            return Err(Error::new(Code::OutOfSync, message));
+        }
         if version != self.version {
             return Err(Error::new(
                 Code::Stored,

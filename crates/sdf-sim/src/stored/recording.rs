@@ -12,9 +12,9 @@ use serde::de::DeserializeOwned;
 
 use super::{Format, Frames, write_frame};
 use crate::gameplay::Gameplay;
-use crate::{Command, DebrisMode, Settings, World};
+use crate::{Authority, Command, DebrisMode, SIMULATION_VERSION, Settings, World};
 
-const FORMAT: Format = Format { magic: b"SDF_RECD", version: 1, noun: "recording" };
+const FORMAT: Format = Format { magic: b"SDF_RECD", version: 1, noun: "recording", transient: false };
 /// Bytes are shared with copies of the world in blocks of about this many.
 const BLOCK: usize = 4096;
 
@@ -36,7 +36,7 @@ pub(crate) struct Recorder {
 impl Recorder {
     pub(crate) fn new(settings: &Settings) -> Self {
         let mut recorder = Self { blocks: Vec::new(), tail: FORMAT.header(), chain: 0 };
-        recorder.write(&entry(SETTINGS, settings));
+        recorder.write(&entry(SETTINGS, &(SIMULATION_VERSION, settings)));
         recorder
     }
 
@@ -96,11 +96,13 @@ pub struct Replay {
     pub hash: u64,
     /// Whether the bytes end within an entry, as after a crash.
     pub cut_short: bool,
+    /// That of the world that recorded it. Unless it is [`SIMULATION_VERSION`], nothing was compared.
+    pub simulation_version: u32,
     /// Where it first came out differently, at which it stopped.
     pub difference: Option<Difference>,
 }
 
-/// Where a replay parted from its recording.
+/// Where a replay parted from its recording, or a [`SyncTest`](crate::SyncTest) from its world.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Difference {
@@ -110,13 +112,15 @@ pub struct Difference {
     pub what: String,
 }
 
-/// Plays a recording without debris, and compares every tick's hash.
+/// Plays a recording without debris, and compares every tick's hash if it is of this simulation version.
 pub fn replay(bytes: &[u8]) -> Result<Replay> {
     let mut frames = FORMAT.open(bytes)?;
     let Some([SETTINGS, settings @ ..]) = frames.next()? else { return Err(FORMAT.damaged()) };
-    let mut world = World::new(Settings { debris: DebrisMode::Off, ..decode(settings)? })?;
-    let difference = play(&mut world, &mut frames)?;
+    let (simulation_version, settings) = decode(settings)?;
+    let mut world = World::new(Settings { authority: Authority::Peer, debris: DebrisMode::Off, ..settings })?;
+    let difference = play(&mut world, &mut frames, simulation_version == SIMULATION_VERSION)?;
     Ok(Replay {
+        simulation_version,
         ticks: world.tick(),
         hash: world.hash(),
         cut_short: difference.is_none() && !frames.rest.is_empty(),
@@ -128,7 +132,7 @@ fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     ciborium::from_reader(bytes).map_err(|_| FORMAT.damaged())
 }
 
-fn play(world: &mut World, frames: &mut Frames) -> Result<Option<Difference>> {
+fn play(world: &mut World, frames: &mut Frames, compare: bool) -> Result<Option<Difference>> {
     // An asset's id changes when profiles gain a property.
     let (mut ids, mut geometry) = (BTreeMap::new(), None);
     while let Some(frame) = frames.next()? {
@@ -162,7 +166,7 @@ fn play(world: &mut World, frames: &mut Frames) -> Result<Option<Difference>> {
             }
             _ => return Err(FORMAT.damaged()),
         };
-        if let Some(what) = fault {
+        if let Some(what) = fault.filter(|_| compare) {
             return Ok(Some(Difference { tick, what }));
         }
     }
@@ -170,10 +174,8 @@ fn play(world: &mut World, frames: &mut Frames) -> Result<Option<Difference>> {
 }
 
 fn differing_parts(gameplay: &Gameplay, (hash, parts): (u64, Vec<u16>)) -> Option<String> {
-    let differing =
-        gameplay.part_hashes().into_iter().zip(parts).filter(|((_, own), recorded)| *own as u16 != *recorded);
-    let names = Vec::from_iter(differing.map(|((name, _), _)| name)).join(", ");
-    (hash != gameplay.hash()).then(|| if names.is_empty() { "settings".into() } else { names })
+    (hash != gameplay.hash())
+        .then(|| gameplay.differing_parts(parts.into_iter().map(u64::from), u16::MAX.into()))
 }
 
 #[test]
@@ -189,4 +191,22 @@ fn a_replay_names_the_first_tick_and_the_part_that_differ() {
     (0..5).for_each(|_| world.step());
     let difference = replay(&world.recording(0).unwrap()).unwrap().difference;
     assert_eq!(difference, Some(Difference { tick: 5, what: "bodies".into() }));
+}
+
+#[test]
+fn a_recording_of_another_simulation_version_plays_its_commands_unchecked() {
+    use crate::{BodyDef, BodyId, BodyKind, ShapeDef};
+    let mut world = World::new(Settings::default()).unwrap();
+    let mut recorder = Recorder { blocks: Vec::new(), tail: FORMAT.header(), chain: 0 };
+    recorder.write(&entry(SETTINGS, &(0, world.settings())));
+    recorder.write(&entry(TICK, &(1, [2; 7])));
+    world.step();
+    world.recorder = Some(recorder);
+    world.add_body(BodyId(1), BodyDef::new(BodyKind::Dynamic { mass: 1.0 }, ShapeDef::Ball(1.0))).unwrap();
+    world.step();
+    let played = replay(&world.recording(0).unwrap()).unwrap();
+    assert_eq!(
+        (played.simulation_version, played.ticks, played.hash, played.difference),
+        (0, 2, world.hash(), None)
+    );
 }

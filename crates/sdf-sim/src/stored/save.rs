@@ -6,9 +6,9 @@ use sdf_core::{Pose, PropId, Result};
 use sdf_fracture::Outline;
 use serde::{Deserialize, Serialize};
 
-use super::{Format, write_frame};
+use super::Format;
 
-const FORMAT: Format = Format { magic: b"SDF_SAVE", version: 1, noun: "save" };
+const FORMAT: Format = Format { magic: b"SDF_SAVE", version: 1, noun: "save", transient: false };
 
 /// The damage to a world's props, or to some of them, by the host's ids. Cloning it copies nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -63,23 +63,12 @@ pub struct LoadReport {
 impl Save {
     /// The same on every platform.
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = FORMAT.header();
-        write_frame(
-            &mut bytes,
-            &mut 0,
-            &postcard::to_allocvec(&(&self.region, &self.props))
-                .expect("plain lists and numbers always encode"),
-        );
-        bytes
+        FORMAT.seal(&(&self.region, &self.props))
     }
 
     /// Reads what [`Save::to_bytes`] wrote.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        let mut frames = FORMAT.open(bytes)?;
-        let payload = frames.next()?.filter(|_| frames.rest.is_empty());
-        let (region, props) =
-            payload.and_then(|payload| postcard::from_bytes(payload).ok()).ok_or_else(|| FORMAT.damaged())?;
-        Ok(Self { region, props })
+        FORMAT.unseal(bytes).map(|(region, props)| Self { region, props })
     }
 
     pub(crate) fn damaged() -> sdf_core::Error {

@@ -2,6 +2,7 @@
 
 use sdf_core::{Bounds, Vec3};
 use sdf_fracture::{Asset, DisjointSets};
+use serde::{Deserialize, Serialize};
 
 /// Pieces that stand collide in clusters of this many, so that a hit rebuilds only the shapes near it.
 const CLUSTER_SIZE: usize = 32;
@@ -9,7 +10,7 @@ const CLUSTER_SIZE: usize = 32;
 const MAX_TRIED: usize = 64;
 
 /// A bond or an anchor, in the prop's space at its scale.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Link {
     /// An anchor has its one piece twice.
     pub(crate) pieces: [u32; 2],

@@ -8,14 +8,14 @@ mod stress;
 use std::sync::Arc;
 
 use sdf_core::Bounds;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use graph::{Graph, Link};
 pub use stress::BondLoad;
 pub(crate) use stress::{BLOW_TIME, Push, Stress};
 
 /// Where a piece is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Place {
     Standing,
     /// In the section of this index.
@@ -24,6 +24,7 @@ pub(crate) enum Place {
 }
 
 /// What holds one placed structure up.
+#[derive(Serialize, Deserialize)]
 pub(crate) struct Footing {
     /// By piece.
     pub(crate) anchors: Vec<Option<Link>>,

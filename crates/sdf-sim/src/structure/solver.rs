@@ -4,6 +4,7 @@
 //! 1990), so the number of iterations grows only slowly with the size of a structure.
 
 use nalgebra::{Matrix3, Vector3};
+use serde::{Deserialize, Serialize};
 
 pub(super) type Point = Vector3<f64>;
 
@@ -15,7 +16,7 @@ const TOLERANCE: f64 = 1.0e-3;
 const MAX_ITERATIONS: u32 = 4000;
 
 /// A small motion, or a force with its torque. All are taken about the one origin, so they simply add.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(super) struct Six {
     pub(super) linear: Point,
     pub(super) angular: Point,
@@ -38,7 +39,7 @@ impl Six {
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Spring {
     /// The ground is the node after the last.
     pub(super) nodes: [u32; 2],
@@ -58,7 +59,7 @@ impl Spring {
 }
 
 /// How a group of nodes gives way as one body, with all others held.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Give {
     /// Where a force moves it without turning it.
     centre: Point,
@@ -66,7 +67,7 @@ struct Give {
     turning: Matrix3<f64>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Solver {
     springs: Vec<Spring>,
     /// By level, then by group.

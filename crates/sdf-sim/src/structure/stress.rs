@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use sdf_core::{StructureSettings, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::solver::{Point, Six, Solver, Spring};
 use super::{Link, Place, Structure};
@@ -34,14 +35,14 @@ pub struct BondLoad {
 }
 
 /// A force on a piece, in the prop's space.
-#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Push {
     pub(crate) piece: u32,
     pub(crate) at: Vec3,
     pub(crate) force: Vec3,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Stress {
     /// By rank, and last the ground; empty until the first solve starts.
     motions: Vec<Six>,

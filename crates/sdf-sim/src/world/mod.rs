@@ -3,22 +3,27 @@
 mod commands;
 mod debug;
 mod local;
+mod network;
+mod pieces;
 mod queries;
 mod rollback;
 mod storing;
+mod sync_test;
 
 use sdf_core::{AssetId, Event, Profile, PropId, Result};
 use sdf_fracture::Asset;
 
 pub use debug::DebugLine;
-pub use queries::{PieceInfo, PieceState, PropInfo};
+pub use pieces::{PieceInfo, PieceState};
+pub use queries::PropInfo;
 pub use rollback::Snapshot;
+pub use sync_test::SyncTest;
 
 use crate::debris::Debris;
-use crate::gameplay::{Gameplay, Journal};
+use crate::gameplay::{Gameplay, Journal, Log};
 use crate::outbox::interleave;
 use crate::stored::Recorder;
-use crate::{AnyEvent, Command, CosmeticEvent, Moved, Settings, Struck};
+use crate::{AnyEvent, Authority, Command, CosmeticEvent, Moved, Settings, Struck};
 
 /// Destructible props, the level they stand in, and their debris.
 ///
@@ -30,16 +35,22 @@ pub struct World {
     debris: Debris,
     journal: Journal,
     pub(crate) recorder: Option<Recorder>,
+    link: network::Link,
 }
 
 impl World {
     /// An empty world at tick 0.
     pub fn new(settings: Settings) -> Result<Self> {
         settings.check()?;
+        let gameplay = Gameplay::new(settings.clone());
         Ok(Self {
-            debris: Debris::new(settings.clone()),
-            gameplay: Gameplay::new(settings),
-            journal: Journal::default(),
+            journal: Journal {
+                log: (settings.authority == Authority::Server).then(Log::default),
+                ..Journal::default()
+            },
+            debris: Debris::new(settings),
+            link: network::Link::new(gameplay.hash()),
+            gameplay,
             recorder: None,
         })
     }
@@ -62,6 +73,7 @@ impl World {
 
     /// Carries out a command now, as part of the coming tick. Returns the hits that it led to, in order.
     pub fn apply(&mut self, command: Command) -> Result<Vec<Struck>> {
+        self.check_may_decide(&command)?;
         let recording = self.recorder.as_mut().map(|recorder| (recorder, Recorder::entry_for(&command)));
         self.gameplay.run(command, &mut self.journal)?;
         recording.into_iter().for_each(|(recorder, entry)| recorder.write(&entry));
@@ -69,9 +81,12 @@ impl World {
         Ok(std::mem::take(&mut self.journal.struck))
     }
 
-    /// Advances one fixed tick.
+    /// Advances one fixed tick. On a client it moves only debris.
     pub fn step(&mut self) {
-        let Self { gameplay, debris, journal, recorder } = self;
+        if self.settings().authority == Authority::Client {
+            return self.step_client();
+        }
+        let Self { gameplay, debris, journal, recorder, .. } = self;
         debris.catch_up(gameplay, &mut journal.outbox);
         gameplay.solve_structures(journal);
         gameplay.strike_what_is_in_the_way(journal);

@@ -5,10 +5,9 @@ use sdf_core::{
     StageChange, Vec3,
 };
 use sdf_fracture::{Asset, Collision, Hull, Piece};
-use serde::Serialize;
 
 use crate::gameplay::Prop;
-use crate::{BondLoad, Object, PieceSource, Probe, PropBody, Touch, World};
+use crate::{BondLoad, Object, Probe, PropBody, Touch, World};
 
 /// A prop as it is now.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,39 +51,6 @@ pub struct PropInfo {
     pub last_fall_damage: f32,
 }
 
-/// What a piece is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum PieceState {
-    /// It is debris or in a chunk, and simulates.
-    Moving,
-    /// It is debris or in a chunk, and has come to rest.
-    Settled,
-    /// It still stands as a part of its prop, and is gameplay state.
-    Attached,
-}
-
-/// A piece as it is now.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct PieceInfo {
-    /// Which one.
-    pub id: PieceId,
-    /// Where its mesh and hulls are.
-    pub source: PieceSource,
-    /// Of its centre of mass. Draw its mesh here.
-    pub pose: Pose,
-    /// Of its mesh and hulls.
-    pub scale: Vec3,
-    /// In m/s.
-    pub velocity: Vec3,
-    /// In kg.
-    pub mass: f32,
-    /// What it is doing.
-    pub state: PieceState,
-}
-
 impl World {
     /// An asset that was added, with its profile.
     pub fn asset(&self, id: AssetId) -> Result<(&Asset, &Profile)> {
@@ -104,60 +70,6 @@ impl World {
     /// The pose of a host body.
     pub fn body_pose(&self, id: BodyId) -> Result<Pose> {
         self.gameplay.body(id).map(|body| body.state.pose)
-    }
-
-    /// Every piece: those left standing, those of structures, and then the loose ones.
-    pub fn pieces(&self) -> impl Iterator<Item = PieceInfo> + '_ {
-        let standing = self.gameplay.props.range(..).flat_map(|(id, prop)| {
-            prop.standing.iter().flat_map(|standing| standing.iter()).filter_map(move |&index| {
-                let (id, part) = (PieceId { prop: id, life: prop.life, index }, prop.part(index)?);
-                let source = prop
-                    .shard(index)
-                    .map_or(PieceSource::Baked { asset: prop.broken_form().id, index }, |_| {
-                        PieceSource::Shard(id)
-                    });
-                let pose = prop.state.pose * Pose::from(part.centre);
-                Some(PieceInfo {
-                    id,
-                    source,
-                    scale: prop.scale,
-                    pose,
-                    velocity: Vec3::zeros(),
-                    mass: part.kg,
-                    state: PieceState::Attached,
-                })
-            })
-        });
-        let sections = self.gameplay.sections.range(..).flat_map(|(id, section)| {
-            let prop = &self.gameplay.props[id.prop];
-            let state = match section.fall {
-                None => PieceState::Attached,
-                Some(_) if section.state.asleep => PieceState::Settled,
-                Some(_) => PieceState::Moving,
-            };
-            section.pieces.iter().map(move |&index| {
-                let (part, body) = (&prop.form.pieces[index as usize], &section.state);
-                PieceInfo {
-                    id: PieceId { prop: id.prop, life: prop.life, index },
-                    source: PieceSource::Baked { asset: prop.asset, index },
-                    scale: prop.scale,
-                    pose: body.pose * Pose::from(part.centre),
-                    velocity: body.velocity
-                        + body.spin.cross(&(body.pose.rotation * (part.centre - section.centre))),
-                    mass: part.kg,
-                    state,
-                }
-            })
-        });
-        standing.chain(sections).chain(self.debris.pieces.range(..).map(|(id, piece)| PieceInfo {
-            id,
-            source: piece.makeup.source,
-            scale: piece.makeup.scale,
-            pose: piece.state.pose,
-            velocity: piece.state.velocity,
-            mass: piece.form().kg,
-            state: if piece.settled { PieceState::Settled } else { PieceState::Moving },
-        }))
     }
 
     /// The level shapes, props and host bodies that a probe finds, nearest first. Debris is never among them.

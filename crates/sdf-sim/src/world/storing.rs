@@ -1,9 +1,9 @@
 //! Saving, loading and recording.
 
-use sdf_core::{PropId, Result};
+use sdf_core::{Error, PropId, Result};
 
 use crate::stored::Recorder;
-use crate::{Command, LoadReport, Save, Settings, World};
+use crate::{Authority, Command, LoadReport, Save, Settings, World};
 
 impl World {
     /// The damage to every prop. With `poses`, also where props have moved to, and the chunks of structures.
@@ -24,6 +24,9 @@ impl World {
 
     /// [`World::new`], for a world that keeps a recording of all that is done to it.
     pub fn recorded(settings: Settings) -> Result<Self> {
+        if settings.authority == Authority::Client {
+            return Err(Error::value("authority", "a client has no commands to record; record its server"));
+        }
         Ok(Self { recorder: Some(Recorder::new(&settings)), ..Self::new(settings)? })
     }
 

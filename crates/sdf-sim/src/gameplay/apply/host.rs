@@ -11,7 +11,17 @@ impl Gameplay {
     pub(super) fn add_level(&mut self, id: LevelId, def: &LevelDef, journal: &mut Journal) -> Result<()> {
         let (pose, shape) = (def.pose()?, def.shape.build()?);
         let tiles = self.space.add_scenery(Object::Level(id), &shape, &pose, SURFACE, def.layers);
-        self.level.insert(id, Scenery { def_digest: digest(def), pose, layers: def.layers, shape, tiles });
+        self.level.insert(
+            id,
+            Scenery {
+                def_digest: digest(def),
+                pose,
+                layers: def.layers,
+                shape,
+                tiles,
+                shape_def: def.shape.clone().into(),
+            },
+        );
         self.release_what_waits_for(Object::Level(id), journal);
         Ok(())
     }
@@ -45,7 +55,15 @@ impl Gameplay {
             self.space.add(Object::Body(id), &BodySpec::new(&shape, motion, state, SURFACE).on(def.layers));
         self.bodies.insert(
             id,
-            Body { def_digest: digest(def), kind: def.kind, owner: def.owner, state, motion, handle },
+            Body {
+                def_digest: digest(def),
+                kind: def.kind,
+                owner: def.owner,
+                state,
+                motion,
+                handle,
+                shape_def: def.shape.clone().into(),
+            },
         );
         journal.rebuilt.push(Object::Body(id));
         Ok(())
@@ -88,7 +106,7 @@ impl Gameplay {
         self.waiting.remove(Object::Body(id));
     }
 
-    fn carried_by(&self, id: BodyId) -> Vec<(PropId, Pose)> {
+    pub(in crate::gameplay) fn carried_by(&self, id: BodyId) -> Vec<(PropId, Pose)> {
         let carried = self.carried.range((id, PropId(0))..=(id, PropId(u64::MAX)));
         carried.map(|(&(_, prop), &offset)| (prop, offset)).collect()
     }

@@ -6,8 +6,10 @@ mod loading;
 mod props;
 mod structures;
 
+use std::mem::replace;
+
 use sdf_core::{EventKind, PropId, Result, Vec3};
-use sdf_physics::Motion;
+use sdf_physics::{BodyState, Fall, Motion};
 
 use super::{Change, Gameplay, Journal, Prop};
 use crate::Object;
@@ -15,6 +17,13 @@ use crate::Object;
 impl Gameplay {
     /// Fails, with nothing altered, only when something to be added cannot be built.
     pub(super) fn apply(&mut self, change: Change, journal: &mut Journal) -> Result<()> {
+        let entry = journal.log.as_mut().and_then(|log| log.prepare(&change, self));
+        self.carry_out(change, journal)?;
+        journal.log.iter_mut().zip(entry).for_each(|(log, entry)| log.write(&entry));
+        Ok(())
+    }
+
+    fn carry_out(&mut self, change: Change, journal: &mut Journal) -> Result<()> {
         match change {
             Change::Spawned(id, ref def) => self.spawn(id, def, journal)?,
             Change::Despawned { prop, unloaded } => self.despawn(prop, unloaded, journal),
@@ -55,7 +64,18 @@ impl Gameplay {
                 self.leave_standing(id, &[], journal);
                 self.announce(id, EventKind::Lost, journal);
             }
-            Change::Loaded { prop, ref state } => self.restore(prop, state.as_ref(), journal),
+            Change::Loaded { prop, changes, ref state } => {
+                let earlier = journal.outbox.events.len();
+                if changes {
+                    self.carry_out(Change::Reset(prop), journal)?;
+                }
+                self.restore(prop, state.as_ref(), journal);
+                // The steps by which it got there would make a host play them.
+                journal.outbox.events.truncate(earlier);
+                if changes {
+                    self.announce(prop, EventKind::Loaded, journal);
+                }
+            }
             Change::Reset(id) => self.reset(id, journal),
             Change::Overridden(id, physics) => self.override_physics(id, physics, journal),
             Change::PropMoved { prop, pose, teleport } => self.move_prop(prop, pose, teleport, journal),
@@ -68,6 +88,7 @@ impl Gameplay {
                 self.rebuild_body(id, self.bodies[id].state.pose, Motion::Fixed, journal)
             }
             Change::BodyRemoved(id) => self.remove_body(id, journal),
+            Change::Noticed(id, ref notice) => self.announce(id, notice.clone().into(), journal),
         }
         journal.effects.observe(&change, self, &mut journal.outbox);
         journal.changes.push(change);
@@ -79,13 +100,28 @@ impl Gameplay {
             return;
         };
         self.space.push(handle, impulse, point.as_ref());
-        let state = self.space.state(handle);
+        self.set_motion(object, self.space.state(handle), None);
+    }
+
+    /// Keeps the object's fall unless one is given. Returns its state before.
+    pub(super) fn set_motion(
+        &mut self,
+        object: Object,
+        state: BodyState,
+        fall: Option<Fall>,
+    ) -> Option<BodyState> {
         match object {
-            Object::Prop(id) => self.props.edit(id, |prop| prop.state = state),
-            Object::Body(id) => self.bodies.edit(id, |body| body.state = state),
-            Object::Section(id) => self.sections.edit(id, |section| section.state = state),
+            Object::Prop(id) => self.props.edit(id, |prop| {
+                prop.fall = fall.unwrap_or(prop.fall);
+                replace(&mut prop.state, state)
+            }),
+            Object::Body(id) => self.bodies.edit(id, |body| replace(&mut body.state, state)),
+            Object::Section(id) => self.sections.edit(id, |section| {
+                section.fall = fall.or(section.fall);
+                replace(&mut section.state, state)
+            }),
             Object::Level(_) | Object::Piece(_) => None,
-        };
+        }
     }
 
     fn edit_prop(&mut self, id: PropId, edit: impl FnOnce(&mut Prop)) {

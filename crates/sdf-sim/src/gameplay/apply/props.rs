@@ -3,7 +3,7 @@
 use sdf_core::{
     Code, Condition, Error, EventKind, PhysicsMode, PhysicsStatus, Pose, PropId, Result, check, json,
 };
-use sdf_physics::{BodySpec, BodyState, Fall, Motion, Shape};
+use sdf_physics::{BodySpec, BodyState, Fall, Motion};
 
 use crate::gameplay::{Break, Gameplay, Journal, Prop, SURFACE};
 use crate::structure::Footing;
@@ -169,19 +169,13 @@ impl Gameplay {
         let (held, space) = (self.is_held(Object::Prop(id)), &mut self.space);
         self.props.edit(id, |prop| {
             prop.handle.take().into_iter().for_each(|handle| space.remove(handle));
-            let form = &prop.form;
-            let part = |&index: &u32| prop.part(index).map(|part| (index, part.centre, &part.shape));
-            let shape = match &prop.standing {
-                None => form.shape.clone().filter(|_| form.graph.is_none()),
-                Some(standing) => Shape::of_parts(standing.iter().filter_map(part)),
-            };
-            let motion = match (prop.body, form.mass) {
+            let motion = match (prop.body, prop.form.mass) {
                 (PropBody::Dynamic, Ok(mass)) if !held => Motion::Dynamic(mass),
                 (PropBody::Host, _) => Motion::Driven,
                 _ => Motion::Fixed,
             };
             prop.state = BodyState::at(prop.state.pose);
-            prop.handle = shape.map(|shape| {
+            prop.handle = prop.shape().map(|shape| {
                 space.add(
                     Object::Prop(id),
                     &BodySpec::new(&shape, motion, prop.state, SURFACE).on(prop.layers),

@@ -51,11 +51,7 @@ impl Gameplay {
         journal: &mut Journal,
     ) {
         let prop = &self.props[id.prop];
-        let parts = pieces.iter().map(|&piece| (piece, &prop.form.pieces[piece as usize]));
-        let Some(shape) = Shape::of_parts(parts.map(|(piece, part)| (piece, part.centre, &part.shape)))
-        else {
-            return;
-        };
+        let Some(shape) = prop.form.shape_of(pieces) else { return };
         let mass = Mass::combined(
             pieces.iter().map(|&piece| prop.form.asset.pieces[piece as usize].mass.scaled(&prop.scale)),
         );
