@@ -18,7 +18,9 @@ fn two_peers_with_other_budgets_agree_for_ten_thousand_ticks_and_so_does_a_third
     let (mut rich, mut poor) = (Room::new(), Room::with(|settings| settings.budgets.live_pieces = 5));
     let mut late = bare(Authority::Peer, 40);
     let mut dice = Dice::for_rooms(1, [&mut rich, &mut poor, &mut late]);
+    let mut debris_differed = 0;
     for tick in 0..10_000 {
+        debris_differed += u32::from(rich.debris_hash() != poor.debris_hash());
         if tick == 5000 {
             late.join(&poor.snapshot().to_bytes(true)).unwrap();
         }
@@ -32,7 +34,7 @@ fn two_peers_with_other_budgets_agree_for_ten_thousand_ticks_and_so_does_a_third
         results.for_each(|result| assert_eq!(result, first, "tick {tick}"));
     }
     assert!(poor.statistics().debris.evicted_live > 100 && rich.statistics().debris.evicted_live == 0);
-    assert_ne!(rich.debris_hash(), poor.debris_hash());
+    assert!(debris_differed > 1000, "{debris_differed}");
 }
 
 #[test]
