@@ -1,7 +1,7 @@
 /** Deterministic, headless destruction. `await init()`, then drive a `World`. */
 
 import { call, startOnce, type WasmSource } from "./boundary.js";
-import { version as rawVersion } from "./generated/sdf.js";
+import { version as rawVersion, simulation_version } from "./generated/sdf.js";
 
 export { Asset } from "./asset.js";
 export {
@@ -21,6 +21,7 @@ export type { Collision, Hull, Mass, Mesh, Piece } from "./geometry.js";
 export { type DebugLines, type Moves, ObjectKind } from "./moves.js";
 export { type ProfileSource, profileWarnings, readProfile, selectEffect, selectSound } from "./profiles.js";
 export { type Replay, replay, Snapshot } from "./storing.js";
+export { SyncTest } from "./sync-test.js";
 export { type Placement, World, type WorldOptions } from "./world.js";
 
 /** Loads the WebAssembly module: by default from beside this file, where bundlers find it too. */
@@ -31,4 +32,9 @@ export function init(source?: WasmSource): Promise<void> {
 /** The version of SDF. */
 export function version(): string {
   return call(rawVersion);
+}
+
+/** Peers can play together if this is the same, whichever language each is written in. */
+export function simulationVersion(): number {
+  return call(simulation_version);
 }

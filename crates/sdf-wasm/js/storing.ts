@@ -21,6 +21,15 @@ export class Snapshot {
     return snapshots.of(this).hash();
   }
 
+  /**
+   * For a late peer's `World.join`. Only the same `simulationVersion` reads them, so never store them.
+   *
+   * Assets are left out. So are the level's shapes unless `level` is set: the peer then adds them itself first.
+   */
+  toBytes(options: { level?: boolean } = {}): Uint8Array {
+    return snapshots.of(this).to_bytes(Boolean(options?.level));
+  }
+
   /** Gives its memory back without waiting for the garbage collector, as a rollback loop should. */
   free(): void {
     snapshots.free(this);
@@ -35,6 +44,8 @@ export type Replay = {
   hash: string;
   /** Whether the bytes end within an entry, as after a crash. */
   cut_short: boolean;
+  /** That of the world that recorded it. Unless it is this one's, nothing was compared. */
+  simulation_version: number;
   /** Where it first came out differently, at which it stopped. */
   difference: Difference | null;
 };

@@ -201,6 +201,11 @@ export class World {
     return ask(() => this.raw.pieces());
   }
 
+  /** The same for one prop. It costs what that prop has. */
+  piecesOf(prop: PropId): data.PieceInfo[] {
+    return ask(() => this.raw.pieces_of(json(prop)));
+  }
+
   /** The pose of a host body. */
   bodyPose(body: BodyId): Pose {
     return ask(() => this.raw.body_pose(json(body)));
@@ -315,5 +320,26 @@ export class World {
   /** The recording from byte `start` on, for `replay` or `sdf replay`; null unless the world is `recorded`. */
   recording(start = 0): Uint8Array | null {
     return call(() => this.raw.recording(json(start))) ?? null;
+  }
+
+  // Multiplayer. Transport is the host's.
+
+  /**
+   * Becomes the world whose `Snapshot.toBytes` these are. It needs the same settings and assets.
+   *
+   * No earlier event is sent again: read `props` and `pieces` for what to draw. Join only a peer that you trust.
+   */
+  join(snapshot: Bytes): void {
+    call(() => this.raw.join(bytes("snapshot", snapshot)));
+  }
+
+  /** On a server: all that has changed since the last call, for every client's `follow`. */
+  takeUpdate(): Uint8Array {
+    return call(() => this.raw.take_update());
+  }
+
+  /** On a client: takes in an update, in any order. Returns how many now wait for an earlier one. */
+  follow(update: Bytes): number {
+    return call(() => this.raw.follow(bytes("update", update)));
   }
 }

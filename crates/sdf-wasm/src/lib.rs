@@ -7,6 +7,7 @@ mod asset;
 mod bake;
 mod boundary;
 mod geometry;
+mod network;
 mod poses;
 mod profiles;
 mod queries;

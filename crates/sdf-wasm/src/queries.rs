@@ -1,6 +1,6 @@
 //! Reading a world.
 
-use sdf_sim::{PropInfo, Touch};
+use sdf_sim::{BondLoad, PieceInfo, PropInfo, Touch};
 use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -29,10 +29,11 @@ impl RawWorld {
     }
 
     pub fn pieces(&self) -> String {
-        let pieces = self.world.pieces();
-        write_all(
-            pieces.map(|piece| row!(self.for_host(piece) => id, source, pose, scale, velocity, mass, state)),
-        )
+        write_all(self.world.pieces().map(|piece| self.piece_row(piece)))
+    }
+
+    pub fn pieces_of(&self, prop: &str) -> Result<String> {
+        Ok(write_all(self.world.pieces_of(argument("prop", prop)?).map(|piece| self.piece_row(piece))))
     }
 
     pub fn body_pose(&self, body: &str) -> Result<String> {
@@ -48,7 +49,7 @@ impl RawWorld {
     }
 
     pub fn bond_loads(&self, prop: &str) -> Result<String> {
-        let row = |load| row!(self.for_host::<sdf_sim::BondLoad>(load) => pieces, centre, force, moment, integrity, utilisation);
+        let row = |load| row!(self.for_host::<BondLoad>(load) => pieces, centre, force, moment, integrity, utilisation);
         let loads = self.world.bond_loads(argument("prop", prop)?)?;
         Ok(write(&loads.map(|loads| Vec::from_iter(loads.map(row)))))
     }
@@ -88,6 +89,10 @@ impl RawWorld {
         row!(self.for_host(prop) =>
             id, asset, life, destroyed, health, stage, pose, scale, velocity, asleep, held, structure, body,
             physics_mode, physics_status, last_support_wake_count, last_fall_height_cm, last_fall_damage)
+    }
+
+    fn piece_row(&self, piece: PieceInfo) -> impl Serialize {
+        row!(self.for_host(piece) => id, source, pose, scale, velocity, mass, state, carrier, offset)
     }
 
     fn touches(&self, touches: Vec<Touch>) -> String {

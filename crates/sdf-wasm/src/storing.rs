@@ -1,6 +1,6 @@
 //! Snapshots, saves and recordings.
 
-use sdf_sim::{PropId, Save, Snapshot};
+use sdf_sim::{PropId, Replay, Save, Snapshot};
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -18,6 +18,10 @@ impl RawSnapshot {
 
     pub fn hash(&self) -> String {
         hex(self.0.hash())
+    }
+
+    pub fn to_bytes(&self, level: bool) -> Vec<u8> {
+        self.0.to_bytes(level)
     }
 }
 
@@ -50,6 +54,9 @@ impl RawWorld {
 
 #[wasm_bindgen]
 pub fn replay(recording: &[u8]) -> Result<String> {
-    let sdf_sim::Replay { ticks, hash, cut_short, difference, .. } = sdf_sim::replay(recording)?;
-    Ok(write(&json!({ "ticks": ticks, "hash": hex(hash), "cut_short": cut_short, "difference": difference })))
+    let Replay { ticks, hash, cut_short, simulation_version, difference, .. } = sdf_sim::replay(recording)?;
+    Ok(write(&json!({
+        "ticks": ticks, "hash": hex(hash), "cut_short": cut_short, "simulation_version": simulation_version,
+        "difference": difference,
+    })))
 }

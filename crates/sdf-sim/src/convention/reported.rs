@@ -110,6 +110,7 @@ impl Convert for PropInfo {
 impl Convert for PieceInfo {
     fn convert_by(&mut self, by: Conversion) {
         self.pose.convert_by(by);
+        self.offset = by.vector(self.offset);
         (self.scale, self.velocity) = (by.scale(self.scale), by.vector(self.velocity));
     }
 }

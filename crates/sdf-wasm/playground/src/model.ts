@@ -5,12 +5,9 @@ import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { weather } from "./weathering.js";
 
-/** A piece's geometry, and where its centre of mass lies in the prop. */
-export type Part = { geometry: THREE.BufferGeometry; centre: THREE.Vector3 };
-
 export class Model {
   readonly intact: THREE.BufferGeometry;
-  readonly #parts = new Map<number, Part>();
+  readonly #pieces = new Map<number, THREE.BufferGeometry>();
 
   private constructor(
     private readonly asset: Asset,
@@ -29,23 +26,23 @@ export class Model {
     for (const material of materials) {
       material.vertexColors = coloured;
       if (!(material instanceof THREE.MeshStandardMaterial)) continue;
-      if (material.transparent) Object.assign(material, { roughness: 0.08, envMapIntensity: 3 });
+      if (material.transparent)
+        Object.assign(material, { roughness: 0.12, emissive: material.color.clone().multiplyScalar(0.2) });
       else if (material.map) material.roughness = Math.min(material.roughness, 0.55);
       else weather(material);
     }
     return new Model(asset, materials, bricks);
   }
 
-  part(index: number): Part {
-    const part = this.#parts.get(index) ?? partOf(this.asset.piece(index), this.bricks);
-    this.#parts.set(index, part);
-    return part;
+  piece(index: number): THREE.BufferGeometry {
+    const geometry = this.#pieces.get(index) ?? pieceGeometry(this.asset.piece(index), this.bricks);
+    this.#pieces.set(index, geometry);
+    return geometry;
   }
 }
 
-export function partOf({ mesh, mass }: Piece, brick = false): Part {
-  const centre = new THREE.Vector3(...mass.centre);
-  return { geometry: geometryOf(mesh, centre, brick), centre };
+export function pieceGeometry({ mesh, mass }: Piece, brick = false): THREE.BufferGeometry {
+  return geometryOf(mesh, new THREE.Vector3(...mass.centre), brick);
 }
 
 function geometryOf(mesh: Mesh, centre: THREE.Vector3, brick = false): THREE.BufferGeometry {

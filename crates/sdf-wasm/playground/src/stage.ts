@@ -94,7 +94,7 @@ export class Stage {
     this.#renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     this.#renderer.setSize(width, height, false);
     // Centres the yard in what the panels leave free, and keeps all of it in sight.
-    this.#camera.zoom = Math.min(1, (width - covered) / height / 1.5);
+    this.#camera.zoom = Math.min(1, (width - covered) / height / 1.58);
     this.#camera.setViewOffset(width, height, covered / 2, 0, width, height);
     this.dirty = true;
   }

@@ -4,13 +4,14 @@ import type { AnyEvent, Moves, PieceId, PieceInfo, Pose, PropInfo, Vec3, World, 
 import * as THREE from "three";
 import type { Cast } from "./cast.js";
 import type { Kind } from "./kinds.js";
-import { type Part, partOf } from "./model.js";
+import { pieceGeometry } from "./model.js";
 
 /** Events after which the same things are still to be drawn. */
 const UNSEEN = new Set<AnyEvent["type"]>(["audio", "vfx", "piece_settled", "piece_thawed", "hit_rejected"]);
 const CRACK = new THREE.LineBasicMaterial({ color: 0xffffff, transparent: true, opacity: 0.85 });
 const UNIT_BOX = new THREE.BoxGeometry().toNonIndexed();
 const PIVOT = new THREE.Vector3();
+const scratch = new THREE.Vector3();
 
 /** A node that moves with an object, at `offset` from it. */
 type Rider = { node: THREE.Object3D; offset: THREE.Vector3 };
@@ -32,17 +33,18 @@ export class View {
   #riders = new Map<string, Rider[]>();
   #moves?: { moves: Moves; poses: Float32Array; riders: Rider[][] };
   #stale = true;
+  readonly #boxes = new Map<string, THREE.BufferGeometry>();
   // What only events tell.
-  readonly #shards = new Map<string, Part>();
+  readonly #shards = new Map<string, THREE.BufferGeometry>();
   readonly #cracks = new Map<string, { prop: number; life: number; geometry: THREE.BufferGeometry }>();
-  readonly #chunkOf = new Map<string, string>();
 
   constructor(private readonly cast: Cast) {}
 
   /** Forgets all events, before hearing those of another time. */
   forget(): void {
-    for (const { geometry } of [...this.#shards.values(), ...this.#cracks.values()]) geometry.dispose();
-    for (const map of [this.#shards, this.#cracks, this.#chunkOf]) map.clear();
+    for (const geometry of this.#shards.values()) geometry.dispose();
+    for (const { geometry } of this.#cracks.values()) geometry.dispose();
+    for (const map of [this.#shards, this.#cracks]) map.clear();
     this.invalidate();
   }
 
@@ -56,7 +58,7 @@ export class View {
     const { prop, life } = event;
     this.#stale ||= !UNSEEN.has(event.type);
     if (event.type === "shard_made") {
-      this.#shards.set(pieceKey(event.piece), partOf(event.geometry));
+      this.#shards.set(pieceKey(event.piece), pieceGeometry(event.geometry));
     } else if (event.type === "cracks") {
       const key = `${prop} ${event.pane}`;
       const ends = new THREE.Float32BufferAttribute(event.lines.flat(2), 3);
@@ -66,12 +68,6 @@ export class View {
         life,
         geometry: new THREE.BufferGeometry().setAttribute("position", ends),
       });
-    } else if (event.type === "structure_changed") {
-      for (const index of event.loose) this.#chunkOf.delete(pieceKey({ prop, life, index }));
-      for (const chunk of event.chunks) {
-        const key = objectKey({ section: { prop, index: chunk.index } });
-        for (const index of chunk.pieces) this.#chunkOf.set(pieceKey({ prop, life, index }), key);
-      }
     }
   }
 
@@ -134,13 +130,10 @@ export class View {
     }
     for (const piece of world.pieces()) {
       const kind = this.cast.kindOf(props.get(piece.id.prop)?.asset ?? "");
-      const part = kind && this.#partOf(piece, kind);
-      if (!part) continue;
-      const key = pieceKey(piece.id);
-      const node = show(`${key} ${part.geometry.id}`, () => solid(part.geometry, kind), piece);
-      const carrier = piece.state === "attached" ? `prop ${piece.id.prop}` : this.#chunkOf.get(key);
-      if (carrier) ride(carrier, node, part.centre.clone().multiply(node.scale));
-      ride(key, node);
+      const geometry = kind && this.#geometryOf(piece, kind);
+      if (!geometry) continue;
+      const node = show(`${pieceKey(piece.id)} ${geometry.id}`, () => solid(geometry, kind), piece);
+      ride(objectKey(piece.carrier), node, new THREE.Vector3(...piece.offset));
     }
     for (const { prop: id, life, geometry } of this.#cracks.values()) {
       const prop = props.get(id);
@@ -154,22 +147,20 @@ export class View {
     for (const node of this.#nodes.values()) this.root.add(node);
   }
 
-  #partOf({ source }: PieceInfo, kind: Kind): Part | undefined {
-    if ("baked" in source) return kind.model.part(source.baked.index);
+  #geometryOf({ source }: PieceInfo, kind: Kind): THREE.BufferGeometry | undefined {
+    if ("baked" in source) return kind.model.piece(source.baked.index);
     if ("shard" in source) return this.#shards.get(pieceKey(source.shard));
     // A scattered mesh is the host's own. Its box stands in for it.
     const [x, y, z] = kind.profile.debris[source.scatter.entry].size_cm.map((side) => side / 100);
     const key = `box ${x} ${y} ${z}`;
-    if (!this.#shards.has(key)) {
+    if (!this.#boxes.has(key)) {
       const geometry = UNIT_BOX.clone().scale(x, y, z);
       geometry.groups = [{ start: 0, count: 36, materialIndex: 0 }];
-      this.#shards.set(key, { geometry, centre: PIVOT });
+      this.#boxes.set(key, geometry);
     }
-    return this.#shards.get(key);
+    return this.#boxes.get(key);
   }
 }
-
-const scratch = new THREE.Vector3();
 
 function solid(geometry: THREE.BufferGeometry, { model: { materials } }: Kind): THREE.Mesh {
   const mesh = new THREE.Mesh(geometry, materials);

@@ -32,7 +32,7 @@ export const PLACES: Place[] = [
   { kind: "pot", at: [-3.65, 1.7, -0.7] },
   { kind: "pot", at: [-1.2, 0, -1.2], scale: 1.9 },
   { kind: "pot", at: [-1.15, 0, 1.55], scale: 1.15 },
-  { kind: "pot", at: [3.3, 0, -1.3], scale: 1.6 },
+  { kind: "pot", at: [1.0, 0, -1.35], scale: 1.6 },
   { kind: "barrel", at: [1.75, 0, 0.7] },
   { kind: "bottle", at: [1.66, 0.871, 0.76] },
   { kind: "bottle", at: [1.86, 0.871, 0.64] },

@@ -102,7 +102,14 @@ test("no function or method can be made to trap", () => {
         ([name, { value }]) => typeof value === "function" && !/^([A-Z]|free|init|constructor)/.test(name),
       )
       .map(([name, { value }]) => ({ name, call: value.bind(owner) }));
-  const targets = [world, asset, world.snapshot(), new sdf.TickClock(world), world.drainMoved()];
+  const targets = [
+    world,
+    asset,
+    world.snapshot(),
+    new sdf.TickClock(world),
+    world.drainMoved(),
+    new sdf.SyncTest(world),
+  ];
   const calls = [
     ...targets.flatMap((owner) => methods(owner, Object.getPrototypeOf(owner))),
     ...[sdf, sdf.Asset].flatMap((owner) => methods(owner, owner)),

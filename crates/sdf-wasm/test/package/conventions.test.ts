@@ -24,7 +24,17 @@ function smash(convention: sdf.Convention) {
   world.hit(1, { power: "heavy", damage: 120, point: place([0.25, 0.5, 0.5]) });
   const events = run(world, 40);
   const piece = world.asset(world.prop(2).asset).piece(3);
-  return { hashes: [world.hash(), world.debrisHash()], touched, events, piece, moves: world.drainMoved() };
+  world.spawn(3, { asset: add(world, "window", { preset: "glass_window" }), position: place([4, 0, 0]) });
+  world.hit(3, { power: "light", point: place([4.25, 1, 0]) });
+  const [{ offset }] = world.piecesOf(3);
+  return {
+    hashes: [world.hash(), world.debrisHash()],
+    touched,
+    events,
+    piece,
+    offset,
+    moves: world.drainMoved(),
+  };
 }
 
 for (const convention of ["godot", "unity", "unreal"] as const) {
@@ -42,6 +52,7 @@ for (const convention of ["godot", "unity", "unreal"] as const) {
       from.piece.mesh.positions.subarray(0, 3),
       from.piece.hulls[0].points[0],
       from.piece.mass.centre,
+      from.offset,
     ];
     for (const [at, sample] of samples(own).entries()) {
       assertNear(samples(other)[at], place([sample[0], sample[1], sample[2]]), 1e-4);

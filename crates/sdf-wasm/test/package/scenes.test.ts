@@ -56,9 +56,9 @@ function play(scene: Scene): sdf.World {
 }
 
 for (const line of readFileSync(`${FIXTURES}/scenes/hashes.txt`, "utf8").trim().split("\n")) {
-  const [file, ...hashes] = line.split(" ");
+  const [file, hash, debrisHash] = line.split(" ");
   test(`${file} ends on its pinned hashes`, () => {
     const world = play(JSON.parse(readFileSync(`${FIXTURES}/scenes/${file}`, "utf8")));
-    assert.deepEqual([world.hash(), world.debrisHash()], hashes);
+    assert.deepEqual([world.hash(), world.debrisHash()], [hash, debrisHash]);
   });
 }

@@ -50,6 +50,7 @@ test("a recording replays to the same hash", () => {
     ticks: 60,
     hash: world.hash(),
     cut_short: false,
+    simulation_version: sdf.simulationVersion(),
     difference: null,
   });
   assert.deepEqual(world.recording(100), recording.slice(100));

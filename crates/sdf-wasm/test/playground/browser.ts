@@ -38,7 +38,7 @@ export async function visit(): Promise<Visit> {
     await server.listen();
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
     const faults: string[] = [];
-    page.setDefaultTimeout(Number(process.env.T ?? 180_000));
+    page.setDefaultTimeout(180_000);
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
     await page.goto(server.resolvedUrls?.local[0] ?? "");

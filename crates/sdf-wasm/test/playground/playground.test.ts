@@ -10,11 +10,12 @@ import { visit } from "./browser.js";
 type Spot = { x: number; y: number };
 
 // Where things are in the window. `point` checks each before it is used.
-const CRATE: Spot = { x: 484, y: 437 };
-const BARE_CRATE: Spot = { x: 222, y: 441 };
-const BARE_LID: Spot = { x: 227, y: 360 };
-const PANE: Spot = { x: 822, y: 239 };
-const WALL: Spot = { x: 390, y: 249 };
+const CRATE: Spot = { x: 484, y: 433 };
+const BARE_CRATE: Spot = { x: 236, y: 437 };
+const BARE_LID: Spot = { x: 240, y: 360 };
+const PANE: Spot = { x: 805, y: 245 };
+const WINDOW_FRAME: Spot = { x: 772, y: 245 };
+const WALL: Spot = { x: 395, y: 255 };
 const MARKUP = "<img src=x onerror=\"document.title='run'\"><i>pot";
 
 const { page, faults, leave } = await visit();
@@ -143,7 +144,7 @@ test("the window cracks, the wall comes apart, and both can be mended", async ()
   await press("Pause");
   await look("wall");
   await press("Mend");
-  await click({ x: PANE.x - 29, y: PANE.y }, "window");
+  await click(WINDOW_FRAME, "window");
   await logged(/window #\d+ is whole again/).waitFor();
   await press("Hammer");
   await reset();

@@ -63,7 +63,7 @@ export class Log {
         make("b", `${this.nameOf(event.prop)} #${event.prop}`),
         ` ${describe(event)}`,
       );
-      row.className = event.type;
+      Object.assign(row, { className: event.type, title: row.lastChild?.textContent });
       this.#list.prepend(row);
     }
     while (this.#list.children.length > MAX_ROWS) this.#list.lastElementChild?.remove();
