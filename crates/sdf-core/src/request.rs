@@ -21,6 +21,30 @@ pub enum Cue {
     Custom = 4,
 }
 
+impl Profile {
+    /// The sounds that a request with this cue chooses from.
+    pub fn sounds(&self, cue: Cue) -> &[WeightedSound] {
+        match cue {
+            Cue::LightImpact => &self.light_impact_sounds,
+            Cue::HeavyImpact => &self.heavy_impact_sounds,
+            Cue::Break => &self.break_sounds,
+            Cue::DebrisImpact => &self.debris_impact_sounds,
+            Cue::Custom => &[],
+        }
+    }
+
+    /// The effects that a request with this cue chooses from.
+    pub fn effects(&self, cue: Cue) -> &[WeightedEffect] {
+        match cue {
+            Cue::LightImpact => &self.light_impact_effects,
+            Cue::HeavyImpact => &self.heavy_impact_effects,
+            Cue::Break => &self.break_effects,
+            Cue::DebrisImpact => &self.debris_impact_effects,
+            Cue::Custom => &self.custom_effects,
+        }
+    }
+}
+
 /// What requests for sounds and for effects have in common.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
@@ -96,13 +120,7 @@ impl AudioRequest {
     /// Chooses from the profile's sounds.
     #[doc(hidden)]
     pub fn new(mut request: Request, profile: &Profile) -> Self {
-        let sounds: &[WeightedSound] = match request.event {
-            Cue::LightImpact => &profile.light_impact_sounds,
-            Cue::HeavyImpact => &profile.heavy_impact_sounds,
-            Cue::Break => &profile.break_sounds,
-            Cue::DebrisImpact => &profile.debris_impact_sounds,
-            Cue::Custom => &[],
-        };
+        let sounds = profile.sounds(request.event);
         let choice = crate::select_sound(sounds, request.seed);
         request.selected_variation_index = choice.map_or(-1, |choice| choice.index as i32);
         request.built_in_requested = profile.enable_built_in_audio_playback;
@@ -134,13 +152,7 @@ impl VfxRequest {
     /// Chooses from the profile's effects.
     #[doc(hidden)]
     pub fn new(mut request: Request, profile: &Profile) -> Self {
-        let effects: &[WeightedEffect] = match request.event {
-            Cue::LightImpact => &profile.light_impact_effects,
-            Cue::HeavyImpact => &profile.heavy_impact_effects,
-            Cue::Break => &profile.break_effects,
-            Cue::DebrisImpact => &profile.debris_impact_effects,
-            Cue::Custom => &profile.custom_effects,
-        };
+        let effects = profile.effects(request.event);
         let choice = crate::select_effect(effects, request.seed);
         request.selected_variation_index = choice.map_or(-1, |choice| choice.index as i32);
         request.built_in_requested = profile.enable_built_in_vfx_spawning;

@@ -1,0 +1,215 @@
+//! Reading props, pieces and bonds.
+
+use sdf_sim as sim;
+
+use crate::memory::Growing;
+use crate::{
+    AssetId, BodyId, Bool, Bounds, Line, List, Object, PhysicsMode, PhysicsStatus, PieceId, PiecePair,
+    PieceSource, PieceState, Pose, PropBody, PropId, StageChange, Status, Text, Vec3, World,
+};
+
+/// A prop as it is now.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct PropInfo {
+    pub struct_size: u32,
+    /// Each reset starts a new one.
+    pub life: u32,
+    pub asset: AssetId,
+    /// Whether it is broken or lost.
+    pub destroyed: Bool,
+    pub asleep: Bool,
+    /// Whether it is kept still because something that it touched is unloaded.
+    pub held: Bool,
+    /// Whether it is a structure, which is drawn as its pieces from the start.
+    pub structure: Bool,
+    pub health: f32,
+    /// The worst damage stage reached, by rank; -1 for none.
+    pub stage: i32,
+    /// Of its pivot.
+    pub pose: Pose,
+    pub scale: Vec3,
+    pub velocity: Vec3,
+    pub body: PropBody,
+    /// The profile's mode with the prop's override applied.
+    pub physics_mode: PhysicsMode,
+    pub physics_status: PhysicsStatus,
+    /// How many bodies its last destruction woke.
+    pub last_support_wake_count: u32,
+    /// The drop of its last damaging landing; 0 before one.
+    pub last_fall_height_cm: f32,
+    pub last_fall_damage: f32,
+}
+
+impl Growing for PropInfo {}
+
+/// One prop.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_prop(world: World, prop: PropId, out: *mut PropInfo) -> Status {
+    world.fill(out, |held| {
+        let info = held.convention.to_host().convert(held.world.prop(sim::PropId(prop))?);
+        Ok(PropInfo {
+            struct_size: 0,
+            life: info.life,
+            asset: info.asset.0,
+            destroyed: info.destroyed.into(),
+            asleep: info.asleep.into(),
+            held: info.held.into(),
+            structure: info.structure.into(),
+            health: info.health,
+            stage: info.stage.map_or(-1, u32::cast_signed),
+            pose: info.pose.into(),
+            scale: info.scale.into(),
+            velocity: info.velocity.into(),
+            body: info.body.into(),
+            physics_mode: info.physics_mode.into(),
+            physics_status: info.physics_status.into(),
+            last_support_wake_count: info.last_support_wake_count,
+            last_fall_height_cm: info.last_fall_height_cm,
+            last_fall_damage: info.last_fall_damage,
+        })
+    })
+}
+
+/// The ids of all props, in order.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_props(world: World, out: *mut List<u64>) -> Status {
+    world.answer(out, |held| Ok(held.results.renew().list(held.world.props().map(|prop| prop.id.0))))
+}
+
+/// The pose of a host body.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_body_pose(world: World, body: BodyId, out: *mut Pose) -> Status {
+    world.answer(out, |held| {
+        Ok(held.convention.to_host().convert(held.world.body_pose(sim::BodyId(body))?).into())
+    })
+}
+
+/// How a whole prop looks after the damage stages that it has been in.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Appearance {
+    pub struct_size: u32,
+    /// The mesh to show instead of the asset's.
+    pub mesh: Text,
+    /// The material to show in each slot instead of the mesh's own.
+    pub materials: List<Text>,
+    /// Its latest change of stage since it was last reset.
+    pub last_change_or_null: *const StageChange,
+}
+
+impl Growing for Appearance {}
+
+/// The mesh and materials that a prop's damage stages have given it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_appearance(world: World, prop: PropId, out: *mut Appearance) -> Status {
+    world.fill(out, |held| {
+        let prop = sim::PropId(prop);
+        let (looks, change) = (held.world.appearance(prop)?, held.world.last_stage_change(prop)?);
+        let arena = held.results.renew();
+        Ok(Appearance {
+            struct_size: 0,
+            mesh: arena.name(&looks.mesh),
+            materials: arena.names(&looks.materials),
+            last_change_or_null: arena.one_or_null(change.map(|change| StageChange::new(&change, arena))),
+        })
+    })
+}
+
+/// A piece as it is now.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct PieceInfo {
+    pub id: PieceId,
+    pub source: PieceSource,
+    /// Of its centre of mass. Draw its mesh here.
+    pub pose: Pose,
+    pub scale: Vec3,
+    pub velocity: Vec3,
+    /// In kg.
+    pub mass: f32,
+    pub state: PieceState,
+    pub reserved: [u32; 5],
+}
+
+/// Every piece: those left standing, those of structures, and then the loose ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_pieces(world: World, out: *mut List<PieceInfo>) -> Status {
+    world.answer(out, |held| {
+        let pieces = held.world.pieces().map(|piece| held.convention.to_host().convert(piece));
+        Ok(held.results.renew().list(pieces.map(|piece| PieceInfo {
+            id: piece.id.into(),
+            source: piece.source.into(),
+            pose: piece.pose.into(),
+            scale: piece.scale.into(),
+            velocity: piece.velocity.into(),
+            mass: piece.mass,
+            state: piece.state.into(),
+            reserved: [0; 5],
+        })))
+    })
+}
+
+/// What one bond of a structure carries.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct BondLoad {
+    pub pieces: PiecePair,
+    /// In the prop's space, at its scale.
+    pub centre: Vec3,
+    /// On the first piece, along the prop's axes.
+    pub force: Vec3,
+    /// On the first piece, about `centre`.
+    pub moment: Vec3,
+    /// From 1 when whole towards 0 as hits wear it.
+    pub integrity: f32,
+    /// The load as a share of what the bond bears. Above 1 it breaks.
+    pub utilisation: f32,
+    pub reserved: [u32; 3],
+}
+
+/// What the standing bonds of a structure carry. There are none while that is being solved, or if it is no structure.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_bond_loads(world: World, prop: PropId, out: *mut List<BondLoad>) -> Status {
+    world.answer(out, |held| {
+        let loads = held.world.bond_loads(sim::PropId(prop))?.into_iter().flatten();
+        let loads = loads.map(|load| held.convention.to_host().convert(load));
+        Ok(held.results.renew().list(loads.map(|load| BondLoad {
+            pieces: load.pieces.into(),
+            centre: load.centre.into(),
+            force: load.force.into(),
+            moment: load.moment.into(),
+            integrity: load.integrity,
+            utilisation: load.utilisation,
+            reserved: [0; 3],
+        })))
+    })
+}
+
+/// One edge of something that collides, or one bond.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct DebugLine {
+    /// Whose it is.
+    pub object: Object,
+    pub line: Line,
+    /// As 0xRRGGBB.
+    pub colour: u32,
+    pub reserved: u32,
+}
+
+/// The edges of the props, host bodies and pieces, and the bonds of the structures, that reach into a box.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_debug_lines(
+    world: World,
+    bounds: Bounds,
+    out: *mut List<DebugLine>,
+) -> Status {
+    world.answer(out, |held| {
+        let lines = held.world.debug_lines(&held.convention.to_sdf().convert(bounds.into()))?;
+        Ok(held.results.renew().list(held.convention.to_host().convert(lines).into_iter().map(|line| {
+            let colour = line.colour.iter().fold(0, |colour, &part| colour << 8 | u32::from(part));
+            DebugLine { object: line.object.into(), line: line.ends.into(), colour, reserved: 0 }
+        })))
+    })
+}
