@@ -1,0 +1,75 @@
+//! SDF as a Bevy plugin: add [`SdfPlugin`], load a [`Setup`], and spawn entities with [`Destructible`].
+//!
+//! Send [`Strike`] and [`Attack`], and read [`Happened`]. For all else, [`Destruction`] is the [`sdf::World`] itself.
+
+mod convert;
+mod messages;
+mod motion;
+mod pieces;
+mod placing;
+mod setup;
+
+use bevy::prelude::*;
+pub use convert::{pose, transform, vector};
+pub use messages::{Attack, Failed, Happened, Redraw, Strike};
+pub use pieces::Piece;
+pub use placing::{Destructible, HostBody, Placed, Scenery};
+pub use sdf_sim as sdf;
+pub use setup::Setup;
+
+/// Steps one world in `FixedUpdate`, whose rate it sets. Add it after Bevy's own plugins.
+#[derive(Clone, Debug, Default)]
+pub struct SdfPlugin {
+    /// If they are refused, the error is logged and the plugin does nothing.
+    pub settings: sdf::Settings,
+}
+
+/// The plugin's systems in `FixedUpdate`. Put a run condition on it to pause, or to wait for other peers.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct SdfTick;
+
+/// The world, for queries, saves and any command. Leave stepping it, and taking its events and moves, to the plugin.
+#[derive(Resource, Debug, Deref, DerefMut)]
+pub struct Destruction(sdf::World);
+
+impl Plugin for SdfPlugin {
+    fn build(&self, app: &mut App) {
+        let world = match sdf::World::new(self.settings.clone()) {
+            Ok(world) => world,
+            Err(error) => return error!("SDF is off: {error}"),
+        };
+        if !app.world().contains_resource::<Assets<Mesh>>() {
+            app.init_asset::<Mesh>();
+        }
+        let tick = (
+            placing::place_scenery,
+            placing::place_bodies,
+            placing::place_props,
+            motion::send_host_moves,
+            messages::send_hits,
+            step,
+            pieces::redraw,
+            motion::take_moves,
+        );
+        app.insert_resource(Destruction(world))
+            .insert_resource(Time::<Fixed>::from_hz(self.settings.tick_rate.into()))
+            .init_resource::<placing::Directory>()
+            .init_resource::<pieces::Shown>()
+            .init_resource::<motion::Moving>()
+            .init_asset::<Setup>()
+            .register_asset_loader(setup::Loader)
+            .add_message::<Strike>()
+            .add_message::<Attack>()
+            .add_message::<Redraw>()
+            .add_message::<Happened>()
+            .add_message::<Failed>()
+            .add_observer(placing::remove)
+            .add_systems(FixedUpdate, tick.chain().in_set(SdfTick))
+            .add_systems(RunFixedMainLoop, motion::blend.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
+    }
+}
+
+fn step(mut world: ResMut<Destruction>, directory: Res<placing::Directory>, mut happened: MessageWriter<Happened>) {
+    world.step();
+    happened.write_batch(world.drain_all_events().map(|event| Happened::new(event, &directory)));
+}

@@ -1,0 +1,121 @@
+//! Keeps the entities that draw a prop and its pieces as the world has them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use bevy::prelude::*;
+
+use crate::placing::Directory;
+use crate::sdf::{self, AnyEvent, CosmeticKind, EventKind, Object, PieceId, PieceSource, PropId};
+use crate::{Destruction, Happened, Redraw, convert, transform};
+
+/// A piece that stands, falls or lies. Its meshes are its children, but one of `PieceSource::Scatter` is yours to dress.
+#[derive(Component, Clone, Copy, Debug)]
+#[require(Transform)]
+#[cfg_attr(feature = "pbr", require(Visibility))]
+#[non_exhaustive]
+pub struct Piece {
+    /// Which one.
+    pub id: PieceId,
+    /// What it looks like.
+    pub source: PieceSource,
+}
+
+#[derive(Resource, Default)]
+pub(crate) struct Shown {
+    props: BTreeMap<PropId, Drawn>,
+    /// The pieces that move with each object, with where they sit on it.
+    pub(crate) riders: BTreeMap<Object, Vec<(Entity, Vec3)>>,
+}
+
+#[derive(Default)]
+struct Drawn {
+    intact: Vec<Entity>,
+    /// Each with what it moves with.
+    pieces: BTreeMap<PieceId, (Entity, Object)>,
+}
+
+fn changes_the_look(event: &AnyEvent) -> bool {
+    use EventKind::*;
+    match event {
+        AnyEvent::Gameplay(event) => {
+            matches!(event.kind, Destroyed { .. } | Chipped { .. } | StructureChanged { .. } | Loaded | Reset | Lost)
+        }
+        AnyEvent::Cosmetic(event) => {
+            matches!(event.kind, CosmeticKind::PieceSpawned { .. } | CosmeticKind::PieceRemoved { .. } | CosmeticKind::ShardMade { .. })
+        }
+    }
+}
+
+pub(crate) fn redraw(
+    world: Res<Destruction>,
+    (mut happened, mut redraws): (MessageReader<Happened>, MessageReader<Redraw>),
+    (mut directory, mut shown): (ResMut<Directory>, ResMut<Shown>),
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut commands: Commands,
+) {
+    let (mut changed, mut shards) = (BTreeSet::from_iter(directory.changed.drain(..)), BTreeMap::new());
+    if redraws.read().count() > 0 {
+        changed.extend(world.props().map(|prop| prop.id).chain(shown.props.keys().copied()));
+    }
+    for Happened { prop, event, .. } in happened.read().filter(|message| changes_the_look(&message.event)) {
+        changed.insert(*prop);
+        if let AnyEvent::Cosmetic(sdf::CosmeticEvent { kind: CosmeticKind::ShardMade { piece, geometry, .. }, .. }) = event {
+            shards.insert(*piece, geometry.clone());
+        }
+    }
+    let mut painter = Painter { world: &world, directory: &directory, shards, meshes: &mut meshes, commands: &mut commands };
+    changed.into_iter().for_each(|prop| painter.draw(prop, &mut shown));
+}
+
+struct Painter<'a, 'w, 's> {
+    world: &'a sdf::World,
+    directory: &'a Directory,
+    /// Those made in this tick.
+    shards: BTreeMap<PieceId, Arc<sdf::Piece>>,
+    meshes: &'a mut Assets<Mesh>,
+    commands: &'a mut Commands<'w, 's>,
+}
+
+impl Painter<'_, '_, '_> {
+    fn draw(&mut self, id: PropId, shown: &mut Shown) {
+        let Drawn { intact, pieces: mut old } = shown.props.remove(&id).unwrap_or_default();
+        old.values().for_each(|(_, carrier)| _ = shown.riders.remove(carrier));
+        let mut drawn = Drawn::default();
+        if let Ok(prop) = self.world.prop(id) && let Some(setup) = self.directory.setups.get(&prop.asset) {
+            if let Some(&entity) = self.directory.entities.get(&Object::Prop(id)).filter(|_| !prop.destroyed && !prop.structure) {
+                drawn.intact = setup.dress(entity, &setup.intact, self.commands);
+            }
+            for piece in self.world.pieces_of(id) {
+                // A rollback can give a shard's id to another shard.
+                let kept = (!self.shards.contains_key(&piece.id)).then(|| old.remove(&piece.id)).flatten();
+                let entity = kept.map_or_else(|| self.spawn(&piece, setup), |(entity, _)| entity);
+                shown.riders.entry(piece.carrier).or_default().push((entity, Vec3::from_array(piece.offset.into())));
+                drawn.pieces.insert(piece.id, (entity, piece.carrier));
+            }
+            shown.props.insert(id, drawn);
+        }
+        for gone in old.into_values().map(|(entity, _)| entity).chain(intact) {
+            self.commands.entity(gone).try_despawn();
+        }
+    }
+
+    fn spawn(&mut self, piece: &sdf::PieceInfo, setup: &crate::Setup) -> Entity {
+        let at = transform(&piece.pose).with_scale(Vec3::from_array(piece.scale.into()));
+        let entity = self.commands.spawn((Piece { id: piece.id, source: piece.source }, at)).id();
+        match piece.source {
+            PieceSource::Baked { asset, index } => {
+                if let Some(setup) = self.directory.setups.get(&asset) {
+                    setup.dress(entity, &setup.pieces[index as usize], self.commands);
+                }
+            }
+            PieceSource::Shard(id) => {
+                let geometry = self.shards.get(&id).map(|made| &**made).or_else(|| self.world.standing_shard(id));
+                let parts = geometry.into_iter().flat_map(|shard| convert::meshes(&shard.mesh));
+                setup.dress(entity, &parts.map(|(slot, mesh)| (slot, self.meshes.add(mesh))).collect(), self.commands);
+            }
+            _ => {}
+        }
+        entity
+    }
+}

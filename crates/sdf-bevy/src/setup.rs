@@ -1,0 +1,82 @@
+//! A baked folder as a Bevy asset.
+
+use bevy::asset::io::Reader;
+use bevy::asset::{AssetLoader, LoadContext};
+use bevy::prelude::*;
+
+use crate::{convert, sdf};
+
+/// The meshes of one thing, each with its material slot.
+pub(crate) type Meshes = Vec<(u32, Handle<Mesh>)>;
+
+/// What `sdf bake` wrote. Load the folder's `asset.sdf`; its `profile.json` and `fragments.glb` come with it.
+#[derive(Asset, TypePath, Clone, Debug)]
+pub struct Setup {
+    /// Its geometry.
+    pub asset: sdf::Asset,
+    /// Its rules. A change applies to the props that are placed afterwards.
+    pub profile: sdf::Profile,
+    /// By slot.
+    #[cfg(feature = "pbr")]
+    #[dependency]
+    pub materials: Vec<Handle<StandardMaterial>>,
+    pub(crate) intact: Meshes,
+    /// By piece, of both levels.
+    pub(crate) pieces: Vec<Meshes>,
+}
+
+impl Setup {
+    /// Gives an entity a child for each mesh, and returns them.
+    pub(crate) fn dress(&self, parent: Entity, meshes: &Meshes, commands: &mut Commands) -> Vec<Entity> {
+        let spawn = |(_slot, mesh): &(u32, Handle<Mesh>)| {
+            let child = commands.spawn((Mesh3d(mesh.clone()), ChildOf(parent))).id();
+            #[cfg(feature = "pbr")]
+            if let Some(material) = self.materials.get(*_slot as usize) {
+                commands.entity(child).insert(MeshMaterial3d(material.clone()));
+            }
+            child
+        };
+        meshes.iter().map(spawn).collect()
+    }
+}
+
+#[derive(TypePath)]
+pub(crate) struct Loader;
+
+impl AssetLoader for Loader {
+    type Asset = Setup;
+    type Settings = ();
+    type Error = BevyError;
+
+    async fn load(&self, reader: &mut dyn Reader, _: &(), context: &mut LoadContext<'_>) -> Result<Setup> {
+        let (mut bytes, path) = (Vec::new(), context.path().clone());
+        reader.read_to_end(&mut bytes).await?;
+        let asset = sdf::Asset::from_bytes(&bytes)?;
+        let profile_path = path.resolve_embed_str("profile.json")?;
+        let profile = sdf::Profile::from_json(context.read_asset_bytes(&profile_path).await?)
+            .map_err(|error| error.in_file(&profile_path))?;
+
+        let mut add = |name: &str, mesh: &sdf::Mesh| -> Meshes {
+            let label = |(slot, mesh)| (slot, context.add_labeled_asset(format!("{name}/Slot{slot}"), mesh));
+            convert::meshes(mesh).map(label).collect()
+        };
+        let intact = add("Intact", &asset.intact);
+        let pieces = asset.all_pieces().enumerate().map(|(index, piece)| add(&format!("Piece{index}"), &piece.mesh)).collect();
+        Ok(Setup {
+            #[cfg(feature = "pbr")]
+            materials: {
+                let fragments = path.resolve_embed_str("fragments.glb")?;
+                let material = |slot| context.load(fragments.clone().with_label(format!("Material{slot}/std")));
+                (0..asset.materials.len()).map(material).collect()
+            },
+            asset,
+            profile,
+            intact,
+            pieces,
+        })
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["sdf"]
+    }
+}

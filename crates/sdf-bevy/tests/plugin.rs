@@ -1,0 +1,136 @@
+//! The plugin in an app with no window, on the stored fixture assets.
+
+use std::path::Path;
+use std::time::Duration;
+
+use bevy::asset::io::memory::{Dir, MemoryAssetReader};
+use bevy::asset::io::{AssetSourceBuilder, AssetSourceId};
+use bevy::ecs::message::Messages;
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use sdf_bevy::sdf::{self, Hit, Power, PropId};
+use sdf_bevy::*;
+
+const SETUPS: [(&str, &str, &str); 3] = [
+    ("block", "block_1.sdf", r#"{"destruction_mode": "geometry_collection", "physics_mode": "simulated"}"#),
+    ("pillar", "block_1.sdf", r#"{"destruction_mode": "geometry_collection", "structure": true}"#),
+    ("pane", "pane_1.sdf", r#"{"destruction_mode": "glass", "physics_mode": "static"}"#),
+];
+
+/// With a floor, and four frames to a tick.
+fn app() -> App {
+    let root = Dir::default();
+    for (name, file, profile) in SETUPS {
+        let bytes = std::fs::read(format!("{}/../../fixtures/stored/{file}", env!("CARGO_MANIFEST_DIR")));
+        root.insert_asset(&Path::new(name).join("asset.sdf"), bytes.unwrap());
+        root.insert_asset_text(&Path::new(name).join("profile.json"), profile);
+    }
+    let source = AssetSourceBuilder::new(move || Box::new(MemoryAssetReader { root: root.clone() }));
+    let mut app = App::new();
+    app.register_asset_source(AssetSourceId::Default, source)
+        .add_plugins((MinimalPlugins, AssetPlugin::default(), SdfPlugin::default()))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 240));
+    #[cfg(feature = "pbr")]
+    app.init_asset::<StandardMaterial>();
+    let floor = sdf::LevelDef::new(sdf::ShapeDef::Box(sdf::Vec3::new(40.0, 1.0, 40.0)));
+    app.world_mut().spawn((Scenery(sdf::LevelId(0), floor), Transform::from_xyz(0.0, -0.5, 0.0)));
+    app
+}
+
+fn put(app: &mut App, id: u64, name: &str, height: f32) -> Entity {
+    let setup = app.world().resource::<AssetServer>().load(format!("{name}/asset.sdf"));
+    let at = Transform::from_xyz(5.0 * id as f32, height, 0.0);
+    let entity = app.world_mut().spawn((Destructible::new(id, setup), at)).id();
+    (0..100_000).find(|_| run(app, 1).world().entity(entity).contains::<Placed>()).unwrap();
+    entity
+}
+
+fn run(app: &mut App, frames: u32) -> &mut App {
+    (0..frames).for_each(|_| app.update());
+    app
+}
+
+fn sdf(app: &mut App) -> Mut<'_, Destruction> {
+    app.world_mut().resource_mut()
+}
+
+fn strike(app: &mut App, target: Entity, height: f32) {
+    let mut point = vector(app.world().get::<Transform>(target).unwrap().translation);
+    point.y = height;
+    app.world_mut().write_message(Strike { target, hit: Hit::new(Power::Heavy).damage(1.0e5).point(point).radius(0.3) });
+}
+
+/// Returns how many pieces there are, each of which has an entity with meshes where it is.
+#[track_caller]
+fn drawn_pieces(app: &mut App) -> usize {
+    let pieces = Vec::from_iter(sdf(app).pieces());
+    let mut query = app.world_mut().query::<(&Piece, &Transform, &Children)>();
+    assert_eq!(query.iter(app.world()).count(), pieces.len());
+    for (piece, at, _) in query.iter(app.world()) {
+        let own = pieces.iter().find(|info| info.id == piece.id).unwrap();
+        assert!(at.translation.distance(transform(&own.pose).translation) < 0.005, "{own:?} is drawn at {at:?}");
+    }
+    pieces.len()
+}
+
+fn is_drawn_whole(app: &App, entity: Entity) -> bool {
+    app.world().get::<Children>(entity).is_some_and(|children| !children.is_empty())
+}
+
+#[test]
+fn pieces_chunks_and_shards_have_entities_until_a_reset_or_a_despawn() {
+    let app = &mut app();
+    let props = [put(app, 0, "block", 1.0), put(app, 1, "pillar", 1.0), put(app, 2, "pane", 1.0)];
+    assert_eq!((drawn_pieces(app), props.map(|prop| is_drawn_whole(app, prop))), (6, [true, false, true]));
+    props.into_iter().zip([1.0, 0.2, 1.0]).for_each(|(prop, height)| strike(app, prop, height));
+    assert!(drawn_pieces(run(app, 2400)) > 30 && !props.iter().any(|&prop| is_drawn_whole(app, prop)));
+    assert!(sdf(app).pieces_of(PropId(1)).any(|piece| piece.offset != sdf::Vec3::zeros() && piece.state == sdf::PieceState::Settled));
+
+    sdf(app).apply(sdf::Command::ResetGroup { group: None }).unwrap();
+    assert_eq!((drawn_pieces(run(app, 8)), props.map(|prop| is_drawn_whole(app, prop))), (6, [true, false, true]));
+    props.into_iter().for_each(|prop| assert!(app.world_mut().despawn(prop)));
+    assert_eq!((drawn_pieces(run(app, 8)), sdf(app).props().count()), (0, 0));
+    assert_eq!(app.world_mut().query::<&Mesh3d>().iter(app.world()).count(), 0);
+}
+
+#[test]
+fn a_falling_prop_moves_on_every_frame_between_ticks() {
+    let app = &mut app();
+    let prop = put(app, 0, "block", 9.0);
+    run(app, 12);
+    let heights = Vec::from_iter((0..40).map(|_| run(app, 1).world().get::<Transform>(prop).unwrap().translation.y));
+    assert!(heights.is_sorted_by(|a, b| a > b), "{heights:?}");
+}
+
+#[test]
+fn a_pawn_follows_its_transform_and_a_rollback_is_redrawn() {
+    let app = &mut app();
+    let (prop, def) = (put(app, 0, "block", 1.0), sdf::BodyDef::new(sdf::BodyKind::Pawn, sdf::ShapeDef::Ball(0.3)));
+    let pawn = app.world_mut().spawn((HostBody(sdf::BodyId(1), def), Transform::from_xyz(9.0, 1.0, 0.0))).id();
+    run(app, 8).world_mut().get_mut::<Transform>(pawn).unwrap().translation.z = 0.1;
+    assert_eq!(sdf(run(app, 8)).body_pose(sdf::BodyId(1)).unwrap().translation.z, 0.1);
+
+    let snapshot = sdf(app).snapshot();
+    strike(app, prop, 1.0);
+    assert!(!is_drawn_whole(run(app, 20), prop));
+    sdf(app).restore(&snapshot).unwrap();
+    app.world_mut().write_message(Redraw);
+    assert!(is_drawn_whole(run(app, 40), prop) && drawn_pieces(app) == 0);
+}
+
+#[test]
+fn a_taken_id_and_a_target_that_is_no_prop_are_reported() {
+    let app = &mut app();
+    let first = put(app, 0, "block", 1.0);
+    let twin = app.world().get::<Destructible>(first).unwrap().clone();
+    let twin = app.world_mut().spawn(twin).id();
+    strike(app, twin, 1.0);
+    let mut failures = Vec::new();
+    for _ in 0..8 {
+        let mut messages = run(app, 1).world_mut().resource_mut::<Messages<Failed>>();
+        failures.extend(messages.drain().map(|failed| (failed.entity, failed.error.code())));
+    }
+    assert_eq!(failures, [(Some(twin), sdf::Code::DuplicateId), (Some(twin), sdf::Code::UnknownId)]);
+    app.world_mut().despawn(twin);
+    assert!(!sdf(run(app, 8)).prop(PropId(0)).unwrap().destroyed);
+}
