@@ -1,6 +1,6 @@
 //! What a body is made of, and how it is moving.
 
-use rapier3d::prelude::{ColliderHandle, MassProperties, ShapeType};
+use rapier3d::prelude::{MassProperties, ShapeType};
 use sdf_core::{Layers, Pose, Vec3};
 use sdf_fracture::Mass;
 use serde::{Deserialize, Serialize};
@@ -10,7 +10,7 @@ use crate::convert::{from_vector, to_rotation, to_vector};
 
 /// A body in one [`Space`](crate::Space), or in a copy of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Handle(pub(crate) ColliderHandle);
+pub struct Handle(pub(crate) u32);
 
 /// Mass in the form that the solver takes.
 ///
@@ -67,7 +67,7 @@ pub enum Motion {
 }
 
 /// How a body rubs, bounces and slows. Where two touch, the higher friction and bounce apply.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Surface {
     /// The coefficient of friction.
     pub friction: f32,
@@ -104,6 +104,19 @@ impl BodyState {
     }
 }
 
+/// Which other debris a body collides with, in a space of [`Role::Debris`](crate::Role::Debris).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Company {
+    /// It is not debris, and collides with all.
+    Scenery,
+    /// All but what is alone.
+    Crowd,
+    /// The same, less those of its own brood.
+    Brood(u32),
+    /// None.
+    Alone,
+}
+
 /// Everything needed to add a body.
 #[derive(Clone, Copy)]
 pub struct BodySpec<'a> {
@@ -121,8 +134,8 @@ pub struct BodySpec<'a> {
     pub rest_speed: Option<f32>,
     /// Whether [`Space::let_pass`](crate::Space::let_pass) works on it, which makes its contacts dearer.
     pub passable: bool,
-    /// Bodies of one brood ignore each other until [`Space::leave_brood`](crate::Space::leave_brood).
-    pub brood: Option<u32>,
+    /// Which debris it collides with.
+    pub company: Company,
 }
 
 impl<'a> BodySpec<'a> {
@@ -136,7 +149,7 @@ impl<'a> BodySpec<'a> {
             layers: Layers::default(),
             rest_speed: None,
             passable: false,
-            brood: None,
+            company: Company::Scenery,
         }
     }
 

@@ -48,7 +48,7 @@ impl Fall {
     }
 
     /// Takes in the step that moved the body from `before`. Contacts whose tag fails `counts` are ignored.
-    pub fn follow<T: Copy + Ord + Sync>(
+    pub fn follow<T: Copy + Ord + Send + Sync>(
         &mut self,
         space: &Space<T>,
         handle: Handle,
@@ -58,7 +58,7 @@ impl Fall {
         let body = space.body(handle)?;
         let (up, now, centre) = (space.up(), space.state(handle), from_vector(body.local_center_of_mass()));
         let height = now.point(&centre).dot(&up);
-        let step = space.rapier.integration_parameters.dt;
+        let step = space.step_length();
 
         let (mut lift, mut moment) = (0.0, Vec3::zeros());
         let mut nearest: Option<Contact<T>> = None;
@@ -74,7 +74,7 @@ impl Fall {
             moment += contact.point * contact.impulse;
             nearest = Some(nearest.filter(|other| other.gap <= contact.gap).unwrap_or(contact));
         }
-        let weight = body.mass() * space.rapier.gravity.length() * step;
+        let weight = body.mass() * space.stage.rapier.gravity.length() * step;
         let Some(contact) = nearest.filter(|_| lift >= BEARS_WEIGHT * weight) else {
             self.apex = self.apex.max(height);
             self.falling |= now.velocity.dot(&up) < -FALLING_SPEED;

@@ -3,6 +3,9 @@
 //! Giving a collider a shape flags it as changed, which wakes its neighbours and drops their contacts. The way round
 //! that leans on how this version of Rapier keeps its flags.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use rapier3d::prelude::{
     BroadPhaseBvh, Collider, ColliderBuilder, ColliderHandle, ColliderSet, CollisionPipeline, IslandManager,
     NarrowPhase, RigidBodySet, SharedShape,
@@ -10,7 +13,9 @@ use rapier3d::prelude::{
 use serde::{Deserialize, Serialize};
 
 use crate::dispatcher::Dispatcher;
-use crate::space::slot;
+use crate::shelf::{Facts, Place, Record, Shelf};
+use crate::slots::Slots;
+use crate::staging::Clutter;
 use crate::{Handle, Shape, Space, tile};
 
 /// All that the solver remembers. It is the same on every platform, and good for one version of Rapier.
@@ -29,13 +34,15 @@ pub struct Solid<'a, T> {
     pub scenery: bool,
 }
 
-type Contents =
-    (IslandManager, BroadPhaseBvh, NarrowPhase, RigidBodySet, Vec<ColliderHandle>, bool, ColliderSet);
+/// Of each slot, and then the empty ones in order.
+type Records = (Vec<Option<Facts>>, Vec<u32>);
+type Solver = (IslandManager, BroadPhaseBvh, NarrowPhase, RigidBodySet);
+type Contents = (Records, Solver, u32, Clutter, Vec<ColliderHandle>, bool, ColliderSet);
 
-impl<T: Copy + Ord + Sync> Space<T> {
+impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// For [`Space::unpack`]. Pairs that pass through each other are not kept.
     pub fn pack(&self) -> Packed {
-        let from = &self.rapier;
+        let (from, records) = (&self.stage.rapier, &self.shelf.records);
         let mut colliders = from.colliders.clone();
         let pending = (colliders.take_modified(), colliders.take_removed());
         let blank = SharedShape::ball(1.0);
@@ -44,11 +51,13 @@ impl<T: Copy + Ord + Sync> Space<T> {
         from.colliders.iter().for_each(|(handle, _)| _ = colliders.get_mut(handle));
         colliders.take_modified();
 
+        let facts = Vec::from_iter(records.all().map(|record| record.as_ref().map(|record| record.facts)));
+        let solver = (&from.islands, &from.broad_phase, &from.narrow_phase, &from.bodies);
         let all = (
-            &from.islands,
-            &from.broad_phase,
-            &from.narrow_phase,
-            &from.bodies,
+            (facts, records.free()),
+            solver,
+            self.stage.peak,
+            self.clutter,
             &self.roused,
             self.edited,
             colliders,
@@ -65,19 +74,17 @@ impl<T: Copy + Ord + Sync> Space<T> {
         packed: &Packed,
         solids: impl IntoIterator<Item = Solid<'a, T>>,
     ) -> Option<Self> {
-        let to = &mut self.rapier;
-        (to.islands, to.broad_phase, to.narrow_phase, to.bodies, self.roused, self.edited, to.colliders) =
+        let stage = Arc::make_mut(&mut self.stage);
+        let (to, (mut facts, free), solver);
+        to = &mut stage.rapier;
+        ((facts, free), solver, stage.peak, self.clutter, self.roused, self.edited, to.colliders) =
             postcard::from_bytes::<Contents>(&packed.0).ok()?;
+        (to.islands, to.broad_phase, to.narrow_phase, to.bodies) = solver;
         to.narrow_phase.set_query_dispatcher(Dispatcher);
-        let slots = to.colliders.iter().map(|(handle, _)| slot(handle) + 1).max();
-        let mut is_new = vec![false; slots.unwrap_or(0)];
-        for &handle in
-            to.colliders.clone().take_modified().iter().filter(|&&handle| to.colliders.contains(handle))
-        {
-            is_new[slot(handle)] = true;
-        }
-        self.entries.resize(is_new.len(), None);
+        let new = to.colliders.clone().take_modified();
+        let new = BTreeSet::from_iter(new.iter().map(|collider| collider.into_raw_parts()));
 
+        let (mut records, mut staged) = (vec![None; facts.len()], 0);
         for Solid { tag, handles, shape, scenery } in solids {
             let shapes = if scenery {
                 tile::tiles(&shape).into_iter().map(|(_, tile)| tile).collect()
@@ -85,15 +92,22 @@ impl<T: Copy + Ord + Sync> Space<T> {
                 vec![shape]
             };
             for (handle, shape) in handles.iter().zip(shapes) {
-                let collider = to.colliders.get_mut(handle.0)?;
-                collider.set_shape(shape.shared.clone());
-                if !is_new[slot(handle.0)] {
-                    *collider = unflagged(collider);
+                let facts = facts.get_mut(handle.0 as usize)?.take()?;
+                if let Place::Stage(own) = facts.place {
+                    let collider =
+                        to.colliders.get_mut(own).filter(|collider| collider.user_data == handle.0.into())?;
+                    collider.set_shape(shape.shared.clone());
+                    if !new.contains(&own.into_raw_parts()) {
+                        *collider = unflagged(collider);
+                    }
+                    staged += 1;
                 }
-                self.entries[slot(handle.0)] = Some((tag, shape));
+                records[handle.0 as usize] = Some(Record { tag, shape, facts });
             }
         }
-        (self.entries.iter().flatten().count() == to.colliders.len()).then_some(self)
+        let whole = staged == to.colliders.len();
+        self.shelf = Shelf::new(Slots::of(records, free)?);
+        whole.then_some(self)
     }
 }
 

@@ -2,10 +2,11 @@
 
 use parry3d::query::{self, Ray, ShapeCastOptions};
 use rapier3d::math as glam;
-use rapier3d::prelude::{ColliderHandle, ContactManifold, QueryFilter};
+use rapier3d::prelude::{Collider, ColliderHandle, ContactManifold, QueryFilter};
 use sdf_core::{Bounds, Pose, Vec3};
 
-use crate::convert::{from_vector, to_aabb, to_pose, to_vector};
+use crate::convert::{from_aabb, from_vector, to_aabb, to_pose, to_vector};
+use crate::shelf::{Place, Record};
 use crate::{Handle, Shape, Space};
 
 /// One patch where a body touched, or nearly touched, another during the last step.
@@ -42,18 +43,20 @@ pub struct Meeting {
     pub normal: Vec3,
 }
 
-impl<T: Copy + Ord + Sync> Space<T> {
-    /// The body's contacts.
+impl<T: Copy + Ord + Send + Sync> Space<T> {
+    /// The body's contacts, if it is on the stage. All that the last step moved is.
     pub fn contacts(&self, handle: Handle) -> impl Iterator<Item = Contact<T>> + '_ {
-        self.rapier.narrow_phase.contact_pairs_with(handle.0).flat_map(move |pair| {
-            let first = pair.collider1 == handle.0;
+        let pairs = |own| self.stage.rapier.narrow_phase.contact_pairs_with(own).map(move |pair| (own, pair));
+        self.staged(handle).into_iter().flat_map(pairs).flat_map(move |(own, pair)| {
+            let first = pair.collider1 == own;
             let other = if first { pair.collider2 } else { pair.collider1 };
             pair.solver_manifolds().iter().filter_map(move |manifold| self.contact(manifold, other, first))
         })
     }
 
     fn contact(&self, manifold: &ContactManifold, other: ColliderHandle, first: bool) -> Option<Contact<T>> {
-        let (tag, shape) = self.live_entry(other)?;
+        let other = self.stage.handle(other)?;
+        let Record { tag, shape, .. } = self.record(other);
         if manifold.data.solver_flags.is_empty() {
             return None;
         }
@@ -62,13 +65,14 @@ impl<T: Copy + Ord + Sync> Space<T> {
         let (mut impulse, mut weighted, mut last) = (0.0, glam::Vector::ZERO, glam::Vector::ZERO);
         for point in points {
             let push = manifold.points[point.contact_indices()[0] as usize].data.impulse;
-            let (on_first, on_second) = manifold.data.solver_contact_world_points(point, &self.rapier.bodies);
+            let (on_first, on_second) =
+                manifold.data.solver_contact_world_points(point, &self.stage.rapier.bodies);
             last = if first { on_second } else { on_first };
             impulse += push;
             weighted += last * push;
         }
         Some(Contact {
-            other: Handle(other),
+            other,
             tag: *tag,
             part: shape.part(if first { manifold.subshape2 } else { manifold.subshape1 }),
             normal: from_vector(if first { -manifold.data.normal } else { manifold.data.normal }),
@@ -80,34 +84,45 @@ impl<T: Copy + Ord + Sync> Space<T> {
 
     /// Calls `visit` with each body whose box overlaps `bounds`, in an order that the space's history fixes.
     pub fn for_each_near(&self, bounds: &Bounds, mut visit: impl FnMut(Handle)) {
-        let queries = self.rapier.query_pipeline();
-        for (collider, _) in queries.intersect_aabb_conservative(to_aabb(bounds)) {
+        let queries = self.stage.rapier.query_pipeline();
+        for (_, collider) in queries.intersect_aabb_conservative(to_aabb(bounds)) {
             // The tree's boxes are padded, and outlive their colliders by a step.
-            if self.bounds(Handle(collider)).overlaps(bounds) {
-                visit(Handle(collider));
+            if from_aabb(&collider.compute_aabb()).overlaps(bounds) {
+                visit(Handle(collider.user_data as u32));
             }
         }
+        self.shelf.near(bounds).into_iter().for_each(visit);
+    }
+
+    /// A body's pose and shape, as Parry takes them.
+    fn solid(&self, handle: Handle) -> (glam::Pose, &dyn parry3d::shape::Shape) {
+        let record = self.record(handle);
+        let pose = match record.facts.place {
+            Place::Shelf(state, _) => to_pose(&state.pose),
+            Place::Stage(collider) => *self.stage.rapier.colliders[collider].position(),
+        };
+        (pose, &*record.shape.shared)
     }
 
     /// Whether `shape` at `pose` comes within `reach` metres of the body.
     pub fn within(&self, handle: Handle, shape: &Shape, pose: &Pose, reach: f32) -> bool {
-        let (body, at) = (self.collider(handle), to_pose(pose));
-        query::contact(&at, &*shape.shared, body.position(), body.shape(), reach)
+        let (at, body) = self.solid(handle);
+        query::contact(&to_pose(pose), &*shape.shared, &at, body, reach)
             .is_ok_and(|contact| contact.is_some())
             || self.overlaps(handle, shape, pose)
     }
 
     /// Parry now and then finds no contact between shapes that only just overlap.
     fn overlaps(&self, handle: Handle, shape: &Shape, pose: &Pose) -> bool {
-        let body = self.collider(handle);
-        query::intersection_test(&to_pose(pose), &*shape.shared, body.position(), body.shape())
+        let (at, body) = self.solid(handle);
+        query::intersection_test(&to_pose(pose), &*shape.shared, &at, body)
             .is_ok_and(|found| found.intersecting)
     }
 
     /// The point of a body that is nearest to `point`, which is itself if it is inside.
     pub fn nearest_point(&self, handle: Handle, point: &Vec3) -> Vec3 {
-        let collider = self.collider(handle);
-        from_vector(collider.shape().project_point(collider.position(), to_vector(point), true).point)
+        let (at, body) = self.solid(handle);
+        from_vector(body.project_point(&at, to_vector(point), true).point)
     }
 
     /// The first accepted body within `reach` metres along the unit vector `direction`.
@@ -119,10 +134,13 @@ impl<T: Copy + Ord + Sync> Space<T> {
         accept: impl Fn(Handle) -> bool,
     ) -> Option<Meeting> {
         let ray = Ray::new(to_vector(origin), to_vector(direction));
-        let accept = |collider, _: &_| accept(Handle(collider));
-        let queries = self.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&accept));
-        let (collider, hit) = queries.cast_ray_and_get_normal(&ray, reach, true)?;
-        let (handle, distance) = (Handle(collider), hit.time_of_impact);
+        let passes = |_, collider: &Collider| accept(Handle(collider.user_data as u32));
+        let queries = self.stage.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&passes));
+        let staged = queries.cast_ray_and_get_normal(&ray, reach, true);
+        let staged = staged.and_then(|(collider, hit)| Some((self.stage.handle(collider)?, hit)));
+        let hits = staged.into_iter().chain(self.shelf.cast_ray(&ray, reach, &accept));
+        let (handle, hit) = hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))?;
+        let distance = hit.time_of_impact;
         Some(Meeting {
             handle,
             part: self.shape(handle).part(hit.subshape),
@@ -161,7 +179,7 @@ impl<T: Copy + Ord + Sync> Space<T> {
         travel: &Vec3,
         skin: f32,
     ) -> Option<Meeting> {
-        let (body, start) = (self.collider(handle), to_pose(pose));
+        let ((at, body), start) = (self.solid(handle), to_pose(pose));
         let meeting = |child, distance, point, normal| Meeting {
             handle,
             part: self.shape(handle).part(child),
@@ -170,8 +188,7 @@ impl<T: Copy + Ord + Sync> Space<T> {
             normal: from_vector(normal),
         };
         // A cast finds nothing without travel, and no sound normal from inside.
-        if let Ok(Some(contact)) = query::contact(body.position(), body.shape(), &start, &*shape.shared, skin)
-        {
+        if let Ok(Some(contact)) = query::contact(&at, body, &start, &*shape.shared, skin) {
             return Some(meeting(contact.subshape1, 0.0, contact.point1, contact.normal1));
         }
         if self.overlaps(handle, shape, pose) {
@@ -180,10 +197,9 @@ impl<T: Copy + Ord + Sync> Space<T> {
         }
         let options =
             ShapeCastOptions { max_time_of_impact: 1.0, target_distance: skin, ..Default::default() };
-        let (at, still) = (body.position(), glam::Vector::ZERO);
-        let hit =
-            query::cast_shapes(at, still, body.shape(), &start, to_vector(travel), &*shape.shared, options)
-                .ok()??;
+        let still = glam::Vector::ZERO;
+        let hit = query::cast_shapes(&at, still, body, &start, to_vector(travel), &*shape.shared, options)
+            .ok()??;
         Some(meeting(
             hit.subshape1,
             hit.time_of_impact * travel.norm(),

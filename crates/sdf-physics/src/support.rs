@@ -9,7 +9,7 @@ const SKIN: f32 = 0.02;
 /// Added on top of that, in metres.
 const BAND: f32 = 0.10;
 
-impl<T: Copy + Ord + Sync> Space<T> {
+impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// The support's box with its skin and band.
     pub fn wake_bounds(&self, support: Handle) -> Bounds {
         self.zone(&self.bounds(support))

@@ -1,6 +1,5 @@
 //! A world's assets, and the collision shapes made from them. Shapes are built at spawn, never at a break.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sdf_core::{
@@ -10,6 +9,7 @@ use sdf_fracture::{Asset, Collision, Hull, Piece};
 use sdf_physics::{BodyMass, Shape, spans_enough};
 
 use crate::ledger::digest;
+use crate::pages::Pages;
 use crate::structure::Graph;
 
 /// Pieces collide slightly small, so that neighbours do not start out touching and pop apart.
@@ -17,9 +17,9 @@ const PIECE_SHRINK: f32 = 0.98;
 
 #[derive(Clone, Default)]
 pub(crate) struct Catalog {
-    assets: BTreeMap<AssetId, (Asset, Arc<Rules>)>,
+    assets: Pages<AssetId, (Asset, Arc<Rules>)>,
     /// By asset and the bits of the scale, with how many props use each.
-    forms: BTreeMap<(AssetId, [u32; 3]), (Arc<Form>, u32)>,
+    forms: Pages<(AssetId, [u32; 3]), (Arc<Form>, u32)>,
     /// The slowest pawn, and the slowest other body, that any profile minds being struck by, in m/s.
     pub(crate) slowest_impacts: [Option<f32>; 2],
 }
@@ -71,14 +71,16 @@ impl Catalog {
         {
             *slowest = slowest.iter().copied().chain(own).reduce(f32::min);
         }
-        self.assets.entry(id).or_insert((asset, Arc::new(rules)));
+        if self.assets.get(id).is_none() {
+            self.assets.insert(id, (asset, Arc::new(rules)));
+        }
         Ok(id)
     }
 
     pub(crate) fn get(&self, id: AssetId) -> Result<&(Asset, Arc<Rules>)> {
         let unknown =
             || Error::new(Code::UnknownId, format!("there is no asset {id}; add it to this world first"));
-        self.assets.get(&id).ok_or_else(unknown)
+        self.assets.get(id).ok_or_else(unknown)
     }
 
     pub(crate) fn remove(&mut self, id: AssetId) -> Result<()> {
@@ -89,12 +91,12 @@ impl Catalog {
                 format!("props are placed from asset {id}; despawn them first"),
             ));
         }
-        self.assets.remove(&id);
+        self.assets.remove(id);
         Ok(())
     }
 
     pub(crate) fn held(&self, id: AssetId, scale: &Vec3) -> Option<Arc<Form>> {
-        self.forms.get(&key(id, scale)).map(|(form, _)| form.clone())
+        self.forms.get(key(id, scale)).map(|(form, _)| form.clone())
     }
 
     /// The form for a new prop. Call [`Catalog::hold`] if the prop is spawned.
@@ -111,19 +113,23 @@ impl Catalog {
 
     /// The same assets, with no prop placed from any.
     pub(crate) fn unused(&self) -> Self {
-        Self { forms: BTreeMap::new(), ..self.clone() }
+        Self { forms: Pages::default(), ..self.clone() }
     }
 
     pub(crate) fn hold(&mut self, form: &Arc<Form>) {
-        self.forms.entry(key(form.id, &form.scale)).or_insert_with(|| (form.clone(), 0)).1 += 1;
+        let key = key(form.id, &form.scale);
+        match self.forms.get_mut(key) {
+            Some((_, users)) => *users += 1,
+            None => drop(self.forms.insert(key, (form.clone(), 1))),
+        }
     }
 
     pub(crate) fn release(&mut self, form: &Form) {
         let key = key(form.id, &form.scale);
-        if let Some((_, users)) = self.forms.get_mut(&key) {
+        if let Some((_, users)) = self.forms.get_mut(key) {
             *users -= 1;
             if *users == 0 {
-                self.forms.remove(&key);
+                self.forms.remove(key);
             }
         }
     }

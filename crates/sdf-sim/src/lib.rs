@@ -38,6 +38,7 @@ mod effects;
 mod gameplay;
 mod ledger;
 mod outbox;
+mod pages;
 mod probe;
 mod settings;
 mod shapes;

@@ -3,7 +3,7 @@
 use sdf_core::{Result, Vec3, check};
 use serde::{Deserialize, Serialize};
 
-/// A world's settings. Peers must agree on all but `authority`, `debris` and `budgets`.
+/// A world's settings. Peers must agree on all but `authority`, `debris`, `budgets` and `threads`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -22,6 +22,12 @@ pub struct Settings {
     pub debris: DebrisMode,
     /// Limits on debris and effects.
     pub budgets: Budgets,
+    /// Threads that step the physics, from 1 to 64. They change no result, and no file stores them. Default 1.
+    ///
+    /// More than 1 needs the `parallel` feature. With that feature the world starts this many, and waits for them in a
+    /// step; without it the world starts none.
+    #[serde(skip)]
+    pub threads: u32,
 }
 
 /// Who decides gameplay.
@@ -59,6 +65,8 @@ pub enum DebrisMode {
 pub struct Budgets {
     /// Pieces in motion. Past it, those that are overdue to settle go first, then the oldest. Default 1,024.
     pub live_pieces: u32,
+    /// Pieces in motion that collide with other debris. Those that come loose past it do not. Default 512.
+    pub colliding_pieces: u32,
     /// Frozen pieces. Past it the oldest go. Default 4,096.
     pub settled_pieces: u32,
     /// Breaks that show pieces in one tick. Later ones still happen. Default 64.
@@ -81,6 +89,7 @@ impl Default for Settings {
             authority: Authority::default(),
             debris: DebrisMode::default(),
             budgets: Budgets::default(),
+            threads: 1,
         }
     }
 }
@@ -89,6 +98,7 @@ impl Default for Budgets {
     fn default() -> Self {
         Self {
             live_pieces: 1024,
+            colliding_pieces: 512,
             settled_pieces: 4096,
             presentations_per_tick: 64,
             built_in_audio_per_tick: 32,
@@ -101,6 +111,7 @@ impl Default for Budgets {
 impl Settings {
     pub(crate) fn check(&self) -> Result<()> {
         check::within("tick_rate", self.tick_rate, 10..=1000)?;
+        check::within("threads", self.threads, 1..=64)?;
         check::within("kill_height", self.kill_height, -sdf_core::MAX_COORDINATE..=sdf_core::MAX_COORDINATE)?;
         self.gravity.iter().try_for_each(|&part| check::within("gravity", part, -1000.0..=1000.0))
     }

@@ -19,7 +19,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use sdf_core::{Bounds, Hit, Layers, LevelId, PieceId, Pose, Profile, Vec3};
-use sdf_physics::{BodyState, Handle, Role, Space, Surface};
+use sdf_physics::{BodyState, Handle, Role, Space, Surface, Workers};
 use serde::Serialize;
 
 use crate::catalog::{Form, PieceForm};
@@ -230,14 +230,14 @@ impl Debris {
     }
 
     /// One tick, after gameplay's bodies have moved.
-    pub(crate) fn step(&mut self, gameplay: &Gameplay, journal: &mut Journal) {
+    pub(crate) fn step(&mut self, gameplay: &Gameplay, journal: &mut Journal, workers: &Workers) {
         let Journal { outbox, effects, stirred, .. } = journal;
         if self.pieces.len() > 0 || !self.mirrors.is_empty() {
             self.move_mirrors(gameplay, stirred, outbox);
             self.end_youth();
             self.ease_out();
         }
-        self.space.step();
+        self.space.step(workers);
         self.report_impacts(gameplay, effects, outbox);
         self.follow_pieces(gameplay, outbox);
         let busy = !self.live.is_empty() || !self.mirrors.is_empty();

@@ -1,7 +1,7 @@
 //! A loose piece's body: adding it, following it, and taking it away.
 
 use sdf_core::{Bounds, PieceId, Pose, PropId, Vec3};
-use sdf_physics::{BodySpec, BodyState, Handle, Meeting, Motion, Space};
+use sdf_physics::{BodySpec, BodyState, Company, Handle, Meeting, Motion, Space};
 
 use super::{Debris, Fragment, Makeup};
 use crate::{CosmeticKind, Object, Removal};
@@ -28,12 +28,12 @@ pub(super) fn add_body(
     id: PieceId,
     makeup: &Makeup,
     state: BodyState,
-    brood: Option<u32>,
+    company: Company,
 ) -> Handle {
     let spec =
         BodySpec::new(&makeup.shape.shape, Motion::Dynamic(makeup.shape.mass), state, makeup.surface())
             .on(makeup.layers);
-    space.add(Object::Piece(id), &BodySpec { brood, ..spec })
+    space.add(Object::Piece(id), &BodySpec { company, ..spec })
 }
 
 impl Debris {
@@ -46,7 +46,7 @@ impl Debris {
             checkpoint: state.pose,
             holders: Vec::new(),
             watched: Bounds { min: centre, max: centre },
-            handle: add_body(&mut self.space, id, &makeup, state, Some(self.broods)),
+            handle: add_body(&mut self.space, id, &makeup, state, Company::Brood(self.broods)),
             impacts: [0; 2],
             makeup,
         };
@@ -59,7 +59,7 @@ impl Debris {
     pub(super) fn end_youth(&mut self) {
         while let Some((_, id)) = self.young.pop_front_if(|(end, _)| *end <= self.tick) {
             if let Some(piece) = self.pieces.get(id) {
-                self.space.leave_brood(piece.handle);
+                self.space.set_company(piece.handle, Company::Crowd);
             }
         }
     }
@@ -112,7 +112,7 @@ impl Debris {
             let space = &mut self.space;
             self.pieces.edit(id, |piece| {
                 space.remove(piece.handle);
-                piece.handle = add_body(space, id, &piece.makeup, piece.state, None);
+                piece.handle = add_body(space, id, &piece.makeup, piece.state, Company::Crowd);
             });
         }
         self.statistics.lost += lost.len() as u64;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sdf_core::{Bounds, PieceId, PropId, Vec3};
-use sdf_physics::{BodySpec, BodyState, Handle, Motion, Surface};
+use sdf_physics::{BodySpec, BodyState, Company, Handle, Motion, Surface};
 
 use super::pieces::{add_body, pieces_of};
 use super::{Debris, Fragment};
@@ -137,7 +137,7 @@ impl Debris {
                 holds.remove(&(holder, id));
             }
             space.remove(piece.handle);
-            piece.handle = add_body(space, id, &piece.makeup, piece.state, None);
+            piece.handle = add_body(space, id, &piece.makeup, piece.state, Company::Crowd);
             piece.settled = false;
             // An empty watch makes it look round at its first move.
             piece.watched = Bounds { min: Vec3::zeros(), max: Vec3::zeros() };

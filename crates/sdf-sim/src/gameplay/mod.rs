@@ -179,13 +179,16 @@ impl Gameplay {
         if names.is_empty() { "settings or tick".into() } else { names }
     }
 
-    /// The pose of each prop, host body and section.
-    pub(crate) fn poses(&self) -> impl Iterator<Item = (Object, Pose)> + '_ {
-        let props = self.props.range(..).map(|(id, prop)| (Object::Prop(id), prop.state.pose));
-        let bodies = self.bodies.range(..).map(|(id, body)| (Object::Body(id), body.state.pose));
-        props
-            .chain(bodies)
-            .chain(self.sections.range(..).map(|(id, section)| (Object::Section(id), section.state.pose)))
+    /// The pose of each prop, host body and section, less most of those that are the same in `other`.
+    pub(crate) fn poses_unlike<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (Object, Pose)> + 'a {
+        let props = self.props.unshared(&other.props).map(|(id, prop)| (Object::Prop(id), prop.state.pose));
+        let bodies =
+            self.bodies.unshared(&other.bodies).map(|(id, body)| (Object::Body(id), body.state.pose));
+        props.chain(bodies).chain(
+            self.sections
+                .unshared(&other.sections)
+                .map(|(id, section)| (Object::Section(id), section.state.pose)),
+        )
     }
 
     pub(crate) fn prop(&self, id: PropId) -> Result<&Prop> {

@@ -1,7 +1,7 @@
 //! The physics half of a tick: move what is awake, follow falls, and note what that leads to.
 
 use sdf_core::{BodyId, PropId, SectionId};
-use sdf_physics::{Handle, Landing};
+use sdf_physics::{Handle, Landing, Workers};
 
 use super::{Change, Gameplay, Journal, Notice};
 use crate::{BodyKind, Object, PropBody};
@@ -18,8 +18,8 @@ pub(crate) enum Consequence {
 
 impl Gameplay {
     /// Costs what is awake, however much sleeps.
-    pub(crate) fn move_bodies(&mut self, journal: &mut Journal) -> Vec<Consequence> {
-        self.space.step();
+    pub(crate) fn move_bodies(&mut self, journal: &mut Journal, workers: &Workers) -> Vec<Consequence> {
+        self.space.step(workers);
         journal.stirred.clear();
         let mut consequences = Vec::new();
         for index in 0..self.space.stirred().len() {

@@ -12,6 +12,7 @@ mod sync_test;
 
 use sdf_core::{AssetId, Event, Profile, PropId, Result};
 use sdf_fracture::Asset;
+use sdf_physics::Workers;
 
 pub use debug::DebugLine;
 pub use pieces::{PieceInfo, PieceState};
@@ -36,6 +37,7 @@ pub struct World {
     journal: Journal,
     pub(crate) recorder: Option<Recorder>,
     link: network::Link,
+    workers: Workers,
 }
 
 impl World {
@@ -48,6 +50,7 @@ impl World {
                 log: (settings.authority == Authority::Server).then(Log::default),
                 ..Journal::default()
             },
+            workers: Workers::new(settings.threads)?,
             debris: Debris::new(settings),
             link: network::Link::new(gameplay.hash()),
             gameplay,
@@ -86,14 +89,14 @@ impl World {
         if self.settings().authority == Authority::Client {
             return self.step_client();
         }
-        let Self { gameplay, debris, journal, recorder, .. } = self;
+        let Self { gameplay, debris, journal, recorder, workers, .. } = self;
         debris.catch_up(gameplay, &mut journal.outbox);
         gameplay.solve_structures(journal);
         gameplay.strike_what_is_in_the_way(journal);
         debris.observe(gameplay, journal);
-        let consequences = gameplay.move_bodies(journal);
+        let consequences = gameplay.move_bodies(journal, workers);
         if !debris.is_ahead_of(gameplay) {
-            debris.step(gameplay, journal);
+            debris.step(gameplay, journal, workers);
         }
         for consequence in consequences {
             gameplay.act_on(consequence, journal);

@@ -150,12 +150,11 @@ impl World {
     }
 
     pub(super) fn step_client(&mut self) {
-        let Self { gameplay, debris, journal, .. } = self;
-        gameplay.space.step();
+        let Self { gameplay, debris, journal, workers, .. } = self;
         // Of the moves that came since the last step, each thing's first tells where its mirror is.
         journal.stirred.sort_by_key(|(object, _)| *object);
         journal.stirred.dedup_by_key(|(object, _)| *object);
-        debris.step(gameplay, journal);
+        debris.step(gameplay, journal, workers);
         journal.stirred.clear();
         debris.end_tick(debris.tick() + 1);
         journal.effects.end_tick();

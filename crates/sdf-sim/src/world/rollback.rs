@@ -76,8 +76,9 @@ impl World {
     pub(super) fn replace_gameplay(&mut self, gameplay: Gameplay) -> Gameplay {
         let abandoned = std::mem::replace(&mut self.gameplay, gameplay);
         self.gameplay.settings = abandoned.settings.clone();
-        let (mut shown, outbox) = (BTreeMap::from_iter(abandoned.poses()), &mut self.journal.outbox);
-        for (object, pose) in self.gameplay.poses() {
+        let (mut shown, outbox) =
+            (BTreeMap::from_iter(abandoned.poses_unlike(&self.gameplay)), &mut self.journal.outbox);
+        for (object, pose) in self.gameplay.poses_unlike(&abandoned) {
             if shown.remove(&object) != Some(pose) {
                 outbox.report_move(object, pose, pose);
             }

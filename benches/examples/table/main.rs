@@ -1,0 +1,29 @@
+//! Runs SDF and its peers in turn, and prints the table of `docs/performance.md`.
+//!
+//! Usage: `table [ROW...]`. With no row named it runs them all, for several minutes.
+
+mod frame;
+mod report;
+
+const ROWS: [(&str, fn()); 8] = [
+    ("rest", frame::rest),
+    ("idle", frame::idle),
+    ("mover", frame::mover),
+    ("trickle", frame::trickle),
+    ("storm", frame::storm),
+    ("budgets", frame::budgets),
+    ("snapshot", frame::snapshot),
+    ("load", frame::load),
+];
+
+fn main() -> Result<(), String> {
+    let named = Vec::from_iter(std::env::args().skip(1));
+    if let Some(unknown) = named.iter().find(|name| ROWS.iter().all(|row| row.0 != *name)) {
+        return Err(format!("there is no row {unknown}; they are {}", ROWS.map(|row| row.0).join(", ")));
+    }
+    println!("| Work | SDF | Against | Ratio | Its range |\n|---|---|---|---|---|");
+    ROWS.iter()
+        .filter(|row| named.is_empty() || named.iter().any(|name| name == row.0))
+        .for_each(|row| row.1());
+    Ok(())
+}

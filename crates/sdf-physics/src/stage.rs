@@ -1,0 +1,207 @@
+//! The stage: a Rapier world that holds the bodies being simulated, and what is next to them.
+
+use rapier3d::pipeline::PhysicsWorld;
+use rapier3d::prelude::{
+    ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
+    InteractionTestMode, MassProperties, RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle,
+};
+use sdf_core::{Layers, Pose, Vec3};
+
+use crate::convert::{from_pose, from_vector, to_pose, to_vector};
+use crate::dispatcher::Dispatcher;
+use crate::{BodySpec, BodyState, Company, Handle, Motion, Role};
+
+/// How deep a sweep lets a body sink, in metres. At Rapier's 5 mm, pots pass through 2 cm floors.
+const ALLOWED_ERROR: f32 = 0.0005;
+/// Props with a shorter diagonal, in metres, are swept against moving bodies too. Two such props are never
+/// swept against each other, so the planks and tables that they fall on must stay above it.
+const SMALL_PROP: f32 = 1.0;
+/// How far ahead debris looks for contacts, in metres.
+const DEBRIS_LOOKAHEAD: f32 = 0.5;
+/// How fast overlapping bodies are eased apart, in m/s. Any faster, and a stack that lands flies apart.
+const SEPARATION_SPEED: f32 = 0.6;
+
+pub(crate) struct Stage {
+    pub(crate) rapier: PhysicsWorld,
+    role: Role,
+    /// The most bodies that it has held. Rapier's lists never shrink, and some of its steps walk them.
+    pub(crate) peak: u32,
+    /// Sleepers that have just entered, each with its usual threshold of sleep.
+    dozing: Vec<(RigidBodyHandle, f32)>,
+}
+
+impl Stage {
+    pub(crate) fn new(role: Role, gravity: &Vec3, step: f32) -> Self {
+        let mut rapier = PhysicsWorld::new();
+        rapier.gravity = to_vector(gravity);
+        rapier.narrow_phase.set_query_dispatcher(Dispatcher);
+        let solver = &mut rapier.integration_parameters;
+        solver.dt = step;
+        solver.normalized_max_corrective_velocity = SEPARATION_SPEED;
+        solver.normalized_allowed_linear_error = ALLOWED_ERROR;
+        match role {
+            Role::Gameplay | Role::Puppets => {
+                // A recycled contact reports the gap of an earlier tick.
+                solver.contact_recycling = false;
+                // Clustered contacts flicker, and keep bodies of many hulls from ever resting.
+                solver.contact_clustering = false;
+            }
+            Role::Debris => solver.num_solver_iterations = 2,
+        }
+        Self { rapier, role, peak: 0, dozing: Vec::new() }
+    }
+
+    /// Adds a body, awake. Queries see it at once.
+    pub(crate) fn enter(&mut self, handle: Handle, spec: &BodySpec) -> ColliderHandle {
+        let mass = if let Motion::Dynamic(mass) = spec.motion { mass.0 } else { MassProperties::default() };
+        let collider = ColliderBuilder::new(spec.shape.shared.clone())
+            .user_data(handle.0.into())
+            .mass_properties(mass)
+            .friction(spec.surface.friction)
+            .friction_combine_rule(CoefficientCombineRule::Max)
+            .restitution(spec.surface.restitution)
+            .restitution_combine_rule(CoefficientCombineRule::Max)
+            .solver_groups(layer_groups(spec.layers))
+            // Only these groups spare the work of finding contacts, which debris needs most among itself.
+            .collision_groups(if self.role == Role::Debris {
+                spec.company.groups()
+            } else {
+                layer_groups(spec.layers)
+            })
+            .active_hooks(if spec.passable {
+                ActiveHooks::FILTER_CONTACT_PAIRS
+            } else {
+                ActiveHooks::empty()
+            });
+        let collider = match self.rigid_body(spec) {
+            Some(body) => self.rapier.insert(body, collider).1,
+            None => self.rapier.insert_collider(collider.position(to_pose(&spec.state.pose)), None),
+        };
+        let PhysicsWorld { broad_phase, colliders, bodies, integration_parameters, .. } = &mut self.rapier;
+        let aabb = colliders[collider].compute_broad_phase_aabb(integration_parameters, bodies);
+        broad_phase.set_aabb(integration_parameters, collider, aabb);
+        self.peak = self.peak.max(colliders.len() as u32);
+        collider
+    }
+
+    fn rigid_body(&self, spec: &BodySpec) -> Option<RigidBody> {
+        let body = match spec.motion {
+            Motion::Fixed => return None,
+            Motion::Driven => RigidBodyBuilder::kinematic_position_based(),
+            Motion::Dynamic(_) => RigidBodyBuilder::dynamic()
+                .linvel(to_vector(&spec.state.velocity))
+                .angvel(to_vector(&spec.state.spin))
+                .linear_damping(spec.surface.linear_damping)
+                .angular_damping(spec.surface.angular_damping),
+        };
+        let body = body.pose(to_pose(&spec.state.pose));
+        let mut body = match (self.role, spec.motion) {
+            (Role::Debris, _) => body.soft_ccd_prediction(DEBRIS_LOOKAHEAD),
+            (_, Motion::Dynamic(_)) => {
+                body.ccd_enabled(spec.shape.bounds(&Pose::identity()).size().norm() < SMALL_PROP)
+            }
+            _ => body,
+        }
+        .build();
+        if let Some(speed) = spec.rest_speed {
+            // Rapier compares its threshold with half the speed.
+            body.activation_mut().normalized_linear_threshold = speed / 2.0;
+        }
+        Some(body)
+    }
+
+    /// Makes a body that has just entered sleep on, unless it touches one that is awake.
+    ///
+    /// Rapier wakes a sleeper at its first contact. So the body stays awake but overdue to sleep: the next step finds its
+    /// contacts, and then puts it to sleep before the solver runs. Call [`Stage::end_dozing`] after that step.
+    pub(crate) fn doze(&mut self, collider: ColliderHandle) {
+        let Some(body) = self.rapier.colliders[collider].parent() else { return };
+        let activation = self.rapier.bodies[body].activation_mut();
+        activation.time_since_can_sleep = activation.time_until_sleep;
+        self.dozing.push((body, std::mem::replace(&mut activation.normalized_linear_threshold, f32::MAX)));
+    }
+
+    pub(crate) fn end_dozing(&mut self) {
+        for (body, threshold) in self.dozing.drain(..) {
+            let activation: &mut RigidBodyActivation = self.rapier.bodies[body].activation_mut();
+            activation.normalized_linear_threshold = threshold;
+            if !activation.sleeping {
+                activation.time_since_can_sleep = 0.0;
+            }
+        }
+    }
+
+    /// Removes a body. Those that have a pair with it wake at the next step.
+    pub(crate) fn leave(&mut self, collider: ColliderHandle) {
+        match self.rapier.colliders[collider].parent() {
+            Some(body) => drop(self.rapier.remove_body(body)),
+            None => drop(self.rapier.remove_collider(collider)),
+        }
+    }
+
+    /// `None` for a collider removed since the last step, which its contacts still name.
+    pub(crate) fn handle(&self, collider: ColliderHandle) -> Option<Handle> {
+        Some(Handle(self.rapier.colliders.get(collider)?.user_data as u32))
+    }
+
+    pub(crate) fn body(&self, collider: ColliderHandle) -> Option<&RigidBody> {
+        self.rapier.colliders[collider].parent().map(|body| &self.rapier.bodies[body])
+    }
+
+    /// The colliders of the bodies that Rapier counts as awake, which leaves out those added since the last step.
+    pub(crate) fn awake(&self) -> impl Iterator<Item = ColliderHandle> + '_ {
+        self.rapier
+            .islands
+            .active_bodies()
+            .filter_map(|body| Some(self.rapier.bodies.get(body)?.colliders()[0]))
+    }
+
+    pub(crate) fn state(&self, collider: ColliderHandle) -> BodyState {
+        match self.body(collider) {
+            None => BodyState::at(from_pose(self.rapier.colliders[collider].position())),
+            Some(body) => BodyState {
+                pose: from_pose(body.position()),
+                velocity: from_vector(body.linvel()),
+                spin: from_vector(body.angvel()),
+                asleep: body.is_sleeping(),
+            },
+        }
+    }
+}
+
+impl Clone for Stage {
+    fn clone(&self) -> Self {
+        let from = &self.rapier;
+        // Field by field, which shares the shapes. The pipelines hold only scratch space.
+        let rapier = PhysicsWorld {
+            gravity: from.gravity,
+            integration_parameters: from.integration_parameters,
+            islands: from.islands.clone(),
+            broad_phase: from.broad_phase.clone(),
+            narrow_phase: from.narrow_phase.clone(),
+            bodies: from.bodies.clone(),
+            colliders: from.colliders.clone(),
+            ccd_solver: from.ccd_solver.clone(),
+            ..PhysicsWorld::new()
+        };
+        Self { rapier, dozing: self.dozing.clone(), ..*self }
+    }
+}
+
+fn layer_groups(layers: Layers) -> InteractionGroups {
+    let [on, with] = [layers.on, layers.collides_with].map(Group::from_bits_retain);
+    InteractionGroups::new(on, with, InteractionTestMode::And)
+}
+
+impl Company {
+    /// Group 1 is scenery and group 2 the crowd; broods take turns with the other 30.
+    pub(crate) fn groups(self) -> InteractionGroups {
+        let (own, with) = match self {
+            Self::Scenery => (1, !0),
+            Self::Crowd => (2, !0),
+            Self::Alone => (2, 1),
+            Self::Brood(brood) => (4 << (brood % 30), !(4 << (brood % 30))),
+        };
+        layer_groups(Layers { on: own, collides_with: with })
+    }
+}

@@ -1,0 +1,152 @@
+//! An ordered map in pages, which copies share until one of them writes. Copying it and comparing copies cost what changed.
+
+use std::ops::{Bound, RangeBounds};
+use std::sync::Arc;
+
+/// The most entries in a page.
+const PAGE: usize = 32;
+
+/// Sorted, and never empty.
+type Page<K, V> = Arc<Vec<(K, V)>>;
+
+#[derive(Clone)]
+pub(crate) struct Pages<K, V> {
+    /// Each after its first key.
+    pages: Arc<Vec<(K, Page<K, V>)>>,
+    len: usize,
+}
+
+impl<K, V> Default for Pages<K, V> {
+    fn default() -> Self {
+        Self { pages: Arc::default(), len: 0 }
+    }
+}
+
+impl<K: Copy + Ord, V: Clone> Pages<K, V> {
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The page that the key belongs in, and its place there: `Err` if it is absent.
+    fn find(&self, key: K) -> (usize, Result<usize, usize>) {
+        let page = self.pages.partition_point(|(first, _)| *first <= key).saturating_sub(1);
+        (
+            page,
+            self.pages
+                .get(page)
+                .map_or(Err(0), |(_, entries)| entries.binary_search_by(|(own, _)| own.cmp(&key))),
+        )
+    }
+
+    pub(crate) fn get(&self, key: K) -> Option<&V> {
+        let (page, at) = self.find(key);
+        at.ok().map(|at| &self.pages[page].1[at].1)
+    }
+
+    pub(crate) fn get_mut(&mut self, key: K) -> Option<&mut V> {
+        let (page, at) = self.find(key);
+        at.ok().map(|at| &mut Arc::make_mut(&mut Arc::make_mut(&mut self.pages)[page].1)[at].1)
+    }
+
+    pub(crate) fn range(&self, keys: impl RangeBounds<K>) -> impl Iterator<Item = (K, &V)> {
+        let (page, at) = match keys.start_bound() {
+            Bound::Unbounded => (0, Err(0)),
+            Bound::Included(&key) | Bound::Excluded(&key) => self.find(key),
+        };
+        let excluded = at.is_ok() && matches!(keys.start_bound(), Bound::Excluded(_));
+        let entries = self.pages[page..].iter().flat_map(|(_, entries)| entries.iter());
+        let entries = entries.skip(at.unwrap_or_else(|at| at) + usize::from(excluded));
+        entries.map(|(key, value)| (*key, value)).take_while(move |(key, _)| keys.contains(key))
+    }
+
+    /// Returns the value that it replaces.
+    pub(crate) fn insert(&mut self, key: K, value: V) -> Option<V> {
+        let ((page, at), pages) = (self.find(key), Arc::make_mut(&mut self.pages));
+        // Keys that come in order fill their pages.
+        if pages.is_empty() || (page + 1 == pages.len() && at == Err(PAGE)) {
+            pages.push((key, Arc::new(vec![(key, value)])));
+            self.len += 1;
+            return None;
+        }
+        let (first, entries) = &mut pages[page];
+        let entries = Arc::make_mut(entries);
+        match at {
+            Ok(at) => return Some(std::mem::replace(&mut entries[at].1, value)),
+            Err(at) => entries.insert(at, (key, value)),
+        }
+        *first = entries[0].0;
+        if entries.len() > PAGE {
+            let upper = entries.split_off(PAGE / 2);
+            entries.shrink_to(PAGE);
+            pages.insert(page + 1, (upper[0].0, Arc::new(upper)));
+        }
+        self.len += 1;
+        None
+    }
+
+    pub(crate) fn remove(&mut self, key: K) -> Option<V> {
+        let (page, at) = self.find(key);
+        let (at, pages) = (at.ok()?, Arc::make_mut(&mut self.pages));
+        let (first, entries) = &mut pages[page];
+        let entries = Arc::make_mut(entries);
+        let (_, value) = entries.remove(at);
+        match entries.first() {
+            Some((key, _)) => *first = *key,
+            None => drop(pages.remove(page)),
+        }
+        self.len -= 1;
+        Some(value)
+    }
+
+    /// The entries in the pages that `other` does not share: all that may differ from it, in order.
+    pub(crate) fn unshared<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = (K, &'a V)> {
+        let own = if Arc::ptr_eq(&self.pages, &other.pages) { &[] } else { &self.pages[..] };
+        let mut theirs = other.pages.iter().peekable();
+        let unshared = own.iter().filter(move |(first, page)| {
+            while theirs.next_if(|(key, _)| key < first).is_some() {}
+            theirs.peek().is_none_or(|(_, other)| !Arc::ptr_eq(page, other))
+        });
+        unshared.flat_map(|(_, entries)| entries.iter().map(|(key, value)| (*key, value)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use sdf_core::{Purpose, Random};
+
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_a_btree_and_leaves_its_copies_alone() {
+        let mut random = Random::new(1, Purpose::Pattern, [0, 0]);
+        let (mut pages, mut tree) = (Pages::default(), BTreeMap::new());
+        for round in 0..200 {
+            let (old_pages, old_tree) = (pages.clone(), tree.clone());
+            for value in 0..50 {
+                let key = if round < 5 { round * 50 + value } else { random.between(0.0, 1000.0) as u32 };
+                match if round > 150 { 0 } else { value % 3 } {
+                    0 => assert_eq!(pages.remove(key), tree.remove(&key)),
+                    1 => assert_eq!(
+                        pages.get_mut(key).map(|own| *own += 1),
+                        tree.get_mut(&key).map(|own| *own += 1)
+                    ),
+                    _ => assert_eq!(pages.insert(key, value), tree.insert(key, value)),
+                }
+                for keys in [Bound::Included(key), Bound::Excluded(key)]
+                    .map(|start| (start, Bound::Excluded(key + 90)))
+                {
+                    assert!(pages.range(keys).eq(tree.range(keys).map(|(key, value)| (*key, value))));
+                }
+            }
+            assert_eq!(pages.len(), tree.len());
+            assert!(old_pages.range(..).eq(old_tree.iter().map(|(key, value)| (*key, value))));
+            let unshared = BTreeMap::from_iter(pages.unshared(&old_pages));
+            assert!(
+                tree.iter().all(|(key, value)| old_tree.get(key) == Some(value) || unshared[key] == value)
+            );
+            assert_eq!(pages.unshared(&pages.clone()).count(), 0);
+        }
+    }
+}
