@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode};
 use sdf_benches::work::{self, settled};
-use sdf_benches::{Layout, Ours, fixture};
+use sdf_benches::{Layout, Ours, block, fixture};
 use sdf_sim::Settings;
 
 fn main() {
@@ -15,7 +15,7 @@ fn main() {
         let run = |times| Duration::from_secs_f64((0..times).map(|_| work(&mut world.clone())).sum());
         group.bench_function(name, |bench| bench.iter_custom(run));
     };
-    let (pot, block) = (fixture("pot", "ceramic"), fixture("crate", "generic"));
+    let (pot, block) = (fixture("pot", "ceramic"), block());
     let pots = settled(Ours::new(&Layout::grid(&pot, 10_000, 1, 2.0), Settings::default()));
     add("idle", &pots, |world| work::idle(world, 1000));
     add("pawn", &pots, work::pawn);

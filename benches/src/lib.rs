@@ -1,5 +1,6 @@
 //! The work that the benchmarks time, written once for SDF and for plain Rapier.
 
+pub mod cutting;
 mod ours;
 mod plain;
 pub mod work;
@@ -13,10 +14,19 @@ use sdf_sim::{Asset, Pose, Vec3};
 
 /// A fixture mesh in 32 pieces.
 pub fn fixture(mesh: &str, preset: &str) -> Baked {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../fixtures/meshes/{mesh}.glb"));
+    in_32_pieces(preset, |bake| Source::read(&path, &bake.choices, &Disk))
+}
+
+/// A solid cube of 1 m in 32 pieces.
+pub fn block() -> Baked {
+    in_32_pieces("generic", |_| Source::cuboid(Vec3::repeat(1.0)))
+}
+
+fn in_32_pieces(preset: &str, source: impl FnOnce(&Bake) -> sdf_sim::Result<Source>) -> Baked {
     let baked = Preset::named(preset, &Disk).map(Bake::new).and_then(|mut bake| {
         bake.choices.pieces = 32;
-        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../fixtures/meshes/{mesh}.glb"));
-        bake.run(&Source::read(&path, &bake.choices, &Disk)?, &Disk)
+        bake.run(&source(&bake)?, &Disk)
     });
     baked.expect("the fixtures bake")
 }
@@ -68,6 +78,8 @@ pub struct Tally {
     pub spawned: u64,
     /// How many a budget removed.
     pub evicted: u64,
+    /// How many did not collide with other debris.
+    pub alone: u64,
     /// How many left the world.
     pub lost: u64,
     /// How many still move.

@@ -81,12 +81,13 @@ impl Engine for Ours {
     }
 
     fn tally(&self) -> Tally {
-        let DebrisStatistics { spawned, evicted_live, evicted_settled, lost, live, .. } =
+        let DebrisStatistics { spawned, spawned_alone, evicted_live, evicted_settled, lost, live, .. } =
             self.0.statistics().debris;
         let pieces =
             Vec::from_iter(self.0.pieces().map(|piece| (piece.id.prop.0, piece.id.index, piece.pose)));
         Tally {
             spawned,
+            alone: spawned_alone,
             evicted: evicted_live + evicted_settled,
             lost,
             moving: live as usize,

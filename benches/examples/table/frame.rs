@@ -1,7 +1,7 @@
 //! The rows about the cost of a frame.
 
 use sdf_benches::work::{self, settled, timed};
-use sdf_benches::{Engine, Layout, Ours, Plain, Tally, fixture};
+use sdf_benches::{Engine, Layout, Ours, Plain, Tally, block, fixture};
 use sdf_sim::Settings;
 
 use crate::report::Sense::{Cost, Faster};
@@ -13,21 +13,26 @@ fn resting(layout: &Layout) -> Ours {
     settled(Ours::new(layout, Settings::default()))
 }
 
+/// Each side's median over many short turns, so that both meet the same noise.
+fn in_turn<T>(sides: &mut [T; 2], work: impl Fn(&mut T) -> f64) -> [f64; 2] {
+    let turns = Vec::from_iter((0..41).map(|_| sides.each_mut().map(&work)));
+    [0, 1].map(|side| spread(turns.iter().map(|turn| turn[side]))[1])
+}
+
 pub fn rest() {
     let pot = fixture("pot", "ceramic");
     for count in [100, 1_000, 10_000, 100_000] {
         let layout = Layout::grid(&pot, count, 1, 2.0);
         let mut worlds = [resting(&layout), resting(&Layout { fixed: true, ..layout })];
         if count == 100 {
-            let times = rounds(|| worlds.each_mut().map(|world| work::idle(world, 200_000)));
+            let times = rounds(|| in_turn(&mut worlds, |world| work::idle(world, 10_000)));
             row("100 resting props, idle", "held static", Cost, &times);
         }
-        let laps = |world: &mut Ours| spread((0..20).map(|_| work::pawn(world)))[1];
         row(
             &format!("A pawn moved each tick among {count}"),
             "held static",
             Cost,
-            &rounds(|| worlds.each_mut().map(laps)),
+            &rounds(|| in_turn(&mut worlds, work::pawn)),
         );
     }
 }
@@ -36,7 +41,7 @@ pub fn idle() {
     let pot = fixture("pot", "ceramic");
     // Plain Rapier does not load 100,000 on one floor in any useful time. Its idle tick is flat.
     let mut plain = settled(Plain::new(&Layout::grid(&pot, 100, 1, 2.0)));
-    for count in [100, 100_000] {
+    for count in [100, 10_000, 100_000] {
         let mut ours = resting(&Layout::grid(&pot, count, 1, 2.0));
         let allocations = allocation_counter::measure(|| ours.tick()).count_total;
         let times = rounds(|| [work::idle(&mut ours, 200_000), work::idle(&mut plain, 10_000)]);
@@ -52,8 +57,8 @@ pub fn idle() {
 pub fn mover() {
     let pot = fixture("pot", "ceramic");
     let mut worlds = [100_000, 1_000].map(|count| (resting(&Layout::grid(&pot, count, 1, 2.0)), count - 1));
-    let hops = |(world, last): &mut (Ours, usize)| spread((0..20).map(|_| work::one_mover(world, *last)))[1];
-    row("One prop moving among 100000", "among 1000", Cost, &rounds(|| worlds.each_mut().map(hops)));
+    let hops = |(world, last): &mut (Ours, usize)| work::one_mover(world, *last);
+    row("One prop moving among 100000", "among 1000", Cost, &rounds(|| in_turn(&mut worlds, hops)));
 }
 
 /// Each round gives each side's ticks and tally.
@@ -82,11 +87,13 @@ pub fn trickle() {
 }
 
 fn storms(name: &str, settings: &Settings) {
-    let block = fixture("crate", "generic");
-    for (way, layout) in
-        [("spread out", Layout::grid(&block, 64, 1, 3.0)), ("stacked", Layout::grid(&block, 16, 4, 1.05))]
-    {
-        debris_rows(&format!("64 props at once, {way}, {name}"), || {
+    let (block, planks) = (block(), fixture("crate", "wooden_crate"));
+    for (way, layout) in [
+        ("blocks at once, spread out", Layout::grid(&block, 64, 1, 3.0)),
+        ("blocks at once, stacked", Layout::grid(&block, 16, 4, 1.05)),
+        ("crates at once, spread out", Layout::grid(&planks, 64, 1, 3.0)),
+    ] {
+        debris_rows(&format!("64 {way}, {name}"), || {
             let (mut ours, mut plain) =
                 (settled(Ours::new(&layout, settings.clone())), settled(Plain::new(&layout)));
             [(work::storm(&mut ours, 64), ours.tally()), (work::storm(&mut plain, 64), plain.tally())]

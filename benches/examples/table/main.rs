@@ -2,10 +2,12 @@
 //!
 //! Usage: `table [ROW...]`. With no row named it runs them all, for several minutes.
 
+mod cutting;
 mod frame;
 mod report;
+mod threads;
 
-const ROWS: [(&str, fn()); 8] = [
+const ROWS: [(&str, fn()); 11] = [
     ("rest", frame::rest),
     ("idle", frame::idle),
     ("mover", frame::mover),
@@ -14,6 +16,9 @@ const ROWS: [(&str, fn()); 8] = [
     ("budgets", frame::budgets),
     ("snapshot", frame::snapshot),
     ("load", frame::load),
+    ("cutting", cutting::cutting),
+    ("threads", threads::storm),
+    ("baking", threads::baking),
 ];
 
 fn main() -> Result<(), String> {

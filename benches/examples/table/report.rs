@@ -43,9 +43,9 @@ pub fn row(work: &str, against: &str, sense: Sense, rounds: &[[f64; 2]]) {
 }
 
 pub fn tally(who: &str, tally: Tally) {
-    let Tally { spawned, evicted, lost, moving, fewest, in_floor, in_each_other } = tally;
+    let Tally { spawned, alone, evicted, lost, moving, fewest, in_floor, in_each_other } = tally;
     println!(
-        "| ↳ {who}: {spawned} spawned, {evicted} evicted, {lost} lost, {moving} moving at the end; at least {fewest} \
+        "| ↳ {who}: {spawned} spawned, {alone} alone, {evicted} evicted, {lost} lost, {moving} moving at the end; at least {fewest} \
          left of each break; {:.0} mm in the floor, {:.0} mm in each other | | | | |",
         in_floor * 1000.0,
         in_each_other * 1000.0

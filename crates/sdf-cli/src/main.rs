@@ -4,6 +4,7 @@ mod bake;
 mod batch;
 mod console;
 mod film;
+mod phases;
 mod picture;
 mod profile;
 mod progress;
@@ -27,7 +28,7 @@ use sdf_core::{Error, Result};
 struct Arguments {
     #[command(subcommand)]
     command: Command,
-    /// Threads to bake and draw on; results are the same on any number [default: one per core]
+    /// Threads to bake and draw on, and in a build with the `parallel` feature to simulate on; results are the same on any number [default: one per core]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
@@ -74,8 +75,9 @@ fn start(arguments: Arguments) -> Result<ExitCode> {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
         pool.map_err(|error| Error::value("--threads", format!("they could not be started: {error}")))?;
     }
+    let threads = arguments.threads;
     match arguments.command {
-        Command::Run(arguments) => run::run(&arguments),
+        Command::Run(arguments) => run::run(&arguments, threads),
         Command::Replay(arguments) => replay::replay(&arguments),
         Command::Bake(arguments) => bake::bake(&arguments),
         Command::Validate(arguments) => arguments.run(),

@@ -5,11 +5,15 @@ use std::process::ExitCode;
 
 use sdf_author::{Disk, Staged};
 use sdf_core::Result;
-use sdf_scene::{RunOptions, Scene};
+use sdf_scene::{Report, RunOptions, Scene};
 use sdf_sim::DebrisMode;
 
 use crate::film::Film;
+use crate::phases::{self, Phases};
 use crate::{console, picture, timeline};
+
+/// The most that a world takes.
+const MAX_THREADS: u32 = 64;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -36,9 +40,20 @@ pub struct Arguments {
     /// Roll back and simulate every tick again, and fail if it comes out differently
     #[arg(long)]
     sync_test: bool,
+    /// Time each phase of a tick, and name its worst tick
+    #[arg(long, conflicts_with = "sync_test")]
+    stats: bool,
 }
 
-pub fn run(arguments: &Arguments) -> Result<ExitCode> {
+#[derive(serde::Serialize)]
+struct Printed<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    phases: Option<Phases>,
+}
+
+pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<ExitCode> {
     let scene = Scene::load(&arguments.scene, &Disk)?;
     scene.warnings.iter().for_each(|warning| console::warn(warning));
     let options = RunOptions {
@@ -46,9 +61,18 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
         debris: arguments.debris,
         sync_test: arguments.sync_test,
         record: arguments.record.is_some(),
+        threads: threads
+            .filter(|_| cfg!(feature = "parallel"))
+            .map(|threads| u32::from(threads).min(MAX_THREADS)),
     };
     let mut film = Film::new(&scene, arguments.gltf.is_some() || arguments.png.is_some());
-    let report = scene.run(&options, &mut film)?;
+    let mut play = || scene.run(&options, &mut film);
+    let (report, phases) = if arguments.stats {
+        let (report, phases) = phases::timed(play);
+        (report?, Some(phases))
+    } else {
+        (play()?, None)
+    };
 
     let mut staged = Staged::default();
     if let Some(path) = &arguments.gltf {
@@ -62,9 +86,12 @@ pub fn run(arguments: &Arguments) -> Result<ExitCode> {
     }
     staged.commit()?;
     if arguments.json {
-        console::print_json(&report)
+        console::print_json(&Printed { report: &report, phases })
     } else {
-        console::print(&timeline::describe(&film, &report))
+        let table = phases.map(|phases| phases::describe(&phases, report.ticks)).unwrap_or_default();
+        console::print(
+            &(timeline::describe(&film, &report) + if table.is_empty() { "" } else { "\n" } + &table),
+        )
     }?;
     if let Some(desync) = report.desync {
         console::error(&format!(

@@ -3,10 +3,11 @@
 use sdf_core::{Code, Error, Result};
 
 use crate::clip::Stock;
+use crate::dress::{Wardrobe, dress};
 use crate::noise::Bend;
 use crate::parallel::map_each;
 use crate::pattern::Cell;
-use crate::{HalfSpace, Solid};
+use crate::{HalfSpace, Mesh, Point, Solid};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Carver<'a> {
@@ -59,4 +60,11 @@ impl Carver<'_> {
         islands.iter().for_each(|island| whole.append(island));
         Ok(vec![whole])
     }
+}
+
+/// The cut alone, as other tools offer it: each body in each convex cell, as a mesh with the attributes of `source`.
+pub fn cut_meshes(solid: &Solid, source: &Mesh, cells: &[Vec<HalfSpace>]) -> Result<Vec<Mesh>> {
+    let pieces = Carver { grout: 0.0, bend: None, split_islands: true }.carve(solid, cells)?;
+    let wardrobe = Wardrobe { source, interior_slot: source.slots.iter().max().map_or(0, |slot| slot + 1) };
+    Ok(map_each(&pieces, |piece| dress(piece, &wardrobe, &Point::zeros())))
 }

@@ -27,8 +27,10 @@ mod sampler;
 mod sets;
 mod solid;
 mod wood;
+mod wrap;
 
 pub use asset::{Asset, AssetData, Bond, Collision, Piece};
+pub use carve::cut_meshes;
 pub use clip::{outlines, triangulate};
 pub use field::Field;
 pub use fit::fitted_hulls;
@@ -43,3 +45,4 @@ pub use recipe::{Noise, Pattern, PieceCollision, Recipe};
 pub use sampler::Sampler;
 pub use sets::DisjointSets;
 pub use solid::{Origin, Solid};
+pub use wrap::Wrap;

@@ -113,9 +113,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Moves a driven body to `pose` during the next step.
     pub fn drive(&mut self, handle: Handle, pose: &Pose) {
-        self.edit_body(handle, |body| {
-            body.set_next_kinematic_position(to_pose(pose));
-        });
+        self.edit_body(handle, |body| body.set_next_kinematic_position(to_pose(pose)));
     }
 
     /// Gives a dynamic body an impulse in N·s, at a point of the world or at its centre of mass.
@@ -189,8 +187,9 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         if self.is_idle() {
             return;
         }
-        if self.role == Role::Gameplay {
-            self.gather();
+        match self.role {
+            Role::Debris => self.stage_mut().set_lookaheads(),
+            _ => self.gather(),
         }
         self.edited = false;
         self.roused.clear();

@@ -3,7 +3,7 @@
 use rapier3d::pipeline::PhysicsWorld;
 use rapier3d::prelude::{
     ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
-    InteractionTestMode, MassProperties, RigidBody, RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle,
+    InteractionTestMode, MassProperties, RigidBody, RigidBodyBuilder, RigidBodyHandle,
 };
 use sdf_core::{Layers, Pose, Vec3};
 
@@ -18,6 +18,8 @@ const ALLOWED_ERROR: f32 = 0.0005;
 const SMALL_PROP: f32 = 1.0;
 /// How far ahead debris looks for contacts, in metres.
 const DEBRIS_LOOKAHEAD: f32 = 0.5;
+/// Debris sleeps once it has been still for this many seconds.
+const DEBRIS_DOZE: f32 = 0.25;
 /// How fast overlapping bodies are eased apart, in m/s. Any faster, and a stack that lands flies apart.
 const SEPARATION_SPEED: f32 = 0.6;
 
@@ -46,7 +48,11 @@ impl Stage {
                 // Clustered contacts flicker, and keep bodies of many hulls from ever resting.
                 solver.contact_clustering = false;
             }
-            Role::Debris => solver.num_solver_iterations = 2,
+            Role::Debris => {
+                solver.num_solver_iterations = 2;
+                // Looking ahead does this job. A sweep weighs its hull anew each time, and thin pieces are always swept.
+                solver.max_ccd_substeps = 0;
+            }
         }
         Self { rapier, role, peak: 0, dozing: Vec::new() }
     }
@@ -107,6 +113,9 @@ impl Stage {
             // Rapier compares its threshold with half the speed.
             body.activation_mut().normalized_linear_threshold = speed / 2.0;
         }
+        if self.role == Role::Debris {
+            body.activation_mut().time_until_sleep = DEBRIS_DOZE;
+        }
         Some(body)
     }
 
@@ -123,10 +132,23 @@ impl Stage {
 
     pub(crate) fn end_dozing(&mut self) {
         for (body, threshold) in self.dozing.drain(..) {
-            let activation: &mut RigidBodyActivation = self.rapier.bodies[body].activation_mut();
+            let activation = self.rapier.bodies[body].activation_mut();
             activation.normalized_linear_threshold = threshold;
             if !activation.sleeping {
                 activation.time_since_can_sleep = 0.0;
+            }
+        }
+    }
+
+    /// Lets debris look ahead only while it is fast enough to outrun Rapier's usual margin: looking makes each pair dearer.
+    pub(crate) fn set_lookaheads(&mut self) {
+        let PhysicsWorld { islands, bodies, integration_parameters: solver, .. } = &mut self.rapier;
+        let fast = 0.5 * solver.prediction_distance() / solver.dt;
+        for handle in islands.active_bodies() {
+            let Some(body) = bodies.get(handle).filter(|body| body.is_dynamic()) else { continue };
+            let lookahead = if body.linvel().length_squared() > fast * fast { DEBRIS_LOOKAHEAD } else { 0.0 };
+            if lookahead != body.soft_ccd_prediction() {
+                bodies[handle].set_soft_ccd_prediction(lookahead);
             }
         }
     }

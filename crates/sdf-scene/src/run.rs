@@ -17,6 +17,8 @@ pub struct RunOptions {
     pub sync_test: bool,
     /// Whether the report gets a recording.
     pub record: bool,
+    /// [`Settings::threads`](sdf_sim::Settings::threads).
+    pub threads: Option<u32>,
 }
 
 /// Watches a run.
@@ -77,6 +79,7 @@ impl Scene {
     fn empty_world(&self, options: &RunOptions) -> Result<(World, Vec<AssetId>)> {
         let mut settings = self.settings.clone();
         settings.debris = options.debris.unwrap_or(settings.debris);
+        settings.threads = options.threads.unwrap_or(settings.threads);
         let mut world = if options.record { World::recorded(settings) } else { World::new(settings) }?;
         let assets = self
             .assets

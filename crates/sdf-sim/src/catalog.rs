@@ -5,7 +5,7 @@ use std::sync::Arc;
 use sdf_core::{
     AssetId, Bounds, Code, DestructionMode, Error, PhysicsStatus, Profile, Result, Rules, Vec3, check,
 };
-use sdf_fracture::{Asset, Collision, Hull, Piece};
+use sdf_fracture::{Asset, Collision, Hull, Piece, Wrap};
 use sdf_physics::{BodyMass, Shape, spans_enough};
 
 use crate::ledger::digest;
@@ -14,6 +14,8 @@ use crate::structure::Graph;
 
 /// Pieces collide slightly small, so that neighbours do not start out touching and pop apart.
 const PIECE_SHRINK: f32 = 0.98;
+/// One hull stands in for a loose piece's several if it is nowhere farther from them than this, in metres.
+const SNUG: f32 = 0.03;
 
 #[derive(Clone, Default)]
 pub(crate) struct Catalog {
@@ -46,6 +48,10 @@ pub(crate) struct Form {
 /// One piece at that scale, with its origin at its centre of mass.
 pub(crate) struct PieceForm {
     pub(crate) shape: Shape,
+    /// One hull round all of it, which collides several times as fast.
+    pub(crate) wrapped: Shape,
+    /// That hull if it is close enough to `shape` to pass for it in a pile, and else `shape`.
+    pub(crate) tumbling: Shape,
     /// For the solver, the square root of `kg`: at a ratio of 1,000 a plank grinds a shard into the floor.
     pub(crate) mass: BodyMass,
     pub(crate) kg: f32,
@@ -204,6 +210,8 @@ impl PieceForm {
         let shape = Shape::cuboid(size);
         Some(Self {
             mass: BodyMass::of_primitive(&shape, kg.sqrt())?,
+            wrapped: shape.clone(),
+            tumbling: shape.clone(),
             shape,
             kg,
             centre: Vec3::zeros(),
@@ -218,8 +226,14 @@ impl PieceForm {
         let corners = || hulls.iter().flat_map(Hull::points);
         let axes = mass.inertia().frame;
         let along_axes = Bounds::of(corners().map(|corner| axes.inverse_transform_vector(corner)))?;
+        let shape = Shape::hulls(&hulls)?;
+        let wrap = (hulls.len() > 1).then(|| Wrap::around(&hulls)).flatten();
+        let wrapped = wrap.as_ref().and_then(|wrap| Shape::hulls(std::slice::from_ref(&wrap.hull)));
+        let wrapped = wrapped.unwrap_or_else(|| shape.clone());
         Some(Self {
-            shape: Shape::hulls(&hulls)?,
+            tumbling: if wrap.is_some_and(|wrap| wrap.slack <= SNUG) { &wrapped } else { &shape }.clone(),
+            wrapped,
+            shape,
             mass: BodyMass::new(&mass.centred().with_kg(mass.kg().sqrt()))?,
             kg: mass.kg(),
             centre: mass.centre(),

@@ -6,13 +6,23 @@ use std::sync::Arc;
 /// The most entries in a page.
 const PAGE: usize = 32;
 
-/// Sorted, and never empty.
-type Page<K, V> = Arc<Vec<(K, V)>>;
+/// Sorted, and never empty. The keys lie apart from the values, so that a search stays in the cache.
+#[derive(Clone)]
+struct Page<K, V> {
+    keys: Vec<K>,
+    values: Vec<V>,
+}
+
+impl<K: Copy, V> Page<K, V> {
+    fn entries(&self) -> impl Iterator<Item = (K, &V)> {
+        self.keys.iter().copied().zip(&self.values)
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Pages<K, V> {
     /// Each after its first key.
-    pages: Arc<Vec<(K, Page<K, V>)>>,
+    pages: Arc<Vec<(K, Arc<Page<K, V>>)>>,
     len: usize,
 }
 
@@ -30,22 +40,17 @@ impl<K: Copy + Ord, V: Clone> Pages<K, V> {
     /// The page that the key belongs in, and its place there: `Err` if it is absent.
     fn find(&self, key: K) -> (usize, Result<usize, usize>) {
         let page = self.pages.partition_point(|(first, _)| *first <= key).saturating_sub(1);
-        (
-            page,
-            self.pages
-                .get(page)
-                .map_or(Err(0), |(_, entries)| entries.binary_search_by(|(own, _)| own.cmp(&key))),
-        )
+        (page, self.pages.get(page).map_or(Err(0), |(_, entries)| entries.keys.binary_search(&key)))
     }
 
     pub(crate) fn get(&self, key: K) -> Option<&V> {
         let (page, at) = self.find(key);
-        at.ok().map(|at| &self.pages[page].1[at].1)
+        at.ok().map(|at| &self.pages[page].1.values[at])
     }
 
     pub(crate) fn get_mut(&mut self, key: K) -> Option<&mut V> {
         let (page, at) = self.find(key);
-        at.ok().map(|at| &mut Arc::make_mut(&mut Arc::make_mut(&mut self.pages)[page].1)[at].1)
+        at.ok().map(|at| &mut Arc::make_mut(&mut Arc::make_mut(&mut self.pages)[page].1).values[at])
     }
 
     pub(crate) fn range(&self, keys: impl RangeBounds<K>) -> impl Iterator<Item = (K, &V)> {
@@ -54,9 +59,9 @@ impl<K: Copy + Ord, V: Clone> Pages<K, V> {
             Bound::Included(&key) | Bound::Excluded(&key) => self.find(key),
         };
         let excluded = at.is_ok() && matches!(keys.start_bound(), Bound::Excluded(_));
-        let entries = self.pages[page..].iter().flat_map(|(_, entries)| entries.iter());
+        let entries = self.pages[page..].iter().flat_map(|(_, page)| page.entries());
         let entries = entries.skip(at.unwrap_or_else(|at| at) + usize::from(excluded));
-        entries.map(|(key, value)| (*key, value)).take_while(move |(key, _)| keys.contains(key))
+        entries.take_while(move |(key, _)| keys.contains(key))
     }
 
     /// Returns the value that it replaces.
@@ -64,21 +69,25 @@ impl<K: Copy + Ord, V: Clone> Pages<K, V> {
         let ((page, at), pages) = (self.find(key), Arc::make_mut(&mut self.pages));
         // Keys that come in order fill their pages.
         if pages.is_empty() || (page + 1 == pages.len() && at == Err(PAGE)) {
-            pages.push((key, Arc::new(vec![(key, value)])));
+            pages.push((key, Arc::new(Page { keys: vec![key], values: vec![value] })));
             self.len += 1;
             return None;
         }
         let (first, entries) = &mut pages[page];
         let entries = Arc::make_mut(entries);
         match at {
-            Ok(at) => return Some(std::mem::replace(&mut entries[at].1, value)),
-            Err(at) => entries.insert(at, (key, value)),
+            Ok(at) => return Some(std::mem::replace(&mut entries.values[at], value)),
+            Err(at) => {
+                entries.keys.insert(at, key);
+                entries.values.insert(at, value);
+            }
         }
-        *first = entries[0].0;
-        if entries.len() > PAGE {
-            let upper = entries.split_off(PAGE / 2);
-            entries.shrink_to(PAGE);
-            pages.insert(page + 1, (upper[0].0, Arc::new(upper)));
+        *first = entries.keys[0];
+        if entries.keys.len() > PAGE {
+            let upper =
+                Page { keys: entries.keys.split_off(PAGE / 2), values: entries.values.split_off(PAGE / 2) };
+            entries.values.shrink_to(PAGE);
+            pages.insert(page + 1, (upper.keys[0], Arc::new(upper)));
         }
         self.len += 1;
         None
@@ -89,9 +98,10 @@ impl<K: Copy + Ord, V: Clone> Pages<K, V> {
         let (at, pages) = (at.ok()?, Arc::make_mut(&mut self.pages));
         let (first, entries) = &mut pages[page];
         let entries = Arc::make_mut(entries);
-        let (_, value) = entries.remove(at);
-        match entries.first() {
-            Some((key, _)) => *first = *key,
+        entries.keys.remove(at);
+        let value = entries.values.remove(at);
+        match entries.keys.first() {
+            Some(key) => *first = *key,
             None => drop(pages.remove(page)),
         }
         self.len -= 1;
@@ -106,7 +116,7 @@ impl<K: Copy + Ord, V: Clone> Pages<K, V> {
             while theirs.next_if(|(key, _)| key < first).is_some() {}
             theirs.peek().is_none_or(|(_, other)| !Arc::ptr_eq(page, other))
         });
-        unshared.flat_map(|(_, entries)| entries.iter().map(|(key, value)| (*key, value)))
+        unshared.flat_map(|(_, page)| page.entries())
     }
 }
 

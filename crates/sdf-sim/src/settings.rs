@@ -63,9 +63,10 @@ pub enum DebrisMode {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Budgets {
-    /// Pieces in motion. Past it, those that are overdue to settle go first, then the oldest. Default 1,024.
+    /// Pieces in motion. Past it, those overdue to settle go first, then the lighter ones of the oldest breaks.
+    /// Default 1,024.
     pub live_pieces: u32,
-    /// Pieces in motion that collide with other debris. Those that come loose past it do not. Default 512.
+    /// A piece that comes loose while this many are in motion passes through other debris. Default 512.
     pub colliding_pieces: u32,
     /// Frozen pieces. Past it the oldest go. Default 4,096.
     pub settled_pieces: u32,

@@ -28,6 +28,8 @@ pub struct DebrisStatistics {
     pub peak_live: u32,
     /// Pieces that came loose.
     pub spawned: u64,
+    /// Those that came loose past the budget of colliding pieces, and so pass through other debris.
+    pub spawned_alone: u64,
     /// Pieces in motion that a budget removed.
     pub evicted_live: u64,
     /// Frozen pieces that a budget removed.

@@ -1,10 +1,42 @@
 //! Keeps debris within its budgets, and counts what that costs.
 
+use std::cmp::Reverse;
+
 use sdf_core::PieceId;
 
-use super::Debris;
+use super::{Debris, Fragment};
 use crate::outbox::Outbox;
 use crate::{Budgets, DebrisStatistics, Removal};
+
+/// A piece's standing among those that came loose with it.
+#[derive(Clone, Copy)]
+pub(super) struct Rank {
+    /// 0 for the heaviest.
+    place: u32,
+    /// Whether it is in the heaviest quarter.
+    chief: bool,
+}
+
+impl Rank {
+    /// Of pieces that weigh `kg` each, in the same order.
+    pub(super) fn all(kg: impl Iterator<Item = f32>) -> Vec<Self> {
+        let mut by_weight = Vec::from_iter(kg.enumerate());
+        by_weight.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let mut ranks = vec![Self { place: 0, chief: true }; by_weight.len()];
+        for (place, (index, _)) in (0..).zip(by_weight) {
+            ranks[index] = Self { place, chief: 4 * (place as usize) < ranks.len() };
+        }
+        ranks
+    }
+}
+
+/// What decides when a live piece is evicted.
+#[derive(Clone, Copy)]
+pub(super) struct Claim {
+    due: u64,
+    born: u64,
+    rank: Rank,
+}
 
 impl Debris {
     pub(crate) fn set_budgets(&mut self, budgets: Budgets, outbox: &mut Outbox) {
@@ -22,30 +54,30 @@ impl Debris {
         admitted
     }
 
-    /// Live pieces go if they are overdue to settle, then by age, then lightest first; frozen ones by age, then weight.
+    pub(super) fn claim(&self, piece: &Fragment) -> Claim {
+        Claim { due: self.due(piece), born: piece.born, rank: piece.rank }
+    }
+
+    /// Live pieces go if they are overdue to settle. Then come the lesser pieces of each break before the chief ones,
+    /// the oldest first. Frozen pieces go by age. Among those of one tick, each break loses its lightest in turn.
     pub(super) fn keep_to_budgets(&mut self, outbox: &mut Outbox) {
         // A frozen piece that goes thaws those on it, so the frozen come first.
         let excess = (self.pieces.len() - self.live.len())
             .saturating_sub(self.settings.budgets.settled_pieces as usize);
         if excess > 0 {
-            let frozen = self.pieces.range(..).filter(|(_, piece)| piece.settled).map(|(id, _)| id).collect();
-            self.evict(frozen, excess, outbox);
+            let frozen = self.pieces.iter().filter(|(_, piece)| piece.settled);
+            let frozen = frozen.map(|(&id, piece)| ((piece.born, Reverse(piece.rank.place)), id));
+            self.remove(&first(frozen.collect(), excess), Removal::Evicted, outbox);
             self.statistics.evicted_settled += excess as u64;
         }
         while let excess @ 1.. = self.live.len().saturating_sub(self.settings.budgets.live_pieces as usize) {
-            self.evict(self.live.iter().copied().collect(), excess, outbox);
+            let live = self.live.iter().map(|(&id, &Claim { due, born, rank })| {
+                ((self.tick <= due, rank.chief, born, Reverse(rank.place)), id)
+            });
+            self.remove(&first(live.collect(), excess), Removal::Evicted, outbox);
             self.statistics.evicted_live += excess as u64;
         }
         self.statistics.peak_live = self.statistics.peak_live.max(self.live.len() as u32);
-    }
-
-    fn evict(&mut self, mut candidates: Vec<PieceId>, count: usize, outbox: &mut Outbox) {
-        candidates.sort_by_cached_key(|&id| {
-            let piece = &self.pieces[id];
-            // The bits of positive numbers sort as the numbers do.
-            (piece.settled || !self.is_overdue(piece), piece.born, piece.form().kg.to_bits())
-        });
-        self.remove(&candidates[..count], Removal::Evicted, outbox);
     }
 
     pub(crate) fn statistics(&self) -> DebrisStatistics {
@@ -57,4 +89,11 @@ impl Debris {
         let presentations_this_tick = self.statistics.presentations_this_tick;
         self.statistics = DebrisStatistics { presentations_this_tick, ..DebrisStatistics::default() };
     }
+}
+
+/// The `count` pieces with the least keys, in order.
+fn first<K: Ord>(mut candidates: Vec<(K, PieceId)>, count: usize) -> Vec<PieceId> {
+    candidates.select_nth_unstable(count - 1);
+    candidates[..count].sort_unstable();
+    candidates[..count].iter().map(|(_, id)| *id).collect()
 }

@@ -13,20 +13,20 @@ const LIFT: f32 = 0.4;
 
 impl Debris {
     pub(crate) fn query(&self, probe: &Probe) -> Result<Vec<Touch>> {
-        let tangible = |object| matches!(object, Object::Piece(id) if self.pieces[id].is_tangible());
+        let tangible = |object| matches!(object, Object::Piece(id) if self.pieces[&id].is_tangible());
         probe.touches(&self.space, tangible, |object| matches!(object, Object::Level(_)))
     }
 
     pub(super) fn disturb(&mut self, probe: &Probe, hit: &Hit, outbox: &mut Outbox) {
-        if self.pieces.len() == 0 {
+        if self.pieces.is_empty() {
             return;
         }
         for touch in self.query(probe).unwrap_or_default() {
             let Object::Piece(id) = touch.object else { continue };
-            if self.pieces[id].settled {
+            if self.pieces[&id].settled {
                 self.thaw(id, outbox);
             }
-            let piece = &self.pieces[id];
+            let piece = &self.pieces[&id];
             let impulse = hit.impulse.unwrap_or(piece.makeup.form.rules.si().default_impulse);
             let direction = hit.direction.map_or(touch.direction, |_| hit.heading());
             let heading = crate::probe::unit(direction + self.space.up() * LIFT);

@@ -17,7 +17,7 @@ impl Debris {
     /// Call it after the solver's step, while the pieces still hold their state from before it.
     pub(super) fn report_impacts(&mut self, gameplay: &Gameplay, effects: &mut Effects, outbox: &mut Outbox) {
         let stirred = self.space.stirred().iter().filter_map(|&handle| match self.space.tag(handle) {
-            Object::Piece(id) => Some((id, self.impact(&self.pieces[id])?)),
+            Object::Piece(id) => Some((id, self.impact(&self.pieces[&id])?)),
             _ => None,
         });
         let mut impacts: Vec<(PieceId, Hit)> = stirred.collect();
@@ -26,12 +26,12 @@ impl Debris {
         for ((id, hit), channel) in
             impacts.iter().flat_map(|impact| CHANNELS.map(|channel| (impact, channel)))
         {
-            let piece = &self.pieces[*id];
+            let piece = &self.pieces[id];
             let ordinal = id.index.wrapping_mul(MAX_IMPACTS).wrapping_add(piece.impacts[channel as usize]);
             let occasion = Occasion { prop: id.prop, life: id.life, ordinal, profile: piece.profile(), hit };
             let fast = piece.thresholds()[channel as usize].is_some_and(|least| hit.speed >= Some(least));
             if fast && effects.debris_impact(channel, occasion, self.tick, gameplay, outbox) {
-                self.pieces.edit(*id, |piece| piece.impacts[channel as usize] += 1);
+                self.piece_mut(*id).impacts[channel as usize] += 1;
             }
         }
     }
@@ -40,10 +40,10 @@ impl Debris {
     fn impact(&self, piece: &Fragment) -> Option<Hit> {
         let (before, least) =
             (piece.state.velocity, piece.thresholds().into_iter().flatten().reduce(f32::min)?);
-        if before.norm() < least {
+        let change = self.space.state(piece.handle).velocity - before;
+        if before.norm() < least || change.norm() < STOPPING * least {
             return None;
         }
-        let change = self.space.state(piece.handle).velocity - before;
         let contacts = self.space.contacts(piece.handle).filter(|contact| contact.impulse > 0.0);
         let approaches = contacts.map(|contact| (-before.dot(&contact.normal), contact));
         let impacts = approaches.filter(|(speed, contact)| {

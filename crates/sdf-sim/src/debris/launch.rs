@@ -5,6 +5,7 @@ use std::sync::Arc;
 use sdf_core::{PieceId, Pose, PropId, Purpose, Random, Vec3};
 use sdf_physics::BodyState;
 
+use super::budgets::Rank;
 use super::rollback::BreakKey;
 use super::scatter::scatter;
 use super::{Debris, Makeup};
@@ -89,12 +90,13 @@ impl Debris {
             return;
         }
         self.broods = self.broods.wrapping_add(1);
-        for (index, (makeup, mut state)) in pieces {
+        let ranks = Rank::all(pieces.iter().map(|(_, (makeup, _))| makeup.shape.kg));
+        for ((index, (makeup, mut state)), rank) in pieces.into_iter().zip(ranks) {
             if prop.body == PropBody::Dynamic {
                 state.pose.translation.vector += lift(gameplay, &plan.centre, &makeup, &state.pose);
             }
             let piece = PieceId { prop: id, life: prop.life, index };
-            self.release(piece, makeup, state, gameplay, outbox);
+            self.release(piece, makeup, state, rank, gameplay, outbox);
             if plan.knocked_out && state.velocity != Vec3::zeros() {
                 self.let_out(piece, gameplay);
             }
@@ -109,13 +111,14 @@ impl Debris {
         gameplay: &Gameplay,
         outbox: &mut Outbox,
     ) -> bool {
-        let Some(piece) = self.pieces.get(id).filter(|piece| !piece.children().is_empty()).cloned() else {
+        let Some(piece) = self.pieces.get(&id).filter(|piece| !piece.children().is_empty()).cloned() else {
             return false;
         };
         self.remove(&[id], Removal::Split, outbox);
         self.broods = self.broods.wrapping_add(1);
         let BodyState { pose, velocity, spin, .. } = piece.state;
-        for index in piece.children() {
+        let ranks = Rank::all(piece.children().map(|index| piece.makeup.form.pieces[index as usize].kg));
+        for (index, rank) in piece.children().zip(ranks) {
             let (form, shape) = (&piece.makeup.form, piece.makeup.form.pieces[index as usize].clone());
             let offset = shape.centre - piece.form().centre;
             let arm = pose.rotation * offset;
@@ -126,7 +129,7 @@ impl Debris {
                 shape,
                 ..piece.makeup.clone()
             };
-            self.release(PieceId { index, ..id }, makeup, state, gameplay, outbox);
+            self.release(PieceId { index, ..id }, makeup, state, rank, gameplay, outbox);
         }
         self.keep_to_budgets(outbox);
         true
@@ -137,6 +140,7 @@ impl Debris {
         piece: PieceId,
         makeup: Makeup,
         state: BodyState,
+        rank: Rank,
         gameplay: &Gameplay,
         outbox: &mut Outbox,
     ) {
@@ -156,7 +160,7 @@ impl Debris {
             outbox,
         );
         if self.settings.debris == DebrisMode::Simulated {
-            self.add(piece, makeup, state, gameplay);
+            self.add(piece, makeup, state, rank, gameplay);
         }
     }
 }

@@ -13,25 +13,21 @@ use crate::outbox::Outbox;
 /// How far past its next move a piece looks for gameplay bodies, in metres. It looks again when it has used that up.
 const WATCH_MARGIN: f32 = 0.25;
 
+impl Fragment {
+    /// Where it can be by the end of the next step, which lasts `step` seconds.
+    pub(super) fn reach(&self, step: f32) -> Bounds {
+        let centre = self.state.pose.translation.vector;
+        Bounds { min: centre, max: centre }.grown(self.form().radius).swept(self.state.velocity * 2.0 * step)
+    }
+}
+
 impl Debris {
-    /// Where the piece can be by the end of the next step.
-    fn reach(&self, piece: &Fragment) -> Bounds {
-        let centre = piece.state.pose.translation.vector;
-        Bounds { min: centre, max: centre }
-            .grown(piece.form().radius)
-            .swept(piece.state.velocity * 2.0 * self.settings.step())
-    }
-
-    pub(super) fn watch_if_strayed(&mut self, id: PieceId, gameplay: &Gameplay) {
-        if !self.pieces[id].watched.contains(&self.reach(&self.pieces[id])) {
-            self.watch(id, gameplay);
-        }
-    }
-
     /// Gives a mirror to every gameplay body round the piece.
     pub(super) fn watch(&mut self, id: PieceId, gameplay: &Gameplay) {
-        let watched = self.reach(&self.pieces[id]).grown(WATCH_MARGIN);
-        self.pieces.edit(id, |piece| piece.watched = watched);
+        let step = self.settings.step();
+        let piece = self.piece_mut(id);
+        let watched = piece.reach(step).grown(WATCH_MARGIN);
+        piece.watched = watched;
         gameplay.space.for_each_near(&watched, |source| {
             let object = gameplay.space.tag(source);
             if !matches!(object, Object::Level(_)) && !self.mirrors.contains_key(&object) {
@@ -67,7 +63,7 @@ impl Debris {
         self.thaw_what_rests_on(object, outbox);
         let near_debris = |source| !self.pieces_near(&gameplay.space.bounds(source)).is_empty();
         if self.mirrors.contains_key(&object)
-            || (self.pieces.len() > 0 && gameplay.handle(object).is_some_and(near_debris))
+            || (!self.pieces.is_empty() && gameplay.handle(object).is_some_and(near_debris))
         {
             self.set_mirror(object, gameplay, None);
         }
@@ -105,7 +101,7 @@ impl Debris {
             self.thaw_what_rests_on(object, outbox);
             let near = self.pieces_near(&gameplay.space.bounds(source));
             for &id in &near {
-                let piece = &self.pieces[id];
+                let piece = &self.pieces[&id];
                 let disturbable = piece.settled
                     && piece.is_tangible()
                     && piece.makeup.layers.meet(gameplay.space.layers(source));
@@ -117,13 +113,13 @@ impl Debris {
             let stride = (state.pose.translation.vector - previous.translation.vector).norm();
             let path = gameplay.space.bounds(source).grown(2.0 * stride);
             for piece in
-                near.iter().map(|&id| &self.pieces[id]).filter(|piece| !piece.settled && piece.state.asleep)
+                near.iter().map(|&id| &self.pieces[&id]).filter(|piece| !piece.settled && piece.state.asleep)
             {
                 if self.space.bounds(piece.handle).overlaps(&path) {
                     self.space.wake(piece.handle);
                 }
             }
-            let needed = mirror.is_some() || near.iter().any(|id| self.live.contains(id));
+            let needed = mirror.is_some() || near.iter().any(|id| self.live.contains_key(id));
             if let Some(mirror) =
                 driven.or_else(|| needed.then(|| self.set_mirror(object, gameplay, Some(previous)))?)
             {
@@ -135,8 +131,8 @@ impl Debris {
     /// Drops the mirrors that no live piece is near, and makes pairs that have parted collide again.
     pub(super) fn review_mirrors(&mut self, gameplay: &Gameplay) {
         let mut wanted = BTreeSet::new();
-        for &id in &self.live {
-            gameplay.space.for_each_near(&self.pieces[id].watched, |source| {
+        for &id in self.live.keys() {
+            gameplay.space.for_each_near(&self.pieces[&id].watched, |source| {
                 wanted.insert(gameplay.space.tag(source));
             });
         }

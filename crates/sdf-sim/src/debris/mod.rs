@@ -19,12 +19,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use sdf_core::{Bounds, Hit, Layers, LevelId, PieceId, Pose, Profile, Vec3};
-use sdf_physics::{BodyState, Handle, Role, Space, Surface, Workers};
+use sdf_physics::{BodyState, Company, Handle, Role, Shape, Space, Surface, Workers};
 use serde::Serialize;
+use tracing::info_span;
 
 use crate::catalog::{Form, PieceForm};
-use crate::gameplay::{Change, Gameplay, Journal};
-use crate::ledger::{Ledger, digest};
+use crate::gameplay::{Change, Gameplay, Journal, Scenery};
+use crate::ledger::digest;
 use crate::outbox::Outbox;
 use crate::{CosmeticKind, DebrisMode, DebrisStatistics, Object, PieceSource, Settings};
 
@@ -36,17 +37,19 @@ pub(crate) struct Debris {
     settings: Settings,
     tick: u64,
     pub(crate) space: Space<Object>,
-    pub(crate) pieces: Ledger<PieceId, Fragment>,
+    pub(crate) pieces: BTreeMap<PieceId, Fragment>,
     /// The pieces that are not frozen.
-    live: BTreeSet<PieceId>,
+    live: BTreeMap<PieceId, budgets::Claim>,
     /// Pieces that still ignore their siblings, with the tick at which that ends.
     young: VecDeque<(u64, PieceId)>,
     /// Each frozen piece, after each thing that holds it up.
     holds: BTreeSet<(Object, PieceId)>,
-    /// The digest of each shape's definition, and its tiles.
-    level: BTreeMap<LevelId, (u64, Vec<Handle>)>,
+    /// The digest of each shape's definition, and its tiles in `space` and in `bare_level`.
+    level: BTreeMap<LevelId, (u64, [Vec<Handle>; 2])>,
     shown: BTreeMap<rollback::BreakKey, rollback::Shown>,
     rewind: Option<rollback::Rewind>,
+    /// The level again, alone, where a ray need not search among the pieces.
+    bare_level: Space<LevelId>,
     mirrors: BTreeMap<Object, Handle>,
     easing: Vec<squeeze::Easing>,
     /// Counts the sets of pieces that were made together.
@@ -102,6 +105,10 @@ pub(crate) struct Fragment {
     pub(crate) state: BodyState,
     pub(crate) settled: bool,
     born: u64,
+    /// Whether it came loose past the budget, and so collides with no other debris.
+    alone: bool,
+    #[serde(skip)]
+    rank: budgets::Rank,
     /// Its pose at the last sweep.
     checkpoint: Pose,
     /// What holds it up while it is frozen.
@@ -123,6 +130,15 @@ impl Fragment {
         &self.makeup.shape
     }
 
+    /// What the solver has of it.
+    fn solid(&self) -> &Shape {
+        if self.alone { &self.form().wrapped } else { &self.form().tumbling }
+    }
+
+    fn company(&self) -> Company {
+        if self.alone { Company::Alone } else { Company::Crowd }
+    }
+
     fn children(&self) -> Range<u32> {
         let PieceSource::Baked { index, .. } = self.makeup.source else { return 0..0 };
         self.makeup.form.asset.piece(index).map_or(0..0, |piece| piece.children.clone())
@@ -142,10 +158,11 @@ impl Debris {
     pub(crate) fn new(settings: Settings) -> Self {
         Self {
             space: Space::new(Role::Debris, &settings.gravity, settings.step()),
+            bare_level: Space::new(Role::Puppets, &settings.gravity, settings.step()),
             settings,
             tick: 0,
-            pieces: Ledger::default(),
-            live: BTreeSet::new(),
+            pieces: BTreeMap::new(),
+            live: BTreeMap::new(),
             young: VecDeque::new(),
             holds: BTreeSet::new(),
             level: BTreeMap::new(),
@@ -159,7 +176,7 @@ impl Debris {
     }
 
     pub(crate) fn hash(&self) -> u64 {
-        digest(&(self.tick, self.pieces.hash()))
+        digest(&(self.tick, &self.pieces))
     }
 
     /// Takes in the changes that gameplay has just applied.
@@ -168,6 +185,7 @@ impl Debris {
         if self.settings.debris == DebrisMode::Off {
             changes.clear();
         }
+        let _span = (!changes.is_empty()).then(|| info_span!("debris_spawning").entered());
         // While ticks are simulated again only breaks and resets matter. The rest is caught up with afterwards.
         let live = !self.is_ahead_of(gameplay);
         for object in rebuilt.drain(..).filter(|_| live) {
@@ -207,37 +225,42 @@ impl Debris {
         let scenery = &gameplay.level[id];
         if self.settings.debris == DebrisMode::Simulated {
             // No friction of its own, so that each piece's profile decides.
-            let tiles = self.space.add_scenery(
-                Object::Level(id),
-                &scenery.shape,
-                &scenery.pose,
-                Surface::default(),
-                scenery.layers,
-            );
+            let Scenery { shape, pose, layers, .. } = scenery;
+            let tiles = [
+                self.space.add_scenery(Object::Level(id), shape, pose, Surface::default(), *layers),
+                self.bare_level.add_scenery(id, shape, pose, Surface::default(), *layers),
+            ];
             let replaced = self.level.insert(id, (scenery.def_digest, tiles));
-            replaced.into_iter().flat_map(|(_, tiles)| tiles).for_each(|tile| self.space.remove(tile));
+            replaced.into_iter().for_each(|(_, tiles)| self.remove_tiles(tiles));
         }
     }
 
     fn remove_level(&mut self, id: LevelId, unloaded: bool, outbox: &mut Outbox) {
         let (_, tiles) = self.level.remove(&id).unwrap_or_default();
         if unloaded {
-            self.freeze_what_lies_on(&tiles, outbox);
+            self.freeze_what_lies_on(&tiles[0], outbox);
         } else {
             self.thaw_what_rests_on(Object::Level(id), outbox);
         }
-        tiles.into_iter().for_each(|tile| self.space.remove(tile));
+        self.remove_tiles(tiles);
+    }
+
+    fn remove_tiles(&mut self, [solid, bare]: [Vec<Handle>; 2]) {
+        solid.into_iter().for_each(|tile| self.space.remove(tile));
+        bare.into_iter().for_each(|tile| self.bare_level.remove(tile));
     }
 
     /// One tick, after gameplay's bodies have moved.
     pub(crate) fn step(&mut self, gameplay: &Gameplay, journal: &mut Journal, workers: &Workers) {
         let Journal { outbox, effects, stirred, .. } = journal;
-        if self.pieces.len() > 0 || !self.mirrors.is_empty() {
+        if !self.pieces.is_empty() || !self.mirrors.is_empty() {
+            let _span = info_span!("debris_mirrors").entered();
             self.move_mirrors(gameplay, stirred, outbox);
             self.end_youth();
             self.ease_out();
         }
-        self.space.step(workers);
+        info_span!("debris_physics").in_scope(|| self.space.step(workers));
+        let _span = info_span!("debris_following").entered();
         self.report_impacts(gameplay, effects, outbox);
         self.follow_pieces(gameplay, outbox);
         let busy = !self.live.is_empty() || !self.mirrors.is_empty();
@@ -263,9 +286,17 @@ impl Debris {
         outbox.post_cosmetic(self.tick, (piece.prop, piece.life), piece.index, kind);
     }
 
-    /// Whether the piece is past its lifetime and the timeout after it.
+    /// The last tick of the piece's lifetime and the timeout after it.
+    fn due(&self, piece: &Fragment) -> u64 {
+        piece.born
+            + self.settings.ticks(piece.profile().debris_lifetime + piece.profile().debris_settle_timeout)
+    }
+
     fn is_overdue(&self, piece: &Fragment) -> bool {
-        let allowed = piece.profile().debris_lifetime + piece.profile().debris_settle_timeout;
-        self.tick - piece.born > self.settings.ticks(allowed)
+        self.tick > self.due(piece)
+    }
+
+    fn piece_mut(&mut self, id: PieceId) -> &mut Fragment {
+        self.pieces.get_mut(&id).expect("the piece is loose")
     }
 }

@@ -83,7 +83,7 @@ impl Debris {
         if self.settings.debris == DebrisMode::Host {
             Vec::from_iter(self.shown.keys().copied()).into_iter().for_each(|key| self.undo(key, outbox));
         }
-        self.remove(&Vec::from_iter(self.pieces.range(..).map(|(id, _)| id)), Removal::Cleared, outbox);
+        self.remove(&Vec::from_iter(self.pieces.keys().copied()), Removal::Cleared, outbox);
         *self = Self { tick: gameplay.tick, ..Self::new(self.settings.clone()) };
         gameplay.level.range(..).for_each(|(id, _)| self.add_level(id, gameplay));
     }
@@ -127,7 +127,7 @@ impl Debris {
             self.announce(piece, CosmeticKind::PieceRemoved { piece, reason: Removal::Undone }, outbox);
         }
         let own = self.pieces.range(pieces_of(key.prop)).filter(|(_, piece)| piece.makeup.key == key);
-        self.remove(&Vec::from_iter(own.map(|(id, _)| id)), Removal::Undone, outbox);
+        self.remove(&Vec::from_iter(own.map(|(id, _)| *id)), Removal::Undone, outbox);
     }
 
     /// Once gameplay is level again: removes the pieces of undone breaks, and takes in where things now are.
@@ -160,7 +160,7 @@ impl Debris {
                 self.refresh_mirror(object, gameplay, outbox);
             }
         }
-        Vec::from_iter(self.live.iter().copied()).into_iter().for_each(|id| self.watch(id, gameplay));
+        Vec::from_iter(self.live.keys().copied()).into_iter().for_each(|id| self.watch(id, gameplay));
         self.keep_to_budgets(outbox);
     }
 }

@@ -3,13 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sdf_core::{Bounds, PieceId, PropId, Vec3};
-use sdf_physics::{BodySpec, BodyState, Company, Handle, Motion, Surface};
+use sdf_physics::{BodySpec, BodyState, Handle, Motion, Surface};
 
-use super::pieces::{add_body, pieces_of};
-use super::{Debris, Fragment};
+use super::pieces::pieces_of;
+use super::{Debris, Fragment, SWEEP_INTERVAL};
 use crate::outbox::Outbox;
 use crate::{CosmeticKind, Object, Removal};
 
+/// More moving pieces than this are a crowd.
+const CROWD: usize = 256;
 /// A piece is still if between sweeps it moved less than this, in metres...
 const STILL_DISTANCE: f32 = 0.01;
 /// ...and turned less than 6°, of which this is the cosine of half.
@@ -20,22 +22,28 @@ const BEARS: f32 = 0.3;
 const PROPS_UP: f32 = -0.2;
 
 impl Debris {
-    /// Removes or freezes the pieces that are past their lifetime.
+    /// Removes or freezes the pieces that are past their lifetime. In a crowd, those at rest freeze before that.
     pub(super) fn settle(&mut self, outbox: &mut Outbox) {
         let (mut expired, mut still) = (Vec::new(), BTreeMap::new());
-        for &id in &self.live {
-            let piece = &self.pieces[id];
-            if self.tick - piece.born < self.settings.ticks(piece.profile().debris_lifetime) {
-                continue;
-            }
-            if !piece.makeup.is_kept() {
-                expired.push(id);
-            } else if is_still(piece, self.is_overdue(piece)) || !piece.profile().wait_for_debris_to_rest {
+        let crowded = self.live.len() > CROWD;
+        for &id in self.live.keys() {
+            let piece = &self.pieces[&id];
+            let age = self.tick - piece.born;
+            let (young, kept) =
+                (age < self.settings.ticks(piece.profile().debris_lifetime), piece.makeup.is_kept());
+            let freezes = match young {
+                // Its checkpoint must be a whole sweep old.
+                true => crowded && age >= self.settings.ticks(SWEEP_INTERVAL) && is_still(piece, false),
+                false => is_still(piece, self.is_overdue(piece)) || !piece.profile().wait_for_debris_to_rest,
+            };
+            if kept && freezes {
                 still.insert(id, self.holders(piece));
+            } else if !kept && !young {
+                expired.push(id);
             }
         }
-        for &id in &self.live {
-            self.pieces.edit(id, |piece| piece.checkpoint = piece.state.pose);
+        for id in self.live.keys() {
+            self.pieces.entry(*id).and_modify(|piece| piece.checkpoint = piece.state.pose);
         }
         for (id, holders) in self.grounded(still) {
             self.freeze(id, holders, outbox);
@@ -46,8 +54,10 @@ impl Debris {
     /// Freezes the pieces that lie on these bodies, still or not, since those are about to be unloaded.
     pub(super) fn freeze_what_lies_on(&mut self, bodies: &[Handle], outbox: &mut Outbox) {
         let near = bodies.iter().flat_map(|&body| self.pieces_near(&self.space.bounds(body)));
-        let lying =
-            near.filter(|id| self.live.contains(id)).map(|id| (id, self.holders(&self.pieces[id]))).collect();
+        let lying = near
+            .filter(|id| self.live.contains_key(id))
+            .map(|id| (id, self.holders(&self.pieces[&id])))
+            .collect();
         for (id, holders) in self.grounded(lying) {
             self.freeze(id, holders, outbox);
         }
@@ -101,15 +111,14 @@ impl Debris {
         holders.dedup();
         self.holds.extend(holders.iter().map(|&holder| (holder, id)));
         self.live.remove(&id);
-        let space = &mut self.space;
-        self.pieces.edit(id, |piece| {
-            space.remove(piece.handle);
-            (piece.state, piece.settled, piece.holders) = (BodyState::at(piece.state.pose), true, holders);
-            let spec = BodySpec::new(&piece.form().shape, Motion::Fixed, piece.state, Surface::default())
-                .on(piece.makeup.layers);
-            piece.handle = space.add(Object::Piece(id), &spec);
-            outbox.report_move(Object::Piece(id), piece.state.pose, piece.state.pose);
-        });
+        let Some(piece) = self.pieces.get_mut(&id) else { return };
+        self.space.remove(piece.handle);
+        (piece.state, piece.settled, piece.holders) = (BodyState::at(piece.state.pose), true, holders);
+        let spec = BodySpec::new(piece.solid(), Motion::Fixed, piece.state, Surface::default());
+        piece.handle = self
+            .space
+            .add(Object::Piece(id), &BodySpec { company: piece.company(), ..spec.on(piece.makeup.layers) });
+        outbox.report_move(Object::Piece(id), piece.state.pose, piece.state.pose);
         self.announce(id, CosmeticKind::PieceSettled { piece: id }, outbox);
     }
 
@@ -131,18 +140,16 @@ impl Debris {
     }
 
     fn unfreeze(&mut self, id: PieceId, outbox: &mut Outbox) {
-        let (space, holds) = (&mut self.space, &mut self.holds);
-        self.pieces.edit(id, |piece| {
-            for holder in piece.holders.drain(..) {
-                holds.remove(&(holder, id));
-            }
-            space.remove(piece.handle);
-            piece.handle = add_body(space, id, &piece.makeup, piece.state, Company::Crowd);
-            piece.settled = false;
-            // An empty watch makes it look round at its first move.
-            piece.watched = Bounds { min: Vec3::zeros(), max: Vec3::zeros() };
-        });
-        self.live.insert(id);
+        let Some(piece) = self.pieces.get_mut(&id) else { return };
+        for holder in piece.holders.drain(..) {
+            self.holds.remove(&(holder, id));
+        }
+        self.space.remove(piece.handle);
+        piece.add_body(&mut self.space, id, piece.company());
+        piece.settled = false;
+        // An empty watch makes it look round at its first move.
+        piece.watched = Bounds { min: Vec3::zeros(), max: Vec3::zeros() };
+        self.live.insert(id, self.claim(&self.pieces[&id]));
         self.announce(id, CosmeticKind::PieceThawed { piece: id }, outbox);
     }
 }
@@ -158,6 +165,6 @@ struct Holder {
 fn is_still(piece: &Fragment, overdue: bool) -> bool {
     let (now, then) = (&piece.state.pose, &piece.checkpoint);
     let calm = now.rotation.coords.dot(&then.rotation.coords).abs() > STILL_TURN
-        && piece.state.velocity.norm() < STILL_DISTANCE / super::SWEEP_INTERVAL * 4.0;
+        && piece.state.velocity.norm() < STILL_DISTANCE / SWEEP_INTERVAL * 4.0;
     (now.translation.vector - then.translation.vector).norm() < STILL_DISTANCE && (calm || overdue)
 }

@@ -32,7 +32,7 @@ impl Debris {
         let squeezed = self.space.contacts(mirror).filter_map(|contact| {
             let Object::Piece(id) = contact.tag else { return None };
             let pressed_down = contact.normal.dot(&up) > 0.5;
-            let thin = if pressed_down { self.pieces[id].form().half_thickness } else { SQUEEZE_DEPTH };
+            let thin = if pressed_down { self.pieces[&id].form().half_thickness } else { SQUEEZE_DEPTH };
             (contact.gap < -SQUEEZE_DEPTH.min(thin)).then_some((id, contact.other))
         });
         for (piece, handle) in Vec::from_iter(squeezed) {
@@ -46,7 +46,7 @@ impl Debris {
 
     /// Lets a piece go through what stands of its own structure, where it would otherwise jam.
     pub(super) fn let_out(&mut self, id: PieceId, gameplay: &Gameplay) {
-        let Some(piece) = self.pieces.get(id) else { return };
+        let Some(piece) = self.pieces.get(&id) else { return };
         gameplay.space.for_each_near(&piece.watched, |other| {
             let object = gameplay.space.tag(other);
             if object.prop() == Some(id.prop) && gameplay.space.is_fixed(other) {
@@ -59,7 +59,8 @@ impl Debris {
         let Self { easing, space, pieces, mirrors, tick, .. } = self;
         let up = space.up();
         easing.retain(|easing| {
-            let (Some(&mirror), Some(piece)) = (mirrors.get(&easing.mirror), pieces.get(easing.piece)) else {
+            let (Some(&mirror), Some(piece)) = (mirrors.get(&easing.mirror), pieces.get(&easing.piece))
+            else {
                 return false;
             };
             let inside =
@@ -81,7 +82,7 @@ impl Debris {
             let (object, piece) =
                 if let Object::Piece(_) = object { (piece, object) } else { (object, piece) };
             let (Some(&mirror), Object::Piece(id)) = (mirrors.get(&object), piece) else { return false };
-            pieces.get(id).is_some_and(|piece| {
+            pieces.get(&id).is_some_and(|piece| {
                 is_new(piece.born) || space.within(mirror, &piece.form().shape, &piece.state.pose, 0.0)
             })
         });

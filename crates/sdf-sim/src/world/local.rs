@@ -14,7 +14,7 @@ impl World {
                 format!("piece {} of {} is not loose in this world", piece.index, piece.prop),
             )
         };
-        self.debris.pieces.get(piece).ok_or_else(unknown)?;
+        self.debris.pieces.get(&piece).ok_or_else(unknown)?;
         Ok(self.debris.split(piece, speed, &self.gameplay, &mut self.journal.outbox))
     }
 

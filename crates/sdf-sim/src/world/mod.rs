@@ -13,6 +13,7 @@ mod sync_test;
 use sdf_core::{AssetId, Event, Profile, PropId, Result};
 use sdf_fracture::Asset;
 use sdf_physics::Workers;
+use tracing::info_span;
 
 pub use debug::DebugLine;
 pub use pieces::{PieceInfo, PieceState};
@@ -76,6 +77,7 @@ impl World {
 
     /// Carries out a command now, as part of the coming tick. Returns the hits that it led to, in order.
     pub fn apply(&mut self, command: Command) -> Result<Vec<Struck>> {
+        let _span = info_span!("command").entered();
         self.check_may_decide(&command)?;
         let recording = self.recorder.as_mut().map(|recorder| (recorder, Recorder::entry_for(&command)));
         self.gameplay.run(command, &mut self.journal)?;
@@ -85,21 +87,24 @@ impl World {
     }
 
     /// Advances one fixed tick. On a client it moves only debris.
+    ///
+    /// It and its phases are `tracing` spans, as is each command.
     pub fn step(&mut self) {
+        let _span = info_span!("step").entered();
         if self.settings().authority == Authority::Client {
             return self.step_client();
         }
         let Self { gameplay, debris, journal, recorder, workers, .. } = self;
         debris.catch_up(gameplay, &mut journal.outbox);
-        gameplay.solve_structures(journal);
-        gameplay.strike_what_is_in_the_way(journal);
+        info_span!("structures").in_scope(|| gameplay.solve_structures(journal));
+        info_span!("sweeps").in_scope(|| gameplay.strike_what_is_in_the_way(journal));
         debris.observe(gameplay, journal);
-        let consequences = gameplay.move_bodies(journal, workers);
+        let consequences = info_span!("gameplay_physics").in_scope(|| gameplay.move_bodies(journal, workers));
         if !debris.is_ahead_of(gameplay) {
             debris.step(gameplay, journal, workers);
         }
         for consequence in consequences {
-            gameplay.act_on(consequence, journal);
+            info_span!("landings").in_scope(|| gameplay.act_on(consequence, journal));
             debris.observe(gameplay, journal);
         }
         gameplay.tick += 1;

@@ -105,7 +105,7 @@ impl World {
             life: u32::MAX,
             index: u32::MAX,
         };
-        standing.chain(sections).chain(self.debris.pieces.range(loose).map(|(id, piece)| PieceInfo {
+        standing.chain(sections).chain(self.debris.pieces.range(loose).map(|(&id, piece)| PieceInfo {
             id,
             source: piece.makeup.source,
             scale: piece.makeup.scale,
