@@ -1,6 +1,9 @@
-//! Contact generation, changed in one respect: a hull's face touches with its widest quad.
+//! Contact generation, changed in two respects.
 //!
-//! Parry takes a face's first four corners, which lie along one side of a round base, so pots topple by themselves.
+//! A hull's face touches with its widest quad. Parry takes a face's first four corners, which lie along one side of a
+//! round base, so pots topple by themselves.
+//!
+//! Contacts are found in the space of the much larger shape. In a pot's space a floor's corners are rounded too coarsely.
 
 use parry3d::query::details::{
     NormalConstraints, contact_manifold_pfm_pfm, contact_manifolds_composite_shape_composite_shape,
@@ -18,6 +21,9 @@ use rapier3d::geometry::{ContactData, ContactManifold, ContactManifoldData};
 use rapier3d::math::{Pose, Real, Vector};
 
 use crate::tile::Tile;
+
+/// A ratio of sizes.
+const MUCH_LARGER: Real = 8.0;
 
 pub(crate) struct Dispatcher;
 
@@ -101,6 +107,20 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         manifold: &mut ContactManifold,
     ) -> Answer<()> {
         let wide = [a, b].map(|shape| shape.as_convex_polyhedron().map(WideFaces));
+        if wide[0].is_some() && rough_radius(b) > MUCH_LARGER * rough_radius(a) {
+            swap_sides(manifold);
+            let done = self.contact_manifold_convex_convex(
+                &pose.inverse(),
+                b,
+                a,
+                limits_b,
+                limits_a,
+                reach,
+                manifold,
+            );
+            swap_sides(manifold);
+            return done;
+        }
         match (a.as_polygonal_feature_map(), b.as_polygonal_feature_map()) {
             (Some((a, rounding_a)), Some((b, rounding_b))) if wide.iter().any(Option::is_some) => {
                 let a = wide[0].as_ref().map_or(a, |wide| wide);
@@ -113,6 +133,22 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
             _ => DefaultQueryDispatcher
                 .contact_manifold_convex_convex(pose, a, b, limits_a, limits_b, reach, manifold),
         }
+    }
+}
+
+/// Quick to get, and the same for a shape every time. In metres.
+fn rough_radius(shape: &dyn Shape) -> Real {
+    match shape.as_convex_polyhedron() {
+        Some(hull) => hull.points()[0].distance(hull.points()[hull.points().len() / 2]) / 2.0,
+        None => shape.compute_local_aabb().half_extents().length(),
+    }
+}
+
+fn swap_sides(manifold: &mut ContactManifold) {
+    std::mem::swap(&mut manifold.local_n1, &mut manifold.local_n2);
+    for point in &mut manifold.points {
+        std::mem::swap(&mut point.local_p1, &mut point.local_p2);
+        std::mem::swap(&mut point.fid1, &mut point.fid2);
     }
 }
 

@@ -68,11 +68,6 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         self.body(handle).is_some_and(|body| !body.is_enabled())
     }
 
-    /// How many bodies Rapier holds. The rest cost a step nothing.
-    pub fn staged_bodies(&self) -> usize {
-        self.stage.rapier.colliders.len()
-    }
-
     /// The unit vector against gravity; +Y without gravity.
     pub fn up(&self) -> Vec3 {
         -self.gravity().try_normalize(0.0).unwrap_or(-Vec3::y())

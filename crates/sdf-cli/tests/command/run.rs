@@ -65,3 +65,16 @@ fn profile_prints_every_resolved_value() {
     assert!(plain["destroy_on_single_valid_hit"] == true && plain["minimum_fall_height_cm"] == 80.0);
     assert!(wood["destroy_on_single_valid_hit"] == false && wood["max_health"] == 100.0);
 }
+
+#[test]
+fn stats_share_the_time_out_among_the_phases() {
+    let scene = fixture("scenes/pot_on_crate.json");
+    let (timed, plain) = (json(&["run", &scene, "--stats"]), json(&["run", &scene]));
+    assert!(timed["hash"] == plain["hash"] && plain.get("phases").is_none());
+    let phases = timed["phases"].as_object().unwrap();
+    let total = |name: &str| phases[name]["total_ms"].as_f64().unwrap();
+    let parts: f64 = phases.keys().filter(|name| *name != "all").map(|name| total(name)).sum();
+    assert!((parts / total("all") - 1.0).abs() < 1.0e-6 && total("debris_physics") > 0.0);
+    let text = String::from_utf8(sdf(".".as_ref(), &["run", &scene, "--stats"]).stdout).unwrap();
+    assert!(text.contains("Worst ms") && text.contains("\ngameplay_physics "), "{text}");
+}

@@ -24,6 +24,7 @@ mod recordings;
 mod rollback;
 mod saves;
 mod shards;
+mod sleepers;
 mod soak;
 mod stages;
 mod stress;

@@ -1,0 +1,133 @@
+//! What sleeps is kept out of the solver, and must behave as if it were not.
+
+use crate::kit::*;
+
+const PAWN: BodyId = BodyId(1);
+
+fn tough() -> Profile {
+    sturdy(r#""physics_mode": "simulated", "max_health": 1e6"#)
+}
+
+/// Boxes of 0.4 m asleep on a grid, `spacing` metres apart, in `layers` layers.
+fn field(side: u64, layers: u64, spacing: f32) -> Room {
+    let mut room = Room::on(slab(v(400.0, 1.0, 400.0), up(-0.5)), |_| {});
+    let def = room.def(&cube(0.4), tough(), up(0.0));
+    for id in 0..side * side * layers {
+        let [x, z, y] = [id % side, id / side % side, id / side / side].map(|step| step as f32);
+        room.spawn(PropId(id), def.clone().at(v(x * spacing, 0.2 + y * 0.4, z * spacing))).unwrap();
+    }
+    assert!(room.run(240).props().all(|prop| prop.asleep));
+    room.drain_moved().for_each(drop);
+    room
+}
+
+fn moved_props(room: &mut Room) -> Vec<u64> {
+    room.drain_moved().filter_map(|moved| moved.object.prop()).map(|prop| prop.0).collect()
+}
+
+#[test]
+fn a_pawn_that_brushes_past_wakes_nothing_and_one_that_walks_in_pushes() {
+    let mut room = field(6, 2, 1.1);
+    room.add_body(PAWN, pawn().at(v(-2.0, 0.91, 0.55))).unwrap();
+    for tick in 0..600_u32 {
+        room.move_body(PAWN, v(4.0 - tick.abs_diff(300) as f32 * 0.02, 0.91, 0.55)).unwrap();
+        assert_eq!(moved_props(room.run(1)), [0_u64; 0], "tick {tick}");
+    }
+    for tick in 0..100 {
+        room.move_body(PAWN, v(-2.0 + tick as f32 * 0.02, 0.91, 0.0)).unwrap();
+        room.step();
+    }
+    assert!(moved_props(&mut room).starts_with(&[0]) && room.position(PropId(0)).x > 0.3);
+}
+
+#[test]
+fn a_sleeper_takes_the_momentum_of_what_strikes_it_and_stays_this_side_of_a_wall() {
+    let mut room = Room::new();
+    room.put(PropId(0), &block(v(0.1, 0.8, 0.8), 8), tough(), up(0.4));
+    room.run(120).add_level(LevelId(1), slab(v(0.02, 4.0, 4.0), v(0.25, 2.0, 0.0))).unwrap();
+    let mut ball = BodyDef::new(BodyKind::Dynamic { mass: 64.0 }, ShapeDef::Ball(0.1)).at(v(-3.0, 0.4, 0.0));
+    ball.velocity = v(60.0, 0.0, 0.0);
+    room.run(5).add_body(PAWN, ball).unwrap();
+    // Only as far as the first move, after which the ball would crush it through.
+    let flung = (0..10).map(|_| room.run(1).position(PropId(0)).x).find(|x| *x > 0.01).unwrap();
+    assert!((0.15..0.25).contains(&flung), "{flung}");
+}
+
+#[test]
+fn a_stack_wakes_whole_and_stays_up() {
+    for side in [1, 5] {
+        let mut room = field(side, 4, 0.41);
+        let before = Vec::from_iter(room.props().map(|prop| prop.pose.translation.vector));
+        room.push(PropId(0), v(-1.0, 0.0, 0.0));
+        assert!(moved_props(room.run(1)).contains(&(3 * side * side)));
+        assert!(room.run(240).props().all(|prop| prop.asleep && prop.last_fall_height_cm < 1.0));
+        for (prop, before) in room.props().zip(before) {
+            assert_near((prop.pose.translation.vector - before).norm(), 0.0, 0.005);
+        }
+    }
+}
+
+#[test]
+fn sleepers_fall_with_their_floor_and_make_way_for_a_wall() {
+    let mut room = field(2, 1, 3.0);
+    room.add_level(LevelId(1), slab(v(1.0, 2.0, 1.0), v(-0.6, 1.0, 0.0))).unwrap();
+    assert_eq!(moved_props(room.run(60)), [0]);
+    assert!(room.position(PropId(0)).x > 0.09);
+    room.run(120).send(Command::RemoveLevel { level: FLOOR });
+    assert!(room.run(60).props().all(|prop| prop.pose.translation.y < -1.0));
+}
+
+#[test]
+fn a_tick_and_a_snapshot_allocate_for_what_moves_and_not_for_what_sleeps() {
+    let [few, many] = [10, 50].map(|side| {
+        let mut room = field(side, 1, 2.0);
+        assert_eq!(allocation_counter::measure(|| room.step()).count_total, 0);
+        let idle = allocation_counter::measure(|| {
+            let snapshot = room.snapshot();
+            room.restore(&snapshot).unwrap();
+        });
+        let hop = allocation_counter::measure(|| {
+            room.push(PropId(7), up(100.0));
+            for _ in 0..20 {
+                let snapshot = room.snapshot();
+                room.run(1).restore(&snapshot).unwrap();
+                room.step();
+            }
+        });
+        (idle.bytes_total, hop.bytes_total)
+    });
+    assert!(many.0 == few.0 && many.1 < few.1 * 11 / 10, "{few:?} {many:?}");
+}
+
+#[test]
+fn a_peer_that_joins_wakes_the_same_sleepers() {
+    let mut room = field(12, 2, 0.7);
+    let bytes = room.snapshot().to_bytes(true);
+    assert!(bytes.len() < 288 * 600, "{}", bytes.len() / 288);
+    let mut peer = Room(World::new(Settings::default()).unwrap());
+    peer.add_asset(cube(0.4), tough()).unwrap();
+    peer.join(&bytes).unwrap();
+    for room in [&mut room, &mut peer] {
+        room.push(PropId(0), v(900.0, 0.0, 500.0));
+        room.run(400);
+    }
+    assert!(moved_props(&mut room).len() > 6 && room.hash() == peer.hash());
+}
+
+#[test]
+fn threads_need_their_feature_and_change_nothing() {
+    let play = |threads| {
+        let mut settings = Settings::default();
+        settings.threads = threads;
+        let mut room = Room(World::new(settings)?);
+        room.add_level(FLOOR, box_floor())?;
+        room.put(A, &block(v(2.0, 2.0, 2.0), 150), generic(""), up(1.0));
+        Result::Ok(room.strike(smash()).run(40).hashes())
+    };
+    assert!(play(0).is_err() && play(65).is_err());
+    if cfg!(feature = "parallel") {
+        assert_eq!(play(3).unwrap(), play(1).unwrap());
+    } else {
+        assert!(play(3).unwrap_err().to_string().contains("`parallel` feature"));
+    }
+}
