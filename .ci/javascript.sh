@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # What the checks of the npm package share. Source it from the top of the repository.
 
-# shellcheck source=.ci/tools.sh
-source .ci/tools.sh
+# shellcheck source=.ci/face.sh
+source .ci/face.sh
 
 package=$PWD/crates/sdf-wasm
 export SDF_FIXTURES=$PWD/fixtures
@@ -18,11 +18,8 @@ build_package() {
     npm --prefix "$package" run --silent build
 }
 
-# Makes $outside, a project away from the checkout that has installed the packed package, and compiles the examples and
-# tests there against that package's own types.
+# Installs the packed package into $outside, and compiles the examples and tests there against that package's own types.
 install_outside() {
-  outside=$(mktemp -d)
-  trap 'rm -rf "$outside"' EXIT
   (cd "$package" && npm pack --silent --pack-destination "$outside" >/dev/null)
   echo '{ "private": true, "type": "module" }' >"$outside/package.json"
   step npm --prefix "$outside" install --silent --offline "$outside"/sdf-wasm-*.tgz
@@ -31,9 +28,4 @@ install_outside() {
     ln -s "$package/node_modules/$tool" "$outside/node_modules/$tool"
   done
   step node "$outside/node_modules/typescript/bin/tsc" --project "$outside"
-}
-
-# check_excerpts PAGE FILE...: the page has TypeScript blocks, and each is an excerpt of one of the files.
-check_excerpts() {
-  step node "$package/test/excerpts.mjs" "$@"
 }

@@ -48,7 +48,9 @@ fn shoot(
     let aim = window.cursor_position().and_then(|cursor| camera.0.viewport_to_world(camera.1, cursor).ok());
     let Some(aim) = aim else { return Ok(()) };
     let probe = Probe::ray(vector(aim.origin), vector(*aim.direction), 100.0);
-    if buttons.just_pressed(MouseButton::Right) && let Some(touch) = world.query(&probe)?.pop() {
+    if buttons.just_pressed(MouseButton::Right)
+        && let Some(touch) = world.query(&probe)?.pop()
+    {
         let hit = Hit::new(Power::Massive).damage(400.0).impulse(60.0);
         attacks.write(Attack { probe: Probe::blast(Blast::new(touch.point, 2.0)), hit });
     }
@@ -77,7 +79,10 @@ fn main() -> AppExit {
     let title = "SDF: left click shoots, right click blasts, arrows turn, R resets".into();
     let window = WindowPlugin { primary_window: Some(Window { title, ..default() }), ..default() };
     App::new()
-        .add_plugins((DefaultPlugins.set(AssetPlugin { file_path, ..default() }).set(window), SdfPlugin::default()))
+        .add_plugins((
+            DefaultPlugins.set(AssetPlugin { file_path, ..default() }).set(window),
+            SdfPlugin::default(),
+        ))
         .insert_resource(ClearColor(Color::srgb(0.62, 0.72, 0.82)))
         .insert_resource(GlobalAmbientLight { brightness: 350.0, ..default() })
         .add_systems(Startup, build)

@@ -13,8 +13,12 @@ fn place(mut commands: Commands, assets: Res<AssetServer>) {
     let floor = LevelDef::new(ShapeDef::Box(sdf::Vec3::new(20.0, 1.0, 20.0)));
     commands.spawn((Scenery(LevelId(0), floor), Transform::from_xyz(0.0, -0.5, 0.0)));
     commands.spawn(Destructible::new(1, assets.load("crate/asset.sdf")));
-    commands.spawn((Destructible::new(2, assets.load("pot/asset.sdf")), Transform::from_xyz(0.27, 1.0, 0.12)));
-    commands.spawn((Destructible::new(3, assets.load("statue/asset.sdf")), Transform::from_xyz(-0.28, 1.0, 0.05)));
+    commands
+        .spawn((Destructible::new(2, assets.load("pot/asset.sdf")), Transform::from_xyz(0.27, 1.0, 0.12)));
+    commands.spawn((
+        Destructible::new(3, assets.load("statue/asset.sdf")),
+        Transform::from_xyz(-0.28, 1.0, 0.05),
+    ));
 }
 
 /// Peers must place a prop on the same tick, so the world waits for the disk.
@@ -46,7 +50,10 @@ fn finish(world: Res<Destruction>, pieces: Query<&Piece>, mut exit: MessageWrite
     }
 }
 
-fn give_up(mut failed: MessageReader<bevy::asset::AssetLoadFailedEvent<Setup>>, mut exit: MessageWriter<AppExit>) {
+fn give_up(
+    mut failed: MessageReader<bevy::asset::AssetLoadFailedEvent<Setup>>,
+    mut exit: MessageWriter<AppExit>,
+) {
     for failure in failed.read() {
         eprintln!("{}", failure.error);
         exit.write(AppExit::error());

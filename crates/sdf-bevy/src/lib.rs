@@ -69,7 +69,11 @@ impl Plugin for SdfPlugin {
     }
 }
 
-fn step(mut world: ResMut<Destruction>, directory: Res<placing::Directory>, mut happened: MessageWriter<Happened>) {
+fn step(
+    mut world: ResMut<Destruction>,
+    directory: Res<placing::Directory>,
+    mut happened: MessageWriter<Happened>,
+) {
     world.step();
     happened.write_batch(world.drain_all_events().map(|event| Happened::new(event, &directory)));
 }

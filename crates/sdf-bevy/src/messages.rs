@@ -42,7 +42,8 @@ pub struct Happened {
 
 impl Happened {
     pub(crate) fn new(event: sdf::AnyEvent, directory: &Directory) -> Self {
-        let (sdf::AnyEvent::Gameplay(sdf::Event { id, .. }) | sdf::AnyEvent::Cosmetic(sdf::CosmeticEvent { id, .. })) = event;
+        let (sdf::AnyEvent::Gameplay(sdf::Event { id, .. })
+        | sdf::AnyEvent::Cosmetic(sdf::CosmeticEvent { id, .. })) = event;
         Self { prop: id.prop, entity: directory.entities.get(&sdf::Object::Prop(id.prop)).copied(), event }
     }
 }
@@ -79,7 +80,9 @@ pub(crate) fn send_hits(
     for &Strike { target, ref hit } in strikes.read() {
         let prop = placed.get(target).ok().and_then(|placed| placed.object().prop());
         let prop = prop.or(pieces.get(target).ok().map(|piece| piece.id.prop));
-        let unplaced = || sdf::Error::new(sdf::Code::UnknownId, "the target is no prop, or its setup has not loaded yet");
+        let unplaced = || {
+            sdf::Error::new(sdf::Code::UnknownId, "the target is no prop, or its setup has not loaded yet")
+        };
         failures.check(Some(target), prop.ok_or_else(unplaced).and_then(|prop| world.hit(prop, hit.clone())));
     }
     for Attack { probe, hit } in attacks.read() {

@@ -14,7 +14,11 @@ pub(crate) struct Moving(Vec<Moved>);
 
 type JustMoved = (With<Driven>, Changed<Transform>);
 
-pub(crate) fn send_host_moves(mut world: ResMut<Destruction>, moved: Query<(Entity, &Placed, &Transform), JustMoved>, mut failures: Failures) {
+pub(crate) fn send_host_moves(
+    mut world: ResMut<Destruction>,
+    moved: Query<(Entity, &Placed, &Transform), JustMoved>,
+    mut failures: Failures,
+) {
     for (entity, placed, at) in moved.iter().sort_by_key::<&Placed, _>(|placed| placed.object()) {
         let result = match placed.object() {
             Object::Prop(prop) => world.move_prop(prop, pose(at)),

@@ -39,10 +39,18 @@ fn changes_the_look(event: &AnyEvent) -> bool {
     use EventKind::*;
     match event {
         AnyEvent::Gameplay(event) => {
-            matches!(event.kind, Destroyed { .. } | Chipped { .. } | StructureChanged { .. } | Loaded | Reset | Lost)
+            matches!(
+                event.kind,
+                Destroyed { .. } | Chipped { .. } | StructureChanged { .. } | Loaded | Reset | Lost
+            )
         }
         AnyEvent::Cosmetic(event) => {
-            matches!(event.kind, CosmeticKind::PieceSpawned { .. } | CosmeticKind::PieceRemoved { .. } | CosmeticKind::ShardMade { .. })
+            matches!(
+                event.kind,
+                CosmeticKind::PieceSpawned { .. }
+                    | CosmeticKind::PieceRemoved { .. }
+                    | CosmeticKind::ShardMade { .. }
+            )
         }
     }
 }
@@ -60,11 +68,21 @@ pub(crate) fn redraw(
     }
     for Happened { prop, event, .. } in happened.read().filter(|message| changes_the_look(&message.event)) {
         changed.insert(*prop);
-        if let AnyEvent::Cosmetic(sdf::CosmeticEvent { kind: CosmeticKind::ShardMade { piece, geometry, .. }, .. }) = event {
+        if let AnyEvent::Cosmetic(sdf::CosmeticEvent {
+            kind: CosmeticKind::ShardMade { piece, geometry, .. },
+            ..
+        }) = event
+        {
             shards.insert(*piece, geometry.clone());
         }
     }
-    let mut painter = Painter { world: &world, directory: &directory, shards, meshes: &mut meshes, commands: &mut commands };
+    let mut painter = Painter {
+        world: &world,
+        directory: &directory,
+        shards,
+        meshes: &mut meshes,
+        commands: &mut commands,
+    };
     changed.into_iter().for_each(|prop| painter.draw(prop, &mut shown));
 }
 
@@ -82,15 +100,23 @@ impl Painter<'_, '_, '_> {
         let Drawn { intact, pieces: mut old } = shown.props.remove(&id).unwrap_or_default();
         old.values().for_each(|(_, carrier)| _ = shown.riders.remove(carrier));
         let mut drawn = Drawn::default();
-        if let Ok(prop) = self.world.prop(id) && let Some(setup) = self.directory.setups.get(&prop.asset) {
-            if let Some(&entity) = self.directory.entities.get(&Object::Prop(id)).filter(|_| !prop.destroyed && !prop.structure) {
+        if let Ok(prop) = self.world.prop(id)
+            && let Some(setup) = self.directory.setups.get(&prop.asset)
+        {
+            if let Some(&entity) =
+                self.directory.entities.get(&Object::Prop(id)).filter(|_| !prop.destroyed && !prop.structure)
+            {
                 drawn.intact = setup.dress(entity, &setup.intact, self.commands);
             }
             for piece in self.world.pieces_of(id) {
                 // A rollback can give a shard's id to another shard.
                 let kept = (!self.shards.contains_key(&piece.id)).then(|| old.remove(&piece.id)).flatten();
                 let entity = kept.map_or_else(|| self.spawn(&piece, setup), |(entity, _)| entity);
-                shown.riders.entry(piece.carrier).or_default().push((entity, Vec3::from_array(piece.offset.into())));
+                shown
+                    .riders
+                    .entry(piece.carrier)
+                    .or_default()
+                    .push((entity, Vec3::from_array(piece.offset.into())));
                 drawn.pieces.insert(piece.id, (entity, piece.carrier));
             }
             shown.props.insert(id, drawn);
@@ -110,9 +136,14 @@ impl Painter<'_, '_, '_> {
                 }
             }
             PieceSource::Shard(id) => {
-                let geometry = self.shards.get(&id).map(|made| &**made).or_else(|| self.world.standing_shard(id));
+                let geometry =
+                    self.shards.get(&id).map(|made| &**made).or_else(|| self.world.standing_shard(id));
                 let parts = geometry.into_iter().flat_map(|shard| convert::meshes(&shard.mesh));
-                setup.dress(entity, &parts.map(|(slot, mesh)| (slot, self.meshes.add(mesh))).collect(), self.commands);
+                setup.dress(
+                    entity,
+                    &parts.map(|(slot, mesh)| (slot, self.meshes.add(mesh))).collect(),
+                    self.commands,
+                );
             }
             _ => {}
         }

@@ -92,7 +92,9 @@ impl Placer<'_, '_> {
     }
 
     fn asset_of(&mut self, setup: &Setup) -> sdf::Result<sdf::AssetId> {
-        let same = |known: &Setup| known.asset.fingerprint() == setup.asset.fingerprint() && known.profile == setup.profile;
+        let same = |known: &Setup| {
+            known.asset.fingerprint() == setup.asset.fingerprint() && known.profile == setup.profile
+        };
         if let Some((id, _)) = self.directory.setups.iter().find(|(_, known)| same(known)) {
             return Ok(*id);
         }
@@ -138,7 +140,12 @@ pub(crate) fn place_props(new: New<Destructible>, setups: Res<Assets<Setup>>, mu
     }
 }
 
-pub(crate) fn remove(removed: On<Remove, Placed>, placed: Query<&Placed>, mut world: ResMut<Destruction>, mut directory: ResMut<Directory>) {
+pub(crate) fn remove(
+    removed: On<Remove, Placed>,
+    placed: Query<&Placed>,
+    mut world: ResMut<Destruction>,
+    mut directory: ResMut<Directory>,
+) {
     let Ok(&Placed(object)) = placed.get(removed.entity) else { return };
     directory.entities.remove(&object);
     directory.changed.extend(object.prop());

@@ -61,12 +61,17 @@ impl AssetLoader for Loader {
             convert::meshes(mesh).map(label).collect()
         };
         let intact = add("Intact", &asset.intact);
-        let pieces = asset.all_pieces().enumerate().map(|(index, piece)| add(&format!("Piece{index}"), &piece.mesh)).collect();
+        let pieces = asset
+            .all_pieces()
+            .enumerate()
+            .map(|(index, piece)| add(&format!("Piece{index}"), &piece.mesh))
+            .collect();
         Ok(Setup {
             #[cfg(feature = "pbr")]
             materials: {
                 let fragments = path.resolve_embed_str("fragments.glb")?;
-                let material = |slot| context.load(fragments.clone().with_label(format!("Material{slot}/std")));
+                let material =
+                    |slot| context.load(fragments.clone().with_label(format!("Material{slot}/std")));
                 (0..asset.materials.len()).map(material).collect()
             },
             asset,

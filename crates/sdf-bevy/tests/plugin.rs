@@ -57,7 +57,8 @@ fn sdf(app: &mut App) -> Mut<'_, Destruction> {
 fn strike(app: &mut App, target: Entity, height: f32) {
     let mut point = vector(app.world().get::<Transform>(target).unwrap().translation);
     point.y = height;
-    app.world_mut().write_message(Strike { target, hit: Hit::new(Power::Heavy).damage(1.0e5).point(point).radius(0.3) });
+    app.world_mut()
+        .write_message(Strike { target, hit: Hit::new(Power::Heavy).damage(1.0e5).point(point).radius(0.3) });
 }
 
 /// Returns how many pieces there are, each of which has an entity with meshes where it is.
@@ -68,7 +69,10 @@ fn drawn_pieces(app: &mut App) -> usize {
     assert_eq!(query.iter(app.world()).count(), pieces.len());
     for (piece, at, _) in query.iter(app.world()) {
         let own = pieces.iter().find(|info| info.id == piece.id).unwrap();
-        assert!(at.translation.distance(transform(&own.pose).translation) < 0.005, "{own:?} is drawn at {at:?}");
+        assert!(
+            at.translation.distance(transform(&own.pose).translation) < 0.005,
+            "{own:?} is drawn at {at:?}"
+        );
     }
     pieces.len()
 }
@@ -84,10 +88,17 @@ fn pieces_chunks_and_shards_have_entities_until_a_reset_or_a_despawn() {
     assert_eq!((drawn_pieces(app), props.map(|prop| is_drawn_whole(app, prop))), (6, [true, false, true]));
     props.into_iter().zip([1.0, 0.2, 1.0]).for_each(|(prop, height)| strike(app, prop, height));
     assert!(drawn_pieces(run(app, 2400)) > 30 && !props.iter().any(|&prop| is_drawn_whole(app, prop)));
-    assert!(sdf(app).pieces_of(PropId(1)).any(|piece| piece.offset != sdf::Vec3::zeros() && piece.state == sdf::PieceState::Settled));
+    assert!(
+        sdf(app)
+            .pieces_of(PropId(1))
+            .any(|piece| piece.offset != sdf::Vec3::zeros() && piece.state == sdf::PieceState::Settled)
+    );
 
     sdf(app).apply(sdf::Command::ResetGroup { group: None }).unwrap();
-    assert_eq!((drawn_pieces(run(app, 8)), props.map(|prop| is_drawn_whole(app, prop))), (6, [true, false, true]));
+    assert_eq!(
+        (drawn_pieces(run(app, 8)), props.map(|prop| is_drawn_whole(app, prop))),
+        (6, [true, false, true])
+    );
     props.into_iter().for_each(|prop| assert!(app.world_mut().despawn(prop)));
     assert_eq!((drawn_pieces(run(app, 8)), sdf(app).props().count()), (0, 0));
     assert_eq!(app.world_mut().query::<&Mesh3d>().iter(app.world()).count(), 0);
@@ -98,15 +109,18 @@ fn a_falling_prop_moves_on_every_frame_between_ticks() {
     let app = &mut app();
     let prop = put(app, 0, "block", 9.0);
     run(app, 12);
-    let heights = Vec::from_iter((0..40).map(|_| run(app, 1).world().get::<Transform>(prop).unwrap().translation.y));
+    let heights =
+        Vec::from_iter((0..40).map(|_| run(app, 1).world().get::<Transform>(prop).unwrap().translation.y));
     assert!(heights.is_sorted_by(|a, b| a > b), "{heights:?}");
 }
 
 #[test]
 fn a_pawn_follows_its_transform_and_a_rollback_is_redrawn() {
     let app = &mut app();
-    let (prop, def) = (put(app, 0, "block", 1.0), sdf::BodyDef::new(sdf::BodyKind::Pawn, sdf::ShapeDef::Ball(0.3)));
-    let pawn = app.world_mut().spawn((HostBody(sdf::BodyId(1), def), Transform::from_xyz(9.0, 1.0, 0.0))).id();
+    let (prop, def) =
+        (put(app, 0, "block", 1.0), sdf::BodyDef::new(sdf::BodyKind::Pawn, sdf::ShapeDef::Ball(0.3)));
+    let pawn =
+        app.world_mut().spawn((HostBody(sdf::BodyId(1), def), Transform::from_xyz(9.0, 1.0, 0.0))).id();
     run(app, 8).world_mut().get_mut::<Transform>(pawn).unwrap().translation.z = 0.1;
     assert_eq!(sdf(run(app, 8)).body_pose(sdf::BodyId(1)).unwrap().translation.z, 0.1);
 

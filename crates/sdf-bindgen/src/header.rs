@@ -16,13 +16,19 @@ pub(crate) fn write(home: &Path, interface: &Interface) -> Result<String> {
         };
         config.export.rename.extend([renamed]);
     }
-    let version = [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"), env!("CARGO_PKG_VERSION_PATCH")];
+    let version =
+        [env!("CARGO_PKG_VERSION_MAJOR"), env!("CARGO_PKG_VERSION_MINOR"), env!("CARGO_PKG_VERSION_PATCH")];
     let version = version.iter().try_fold(0, |sum, part| part.parse().map(|part: u32| sum * 1000 + part))?;
-    config.after_includes =
-        Some(format!("\n// What `sdf_version` gives for the library of this header.\n#define SDF_VERSION {version}"));
+    config.after_includes = Some(format!(
+        "\n// What `sdf_version` gives for the library of this header.\n#define SDF_VERSION {version}"
+    ));
 
     let mut bytes = Vec::new();
-    cbindgen::Builder::new().with_config(config).with_src(home.join("src/lib.rs")).generate()?.write(&mut bytes);
+    cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(home.join("src/lib.rs"))
+        .generate()?
+        .write(&mut bytes);
     let mut header = String::from_utf8(bytes)?;
     let guard_end = header.rfind("#endif").ok_or("the header has no include guard")?;
     header.insert_str(guard_end, &String::from_iter(interface.functions.iter().filter_map(defaults)));
@@ -61,7 +67,8 @@ fn c_type(kind: &Type) -> String {
 fn defaults(function: &Function) -> Option<String> {
     let (noun, result) = (function.name.strip_prefix("sdf_init_")?, c_type(function.out.as_ref()?));
     let inputs = function.inputs.iter();
-    let parameters = Vec::from_iter(inputs.clone().map(|input| format!("{} {}", c_type(&input.kind), input.name)));
+    let parameters =
+        Vec::from_iter(inputs.clone().map(|input| format!("{} {}", c_type(&input.kind), input.name)));
     let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
     let arguments = String::from_iter(inputs.map(|input| format!("{}, ", input.name)));
     let docs = String::from_iter(function.docs.iter().map(|line| format!("// {line}\n")));

@@ -101,15 +101,22 @@ impl Interface {
             match item {
                 Item::Mod(module) if module.content.is_none() => {
                     let folder = path.with_file_name(module.ident.to_string());
-                    self.add_file(&if folder.is_dir() { folder.join("mod.rs") } else { folder.with_extension("rs") })?;
+                    self.add_file(&if folder.is_dir() {
+                        folder.join("mod.rs")
+                    } else {
+                        folder.with_extension("rs")
+                    })?;
                 }
                 Item::Struct(item) if has_repr(&item.attrs, "C") && item.generics.params.is_empty() => {
                     self.records.push(record(&item.ident, &item.attrs, &item.fields, false)?);
                 }
-                Item::Union(item) => self.records.push(record(&item.ident, &item.attrs, &item.fields.named, true)?),
+                Item::Union(item) => {
+                    self.records.push(record(&item.ident, &item.attrs, &item.fields.named, true)?)
+                }
                 Item::Enum(item) if has_repr(&item.attrs, "u32") => {
                     let values = item.variants.iter().map(|value| {
-                        let (_, written) = value.discriminant.as_ref().ok_or("an enum's values need numbers")?;
+                        let (_, written) =
+                            value.discriminant.as_ref().ok_or("an enum's values need numbers")?;
                         Ok((value.ident.to_string(), docs(&value.attrs), number(written)?))
                     });
                     let (name, docs) = documented(&item.ident, &item.attrs)?;
@@ -128,12 +135,17 @@ impl Interface {
     }
 
     /// These types, and all that they hold.
-    pub(crate) fn reached_from<'a>(&'a self, roots: impl IntoIterator<Item = &'a Type>) -> BTreeSet<&'a Type> {
+    pub(crate) fn reached_from<'a>(
+        &'a self,
+        roots: impl IntoIterator<Item = &'a Type>,
+    ) -> BTreeSet<&'a Type> {
         let (mut reached, mut pending) = (BTreeSet::new(), Vec::from_iter(roots));
         while let Some(kind) = pending.pop() {
             if reached.insert(kind) {
                 pending.push(kind.inner());
-                pending.extend(self.record(kind).iter().flat_map(|record| &record.fields).map(|field| &field.kind));
+                pending.extend(
+                    self.record(kind).iter().flat_map(|record| &record.fields).map(|field| &field.kind),
+                );
             }
         }
         reached
@@ -141,7 +153,9 @@ impl Interface {
 
     /// The types that callers pass in.
     pub(crate) fn given(&self) -> BTreeSet<&Type> {
-        self.reached_from(self.functions.iter().flat_map(|function| &function.inputs).map(|input| &input.kind))
+        self.reached_from(
+            self.functions.iter().flat_map(|function| &function.inputs).map(|input| &input.kind),
+        )
     }
 
     /// The types that they get back.
@@ -151,13 +165,21 @@ impl Interface {
 }
 
 fn has_repr(attributes: &[Attribute], repr: &str) -> bool {
-    attributes.iter().any(|it| it.path().is_ident("repr") && it.parse_args::<syn::Ident>().is_ok_and(|it| it == repr))
+    attributes
+        .iter()
+        .any(|it| it.path().is_ident("repr") && it.parse_args::<syn::Ident>().is_ok_and(|it| it == repr))
 }
 
 fn docs(attributes: &[Attribute]) -> Vec<String> {
     let line = |attribute: &Attribute| match &attribute.meta {
-        Meta::NameValue(syn::MetaNameValue { path, value: Expr::Lit(written), .. }) if path.is_ident("doc") => {
-            if let Lit::Str(text) = &written.lit { Some(text.value().trim().to_owned()) } else { None }
+        Meta::NameValue(syn::MetaNameValue { path, value: Expr::Lit(written), .. })
+            if path.is_ident("doc") =>
+        {
+            if let Lit::Str(text) = &written.lit {
+                Some(text.value().trim().to_owned())
+            } else {
+                None
+            }
         }
         _ => None,
     };
@@ -166,7 +188,11 @@ fn docs(attributes: &[Attribute]) -> Vec<String> {
 
 fn documented(name: &syn::Ident, attributes: &[Attribute]) -> Result<(String, Vec<String>)> {
     let docs = docs(attributes);
-    if docs.is_empty() { Err(format!("`{name}` needs a comment").into()) } else { Ok((name.to_string(), docs)) }
+    if docs.is_empty() {
+        Err(format!("`{name}` needs a comment").into())
+    } else {
+        Ok((name.to_string(), docs))
+    }
 }
 
 fn number(written: &Expr) -> Result<u32> {
@@ -199,7 +225,9 @@ fn function(item: &syn::ItemFn) -> Result<Function> {
         inputs.push(Member { name: named.ident.to_string(), docs: Vec::new(), kind: kind(&input.ty)? });
     }
     let out = inputs.pop_if(|last| last.short_name() == "out").map(|out| out.kind.inner().clone());
-    let ReturnType::Type(_, returns) = &item.sig.output else { return Err(format!("`{name}` returns nothing").into()) };
+    let ReturnType::Type(_, returns) = &item.sig.output else {
+        return Err(format!("`{name}` returns nothing").into());
+    };
     Ok(Function { name, docs, inputs, out, returns: kind(returns)? })
 }
 
@@ -226,7 +254,9 @@ fn kind(written: &syn::Type) -> Result<Type> {
         "Optional" => Type::Optional(argument()?.into()),
         "Bool" => Type::Bool,
         "Text" => Type::Text,
-        "u8" | "u32" | "i32" | "u64" | "f32" | "usize" | "PropId" | "BodyId" | "LevelId" | "AssetId" => Type::Number(name),
+        "u8" | "u32" | "i32" | "u64" | "f32" | "usize" | "PropId" | "BodyId" | "LevelId" | "AssetId" => {
+            Type::Number(name)
+        }
         _ => Type::Named(name),
     })
 }

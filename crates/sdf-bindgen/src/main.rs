@@ -31,6 +31,7 @@ fn main() -> Result<()> {
         if only_check {
             return Err(format!("{name} is out of date; run `cargo run -p sdf-bindgen`").into());
         }
+        std::fs::create_dir_all(home.join(name).with_file_name(""))?;
         std::fs::write(home.join(name), text)?;
     }
     Ok(())

@@ -57,7 +57,8 @@ pub unsafe extern "C" fn sdf_read_asset(
 
 /// An upright pane of glass, in the plane of X and up, with the glass family's profile.
 ///
-/// `points` is its rim, followed by its holes. `hole_sizes` says how many points each hole has.
+/// `points` is its rim, followed by its holes. `hole_sizes` says how many points each hole has. To set it in a
+/// frame, spawn it static; else all of it falls at the first break.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_make_pane(
     convention: MaybeUninit<Convention>,
@@ -217,14 +218,14 @@ pub unsafe extern "C" fn sdf_select_effect(
 pub unsafe extern "C" fn sdf_add_asset(world: World, asset: Asset, out: *mut AssetId) -> Status {
     world.answer(out, |held| {
         let (asset, profile) = asset.parts()?;
-        Ok(held.world.add_asset(asset, profile)?.0)
+        Ok(held.edit().add_asset(asset, profile)?.0)
     })
 }
 
 /// Forgets an asset that no prop is placed from. Pieces of it that are in the world stay.
 #[unsafe(no_mangle)]
 pub extern "C" fn sdf_remove_asset(world: World, asset: AssetId) -> Status {
-    world.call(|held| Ok(held.world.remove_asset(sim::AssetId(asset))?))
+    world.call(|held| Ok(held.edit().remove_asset(sim::AssetId(asset))?))
 }
 
 /// A new handle to an asset that was added, which the caller must destroy.

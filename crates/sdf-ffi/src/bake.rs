@@ -52,7 +52,7 @@ pub unsafe extern "C" fn sdf_init_bake_def(convention: MaybeUninit<Convention>, 
     fill(out, || Ok(BakeDef::new(convention)))
 }
 
-/// Repairs and cuts a mesh. It is slow, and reads no files. Unsupported unless the library was built with `SDF_BAKE`.
+/// Repairs and cuts a mesh. It is slow, and reads no files. Unsupported unless the library was built with `bake`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_bake(def: *const BakeDef, out: *mut Asset) -> Status {
     answer(out, || bake(&BakeDef::new(MaybeUninit::zeroed()).overlaid("def", def)?))
@@ -100,4 +100,11 @@ unsafe fn bake(def: &BakeDef) -> Result<Asset> {
 
     let baked = bake.run(&Source::from_mesh(mesh, materials)?, &no_files)?;
     Ok(Asset::with_warnings(baked.asset, baked.profile, baked.warnings))
+}
+
+#[cfg(not(feature = "bake"))]
+#[test]
+fn a_library_that_cannot_bake_says_so() {
+    let def = BakeDef { struct_size: size_of::<BakeDef>() as u32, ..BakeDef::new(MaybeUninit::zeroed()) };
+    assert_eq!(unsafe { sdf_bake(&def, &mut Asset::default()) }, Status::Unsupported);
 }

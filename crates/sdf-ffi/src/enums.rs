@@ -20,6 +20,18 @@ pub enum Convention {
     Unreal = 3,
 }
 
+/// Who decides gameplay.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Authority {
+    /// This world does: alone, or in step with others that get the same commands.
+    Peer = 0,
+    /// This world does, and keeps what changed for `sdf_take_update`.
+    Server = 1,
+    /// A server does. This world takes no commands, and its steps move only debris.
+    Client = 2,
+}
+
 /// Who simulates debris. Gameplay is the same in every mode.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -333,6 +345,7 @@ macro_rules! given_and_reported {
 
 given_and_reported! {
     Convention: Gltf Godot Unity Unreal;
+    Authority: Peer Server Client;
     DebrisMode: Simulated Host Off;
     Power: VeryLight Light Medium Heavy Massive;
     PropBody: Fixed Dynamic Host;

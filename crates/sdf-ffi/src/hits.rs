@@ -171,7 +171,8 @@ pub unsafe extern "C" fn sdf_split_piece(
 ) -> Status {
     answer_if_asked(out_or_null, || {
         world.with(|held| {
-            Ok(held.world.split_piece(piece.into(), held.convention.to_sdf().length(speed))?.into())
+            let speed = held.convention.to_sdf().length(speed);
+            Ok(held.edit().split_piece(piece.into(), speed)?.into())
         })
     })
 }

@@ -26,6 +26,7 @@ mod hits;
 mod ids;
 mod math;
 mod memory;
+mod network;
 mod probes;
 mod queries;
 mod results;
@@ -33,9 +34,11 @@ mod settings;
 mod statistics;
 mod status;
 mod storage;
+mod sync_test;
 mod world;
 
 pub use {
     assets::*, bake::*, commands::*, defs::*, enums::*, events::*, geometry::*, handles::*, hits::*, ids::*,
-    math::*, memory::*, probes::*, queries::*, settings::*, statistics::*, status::*, storage::*, world::*,
+    math::*, memory::*, network::*, probes::*, queries::*, settings::*, statistics::*, status::*, storage::*,
+    sync_test::*, world::*,
 };

@@ -129,15 +129,16 @@ pub struct PieceInfo {
     /// In kg.
     pub mass: f32,
     pub state: PieceState,
-    pub reserved: [u32; 5],
+    /// Where it sits on its carrier, along that one's axes.
+    pub offset: Vec3,
+    pub reserved: [u32; 2],
+    /// What `sdf_drain_moved` names when it moves: its prop, its section, or itself once loose.
+    pub carrier: Object,
 }
 
-/// Every piece: those left standing, those of structures, and then the loose ones.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn sdf_get_pieces(world: World, out: *mut List<PieceInfo>) -> Status {
-    world.answer(out, |held| {
-        let pieces = held.world.pieces().map(|piece| held.convention.to_host().convert(piece));
-        Ok(held.results.renew().list(pieces.map(|piece| PieceInfo {
+impl From<sim::PieceInfo> for PieceInfo {
+    fn from(piece: sim::PieceInfo) -> Self {
+        Self {
             id: piece.id.into(),
             source: piece.source.into(),
             pose: piece.pose.into(),
@@ -145,8 +146,28 @@ pub unsafe extern "C" fn sdf_get_pieces(world: World, out: *mut List<PieceInfo>)
             velocity: piece.velocity.into(),
             mass: piece.mass,
             state: piece.state.into(),
-            reserved: [0; 5],
-        })))
+            offset: piece.offset.into(),
+            reserved: [0; 2],
+            carrier: piece.carrier.into(),
+        }
+    }
+}
+
+/// Every piece: those left standing, those of structures, and then the loose ones.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_pieces(world: World, out: *mut List<PieceInfo>) -> Status {
+    world.answer(out, |held| {
+        let outward = held.convention.to_host();
+        Ok(held.results.renew().list(held.world.pieces().map(|piece| outward.convert(piece))))
+    })
+}
+
+/// The same for one prop. It costs what that prop has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_pieces_of(world: World, prop: PropId, out: *mut List<PieceInfo>) -> Status {
+    world.answer(out, |held| {
+        let (outward, pieces) = (held.convention.to_host(), held.world.pieces_of(sim::PropId(prop)));
+        Ok(held.results.renew().list(pieces.map(|piece| outward.convert(piece))))
     })
 }
 

@@ -7,7 +7,7 @@ use sdf_sim as sim;
 use crate::enums::Choice;
 use crate::memory::{Growing, fill};
 use crate::status::Result;
-use crate::{Bool, Convention, DebrisMode, Status, Vec3, World};
+use crate::{Authority, Bool, Convention, DebrisMode, Status, Vec3, World};
 
 /// A world's settings. Peers must agree on the seed, the tick rate, gravity and the kill height.
 #[repr(C)]
@@ -24,6 +24,9 @@ pub struct Settings {
     pub gravity: Vec3,
     /// What falls below this height is lost. Default -1,000 m.
     pub kill_height: f32,
+    /// Default: peer.
+    pub authority: MaybeUninit<Authority>,
+    /// Default: simulated.
     pub debris: MaybeUninit<DebrisMode>,
     /// Whether the world keeps a recording of all that is done to it. Default off.
     pub record: Bool,
@@ -41,6 +44,7 @@ impl Settings {
             tick_rate: settings.tick_rate,
             gravity: settings.gravity.into(),
             kill_height: settings.kill_height,
+            authority: MaybeUninit::new(settings.authority.into()),
             debris: MaybeUninit::new(settings.debris.into()),
             record: false.into(),
         }
@@ -52,6 +56,7 @@ impl Settings {
         let convention = Convention::read("convention", given.convention)?;
         (settings.seed, settings.tick_rate) = (given.seed, given.tick_rate);
         (settings.gravity, settings.kill_height) = (given.gravity.into(), given.kill_height);
+        settings.authority = Authority::read("authority", given.authority)?;
         settings.debris = DebrisMode::read("debris", given.debris)?;
         let make = if given.record.get() { sim::World::recorded } else { sim::World::new };
         Ok((make(convention.to_sdf().convert(settings))?, convention))
@@ -137,7 +142,7 @@ pub unsafe extern "C" fn sdf_set_budgets(world: World, budgets: *const Budgets) 
         new.built_in_audio_per_tick = given.built_in_audio_per_tick;
         new.built_in_vfx_per_tick = given.built_in_vfx_per_tick;
         new.decals = given.decals;
-        held.world.set_budgets(new);
+        held.edit().set_budgets(new);
         Ok(())
     })
 }

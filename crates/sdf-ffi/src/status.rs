@@ -34,10 +34,12 @@ pub enum Status {
     Asset = 10,
     /// The bytes of a save, a recording, a snapshot or an update are damaged or of another format.
     Stored = 11,
+    /// A snapshot or an update is of another simulation version, or does not follow from this world. Join again.
+    OutOfSync = 12,
     /// Any other refusal.
-    Refused = 12,
+    Refused = 13,
     /// A fault in SDF itself. The handle that met it can only be destroyed.
-    Internal = 13,
+    Internal = 14,
 }
 
 #[derive(Debug)]
@@ -70,6 +72,7 @@ impl From<sdf_sim::Error> for Fault {
             Code::Mesh => Status::Mesh,
             Code::Asset => Status::Asset,
             Code::Stored => Status::Stored,
+            Code::OutOfSync => Status::OutOfSync,
             _ => Status::Refused,
         };
         Self::new(status, error.to_string())

@@ -52,7 +52,7 @@ pub unsafe extern "C" fn sdf_load(
     out: *mut LoadReport,
 ) -> Status {
     world.fill(out, |held| {
-        let report = held.world.load(&sim::Save::from_bytes(slice("bytes", bytes, bytes_count)?)?)?;
+        let report = held.edit().load(&sim::Save::from_bytes(slice("bytes", bytes, bytes_count)?)?)?;
         let arena = held.results.renew();
         let [missing, changed] =
             [report.missing, report.changed].map(|ids| arena.list(ids.iter().map(|id| id.0)));
@@ -78,6 +78,8 @@ pub struct Replay {
     pub struct_size: u32,
     /// Whether the bytes end within an entry, as after a crash.
     pub cut_short: Bool,
+    /// That of the world that recorded it. Unless it is this library's, nothing was compared.
+    pub simulation_version: u32,
     /// How many ticks were played.
     pub ticks: u64,
     /// The gameplay hash where it stopped.
@@ -92,10 +94,17 @@ impl Growing for Replay {}
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_replay(bytes: *const u8, bytes_count: usize, out: *mut Replay) -> Status {
     fill(out, || {
-        let sim::Replay { ticks, hash, cut_short, difference, .. } =
+        let sim::Replay { ticks, hash, cut_short, difference, simulation_version, .. } =
             sim::replay(slice("bytes", bytes, bytes_count)?)?;
         let first_difference = difference.map(|difference| difference.tick).into();
-        Ok(Replay { struct_size: 0, cut_short: cut_short.into(), ticks, hash, first_difference })
+        Ok(Replay {
+            struct_size: 0,
+            cut_short: cut_short.into(),
+            simulation_version,
+            ticks,
+            hash,
+            first_difference,
+        })
     })
 }
 
@@ -104,7 +113,7 @@ pub(crate) struct HeldSnapshot {
     pub(crate) results: Results,
 }
 
-/// Gameplay as it is now, for rollback.
+/// Gameplay as it is now, for rollback or for a peer that joins.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_take_snapshot(world: World, out: *mut Snapshot) -> Status {
     world.answer(out, |held| {
@@ -115,7 +124,7 @@ pub unsafe extern "C" fn sdf_take_snapshot(world: World, out: *mut Snapshot) -> 
 /// Puts gameplay back as it was. Debris stands still until gameplay is on the same tick again.
 #[unsafe(no_mangle)]
 pub extern "C" fn sdf_restore(world: World, snapshot: Snapshot) -> Status {
-    world.call(|held| snapshot.with(|taken| Ok(held.world.restore(&taken.snapshot)?)))
+    world.call(|held| snapshot.with(|taken| Ok(held.edit().restore(&taken.snapshot)?)))
 }
 
 /// The world's tick when the snapshot was taken.

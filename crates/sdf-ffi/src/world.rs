@@ -6,23 +6,42 @@ use crate::handles::Handle;
 use crate::memory::{Growing, answer, fill};
 use crate::results::Results;
 use crate::status::{Result, guard};
+use crate::sync_test::Shadow;
 use crate::{List, Object, Pose, Settings, Status, World};
 
 pub(crate) struct HeldWorld {
+    /// Change it only through `apply` and `edit`, so that the shadow keeps up.
     pub(crate) world: sim::World,
     pub(crate) convention: sim::Convention,
     pub(crate) results: Results,
+    pub(crate) shadow: Option<Shadow>,
     clock: sim::TickClock,
 }
 
 impl HeldWorld {
     pub(crate) fn new(world: sim::World, convention: sim::Convention) -> Self {
-        Self { clock: sim::TickClock::new(world.settings()), world, convention, results: Results::default() }
+        Self {
+            clock: sim::TickClock::new(world.settings()),
+            world,
+            convention,
+            results: Results::default(),
+            shadow: None,
+        }
     }
 
     /// Applies a command that is in the host's convention.
     pub(crate) fn apply(&mut self, command: sim::Command) -> Result<Vec<sim::Struck>> {
-        Ok(self.world.apply(self.convention.to_sdf().convert(command))?)
+        let command = self.convention.to_sdf().convert(command);
+        Ok(match &mut self.shadow {
+            Some(shadow) => shadow.apply(&mut self.world, command),
+            None => self.world.apply(command),
+        }?)
+    }
+
+    /// The world, for a change that is no command.
+    pub(crate) fn edit(&mut self) -> &mut sim::World {
+        self.shadow.iter_mut().for_each(Shadow::start_over);
+        &mut self.world
     }
 }
 
@@ -79,7 +98,10 @@ pub extern "C" fn sdf_destroy_world(world: World) -> Status {
 #[unsafe(no_mangle)]
 pub extern "C" fn sdf_step(world: World) -> Status {
     world.call(|held| {
-        held.world.step();
+        match &mut held.shadow {
+            Some(shadow) => shadow.step(&mut held.world),
+            None => held.world.step(),
+        }
         Ok(())
     })
 }

@@ -81,7 +81,12 @@ impl Call {
                         interface.write(kind, &format!("{name}[index]"))
                     ),
                 };
-                (format!("ReadOnlySpan<{public}>"), None, Some(copy), format!("({native}*){raw}.data, {raw}.count"))
+                (
+                    format!("ReadOnlySpan<{public}>"),
+                    None,
+                    Some(copy),
+                    format!("({native}*){raw}.data, {raw}.count"),
+                )
             }
             Type::Pointer(_) if input.is_nullable() => {
                 let value = format!("var {raw} = {name}.GetValueOrDefault();");
@@ -121,7 +126,11 @@ fn method(out: &mut Source, interface: &Interface, function: &Function, class: &
         call.kept_alive.push("this".into());
     }
     while let Some(input) = inputs.next() {
-        call.add(interface, input, inputs.next_if(|next| next.name == format!("{}_count", input.name)).is_some());
+        call.add(
+            interface,
+            input,
+            inputs.next_if(|next| next.name == format!("{}_count", input.name)).is_some(),
+        );
     }
     call.arguments.extend(function.out.as_ref().map(|_| "&result".into()));
     let invocation = format!("Native.{}({})", function.name, call.arguments.join(", "));
@@ -152,7 +161,9 @@ fn method(out: &mut Source, interface: &Interface, function: &Function, class: &
             Type::Text => ("string".into(), "return Pool.Decode(result);".into()),
             _ if !interface.has_pointers(kind) => (public_type(kind), format!("return {value};")),
             // Defaults have no lists or text, and are made every frame.
-            _ if class == "Defaults" => (public_type(kind), format!("var pool = Pool.ForNothing;\nreturn {value};")),
+            _ if class == "Defaults" => {
+                (public_type(kind), format!("var pool = Pool.ForNothing;\nreturn {value};"))
+            }
             _ => (public_type(kind), format!("var pool = new Pool();\nreturn {value};")),
         };
         body.push(reading);
@@ -162,7 +173,8 @@ fn method(out: &mut Source, interface: &Interface, function: &Function, class: &
     if !is_static && result.is_some_and(|kind| interface.has_pointers(kind)) {
         body = format!("lock (Gate)\n{{\n{body}\n}}");
     }
-    let mut afterwards = Vec::from_iter(call.kept_alive.iter().map(|handle| format!("GC.KeepAlive({handle});")));
+    let mut afterwards =
+        Vec::from_iter(call.kept_alive.iter().map(|handle| format!("GC.KeepAlive({handle});")));
     let mut scratch = "";
     if body.contains("scratch") {
         scratch = "var scratch = new Scratch();\n";

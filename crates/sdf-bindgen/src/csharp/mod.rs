@@ -91,17 +91,24 @@ impl Interface {
     }
 
     fn is_plain_record(&self, record: &Record) -> bool {
-        !record.can_grow() && !record.is_handle() && record.fields.iter().all(|field| self.is_plain(&field.kind))
+        !record.can_grow()
+            && !record.is_handle()
+            && record.fields.iter().all(|field| self.is_plain(&field.kind))
     }
 
     /// Whether it refers to memory elsewhere.
     fn has_pointers(&self, kind: &Type) -> bool {
-        self.reached_from([kind]).iter().any(|kind| matches!(kind, Type::Text | Type::List(_) | Type::Pointer(_)))
+        self.reached_from([kind])
+            .iter()
+            .any(|kind| matches!(kind, Type::Text | Type::List(_) | Type::Pointer(_)))
     }
 
     /// The union that a struct holds, with its field. The struct's `kind` names the member that counts.
     fn union_in<'a>(&'a self, record: &'a Record) -> Option<(&'a Member, &'a Record)> {
-        record.fields.iter().find_map(|field| Some((field, self.record(&field.kind).filter(|it| it.is_union)?)))
+        record
+            .fields
+            .iter()
+            .find_map(|field| Some((field, self.record(&field.kind).filter(|it| it.is_union)?)))
     }
 
     fn native_type(&self, kind: &Type) -> String {
@@ -122,12 +129,18 @@ impl Interface {
             _ if self.is_plain(kind) => value.into(),
             Type::Bool => format!("{value} != 0"),
             Type::Text => format!("pool.Text({value})"),
-            Type::Optional(_) => format!("{value}.present != 0 ? {value}.value : ({})null", public_type(kind)),
+            Type::Optional(_) => {
+                format!("{value}.present != 0 ? {value}.value : ({})null", public_type(kind))
+            }
             Type::Pointer(inner) => self.read(inner, &format!("*{value}")),
             Type::List(inner) if **inner == Type::Text => format!("pool.Texts({value})"),
-            Type::List(inner) if self.is_plain(inner) => format!("pool.Copy<{}>({value})", public_type(inner)),
+            Type::List(inner) if self.is_plain(inner) => {
+                format!("pool.Copy<{}>({value})", public_type(inner))
+            }
             Type::List(inner) => format!("Native.Read{}List({value}, pool)", public_type(inner)),
-            _ if self.record(kind).is_some_and(Record::is_handle) => format!("new {}({value})", public_type(kind)),
+            _ if self.record(kind).is_some_and(Record::is_handle) => {
+                format!("new {}({value})", public_type(kind))
+            }
             _ => format!("Native.Read({value}{})", if self.has_pointers(kind) { ", pool" } else { "" }),
         }
     }
@@ -173,7 +186,9 @@ fn public_type(kind: &Type) -> String {
 /// Declares a field that C sees. An array becomes as many fields, which needs no `unsafe`.
 fn declare(access: &str, native_type: &str, field: &Member) -> String {
     let names = match field.kind {
-        Type::Array(_, length) => Vec::from_iter((0..length).map(|index| format!("{}{index}", field.name))).join(", "),
+        Type::Array(_, length) => {
+            Vec::from_iter((0..length).map(|index| format!("{}{index}", field.name))).join(", ")
+        }
         _ => field.name.clone(),
     };
     format!("{access} {native_type} {names};")

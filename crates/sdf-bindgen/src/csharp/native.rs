@@ -7,7 +7,10 @@ pub(crate) fn native(interface: &Interface) -> String {
     let mut out = Source::new();
     out.lines("internal static unsafe partial class Native\n{");
     for function in &interface.functions {
-        let inputs = function.inputs.iter().map(|input| format!("{} {}", interface.native_type(&input.kind), input.name));
+        let inputs = function
+            .inputs
+            .iter()
+            .map(|input| format!("{} {}", interface.native_type(&input.kind), input.name));
         let result = function.out.iter().map(|kind| format!("{}* result", interface.native_type(kind)));
         out.lines(format!(
             "[DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -21,7 +24,9 @@ pub(crate) fn native(interface: &Interface) -> String {
     for &kind in given.union(&reported) {
         if let Type::Optional(inner) = kind {
             let (name, value) = (interface.native_type(kind).replace("Native.", ""), public_type(inner));
-            out.lines(format!("internal struct {name}\n{{\npublic byte present;\npublic {value} value;\n}}\n"));
+            out.lines(format!(
+                "internal struct {name}\n{{\npublic byte present;\npublic {value} value;\n}}\n"
+            ));
         }
         let Some(record) = interface.record(kind).filter(|_| !interface.is_plain(kind)) else { continue };
         twin(&mut out, interface, record);
@@ -54,7 +59,9 @@ fn twin(out: &mut Source, interface: &Interface, record: &Record) {
     for field in &record.fields {
         let kind = interface.native_type(&field.kind);
         out.lines(match field.kind {
-            Type::Array(_, length) if record.is_union => format!("{access} fixed {kind} {}[{length}];", field.name),
+            Type::Array(_, length) if record.is_union => {
+                format!("{access} fixed {kind} {}[{length}];", field.name)
+            }
             _ => declare(access, &kind, field),
         });
     }
@@ -63,7 +70,9 @@ fn twin(out: &mut Source, interface: &Interface, record: &Record) {
 
 fn writer(out: &mut Source, interface: &Interface, record: &Record) {
     let name = &record.name;
-    out.lines(format!("internal static {name} Write(in Sdf{name} given, ref Scratch scratch) => new {name}\n{{"));
+    out.lines(format!(
+        "internal static {name} Write(in Sdf{name} given, ref Scratch scratch) => new {name}\n{{"
+    ));
     if record.can_grow() {
         out.lines(format!("struct_size = (uint)sizeof({name}),"));
     }
@@ -104,7 +113,13 @@ fn list_reader(out: &mut Source, record: &Record, read_item: &str) {
     ));
 }
 
-fn tagged_list_reader(out: &mut Source, interface: &Interface, record: &Record, data: &Member, union: &Record) {
+fn tagged_list_reader(
+    out: &mut Source,
+    interface: &Interface,
+    record: &Record,
+    data: &Member,
+    union: &Record,
+) {
     let mut lines = vec![format!("var item = items[index] ??= new Sdf{}();", record.name)];
     for field in record.public_fields().filter(|field| field.name != data.name) {
         let value = interface.read(&field.kind, &format!("raw.{}", field.name));
@@ -113,7 +128,12 @@ fn tagged_list_reader(out: &mut Source, interface: &Interface, record: &Record, 
     lines.push("switch (raw.kind)\n{".into());
     for member in union.public_fields() {
         let value = interface.read(&member.kind, &format!("raw.{}.{}", data.name, member.name));
-        lines.push(format!("case Sdf{}Kind.{}: item.{} = {value}; break;", record.name, member.public_name(), member.name));
+        lines.push(format!(
+            "case Sdf{}Kind.{}: item.{} = {value}; break;",
+            record.name,
+            member.public_name(),
+            member.name
+        ));
     }
     list_reader(out, record, &(lines.join("\n") + "\n}"));
 }

@@ -65,10 +65,15 @@ fn tagged_class(out: &mut Source, record: &Record, data: &Member, union: &Record
     out.lines(format!("public sealed partial class Sdf{}\n{{", record.name));
     for field in record.public_fields().filter(|field| field.name != data.name) {
         out.docs(&field.docs);
-        out.lines(format!("public {} {} {{ get; internal set; }}", public_type(&field.kind), field.public_name()));
+        out.lines(format!(
+            "public {} {} {{ get; internal set; }}",
+            public_type(&field.kind),
+            field.public_name()
+        ));
     }
     for member in union.public_fields() {
-        let (kind, name, stored) = (public_type(&member.kind), member.name.to_upper_camel_case(), &member.name);
+        let (kind, name, stored) =
+            (public_type(&member.kind), member.name.to_upper_camel_case(), &member.name);
         out.lines(format!(
             "
             internal {kind} {stored};
