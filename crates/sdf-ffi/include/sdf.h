@@ -1665,7 +1665,8 @@ SdfStatus sdf_read_asset(const uint8_t *bytes, size_t bytes_count, SdfText profi
 
 // An upright pane of glass, in the plane of X and up, with the glass family's profile.
 //
-// `points` is its rim, followed by its holes. `hole_sizes` says how many points each hole has.
+// `points` is its rim, followed by its holes. `hole_sizes` says how many points each hole has. To set it in a
+// frame, spawn it static; else all of it falls at the first break.
 SdfStatus sdf_make_pane(SdfConvention convention,
                         const SdfVec2 *points,
                         size_t points_count,

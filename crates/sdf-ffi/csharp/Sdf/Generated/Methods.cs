@@ -29,7 +29,7 @@ namespace Sdf
             finally { scratch.Free(); }
         }
 
-        /// <summary>An upright pane of glass, in the plane of X and up, with the glass family's profile. <c>points</c> is its rim, followed by its holes. <c>hole_sizes</c> says how many points each hole has.</summary>
+        /// <summary>An upright pane of glass, in the plane of X and up, with the glass family's profile. <c>points</c> is its rim, followed by its holes. <c>hole_sizes</c> says how many points each hole has. To set it in a frame, spawn it static; else all of it falls at the first break.</summary>
         public static SdfAsset MakePane(SdfConvention convention, ReadOnlySpan<SdfVec2> points, ReadOnlySpan<uint> holeSizes, float thickness)
         {
             var scratch = new Scratch();
