@@ -11,9 +11,9 @@ built=${CARGO_TARGET_DIR:-$root/target}/release
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 
-# With the targets of `.ci/run`, so that every dependency has the same features and is built once.
+# The command and the header's generator, as `.ci/run` has built them already.
 build_release() {
-  step cargo build --locked --release --workspace --lib --bins --examples --features sdf-ffi/bake
+  step cargo build --locked --release --workspace --bins --examples
 }
 
 # Bakes the pot on the crate's setups into $outside, and keeps what the command makes of that scene.
@@ -61,6 +61,8 @@ install_library() {
   need_debian cmake pkg-config
   build_release
   step "$built/sdf-bindgen" --check
+  # Alone, since the rest of the workspace would turn on threads in it.
+  step cargo build --locked --release --package sdf-ffi --features bake
   step cmake -S crates/sdf-ffi -B "$outside/package" -DSDF_BUILT="$built" -DCMAKE_INSTALL_LIBDIR=lib --log-level=WARNING
   step cmake --install "$outside/package" --prefix "$outside/sdf"
 }

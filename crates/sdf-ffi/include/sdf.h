@@ -1533,6 +1533,8 @@ typedef struct {
     SdfDebrisMode debris;
     // Whether the world keeps a recording of all that is done to it. Default off.
     bool record;
+    // Threads that step the physics, from 1 to 64. More than 1 needs a library built with `parallel`. Default 1.
+    uint32_t threads;
 } SdfSettings;
 
 // One peer's limits on debris and effects. A full budget never changes gameplay.
@@ -1540,6 +1542,8 @@ typedef struct {
     uint32_t struct_size;
     // Pieces in motion. Default 1,024.
     uint32_t live_pieces;
+    // Pieces in motion that collide with other debris. Those that come loose past it do not. Default 512.
+    uint32_t colliding_pieces;
     // Frozen pieces. Default 4,096.
     uint32_t settled_pieces;
     // Breaks that show pieces in one tick. Default 64.

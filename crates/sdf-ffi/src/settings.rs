@@ -30,6 +30,8 @@ pub struct Settings {
     pub debris: MaybeUninit<DebrisMode>,
     /// Whether the world keeps a recording of all that is done to it. Default off.
     pub record: Bool,
+    /// Threads that step the physics, from 1 to 64. More than 1 needs a library built with `parallel`. Default 1.
+    pub threads: u32,
 }
 
 impl Growing for Settings {}
@@ -47,6 +49,7 @@ impl Settings {
             authority: MaybeUninit::new(settings.authority.into()),
             debris: MaybeUninit::new(settings.debris.into()),
             record: false.into(),
+            threads: settings.threads,
         }
     }
 
@@ -54,7 +57,7 @@ impl Settings {
         let mut settings = sim::Settings::default();
         let given = Self::new(settings.clone(), sim::Convention::Gltf).overlaid("settings", given)?;
         let convention = Convention::read("convention", given.convention)?;
-        (settings.seed, settings.tick_rate) = (given.seed, given.tick_rate);
+        (settings.seed, settings.tick_rate, settings.threads) = (given.seed, given.tick_rate, given.threads);
         (settings.gravity, settings.kill_height) = (given.gravity.into(), given.kill_height);
         settings.authority = Authority::read("authority", given.authority)?;
         settings.debris = DebrisMode::read("debris", given.debris)?;
@@ -90,6 +93,8 @@ pub struct Budgets {
     pub struct_size: u32,
     /// Pieces in motion. Default 1,024.
     pub live_pieces: u32,
+    /// Pieces in motion that collide with other debris. Those that come loose past it do not. Default 512.
+    pub colliding_pieces: u32,
     /// Frozen pieces. Default 4,096.
     pub settled_pieces: u32,
     /// Breaks that show pieces in one tick. Default 64.
@@ -109,6 +114,7 @@ impl From<&sim::Budgets> for Budgets {
         Self {
             struct_size: 0,
             live_pieces: budgets.live_pieces,
+            colliding_pieces: budgets.colliding_pieces,
             settled_pieces: budgets.settled_pieces,
             presentations_per_tick: budgets.presentations_per_tick,
             built_in_audio_per_tick: budgets.built_in_audio_per_tick,
@@ -137,6 +143,7 @@ pub unsafe extern "C" fn sdf_set_budgets(world: World, budgets: *const Budgets) 
         let mut new = held.world.settings().budgets.clone();
         let given = Budgets::from(&new).overlaid("budgets", budgets)?;
         new.live_pieces = given.live_pieces;
+        new.colliding_pieces = given.colliding_pieces;
         new.settled_pieces = given.settled_pieces;
         new.presentations_per_tick = given.presentations_per_tick;
         new.built_in_audio_per_tick = given.built_in_audio_per_tick;

@@ -183,13 +183,18 @@ fn public_type(kind: &Type) -> String {
     }
 }
 
+/// Escapes the one keyword of C# that is a name in the interface.
+fn identifier(name: &str) -> String {
+    if name == "object" { format!("@{name}") } else { name.into() }
+}
+
 /// Declares a field that C sees. An array becomes as many fields, which needs no `unsafe`.
 fn declare(access: &str, native_type: &str, field: &Member) -> String {
     let names = match field.kind {
         Type::Array(_, length) => {
             Vec::from_iter((0..length).map(|index| format!("{}{index}", field.name))).join(", ")
         }
-        _ => field.name.clone(),
+        _ => identifier(&field.name),
     };
     format!("{access} {native_type} {names};")
 }

@@ -1,6 +1,6 @@
 //! The unsafe layer: imports, native twins, and the copying between those and the public structs.
 
-use super::{Source, declare, public_type};
+use super::{Source, declare, identifier, public_type};
 use crate::interface::{Interface, Member, Record, Type};
 
 pub(crate) fn native(interface: &Interface) -> String {
@@ -88,7 +88,7 @@ fn reader(out: &mut Source, interface: &Interface, kind: &Type, record: &Record)
     let (name, pool) = (&record.name, if interface.has_pointers(kind) { ", Pool pool" } else { "" });
     out.lines(format!("internal static Sdf{name} Read(in {name} raw{pool}) => new Sdf{name}\n{{"));
     for field in record.public_fields() {
-        let raw = format!("raw.{}", field.name);
+        let raw = format!("raw.{}", identifier(&field.name));
         let if_null = format!("{raw} == null ? ({}?)null : ", public_type(&field.kind));
         let if_null = if field.is_nullable() { &if_null } else { "" };
         out.lines(format!("{} = {if_null}{},", field.public_name(), interface.read(&field.kind, &raw)));

@@ -2,7 +2,7 @@
 
 use heck::{ToLowerCamelCase, ToUpperCamelCase};
 
-use super::{Source, declare, public_type};
+use super::{Source, declare, identifier, public_type};
 use crate::interface::{Interface, Member, Record};
 
 pub(crate) fn types(interface: &Interface) -> String {
@@ -43,10 +43,7 @@ fn shared_struct(out: &mut Source, record: &Record) {
         }
     }
     let each = |text: &dyn Fn(&Member) -> String| Vec::from_iter(record.public_fields().map(text));
-    let parameter = |field: &Member| match field.name.to_lower_camel_case() {
-        keyword if keyword == "object" => format!("@{keyword}"),
-        name => name,
-    };
+    let parameter = |field: &Member| identifier(&field.name.to_lower_camel_case());
     out.lines(format!(
         "\npublic Sdf{}({}) : this()\n{{\n{}\n}}",
         record.name,

@@ -118,6 +118,11 @@ static void bad_values(SdfWorld world) {
         OK(sdf_advance_clock(world, odd[index], &frame));
         CHECK(frame.ticks <= 15 && isfinite(frame.blend));
     }
+    SdfSettings settings = defaults();
+    SdfWorld made;
+    settings.threads = 2;
+    FAILS(sdf_create_world(&settings, &made), VALUE, "threads");
+
     SdfPropDef defs[] = {sdf_default_prop_def(prop_of(world, POT).asset), sdf_default_prop_def(5)};
     const SdfPropId ids[] = {8, 9};
     FAILS(sdf_spawn(world, POT, defs), DUPLICATE_ID, "2");

@@ -45,10 +45,12 @@ static void a_break_gives_events_and_debris(SdfWorld world) {
     SdfBudgets budgets = sdf_default_budgets();
     SIZED(SdfStatistics, statistics);
     budgets.live_pieces = 10;
+    budgets.colliding_pieces = 5;
     OK(sdf_get_debris_hash(world, &before) || sdf_set_budgets(world, &budgets));
     OK(sdf_get_debris_hash(world, &after) || sdf_get_budgets(world, &budgets));
     OK(sdf_get_statistics(world, &statistics));
-    CHECK(before != after && budgets.live_pieces == 10 && statistics.evicted_live_pieces == 26);
+    CHECK(budgets.live_pieces == 10 && budgets.colliding_pieces == 5);
+    CHECK(before != after && statistics.evicted_live_pieces == 26);
     OK(sdf_reset_statistics(world) || sdf_get_statistics(world, &statistics));
     CHECK(statistics.live_pieces == 10 && statistics.evicted_live_pieces == 0);
 }

@@ -458,6 +458,7 @@ namespace Sdf
         {
             public uint struct_size;
             public uint live_pieces;
+            public uint colliding_pieces;
             public uint settled_pieces;
             public uint presentations_per_tick;
             public uint built_in_audio_per_tick;
@@ -469,6 +470,7 @@ namespace Sdf
         {
             struct_size = (uint)sizeof(Budgets),
             live_pieces = given.LivePieces,
+            colliding_pieces = given.CollidingPieces,
             settled_pieces = given.SettledPieces,
             presentations_per_tick = given.PresentationsPerTick,
             built_in_audio_per_tick = given.BuiltInAudioPerTick,
@@ -479,6 +481,7 @@ namespace Sdf
         internal static SdfBudgets Read(in Budgets raw) => new SdfBudgets
         {
             LivePieces = raw.live_pieces,
+            CollidingPieces = raw.colliding_pieces,
             SettledPieces = raw.settled_pieces,
             PresentationsPerTick = raw.presentations_per_tick,
             BuiltInAudioPerTick = raw.built_in_audio_per_tick,
@@ -1134,6 +1137,7 @@ namespace Sdf
             public SdfAuthority authority;
             public SdfDebrisMode debris;
             public byte record;
+            public uint threads;
         }
 
         internal static Settings Write(in SdfSettings given, ref Scratch scratch) => new Settings
@@ -1147,6 +1151,7 @@ namespace Sdf
             authority = given.Authority,
             debris = given.Debris,
             record = (byte)(given.Record ? 1 : 0),
+            threads = given.Threads,
         };
 
         internal static SdfSettings Read(in Settings raw) => new SdfSettings
@@ -1159,6 +1164,7 @@ namespace Sdf
             Authority = raw.authority,
             Debris = raw.debris,
             Record = raw.record != 0,
+            Threads = raw.threads,
         };
 
         internal struct Shape
@@ -1328,7 +1334,7 @@ namespace Sdf
 
         internal struct Touch
         {
-            public SdfObject object;
+            public SdfObject @object;
             public Native.OptionalUint part;
             public SdfVec3 point;
             public SdfVec3 normal;
@@ -1340,7 +1346,7 @@ namespace Sdf
 
         internal static SdfTouch Read(in Touch raw) => new SdfTouch
         {
-            Object = raw.object,
+            Object = raw.@object,
             Part = raw.part.present != 0 ? raw.part.value : (uint?)null,
             Point = raw.point,
             Normal = raw.normal,

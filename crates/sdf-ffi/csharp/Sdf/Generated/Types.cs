@@ -1413,6 +1413,8 @@ namespace Sdf
         public SdfDebrisMode Debris;
         /// <summary>Whether the world keeps a recording of all that is done to it. Default off.</summary>
         public bool Record;
+        /// <summary>Threads that step the physics, from 1 to 64. More than 1 needs a library built with <c>parallel</c>. Default 1.</summary>
+        public uint Threads;
     }
 
     /// <summary>One peer's limits on debris and effects. A full budget never changes gameplay.</summary>
@@ -1420,6 +1422,8 @@ namespace Sdf
     {
         /// <summary>Pieces in motion. Default 1,024.</summary>
         public uint LivePieces;
+        /// <summary>Pieces in motion that collide with other debris. Those that come loose past it do not. Default 512.</summary>
+        public uint CollidingPieces;
         /// <summary>Frozen pieces. Default 4,096.</summary>
         public uint SettledPieces;
         /// <summary>Breaks that show pieces in one tick. Default 64.</summary>
