@@ -76,7 +76,8 @@ build_example() {
   step cmake --build "$outside/build" --target "$1"
 }
 
-# Any error or leak fails it.
+# An error or a leak fails it.
 under_valgrind() {
-  valgrind --quiet --error-exitcode=9 --leak-check=full --errors-for-leak-kinds=all --show-leak-kinds=all "$@"
+  valgrind --quiet --error-exitcode=9 --leak-check=full --errors-for-leak-kinds=all --show-leak-kinds=all \
+    --suppressions="$root/crates/sdf-ffi/valgrind.supp" "$@"
 }

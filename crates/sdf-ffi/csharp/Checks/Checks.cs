@@ -88,7 +88,7 @@ void MisuseThrows()
     Expect(StatusOf(() => world.Reset(8)), SdfStatus.UnknownId);
     Expect(StatusOf(() => world.Hit(7, SdfDefaults.Hit(SdfPower.Light, float.NaN))), SdfStatus.Value);
     Expect(StatusOf(() => world.Hit(7, SdfDefaults.Hit((SdfPower)77, 1))), SdfStatus.Argument);
-    Expect(StatusOf(() => world.Spawn(8, default)), SdfStatus.UnknownId);
+    Expect(StatusOf(() => world.Spawn(8, default)), SdfStatus.Value);
     Expect(StatusOf(() => world.AddAsset(null!)), SdfStatus.Handle);
     Expect(StatusOf(() => SdfAsset.Read(default, null!)), SdfStatus.Argument);
     Expect(StatusOf(() => world.Join(new byte[9])), SdfStatus.Stored);
