@@ -116,7 +116,8 @@ export class Physics {
         def.mMotionQuality = Jolt.EMotionQuality_LinearCast;
         def.mLinearVelocity = own(new Jolt.Vec3(...velocity));
         def.mAngularVelocity = own(new Jolt.Vec3(...spin));
-        if (layer === "debris") def.mAngularDamping = 2;
+        // With its true inertia, a thin sherd can rock for ever.
+        if (layer === "debris") [def.mAngularDamping, def.mInertiaMultiplier] = [2, 3];
       }
       const body = this.#bodies.CreateBody(def);
       this.#bodies.AddBody(body.GetID(), Jolt.EActivation_Activate);

@@ -73,9 +73,10 @@ export class View {
 
   /** Takes in the world as it is after a step, an action or a jump in time. Returns whether anything changed. */
   update(world: World): boolean {
-    const stale = this.#stale;
-    if (stale) this.#rebuild(world);
     const moves = world.drainMoved();
+    // Blending rounds, so what has just stopped is put exactly where the world has it.
+    const stale = this.#stale || (moves.count === 0 && Boolean(this.#moves?.moves.count));
+    if (stale) this.#rebuild(world);
     const riders = Array.from(
       { length: moves.count },
       (_, entry) => this.#riders.get(objectKey(moves.object(entry))) ?? [],
