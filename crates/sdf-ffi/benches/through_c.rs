@@ -68,8 +68,9 @@ fn tick_in_c(world: c::World) -> usize {
     let drain_moved = black_box(c::sdf_drain_moved as unsafe extern "C" fn(_, _) -> _);
     assert_eq!(step(world), c::Status::Ok);
     unsafe {
-        let events = filled(|out| drain_events(world, MaybeUninit::new(c::Stream::All), out));
-        let moves = filled(|out| drain_moved(world, out));
+        let events: c::List<c::Event> =
+            filled(|out| drain_events(world, MaybeUninit::new(c::Stream::All), out));
+        let moves: c::List<c::Moved> = filled(|out| drain_moved(world, out));
         (0..events.count).for_each(|index| _ = black_box(*events.data.add(index)));
         (0..moves.count).for_each(|index| _ = black_box(*moves.data.add(index)));
         moves.count

@@ -1542,7 +1542,7 @@ typedef struct {
     uint32_t struct_size;
     // Pieces in motion. Default 1,024.
     uint32_t live_pieces;
-    // Pieces in motion that collide with other debris. Those that come loose past it do not. Default 512.
+    // A piece that comes loose while this many are in motion passes through other debris. Default 512.
     uint32_t colliding_pieces;
     // Frozen pieces. Default 4,096.
     uint32_t settled_pieces;
@@ -1566,6 +1566,8 @@ typedef struct {
     // The most that were in motion at once.
     uint32_t peak_live_pieces;
     uint64_t spawned_pieces;
+    // Those that came loose past the budget of colliding pieces, and so pass through other debris.
+    uint64_t spawned_alone_pieces;
     // Pieces in motion that a budget removed.
     uint64_t evicted_live_pieces;
     // Frozen pieces that a budget removed.

@@ -93,7 +93,7 @@ pub struct Budgets {
     pub struct_size: u32,
     /// Pieces in motion. Default 1,024.
     pub live_pieces: u32,
-    /// Pieces in motion that collide with other debris. Those that come loose past it do not. Default 512.
+    /// A piece that comes loose while this many are in motion passes through other debris. Default 512.
     pub colliding_pieces: u32,
     /// Frozen pieces. Default 4,096.
     pub settled_pieces: u32,

@@ -15,6 +15,8 @@ pub struct Statistics {
     /// The most that were in motion at once.
     pub peak_live_pieces: u32,
     pub spawned_pieces: u64,
+    /// Those that came loose past the budget of colliding pieces, and so pass through other debris.
+    pub spawned_alone_pieces: u64,
     /// Pieces in motion that a budget removed.
     pub evicted_live_pieces: u64,
     /// Frozen pieces that a budget removed.
@@ -57,6 +59,7 @@ pub unsafe extern "C" fn sdf_get_statistics(world: World, out: *mut Statistics) 
             settled_pieces: debris.settled,
             peak_live_pieces: debris.peak_live,
             spawned_pieces: debris.spawned,
+            spawned_alone_pieces: debris.spawned_alone,
             evicted_live_pieces: debris.evicted_live,
             evicted_settled_pieces: debris.evicted_settled,
             lost_pieces: debris.lost,

@@ -1255,6 +1255,7 @@ namespace Sdf
             public uint settled_pieces;
             public uint peak_live_pieces;
             public ulong spawned_pieces;
+            public ulong spawned_alone_pieces;
             public ulong evicted_live_pieces;
             public ulong evicted_settled_pieces;
             public ulong lost_pieces;
@@ -1280,6 +1281,7 @@ namespace Sdf
             SettledPieces = raw.settled_pieces,
             PeakLivePieces = raw.peak_live_pieces,
             SpawnedPieces = raw.spawned_pieces,
+            SpawnedAlonePieces = raw.spawned_alone_pieces,
             EvictedLivePieces = raw.evicted_live_pieces,
             EvictedSettledPieces = raw.evicted_settled_pieces,
             LostPieces = raw.lost_pieces,

@@ -1422,7 +1422,7 @@ namespace Sdf
     {
         /// <summary>Pieces in motion. Default 1,024.</summary>
         public uint LivePieces;
-        /// <summary>Pieces in motion that collide with other debris. Those that come loose past it do not. Default 512.</summary>
+        /// <summary>A piece that comes loose while this many are in motion passes through other debris. Default 512.</summary>
         public uint CollidingPieces;
         /// <summary>Frozen pieces. Default 4,096.</summary>
         public uint SettledPieces;
@@ -1446,6 +1446,8 @@ namespace Sdf
         /// <summary>The most that were in motion at once.</summary>
         public uint PeakLivePieces;
         public ulong SpawnedPieces;
+        /// <summary>Those that came loose past the budget of colliding pieces, and so pass through other debris.</summary>
+        public ulong SpawnedAlonePieces;
         /// <summary>Pieces in motion that a budget removed.</summary>
         public ulong EvictedLivePieces;
         /// <summary>Frozen pieces that a budget removed.</summary>
