@@ -7,7 +7,7 @@ use sdf_sim as sim;
 use crate::enums::Choice;
 use crate::memory::{Growing, fill};
 use crate::status::Result;
-use crate::{Bool, Convention, DebrisMode, Status, Vec3, World};
+use crate::{Authority, Bool, Convention, DebrisMode, Status, Vec3, World};
 
 /// A world's settings. Peers must agree on the seed, the tick rate, gravity and the kill height.
 #[repr(C)]
@@ -24,9 +24,14 @@ pub struct Settings {
     pub gravity: Vec3,
     /// What falls below this height is lost. Default -1,000 m.
     pub kill_height: f32,
+    /// Default: peer.
+    pub authority: MaybeUninit<Authority>,
+    /// Default: simulated.
     pub debris: MaybeUninit<DebrisMode>,
     /// Whether the world keeps a recording of all that is done to it. Default off.
     pub record: Bool,
+    /// Threads that step the physics, from 1 to 64. More than 1 needs a library built with `parallel`. Default 1.
+    pub threads: u32,
 }
 
 impl Growing for Settings {}
@@ -41,8 +46,10 @@ impl Settings {
             tick_rate: settings.tick_rate,
             gravity: settings.gravity.into(),
             kill_height: settings.kill_height,
+            authority: MaybeUninit::new(settings.authority.into()),
             debris: MaybeUninit::new(settings.debris.into()),
             record: false.into(),
+            threads: settings.threads,
         }
     }
 
@@ -50,8 +57,9 @@ impl Settings {
         let mut settings = sim::Settings::default();
         let given = Self::new(settings.clone(), sim::Convention::Gltf).overlaid("settings", given)?;
         let convention = Convention::read("convention", given.convention)?;
-        (settings.seed, settings.tick_rate) = (given.seed, given.tick_rate);
+        (settings.seed, settings.tick_rate, settings.threads) = (given.seed, given.tick_rate, given.threads);
         (settings.gravity, settings.kill_height) = (given.gravity.into(), given.kill_height);
+        settings.authority = Authority::read("authority", given.authority)?;
         settings.debris = DebrisMode::read("debris", given.debris)?;
         let make = if given.record.get() { sim::World::recorded } else { sim::World::new };
         Ok((make(convention.to_sdf().convert(settings))?, convention))
@@ -85,6 +93,8 @@ pub struct Budgets {
     pub struct_size: u32,
     /// Pieces in motion. Default 1,024.
     pub live_pieces: u32,
+    /// A piece that comes loose while this many are in motion passes through other debris. Default 512.
+    pub colliding_pieces: u32,
     /// Frozen pieces. Default 4,096.
     pub settled_pieces: u32,
     /// Breaks that show pieces in one tick. Default 64.
@@ -104,6 +114,7 @@ impl From<&sim::Budgets> for Budgets {
         Self {
             struct_size: 0,
             live_pieces: budgets.live_pieces,
+            colliding_pieces: budgets.colliding_pieces,
             settled_pieces: budgets.settled_pieces,
             presentations_per_tick: budgets.presentations_per_tick,
             built_in_audio_per_tick: budgets.built_in_audio_per_tick,
@@ -132,12 +143,13 @@ pub unsafe extern "C" fn sdf_set_budgets(world: World, budgets: *const Budgets) 
         let mut new = held.world.settings().budgets.clone();
         let given = Budgets::from(&new).overlaid("budgets", budgets)?;
         new.live_pieces = given.live_pieces;
+        new.colliding_pieces = given.colliding_pieces;
         new.settled_pieces = given.settled_pieces;
         new.presentations_per_tick = given.presentations_per_tick;
         new.built_in_audio_per_tick = given.built_in_audio_per_tick;
         new.built_in_vfx_per_tick = given.built_in_vfx_per_tick;
         new.decals = given.decals;
-        held.world.set_budgets(new);
+        held.edit().set_budgets(new);
         Ok(())
     })
 }
