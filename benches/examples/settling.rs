@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use sdf_author::{Disk, Files};
 use sdf_physics::{BodySpec, BodyState, Motion, Role, Shape, Space, Surface};
 use sdf_scene::{Observer, RunOptions, Scene};
-use sdf_sim::{Collision, PieceSource, PieceState, Pose, Vec3, World};
+use sdf_sim::{Budgets, Collision, PieceSource, PieceState, Pose, Vec3, World};
 use serde_json::{Value, json};
 
 /// Long enough for everything to rest.
@@ -94,8 +94,13 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     document["settings"] = json!({ "kill_height": -2, "budgets": { "live_pieces": u32::MAX, "settled_pieces": u32::MAX, "presentations_per_tick": u32::MAX } });
     let triangles = json!([{ "heightfield": { "heights": vec![vec![0; 31]; 31], "size": [60, 60] } }]);
     let mut faults = 0;
-    for (floor, level) in [("box", document["level"].clone()), ("triangles", triangles)] {
-        document["level"] = level;
+    let floors = [("box", document["level"].clone()), ("triangles", triangles)];
+    let budgets = [("all colliding", u32::MAX), ("some alone", Budgets::default().colliding_pieces)];
+    for ((floor, level), (budget, colliding)) in
+        floors.iter().flat_map(|floor| budgets.map(|budget| (floor, budget)))
+    {
+        document["level"] = level.clone();
+        document["settings"]["budgets"]["colliding_pieces"] = colliding.into();
         let scene = Scene::load(path, &Edited(path, serde_json::to_vec(&document)?))?;
         let run = |seed| {
             let (mut scene, mut end) = (scene.clone(), End(None));
@@ -108,7 +113,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         let [spawned, moving, lost, under, floating] =
             std::array::from_fn(|column| counts.iter().map(|row| row[column]).sum::<usize>());
         println!(
-            "{floor}: {seeds} seeds, {spawned} pieces; {moving} still moving, {lost} lost, {under} under the floor, {floating} frozen in the air"
+            "{floor}, {budget}: {seeds} seeds, {spawned} pieces; {moving} still moving, {lost} lost, {under} under the floor, {floating} frozen in the air"
         );
         faults += lost + under + floating + usize::from(spawned == 0);
     }

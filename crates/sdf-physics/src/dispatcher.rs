@@ -20,12 +20,16 @@ use parry3d::shape::{
 use rapier3d::geometry::{ContactData, ContactManifold, ContactManifoldData};
 use rapier3d::math::{Pose, Real, Vector};
 
+use crate::flat;
 use crate::tile::Tile;
 
 /// A ratio of sizes.
 const MUCH_LARGER: Real = 8.0;
 
-pub(crate) struct Dispatcher;
+pub(crate) struct Dispatcher {
+    /// Whether hulls take the short way of [`flat`]. Among many level corners its choice wavers, which only debris can afford.
+    pub(crate) quick: bool,
+}
 
 type Answer<T> = Result<T, Unsupported>;
 
@@ -120,6 +124,10 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
             );
             swap_sides(manifold);
             return done;
+        }
+        if self.quick && wide[1].as_ref().is_some_and(|hull| flat::contacts(a, hull.0, pose, reach, manifold))
+        {
+            return Ok(());
         }
         match (a.as_polygonal_feature_map(), b.as_polygonal_feature_map()) {
             (Some((a, rounding_a)), Some((b, rounding_b))) if wide.iter().any(Option::is_some) => {

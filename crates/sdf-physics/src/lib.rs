@@ -6,6 +6,7 @@ mod body;
 mod collision;
 mod convert;
 mod dispatcher;
+mod flat;
 mod landing;
 mod outline;
 mod packing;

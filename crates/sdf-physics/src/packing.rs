@@ -16,7 +16,7 @@ use crate::dispatcher::Dispatcher;
 use crate::shelf::{Facts, Place, Record, Shelf};
 use crate::slots::Slots;
 use crate::staging::Clutter;
-use crate::{Handle, Shape, Space, tile};
+use crate::{Handle, Role, Shape, Space, tile};
 
 /// All that the solver remembers. It is the same on every platform, and good for one version of Rapier.
 #[derive(Serialize, Deserialize)]
@@ -80,7 +80,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         ((facts, free), solver, stage.peak, self.clutter, self.roused, self.edited, to.colliders) =
             postcard::from_bytes::<Contents>(&packed.0).ok()?;
         (to.islands, to.broad_phase, to.narrow_phase, to.bodies) = solver;
-        to.narrow_phase.set_query_dispatcher(Dispatcher);
+        to.narrow_phase.set_query_dispatcher(Dispatcher { quick: self.role == Role::Debris });
         let new = to.colliders.clone().take_modified();
         let new = BTreeSet::from_iter(new.iter().map(|collider| collider.into_raw_parts()));
 

@@ -178,12 +178,15 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         !self.edited && self.stage.rapier.islands.num_active_bodies() == 0
     }
 
+    /// Whether a step would change nothing at all, not even [`Space::stirred`].
+    pub fn is_at_rest(&self) -> bool {
+        self.is_idle() && self.stirred.is_empty() && !self.is_cluttered()
+    }
+
     /// Advances one step, unless it is idle.
     pub fn step(&mut self, workers: &Workers) {
         self.stirred.clear();
-        if self.role == Role::Gameplay {
-            self.tidy();
-        }
+        self.tidy();
         if self.is_idle() {
             return;
         }

@@ -36,7 +36,7 @@ impl Stage {
     pub(crate) fn new(role: Role, gravity: &Vec3, step: f32) -> Self {
         let mut rapier = PhysicsWorld::new();
         rapier.gravity = to_vector(gravity);
-        rapier.narrow_phase.set_query_dispatcher(Dispatcher);
+        rapier.narrow_phase.set_query_dispatcher(Dispatcher { quick: role == Role::Debris });
         let solver = &mut rapier.integration_parameters;
         solver.dt = step;
         solver.normalized_max_corrective_velocity = SEPARATION_SPEED;

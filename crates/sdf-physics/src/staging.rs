@@ -7,17 +7,17 @@ use std::sync::Arc;
 use rapier3d::prelude::{ColliderHandle, RigidBody};
 use sdf_core::Bounds;
 
-use crate::convert::{from_aabb, from_pose, to_aabb};
+use crate::convert::{from_aabb, from_pose, from_vector, to_aabb};
 use crate::shelf::Place;
 use crate::stage::Stage;
-use crate::{Handle, Motion, Space};
+use crate::{Handle, Motion, Role, Space};
 
 /// Bodies whose boxes are this near may have a contact, in metres. Rapier looks 2 cm ahead.
 pub(crate) const TOUCH: f32 = 0.03;
 /// A body that can go farther than this in a step, in metres, may fling what it strikes past what that touches.
 const FLING: f32 = 0.1;
 /// What is this near a body that is awake stays on the stage, in metres, or it would come and go all the time.
-const LINGER: f32 = 0.5;
+const LINGER: f32 = 0.75;
 /// Larger heaps stay on the stage while they sleep, since bringing one back would hold up a tick.
 const SMALL_HEAP: usize = 64;
 /// The fewest steps from one tidying to the next, unless all sleeps.
@@ -47,7 +47,8 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Brings on all that the coming step could touch.
     pub(crate) fn gather(&mut self) {
         for handle in self.awake() {
-            let (bounds, stride) = (self.bounds(handle), self.stride(handle));
+            let bounds = self.bounds(handle);
+            let stride = self.stride(handle, &bounds);
             self.bring_on(handle, bounds.grown(TOUCH + stride));
             if stride > FLING {
                 let mut struck = Vec::new();
@@ -76,12 +77,8 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     }
 
     /// The farthest that any point of a body can go in the coming step, in metres, even if it bounces.
-    fn stride(&self, handle: Handle) -> f32 {
+    fn stride(&self, handle: Handle, bounds: &Bounds) -> f32 {
         let (Some(body), step) = (self.body(handle), self.step_length()) else { return 0.0 };
-        let radius = || {
-            let sphere = self.shape(handle).shared.compute_local_bounding_sphere();
-            sphere.radius + (sphere.center - body.local_center_of_mass()).length()
-        };
         let (turn, fall) = if body.is_dynamic() {
             (body.angvel().length() * step, self.stage.rapier.gravity.length() * step)
         } else {
@@ -91,14 +88,18 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let speed = (self.next_velocity(handle).norm() + fall)
             .min(self.stage.rapier.integration_parameters.max_linear_velocity());
         let travel = if body.is_dynamic() { 2.0 * speed } else { self.next_velocity(handle).norm() } * step;
-        travel + if turn > 0.0 { turn.min(2.0) * radius() } else { 0.0 }
+        let centre = from_vector(body.center_of_mass());
+        travel + turn.min(2.0) * (centre - bounds.min).abs().sup(&(bounds.max - centre).abs()).norm()
     }
 
-    /// Shelves what nothing awake is near, once there is enough of it to repay looking.
+    /// Whether enough has changed on the stage to repay tidying it.
+    pub(crate) fn is_cluttered(&self) -> bool {
+        self.role == Role::Gameplay && self.clutter.bodies as usize > self.stage.rapier.colliders.len() / 8
+    }
+
+    /// Shelves what nothing awake is near, if that is due.
     pub(crate) fn tidy(&mut self) {
-        let Clutter { bodies, steps } = self.clutter;
-        let staged = self.stage.rapier.colliders.len();
-        if bodies == 0 || (bodies as usize) < staged / 8 || (steps < TIDY_INTERVAL && !self.is_idle()) {
+        if !self.is_cluttered() || (self.clutter.steps < TIDY_INTERVAL && !self.is_idle()) {
             return;
         }
         let kept = self.kept();
@@ -122,7 +123,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let size = rapier.colliders.iter().map(|(collider, _)| index(collider) + 1).max().unwrap_or(0);
         let (mut kept, mut seen) = (vec![false; size], vec![false; size]);
         for handle in self.awake() {
-            let round = to_aabb(&self.bounds(handle).grown(LINGER + self.stride(handle).min(LINGER)));
+            let round = to_aabb(&self.bounds(handle).grown(LINGER));
             rapier
                 .query_pipeline()
                 .intersect_aabb_conservative(round)

@@ -37,7 +37,7 @@ pub(crate) struct Debris {
     settings: Settings,
     tick: u64,
     pub(crate) space: Space<Object>,
-    pub(crate) pieces: BTreeMap<PieceId, Fragment>,
+    pub(crate) pieces: BTreeMap<PieceId, Box<Fragment>>,
     /// The pieces that are not frozen.
     live: BTreeMap<PieceId, budgets::Claim>,
     /// Pieces that still ignore their siblings, with the tick at which that ends.
@@ -248,6 +248,16 @@ impl Debris {
     fn remove_tiles(&mut self, [solid, bare]: [Vec<Handle>; 2]) {
         solid.into_iter().for_each(|tile| self.space.remove(tile));
         bare.into_iter().for_each(|tile| self.bare_level.remove(tile));
+    }
+
+    /// Whether a tick in which no gameplay body moves has nothing to do here.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.live.is_empty()
+            && self.mirrors.is_empty()
+            && self.young.is_empty()
+            && self.easing.is_empty()
+            && self.rewind.is_none()
+            && self.space.is_at_rest()
     }
 
     /// One tick, after gameplay's bodies have moved.

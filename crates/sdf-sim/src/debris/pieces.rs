@@ -75,7 +75,7 @@ impl Debris {
             self.young.push_back((self.tick + self.settings.ticks(YOUTH), id));
         }
         self.live.insert(id, self.claim(&piece));
-        self.pieces.insert(id, piece);
+        self.pieces.insert(id, Box::new(piece));
         self.watch(id, gameplay);
     }
 

@@ -17,6 +17,11 @@ pub(crate) enum Consequence {
 }
 
 impl Gameplay {
+    /// Whether a tick has nothing to do but be counted.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.space.is_at_rest() && self.solving.is_empty()
+    }
+
     /// Costs what is awake, however much sleeps.
     pub(crate) fn move_bodies(&mut self, journal: &mut Journal, workers: &Workers) -> Vec<Consequence> {
         self.space.step(workers);

@@ -94,7 +94,21 @@ impl World {
         if self.settings().authority == Authority::Client {
             return self.step_client();
         }
-        let Self { gameplay, debris, journal, recorder, workers, .. } = self;
+        if self.gameplay.is_at_rest() && self.debris.is_at_rest() {
+            self.journal.stirred.clear();
+        } else {
+            self.simulate();
+        }
+        let Self { gameplay, debris, journal, recorder, .. } = self;
+        gameplay.tick += 1;
+        debris.end_tick(gameplay.tick);
+        journal.effects.end_tick();
+        journal.struck.clear();
+        recorder.iter_mut().for_each(|recorder| recorder.tick(gameplay));
+    }
+
+    fn simulate(&mut self) {
+        let Self { gameplay, debris, journal, workers, .. } = self;
         debris.catch_up(gameplay, &mut journal.outbox);
         info_span!("structures").in_scope(|| gameplay.solve_structures(journal));
         info_span!("sweeps").in_scope(|| gameplay.strike_what_is_in_the_way(journal));
@@ -107,11 +121,6 @@ impl World {
             info_span!("landings").in_scope(|| gameplay.act_on(consequence, journal));
             debris.observe(gameplay, journal);
         }
-        gameplay.tick += 1;
-        debris.end_tick(gameplay.tick);
-        journal.effects.end_tick();
-        journal.struck.clear();
-        recorder.iter_mut().for_each(|recorder| recorder.tick(gameplay));
     }
 
     /// Takes the gameplay events since the last call, in order. They pile up until taken.
