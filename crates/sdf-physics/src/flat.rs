@@ -5,6 +5,9 @@ use parry3d::shape::{ConvexPolyhedron, PackedFeatureId, Shape};
 use rapier3d::geometry::ContactManifold;
 use rapier3d::math::{Pose, Real, Vector};
 
+/// Corners within this many metres of the lowest are level with it.
+const LEVEL: Real = 0.001;
+
 /// Fills `manifold` and returns true, unless `flat` is no box or triangle, or a near corner is past its face's edge.
 ///
 /// `pose` is the hull's, in the space of `flat`. Its origin must be inside the piece that it belongs to.
@@ -47,9 +50,15 @@ fn over_plane(
     if !near.clone().all(|(_, corner, _)| within(pose * corner)) {
         return false;
     }
+    // Of more than four Rapier keeps the widest, on which a round piece would rock. So it gets the lowest, and those level with them.
+    let mut lowest = [Real::MAX; 4];
+    for (.., mut gap) in near.clone() {
+        lowest.iter_mut().for_each(|low| (*low, gap) = (low.min(gap), low.max(gap)));
+    }
+    let limit = lowest[3].max(lowest[0] + LEVEL);
     // The new points go behind the old ones, whose impulses they inherit.
     let old = manifold.points.len();
-    for (index, corner, gap) in near {
+    for (index, corner, gap) in near.filter(|(.., gap)| *gap <= limit) {
         let [face, own] = [PackedFeatureId::face(0), PackedFeatureId::vertex(index)];
         let mut point = TrackedContact::new(pose * corner - normal * gap, corner, face, own, gap);
         if let Some(before) = manifold.points[..old].iter().find(|before| before.fid2 == own) {
