@@ -83,7 +83,7 @@ fn main() -> Result<()> {
     let pot = bake.run(&Source::read(&mesh, &bake.choices, &Disk)?, &Disk)?;
     for (place, height) in [("on the floor", 0.0), ("in the air", 50.0)] {
         // Each tick's least time in any round, for Rust and for C.
-        let mut least = [[f64::INFINITY; TICKS]; 2];
+        let mut least = [[f64::INFINITY; 2]; TICKS];
         for round in 0..ROUNDS {
             let mut world = standing(&pot, height)?;
             let twin = joined(&world, &pot);
@@ -94,18 +94,19 @@ fn main() -> Result<()> {
                     filled(|out| c::sdf_hit(twin, id, &hit, out));
                 }
             }
-            for tick in 0..TICKS {
+            for (tick, least) in least.iter_mut().enumerate() {
                 for side in [round % 2, 1 - round % 2] {
                     let start = Instant::now();
                     let moved = if side == 0 { tick_in_rust(&mut world) } else { tick_in_c(twin) };
-                    least[side][tick] = least[side][tick].min(start.elapsed().as_secs_f64());
+                    least[side] = least[side].min(start.elapsed().as_secs_f64());
                     assert!(moved >= 1000, "only {moved} pieces move on tick {tick}");
                 }
             }
             assert_eq!(unsafe { filled(|out| c::sdf_get_debris_hash(twin, out)) }, world.debris_hash());
             c::sdf_destroy_world(twin);
         }
-        let [rust, c] = least.map(|ticks| ticks.iter().sum::<f64>() * 1.0e3 / TICKS as f64);
+        let [rust, c] =
+            [0, 1].map(|side| least.iter().map(|tick| tick[side]).sum::<f64>() * 1.0e3 / TICKS as f64);
         println!("{place}: Rust {rust:.3} ms, C {c:.3} ms, ratio {:.3}", c / rust);
     }
     Ok(())
