@@ -19,10 +19,12 @@ impl<K: Copy, V> Page<K, V> {
     }
 }
 
+/// A page after its first key.
+type Headed<K, V> = (K, Arc<Page<K, V>>);
+
 #[derive(Clone)]
 pub(crate) struct Pages<K, V> {
-    /// Each after its first key.
-    pages: Arc<Vec<(K, Arc<Page<K, V>>)>>,
+    pages: Arc<Vec<Headed<K, V>>>,
     len: usize,
 }
 
