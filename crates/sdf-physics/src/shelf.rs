@@ -5,6 +5,7 @@
 use std::cell::Cell;
 use std::sync::Arc;
 
+use parry3d::bounding_volume::Aabb;
 use parry3d::partitioning::{Bvh, BvhBuildStrategy};
 use parry3d::query::{Ray, RayCast, RayIntersection};
 use rapier3d::prelude::ColliderHandle;
@@ -19,6 +20,8 @@ use crate::{BodySpec, BodyState, Handle, Motion, Shape, Surface};
 const LEAF_MARGIN: f32 = 0.05;
 /// Rays test a body's box grown by this much, in metres. It is less than the above.
 const RAY_MARGIN: f32 = 0.01;
+/// Every query looks at each stray.
+const MAX_STRAYS: usize = 64;
 /// Smaller trees are never rebuilt.
 const SMALL_TREE: u32 = 256;
 
@@ -65,13 +68,15 @@ pub(crate) struct Shelf<T> {
     pub(crate) records: Slots<Record<T>>,
     /// By slot. A leaf stays when its body goes on stage or away, which spares copying a shared tree.
     tree: Arc<Bvh>,
+    /// Slots whose leaves wait to be put in, rather than copy a shared tree for each.
+    strays: Vec<u32>,
     /// Leaves put in or moved since the tree was built.
     wear: u32,
 }
 
 impl<T: Clone> Shelf<T> {
     pub(crate) fn new(records: Slots<Record<T>>) -> Self {
-        let mut shelf = Self { records, tree: Arc::default(), wear: 0 };
+        let mut shelf = Self { records, tree: Arc::default(), strays: Vec::new(), wear: 0 };
         shelf.rebuild();
         shelf
     }
@@ -80,16 +85,20 @@ impl<T: Clone> Shelf<T> {
     pub(crate) fn put(&mut self, handle: Handle, place: Place) {
         self.records.place(handle.0).iter_mut().for_each(|record| record.facts.place = place);
         let Place::Shelf(_, bounds) = place else { return };
-        let aabb = to_aabb(&bounds.grown(2.0 * RAY_MARGIN));
-        if self.tree.leaf_node(handle.0).is_some_and(|leaf| leaf.contains_aabb(&aabb)) {
+        if self.tree.leaf_node(handle.0).is_some_and(|leaf| leaf.contains_aabb(&leaf_box(&bounds))) {
             return;
         }
-        let _ = Arc::make_mut(&mut self.tree).reinsert_or_update_with_change_detection(
-            aabb,
-            handle.0,
-            LEAF_MARGIN,
-        );
-        self.wear += 1;
+        self.strays.push(handle.0);
+        if Arc::strong_count(&self.tree) > 1 && self.strays.len() <= MAX_STRAYS {
+            return;
+        }
+        let tree = Arc::make_mut(&mut self.tree);
+        for slot in self.strays.drain(..) {
+            if let Some((_, bounds)) = self.records.get(slot).and_then(Record::shelved) {
+                let _ = tree.reinsert_or_update_with_change_detection(leaf_box(bounds), slot, LEAF_MARGIN);
+                self.wear += 1;
+            }
+        }
         // Leaves that come in rows make a deep tree.
         if self.wear > SMALL_TREE.max(self.tree.leaf_count() / 2) {
             self.rebuild();
@@ -116,9 +125,12 @@ impl<T: Clone> Shelf<T> {
         let overlaps = |&slot: &u32| {
             self.records.get(slot).and_then(Record::shelved).is_some_and(|(_, own)| own.overlaps(bounds))
         };
-        let mut near =
-            Vec::from_iter(self.tree.intersect_aabb(&to_aabb(bounds)).filter(overlaps).map(Handle));
+        let aabb = to_aabb(bounds);
+        let mut near = Vec::from_iter(
+            self.tree.intersect_aabb(&aabb).chain(self.strays.iter().copied()).filter(overlaps).map(Handle),
+        );
         near.sort_unstable_by_key(|handle| handle.0);
+        near.dedup();
         near
     }
 
@@ -143,7 +155,13 @@ impl<T: Clone> Shelf<T> {
             // A little beyond, so that the search goes on to any tie.
             Some(rank.0 * 1.001 + RAY_MARGIN)
         };
+        self.strays.iter().for_each(|&slot| _ = strike(slot, reach));
         self.tree.cast_ray(ray, reach, strike);
         best.get().map(|((_, slot), hit)| (Handle(slot), hit))
     }
+}
+
+/// The least that a body's leaf must hold.
+fn leaf_box(bounds: &Bounds) -> Aabb {
+    to_aabb(&bounds.grown(2.0 * RAY_MARGIN))
 }

@@ -113,6 +113,11 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Moves a driven body to `pose` during the next step.
     pub fn drive(&mut self, handle: Handle, pose: &Pose) {
+        let state = self.state(handle);
+        // Hosts often send a pose every tick, whether it has changed or not.
+        if state.asleep && state.pose == *pose {
+            return;
+        }
         self.edit_body(handle, |body| body.set_next_kinematic_position(to_pose(pose)));
     }
 

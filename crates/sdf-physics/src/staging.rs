@@ -2,20 +2,23 @@
 //!
 //! Whenever a body that can move is on the stage, so is all that it touches: it may be woken in the middle of a step.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rapier3d::prelude::{ColliderHandle, RigidBody};
-use sdf_core::Bounds;
+use sdf_core::{Bounds, Vec3};
 
 use crate::convert::{from_aabb, from_pose, from_vector, to_aabb};
 use crate::shelf::Place;
 use crate::stage::Stage;
-use crate::{Handle, Motion, Role, Space};
+use crate::{Handle, Role, Space};
 
 /// Bodies whose boxes are this near may have a contact, in metres. Rapier looks 2 cm ahead.
 pub(crate) const TOUCH: f32 = 0.03;
 /// A body that can go farther than this in a step, in metres, may fling what it strikes past what that touches.
 const FLING: f32 = 0.1;
+/// Covers a bounce at 120 m/s, at 60 ticks a second. In metres.
+const MAX_STRIDE: f32 = 4.0;
 /// What is this near a body that is awake stays on the stage, in metres, or it would come and go all the time.
 const LINGER: f32 = 0.75;
 /// Larger heaps stay on the stage while they sleep, since bringing one back would hold up a tick.
@@ -46,17 +49,34 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Brings on all that the coming step could touch.
     pub(crate) fn gather(&mut self) {
+        let mut fast = Vec::new();
         for handle in self.awake() {
             let bounds = self.bounds(handle);
             let stride = self.stride(handle, &bounds);
-            self.bring_on(handle, bounds.grown(TOUCH + stride));
-            if stride > FLING {
-                let mut struck = Vec::new();
-                let path = bounds.swept(self.next_velocity(handle) * self.step_length()).grown(TOUCH);
-                self.for_each_near(&path, |other| {
-                    struck.extend((other != handle && self.is_dynamic(other)).then_some(other))
+            // A driven body meets only what it touches as the step begins. A dynamic one is swept, and may be turned aside.
+            let reach = if self.is_dynamic(handle) {
+                bounds.grown(stride).union(&bounds.swept(self.travel(handle)))
+            } else {
+                bounds
+            };
+            self.bring_on(handle, reach.grown(TOUCH));
+            fast.extend((stride > FLING).then_some((stride, handle)));
+        }
+        fast.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut flung = BTreeSet::new();
+        for (stride, handle) in fast {
+            // Its speed can pass through all that touches within the step.
+            let mut chain = vec![handle];
+            while let Some(link) = chain.pop() {
+                let first = chain.len();
+                self.for_each_near(&self.bounds(link).grown(TOUCH), |other| {
+                    chain.extend(
+                        (other != handle && self.is_dynamic(other) && flung.insert(other.0)).then_some(other),
+                    );
                 });
-                struck.into_iter().for_each(|other| self.bring_on(other, self.bounds(other).grown(stride)));
+                chain[first..]
+                    .iter()
+                    .for_each(|&other| self.bring_on(other, self.bounds(other).grown(stride)));
             }
         }
     }
@@ -66,7 +86,9 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let (mut next, mut later) = (Some((seeker, bounds)), Vec::new());
         while let Some((seeker, bounds)) = next {
             for other in self.shelf.near(&bounds) {
-                if self.layers(seeker).meet(self.layers(other)) {
+                if (self.is_dynamic(seeker) || self.is_dynamic(other))
+                    && self.layers(seeker).meet(self.layers(other))
+                {
                     later.extend((!self.is_fixed(other)).then(|| (other, self.bounds(other).grown(TOUCH))));
                     let collider = self.stage_awake(other);
                     self.stage_mut().doze(collider);
@@ -76,20 +98,26 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         }
     }
 
-    /// The farthest that any point of a body can go in the coming step, in metres, even if it bounces.
+    /// How far a body goes in the coming step if nothing is in its way, gravity apart.
+    fn travel(&self, handle: Handle) -> Vec3 {
+        let fastest = self.stage.rapier.integration_parameters.max_linear_velocity();
+        self.next_velocity(handle).cap_magnitude(fastest) * self.step_length()
+    }
+
+    /// How far the coming step can take any point of a body, or of one that it strikes, in any direction. In metres.
     fn stride(&self, handle: Handle, bounds: &Bounds) -> f32 {
         let (Some(body), step) = (self.body(handle), self.step_length()) else { return 0.0 };
-        let (turn, fall) = if body.is_dynamic() {
-            (body.angvel().length() * step, self.stage.rapier.gravity.length() * step)
+        let turn = if body.is_dynamic() {
+            body.angvel().length() * step
         } else {
-            // At most the angle between them.
-            (4.0 * (body.position().rotation.inverse() * body.next_position().rotation).xyz().length(), 0.0)
+            // At least the angle between them.
+            4.0 * (body.position().rotation.inverse() * body.next_position().rotation).xyz().length()
         };
-        let speed = (self.next_velocity(handle).norm() + fall)
-            .min(self.stage.rapier.integration_parameters.max_linear_velocity());
-        let travel = if body.is_dynamic() { 2.0 * speed } else { self.next_velocity(handle).norm() } * step;
         let centre = from_vector(body.center_of_mass());
-        travel + turn.min(2.0) * (centre - bounds.min).abs().sup(&(bounds.max - centre).abs()).norm()
+        let radius = (centre - bounds.min).abs().sup(&(bounds.max - centre).abs()).norm();
+        let fall = self.gravity().norm() * step * step;
+        // A light body leaves a heavy one at up to twice its speed.
+        (2.0 * (self.travel(handle).norm() + fall) + turn.min(2.0) * radius).min(MAX_STRIDE)
     }
 
     /// Whether enough has changed on the stage to repay tidying it.
@@ -189,10 +217,8 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     pub(crate) fn wake_neighbours(&mut self, handle: Handle, exactly: bool) {
         let (mut near, pose) = (Vec::new(), self.state(handle).pose);
         self.for_each_near(&self.bounds(handle).grown(TOUCH), |other| {
-            let collides = matches!(self.record(other).facts.motion, Motion::Dynamic(_))
-                && other != handle
-                && self.state(other).asleep
-                && self.layers(handle).meet(self.layers(other));
+            let collides =
+                self.is_dynamic(other) && other != handle && self.layers(handle).meet(self.layers(other));
             if collides && (!exactly || self.within(other, self.shape(handle), &pose, TOUCH)) {
                 near.push(other);
             }

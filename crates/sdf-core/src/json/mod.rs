@@ -4,6 +4,7 @@
 
 mod lenient;
 mod names;
+mod saved;
 mod text;
 
 use serde::Serialize;

@@ -7,9 +7,11 @@ use serde_json::{Map, Value};
 
 use crate::{Code, Error, Result};
 
-/// Parses a JSON document. An error gives the line, the column and the field being read.
+/// Parses a JSON document in UTF-8 or UTF-16, which may have comments and trailing commas.
+///
+/// An error gives the line, the column and the field being read.
 pub fn parse(bytes: &[u8]) -> Result<Value> {
-    let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes);
+    let bytes = &super::saved::plain(bytes)?;
     if bytes.trim_ascii().is_empty() {
         return Err(Error::new(Code::Syntax, "the file is empty; it should hold a JSON object"));
     }
@@ -32,6 +34,13 @@ fn explain(bytes: &[u8], error: &serde_json::Error) -> Error {
     let message = error.to_string();
     if near.windows(3).any(|word| word == b"nan" || word == b"inf") || message.contains("out of range") {
         return Error::new(Code::Value, format!("the number at line {line} column {column} is not finite"));
+    }
+    if let Some([b'0'..=b'9', b',', b'0'..=b'9']) = text.get(column.saturating_sub(3)..column) {
+        let message = format!("the number at line {line} column {column} has a decimal comma; write a point");
+        return Error::new(Code::Syntax, message);
+    }
+    if message.contains("invalid unicode") {
+        return Error::new(Code::Syntax, format!("line {line} is not UTF-8; save the file as UTF-8"));
     }
     Error::new(Code::Syntax, message)
 }

@@ -7,6 +7,25 @@ fn a_profile_survives_being_written_and_read() {
 }
 
 #[test]
+fn a_profile_reads_the_same_however_it_was_saved() {
+    let clean =
+        Profile::from_json(r#"{"debris_lifetime": 3, "break_sounds": [{"sound": "é//#,]🔨"}]}"#).unwrap();
+    let text = "// mine\r\n{ /* a,\r\n b */ \"DebrisLifetime\": 3.0, // s\r\n \"break_sounds\": [{\"sound\": \"é//#,]🔨\",},], }\r\n";
+    for text in [text.to_owned(), format!("\u{FEFF}{text}")] {
+        let wide = [u16::to_le_bytes, u16::to_be_bytes]
+            .map(|order| Vec::from_iter(text.encode_utf16().flat_map(order)));
+        for bytes in wide.iter().map(Vec::as_slice).chain([text.as_bytes()]) {
+            assert_eq!(Profile::from_json(bytes).unwrap(), clean);
+        }
+        assert!(
+            Profile::from_json(&wide[0][..wide[0].len() - 1]).unwrap_err().to_string().contains("UTF-16")
+        );
+    }
+    let latin = Profile::from_json(b"{\n\"break_sounds\": [{\"sound\": \"\xE9\"}]}").unwrap_err();
+    assert!(latin.to_string().contains("line 2 is not UTF-8"), "{latin}");
+}
+
+#[test]
 fn one_setting_of_a_group_leaves_the_others_as_they_were() {
     let profile = Family::Stone.profile().with_json(r#"{"StructureSettings": {"TensionLimit": 5}}"#).unwrap();
     assert_eq!(
@@ -20,6 +39,10 @@ fn what_cannot_be_meant_is_refused_by_name() {
     for (json, code, words) in [
         ("", Code::Syntax, "empty"),
         (r#"{"max_health": 1"#, Code::Syntax, "cut short"),
+        ("// nothing", Code::Syntax, "empty"),
+        ("/* one\ntwo */ {\n\"max_health\": 1,5}", Code::Syntax, "line 3 column 17 has a decimal comma"),
+        (r#"{"max_health": 1 / 2}"#, Code::Syntax, "column 18"),
+        (r#"{"max_health": 1 /* }"#, Code::Syntax, "cut short"),
         ("[]", Code::Syntax, "object"),
         (r#"{"max_helth": 1}"#, Code::Syntax, "did you mean `max_health`"),
         (r#"{"spawn_radius": 1}"#, Code::Syntax, "did you mean `spawn_radius_cm`"),

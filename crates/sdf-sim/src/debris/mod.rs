@@ -266,9 +266,9 @@ impl Debris {
         if !self.pieces.is_empty() || !self.mirrors.is_empty() {
             let _span = info_span!("debris_mirrors").entered();
             self.move_mirrors(gameplay, stirred, outbox);
-            self.end_youth();
-            self.ease_out();
         }
+        self.end_youth();
+        self.ease_out();
         info_span!("debris_physics").in_scope(|| self.space.step(workers));
         let _span = info_span!("debris_following").entered();
         self.report_impacts(gameplay, effects, outbox);

@@ -54,6 +54,59 @@ fn a_sleeper_takes_the_momentum_of_what_strikes_it_and_stays_this_side_of_a_wall
 }
 
 #[test]
+fn what_is_flung_at_second_hand_stays_this_side_of_a_wall() {
+    let mut room = Room::new();
+    room.put(A, &cube(0.5), tough(), up(0.25));
+    room.put(B, &cube(0.05), tough(), v(0.276, 0.025, 0.0));
+    room.add_level(LevelId(1), slab(v(0.02, 4.0, 4.0), v(0.37, 2.0, 0.0))).unwrap();
+    let ram = BodyDef::new(BodyKind::Kinematic, ShapeDef::Box(v(0.5, 0.5, 0.5)));
+    room.add_body(PAWN, ram.at(v(-0.501, 0.26, 0.0))).unwrap();
+    room.run(120).move_body(PAWN, v(-0.3, 0.26, 0.0)).unwrap();
+    assert_near(room.run(1).position(B).x, 0.33, 0.02);
+}
+
+#[test]
+fn a_platform_sent_where_it_is_wakes_nothing() {
+    let mut room = Room::new();
+    room.add_body(PAWN, BodyDef::new(BodyKind::Kinematic, ShapeDef::Box(v(2.0, 0.2, 2.0))).at(up(1.0)))
+        .unwrap();
+    room.put(A, &cube(0.4), tough(), up(1.3));
+    moved_props(room.run(120));
+    room.move_body(PAWN, up(1.0)).unwrap();
+    assert!(moved_props(room.run(1)).is_empty());
+    room.move_body(PAWN, up(1.01)).unwrap();
+    assert!(room.run(10).position(A).y > 1.305);
+}
+
+#[test]
+fn a_pawn_that_leaps_across_a_field_brings_none_of_it_into_the_solver() {
+    let [few, many] = [10, 40].map(|side| {
+        let mut room = field(side, 1, 2.0);
+        room.add_body(PAWN, pawn().at(v(-3.0, 0.91, -3.0))).unwrap();
+        room.run(1).move_body(PAWN, v(150.0, 0.91, 150.0)).unwrap();
+        allocation_counter::measure(|| room.step()).bytes_total
+    });
+    assert!(many <= 2 * few, "{few} {many}");
+}
+
+#[test]
+fn queries_find_what_was_placed_while_a_snapshot_is_held() {
+    let mut room = field(2, 1, 3.0);
+    let def = room.def(&cube(0.4), sturdy(""), up(0.0));
+    let mut snapshots = Vec::new();
+    for id in 10..200 {
+        snapshots.push(room.snapshot());
+        let place = v(id as f32, 5.0, 0.0);
+        room.spawn(PropId(id), def.clone().at(place)).unwrap();
+        for probe in [Probe::ray(place + up(2.0), up(-1.0), 2.0), Probe::overlap(ShapeDef::Ball(0.1), place)]
+        {
+            let found = Vec::from_iter(room.query(&probe).unwrap().into_iter().map(|touch| touch.object));
+            assert_eq!(found, [Object::Prop(PropId(id))]);
+        }
+    }
+}
+
+#[test]
 fn a_stack_wakes_whole_and_stays_up() {
     for side in [1, 5] {
         let mut room = field(side, 4, 0.41);
