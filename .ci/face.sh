@@ -33,7 +33,7 @@ check_scene() {
   (cd "$outside" && "$@") >"$printed"
   # `sdf run` lists the events of pieces apart from the rest.
   local of_piece='"type":"piece_|^[0-9]+ piece_' line='"\(.tick) \(.type) \(.prop)"'
-  { sed '$d' "$printed" | grep -Ev "$of_piece" && grep -E "$of_piece" "$printed"; } >"$outside/found"
+  { sed -E "\$d; /$of_piece/d" "$printed" && sed -En "/$of_piece/p" "$printed"; } >"$outside/found"
   if [ "$form" = json ]; then
     step diff <(jq --slurp --sort-keys . "$outside/found") <(jq --sort-keys '.events + .debris_events' "$outside/expected.json")
   else

@@ -1,12 +1,12 @@
 //! The pot on the crate, with no window. Its argument is a folder with the setups `crate`, `pot` and `statue`.
 //!
-//! It prints each gameplay event as JSON, and then the world's hash.
+//! It prints each event as JSON, and then the world's hash.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use sdf_bevy::sdf::{self, AnyEvent, Hit, LevelDef, LevelId, Power, ShapeDef};
+use sdf_bevy::sdf::{self, Hit, LevelDef, LevelId, Power, ShapeDef};
 use sdf_bevy::{Destructible, Destruction, Happened, Piece, Scenery, SdfPlugin, SdfTick, Setup, Strike};
 
 fn place(mut commands: Commands, assets: Res<AssetServer>) {
@@ -29,15 +29,13 @@ fn all_loaded(props: Query<&Destructible>, setups: Res<Assets<Setup>>) -> bool {
 fn smash(world: Res<Destruction>, props: Query<(Entity, &Destructible)>, mut strikes: MessageWriter<Strike>) {
     for (target, _) in props.iter().filter(|(_, prop)| prop.id.0 == 1 && world.tick() == 60) {
         let hit = Hit::new(Power::Heavy).damage(120.0).point(sdf::Vec3::new(0.0, 0.5, 0.4));
-        strikes.write(Strike { target, hit: hit.direction(-sdf::Vec3::z()) });
+        strikes.write(Strike { target, hit: hit.direction(sdf::Vec3::new(0.0, 0.0, -1.0)) });
     }
 }
 
 fn print(mut happened: MessageReader<Happened>) -> Result {
     for message in happened.read() {
-        if let AnyEvent::Gameplay(event) = &message.event {
-            println!("{}", serde_json::to_string(event)?);
-        }
+        println!("{}", serde_json::to_string(&message.event)?);
     }
     Ok(())
 }

@@ -13,7 +13,8 @@ use sdf_ffi as c;
 use sdf_sim::*;
 
 const POTS: u64 = 42;
-const TICKS: usize = 30;
+/// After these, pieces on the floor start to settle.
+const TICKS: usize = 12;
 const ROUNDS: usize = 40;
 
 /// Whole pots at this height above a floor, in metres.
