@@ -11,11 +11,6 @@ built=${CARGO_TARGET_DIR:-$root/target}/release
 outside=$(mktemp -d)
 trap 'rm -rf "$outside"' EXIT
 
-# The command and the header's generator, as `.ci/run` has built them already.
-build_release() {
-  step cargo build --locked --release --workspace --bins --examples
-}
-
 # Bakes the pot on the crate's setups into $outside, and keeps what the command makes of that scene.
 bake_props() {
   local prop

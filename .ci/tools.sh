@@ -32,3 +32,7 @@ cross_cargo() {
   need_conda rust rust=1.94.0 rust-src=1.94.0 rust-std-{wasm32-unknown-unknown,aarch64-unknown-linux-gnu}=1.94.0
   RUSTC=$tools/rust/bin/rustc CARGO_TARGET_DIR=$PWD/target/cross "$tools/rust/bin/cargo" "$@"
 }
+
+# The one release build that the checks share. Its physics runs on threads; that of the tests and the faces does not.
+release=(--locked --release --workspace --features sdf-cli/parallel)
+build_release() { step cargo build "${release[@]}" --bins --examples; }
