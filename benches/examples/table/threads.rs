@@ -6,6 +6,7 @@ use sdf_author::{Bake, Disk, Preset, Source};
 use sdf_benches::cutting::mesh_files;
 use sdf_benches::work::{self, settled};
 use sdf_benches::{Layout, Ours, block};
+use sdf_sim::{Settings, World};
 
 use crate::report::Sense::Faster;
 use crate::report::{rounds, row};
@@ -29,8 +30,12 @@ fn compare<T: PartialEq, Run: FnOnce() -> T>(name: &str, work: impl Fn(usize) ->
 }
 
 pub fn storm() {
-    if !cfg!(feature = "parallel") {
-        return eprintln!("To time the storm on two threads, run this row with `--features parallel`.");
+    let mut two = Settings::default();
+    two.threads = 2;
+    if World::new(two).is_err() {
+        return eprintln!(
+            "To time the storm on two threads, run this row with `--features sdf-benches/parallel`."
+        );
     }
     let block = block();
     compare("The stacked storm", |threads| {
