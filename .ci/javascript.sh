@@ -13,7 +13,7 @@ build_package() {
     step npm --prefix "$package" ci --silent
     cp "$package/package-lock.json" "$installed"
   fi
-  step cross_cargo build --locked --release --package sdf-wasm --target wasm32-unknown-unknown
+  step build_wasm
   step env SDF_WASM="$PWD/target/cross/wasm32-unknown-unknown/release/sdf_wasm.wasm" \
     npm --prefix "$package" run --silent build
 }

@@ -36,3 +36,9 @@ cross_cargo() {
 # The one release build that the checks share. Its physics runs on threads; that of the tests and the faces does not.
 release=(--locked --release --workspace --features sdf-cli/parallel)
 build_release() { step cargo build "${release[@]}" --bins --examples; }
+
+# The npm package's half and the program that prints the hashes, together, so that what they share compiles once.
+build_wasm() {
+  cross_cargo build --locked --release --target wasm32-unknown-unknown \
+    --package sdf-wasm --package sdf-fixtures --lib --example outcomes
+}
