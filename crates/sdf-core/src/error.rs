@@ -3,10 +3,10 @@
 use std::fmt;
 
 /// The result of any SDF call that can fail.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What kind of fault an [`Error`] reports.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What kind of fault an [`Error`] reports. Codes keep their meaning between releases; messages may change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Code {
     /// A file could not be read or written.
@@ -15,7 +15,7 @@ pub enum Code {
     Syntax,
     /// A number is not finite or is out of range, or two values contradict each other.
     Value,
-    /// The input is well formed, but asks for something this version cannot do.
+    /// The input is well formed, but is past a limit, or asks for something else that this version cannot do.
     Unsupported,
     /// An id names nothing in this world.
     UnknownId,
@@ -146,6 +146,7 @@ impl Code {
 pub struct Error {
     code: Code,
     file: Option<String>,
+    line: Option<u32>,
     place: String,
     message: String,
 }
@@ -153,15 +154,17 @@ pub struct Error {
 impl Error {
     /// An error whose `message` gives the cause and, where there is one, the remedy.
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, file: None, place: String::new(), message: message.into() }
+        Self { code, file: None, line: None, place: String::new(), message: message.into() }
     }
 
     /// A [`Code::Value`] error in the field named `place`.
+    #[doc(hidden)]
     pub fn value(place: &str, message: impl Into<String>) -> Self {
         Self::new(Code::Value, message).at(place)
     }
 
     /// Says that the fault lies inside the field `outer`. A fault already traced to a file keeps its place.
+    #[doc(hidden)]
     #[must_use]
     pub fn at(mut self, outer: impl fmt::Display) -> Self {
         let outer = outer.to_string();
@@ -179,6 +182,17 @@ impl Error {
         self
     }
 
+    /// The same fault in the same place, under another code and in other words.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn recast(self, code: Code, reword: impl FnOnce(&str) -> String) -> Self {
+        Self { code, message: reword(&self.message), ..self }
+    }
+
+    pub(crate) fn on_line(self, line: Option<u32>) -> Self {
+        Self { line, ..self }
+    }
+
     /// The kind of fault.
     pub fn code(&self) -> Code {
         self.code
@@ -187,6 +201,11 @@ impl Error {
     /// The file that holds the fault, if it came from one.
     pub fn file(&self) -> Option<&str> {
         self.file.as_deref()
+    }
+
+    /// The line of the text that holds the fault, counted from 1, if it is known.
+    pub fn line(&self) -> Option<u32> {
+        self.line
     }
 
     /// The path of the faulty field, such as `props[2].position`; empty if there is none.
@@ -202,10 +221,14 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for part in [self.file().unwrap_or(""), self.place()] {
-            if !part.is_empty() {
-                write!(out, "{part}: ")?;
-            }
+        match (self.file(), self.line) {
+            (Some(file), Some(line)) => write!(out, "{file}:{line}: ")?,
+            (Some(file), None) => write!(out, "{file}: ")?,
+            (None, Some(line)) => write!(out, "line {line}: ")?,
+            (None, None) => {}
+        }
+        if !self.place.is_empty() {
+            write!(out, "{}: ", self.place)?;
         }
         write!(out, "{} [{}]", self.message, self.code.as_str())
     }

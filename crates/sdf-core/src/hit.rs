@@ -14,7 +14,7 @@ pub const BODY_TAG: &str = "SDF.Source.Collision.Body";
 pub const CHAIN_TAG: &str = "SDF.Source.Propagation";
 
 /// What kind of blow a hit is. Power decides whether a hit counts; damage decides how much health it takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Power {
     /// A nudge or a short fall.
@@ -92,10 +92,8 @@ impl Hit {
     }
 
     optional_setters!(
-        damage: f32, point: Vec3, direction: Vec3,
-        normal: Vec3,
-        impulse: f32, speed: f32, radius: f32, instigator: u64, attack: u64,
-        breaks_into: AssetId
+        damage: f32, point: Vec3, direction: Vec3, normal: Vec3, impulse: f32, speed: f32, radius: f32,
+        instigator: u64, attack: u64, breaks_into: AssetId
     );
 
     /// Adds a tag.
@@ -106,12 +104,16 @@ impl Hit {
     }
 
     /// Its direction at unit length; zero if it has none.
+    #[doc(hidden)]
     pub fn heading(&self) -> Vec3 {
         self.direction.and_then(|direction| direction.try_normalize(1.0e-6)).unwrap_or_default()
     }
 
-    /// Refuses numbers that are not finite, and negative amounts.
+    /// Refuses numbers that are not finite, negative amounts, and too many tags.
+    #[doc(hidden)]
     pub fn check(&self) -> Result<()> {
+        check::list("tags", &self.tags)?;
+        self.tags.iter().try_for_each(|tag| check::name("tags", tag))?;
         let amounts = [
             ("damage", Some(self.damage)),
             ("impulse", self.impulse),

@@ -1,9 +1,10 @@
 //! The rules of SDF as data and pure functions: profiles, hits, falls, ids and events.
 //!
-//! Nothing here knows physics, files, clocks or threads. Games use these types through `sdf-sim`.
+//! Nothing here knows physics, files, clocks or threads. Games use these types through `sdf-sim`, and only what
+//! that crate or `sdf-author` exports is promised to keep working.
 
+pub mod check;
 mod choice;
-
 mod error;
 mod event;
 mod family;
@@ -11,6 +12,7 @@ mod hit;
 mod ids;
 pub mod json;
 mod layers;
+pub mod limits;
 mod loot;
 mod math;
 mod profile;
@@ -26,8 +28,9 @@ pub use family::Family;
 pub use hit::{BODY_TAG, CHAIN_TAG, FALL_TAG, Hit, HitOutcome, PAWN_TAG, Power, Rejection};
 pub use ids::{AssetId, BodyId, LevelId, PieceId, PropId, SectionId};
 pub use layers::Layers;
+pub use limits::MAX_COORDINATE;
 pub use loot::Loot;
-pub use math::{Bounds, MAX_COORDINATE, Pose, Rotation, Vec3, check};
+pub use math::{Bounds, Pose, Rotation, Vec3};
 pub use profile::{
     DamageStage, DebrisEntry, DestructionMode, GlassKind, GlassSettings, LootMode, PhysicsMode, Profile,
     StructureSettings, WeightedDecal, WeightedEffect, WeightedLoot, WeightedSound,

@@ -1,4 +1,4 @@
-//! Geometric types of the public API, and the checks that guard it. SI, right-handed, Y up.
+//! Geometric types of the public API. SI, right-handed, Y up.
 
 use serde::{Deserialize, Serialize};
 
@@ -8,9 +8,6 @@ pub type Vec3 = nalgebra::Vector3<f32>;
 pub type Rotation = nalgebra::UnitQuaternion<f32>;
 /// A rotation followed by a translation in metres.
 pub type Pose = nalgebra::Isometry3<f32>;
-
-/// The largest coordinate or size accepted, in metres. Out there `f32` resolves only 8 mm.
-pub const MAX_COORDINATE: f32 = 1.0e5;
 
 /// An axis-aligned box, in metres.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -40,6 +37,7 @@ impl Bounds {
     }
 
     /// The box that this one covers while it moves by `travel`.
+    #[doc(hidden)]
     #[must_use]
     pub fn swept(&self, travel: Vec3) -> Self {
         self.union(&Self { min: self.min + travel, max: self.max + travel })
@@ -70,53 +68,5 @@ impl Bounds {
     /// Whether the two share any point.
     pub fn overlaps(&self, other: &Self) -> bool {
         self.min <= other.max && other.min <= self.max
-    }
-}
-
-/// Checks on numbers from outside. Each error names the field `place`.
-pub mod check {
-    use std::fmt::Display;
-    use std::ops::RangeInclusive;
-
-    use super::{MAX_COORDINATE, Pose, Rotation, Vec3};
-    use crate::{Error, Result};
-
-    /// Amounts stay below this, so that their products stay finite.
-    const MAX_AMOUNT: f32 = 1.0e12;
-
-    /// A value within `range`. NaN is in no range.
-    pub fn within<T: PartialOrd + Display>(place: &str, value: T, range: RangeInclusive<T>) -> Result<()> {
-        if range.contains(&value) {
-            return Ok(());
-        }
-        Err(Error::value(place, format!("must be from {} to {}, not {value}", range.start(), range.end())))
-    }
-
-    /// A finite amount that is not negative.
-    pub fn amount(place: &str, value: f32) -> Result<()> {
-        match value {
-            _ if !value.is_finite() => Err(Error::value(place, format!("must be finite, not {value}"))),
-            _ if value < 0.0 => Err(Error::value(place, format!("must not be negative, but is {value}"))),
-            _ => within(place, value, 0.0..=MAX_AMOUNT),
-        }
-    }
-
-    /// A vector whose components are finite and within [`MAX_COORDINATE`].
-    pub fn vector(place: &str, value: &Vec3) -> Result<()> {
-        value.iter().try_for_each(|&component| within(place, component, -MAX_COORDINATE..=MAX_COORDINATE))
-    }
-
-    /// The pose at `position` and `rotation`. A rotation written with few digits is normalised.
-    pub fn pose(position: &Vec3, rotation: &Rotation) -> Result<Pose> {
-        vector("position", position)?;
-        let length = rotation.coords.norm();
-        if !(0.5..=2.0).contains(&length) {
-            let message = format!("must be a unit quaternion [x, y, z, w], but its length is {length}");
-            return Err(Error::value("rotation", message));
-        }
-        // A rotation that came out of a world must go back in with the same bits.
-        let unit = (length - 1.0).abs() < 1.0e-6;
-        let rotation = if unit { *rotation } else { Rotation::new_normalize(rotation.into_inner()) };
-        Ok(Pose::from_parts((*position).into(), rotation))
     }
 }

@@ -36,16 +36,17 @@ impl Reader<'_> {
                 format!("needs one command beside `tick`, such as `hit`; found {found}"),
             ));
         };
-        let command = match name.replace('_', "").to_ascii_lowercase().as_str() {
-            "hit" => self.hit(content).map_err(|error| error.at(name)),
-            "attack" => self.attack(content).map_err(|error| error.at(name)),
-            "spawnmany" => self.spawn_many(content).map_err(|error| error.at(name)),
-            "spawn" => self.spawn(content, "prop").map_err(|error| error.at(name)),
-            "addlevel" => self.add_level(content, "level", None).map_err(|error| error.at(name)),
-            "addbody" => self.add_body(content, "body").map_err(|error| error.at(name)),
-            _ => json::read(&Value::Object(fields.clone())),
+        let is = |command| json::same_name(name, command);
+        let command = match () {
+            () if is("hit") => self.hit(content),
+            () if is("attack") => self.attack(content),
+            () if is("spawn_many") => self.spawn_many(content),
+            () if is("spawn") => self.spawn(content, "prop"),
+            () if is("add_level") => self.add_level(content, "level", None),
+            () if is("add_body") => self.add_body(content, "body"),
+            () => return Ok((tick, name.clone(), json::read(&Value::Object(fields.clone()))?)),
         };
-        Ok((tick, name.clone(), command?))
+        Ok((tick, name.clone(), command.map_err(|error| error.at(name))?))
     }
 
     fn hit(&self, entry: &Value) -> Result<Command> {
@@ -72,7 +73,8 @@ impl Reader<'_> {
         if field(&mut fields, "ignore").is_some() {
             probe.ignore = take(&mut fields, "ignore")?;
         }
-        Ok(Command::Attack { probe, hit: json::read(&fields.into())? })
+        self.name_asset(&mut fields, "breaks_into")?;
+        Ok(Command::Attack { probe, hit: read_beside(fields, &["layers", "ignore"])? })
     }
 
     fn spawn_many(&self, entry: &Value) -> Result<Command> {
@@ -125,7 +127,12 @@ impl Reader<'_> {
     fn name_asset(&self, fields: &mut Fields, key: &str) -> Result<()> {
         let Some(value) = field(fields, key) else { return Ok(()) };
         let name: String = json::read(value).map_err(|error| error.at(key))?;
-        let id = self.assets.get(name.as_str()).ok_or_else(|| {
+        sdf_core::check::name(key, &name)?;
+        let respelt = || {
+            let mut alike = self.assets.iter().filter(|(known, _)| json::same_name(known, &name));
+            alike.next().filter(|_| alike.next().is_none()).map(|(_, id)| id)
+        };
+        let id = self.assets.get(name.as_str()).or_else(respelt).ok_or_else(|| {
             let advice = json::nearest(&name, self.assets.keys().copied())
                 .map_or("add it to `assets`".into(), |name| format!("did you mean `{name}`?"));
             Error::new(Code::UnknownId, format!("there is no asset named `{name}`; {advice}")).at(key)
@@ -150,7 +157,7 @@ impl Reader<'_> {
                 json::read::<sdf_sim::ShapeDef>(&shape)?;
                 fields.insert("shape".into(), shape);
             }
-            Err(shapes) if shapes.is_empty() && fields.contains_key("shape") => {}
+            Err(shapes) if shapes.is_empty() && field(&mut fields, "shape").is_some() => {}
             Err(_) => {
                 return Err(Error::new(Code::Syntax, format!("needs exactly one of {}", SHAPES.join(", "))));
             }
@@ -160,18 +167,27 @@ impl Reader<'_> {
 }
 
 fn object(entry: &Value) -> Result<Fields> {
-    entry
-        .as_object()
-        .cloned()
-        .ok_or_else(|| Error::new(Code::Syntax, format!("expected an object, found `{entry}`")))
+    entry.as_object().cloned().ok_or_else(|| Error::new(Code::Syntax, "expected an object, as in `{ }`"))
+}
+
+/// Reads the fields that are left. An unknown one may be a slip for one of `others`, which `T` does not know of.
+fn read_beside<T: DeserializeOwned>(fields: Fields, others: &[&str]) -> Result<T> {
+    json::read(&fields.into()).map_err(|error| {
+        let is_unknown = error.place().is_empty() && error.message().starts_with("unknown field");
+        if is_unknown {
+            error.recast(Code::Syntax, |said| format!("{said} (or {})", others.join(", ")))
+        } else {
+            error
+        }
+    })
 }
 
 fn field<'a>(fields: &'a mut Fields, name: &str) -> Option<&'a mut Value> {
-    fields.iter_mut().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value)
+    fields.iter_mut().find(|(key, _)| json::same_name(key, name)).map(|(_, value)| value)
 }
 
 fn remove(fields: &mut Fields, name: &str) -> Option<Value> {
-    let key = fields.keys().find(|key| key.eq_ignore_ascii_case(name))?.clone();
+    let key = fields.keys().find(|key| json::same_name(key, name))?.clone();
     fields.shift_remove(&key)
 }
 

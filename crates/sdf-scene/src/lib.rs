@@ -1,4 +1,6 @@
 //! Reads scene files and runs them, the same way for the command line, tests and benchmarks.
+//!
+//! It is a part of the `sdf` command. Scene files are promised to keep working; this crate's API is not.
 
 mod assets;
 mod commands;

@@ -3,7 +3,7 @@
 use sdf_core::{AssetId, Result};
 use sdf_sim::{AnyEvent, Command, DebrisMode, SyncTest, World};
 
-use crate::scene::Cue;
+use crate::scene::{Cue, check_ticks};
 use crate::{Report, Scene};
 
 /// Ways to run a scene other than as written.
@@ -31,6 +31,7 @@ pub trait Observer {
 
     /// Called with each event, before the next frame.
     fn event(&mut self, _event: &AnyEvent) {}
+
     /// Called before each step, after that tick's commands, and once more at the end.
     fn frame(&mut self, _world: &World) {}
 }
@@ -40,9 +41,10 @@ impl Observer for () {}
 impl Scene {
     /// Runs the scene to its end.
     pub fn run(&self, options: &RunOptions, observer: &mut dyn Observer) -> Result<Report> {
+        let ticks = options.ticks.unwrap_or(self.ticks);
+        check_ticks(ticks)?;
         let (mut world, assets) = self.empty_world(options)?;
         observer.begin(&assets);
-        let ticks = options.ticks.unwrap_or(self.ticks);
         let mut report = Report::default();
         let mut sync_test = options.sync_test.then(|| SyncTest::new(&world)).transpose()?;
         let mut cues = &self.cues[..];
@@ -86,7 +88,7 @@ impl Scene {
             .iter()
             .map(|entry| {
                 let added = world.add_asset(entry.asset.clone(), entry.profile.clone());
-                added.map_err(|error| error.at(format!("assets.{}", entry.name)).in_file(self.path.display()))
+                added.map_err(|error| self.blame(error, &format!("assets.{}", entry.name)))
             })
             .collect::<Result<_>>()?;
         Ok((world, assets))
@@ -102,9 +104,7 @@ impl Scene {
         for cue in cues {
             let mut command = cue.command.clone();
             command.rename_assets(|index| assets.get(index.0 as usize).copied().unwrap_or(index));
-            world
-                .apply(command.clone())
-                .map_err(|error| error.at(&cue.place).in_file(self.path.display()))?;
+            world.apply(command.clone()).map_err(|error| self.blame(error, &cue.place))?;
             observer.command(&command);
         }
         Ok(())

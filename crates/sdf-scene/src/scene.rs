@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use sdf_author::Files;
+use sdf_core::limits::at_most;
 use sdf_core::{AssetId, Code, Error, Result, json};
 use sdf_sim::{Command, PhysicsOverride, PropBody, Settings};
 use serde::Deserialize;
@@ -14,6 +15,9 @@ use crate::assets::AssetEntry;
 use crate::commands::Reader;
 
 const FORMAT: u32 = 1;
+const MAX_ASSETS: usize = 4096;
+/// 46 hours at 60 a second.
+const MAX_TICKS: usize = 10_000_000;
 
 /// Assets, and commands at their ticks.
 #[derive(Clone, Debug)]
@@ -21,13 +25,15 @@ const FORMAT: u32 = 1;
 pub struct Scene {
     /// The world's settings.
     pub settings: Settings,
-    /// How long it runs.
+    /// How long it runs, in ticks.
     pub ticks: u64,
     /// In order of name.
     pub assets: Vec<SceneAsset>,
     /// What looks doubtful, a sentence each.
     pub warnings: Vec<String>,
-    pub(crate) path: PathBuf,
+    path: PathBuf,
+    /// For the lines of faults that only a run finds.
+    text: Vec<u8>,
     /// In order of tick. Asset ids are indices into `assets`.
     pub(crate) cues: Vec<Cue>,
 }
@@ -68,13 +74,20 @@ fn ten_seconds() -> u64 {
 impl Scene {
     /// Reads a scene and bakes its assets. Paths in it are relative to it.
     pub fn load(path: &Path, files: &dyn Files) -> Result<Self> {
-        Self::parse(&files.read(path)?, path, files).map_err(|error| error.in_file(path.display()))
+        let text = files.read(path)?;
+        let scene = json::with_lines(&text, |document| Self::read(document, path, files));
+        Ok(Self { text, ..scene.map_err(|error| error.in_file(path.display()))? })
     }
 
-    fn parse(text: &[u8], path: &Path, files: &dyn Files) -> Result<Self> {
-        let document = json::parse(text)?;
+    /// Traces a fault to `place` in the scene's file.
+    pub(crate) fn blame(&self, error: Error, place: &str) -> Error {
+        json::locate(error.at(place), &self.text).in_file(self.path.display())
+    }
+
+    fn read(document: Value, path: &Path, files: &dyn Files) -> Result<Self> {
         // Before anything else, since a newer format's fields would be unknown.
-        if let Some(format) = document["format"].as_f64().filter(|&format| format != f64::from(FORMAT)) {
+        let format = json::field(&document, "format").and_then(Value::as_f64);
+        if let Some(format) = format.filter(|&format| format != f64::from(FORMAT)) {
             return Err(Error::new(
                 Code::Unsupported,
                 format!("is {format}, and this version reads {FORMAT}"),
@@ -82,6 +95,11 @@ impl Scene {
             .at("format"));
         }
         let mut file: SceneFile = json::read(&document)?;
+        drop(document);
+        check_ticks(file.ticks)?;
+        at_most(file.assets.len(), MAX_ASSETS, "assets").map_err(|error| error.at("assets"))?;
+        file.assets.keys().try_for_each(|name| sdf_core::check::name("assets", name))?;
+        at_most(file.props.len(), sdf_sim::MAX_PROPS, "props").map_err(|error| error.at("props"))?;
         file.settings.seed = file.seed.unwrap_or(file.settings.seed);
         sdf_sim::World::new(file.settings.clone()).map_err(|error| error.at("settings"))?;
         let cues = file.cues(path, files)?;
@@ -101,8 +119,13 @@ impl Scene {
             asset.warnings.iter().map(|warning| format!("assets.{}: {warning}", asset.name))
         });
         let warnings = doubts.chain(late).collect();
-        Ok(Self { settings: file.settings, ticks: file.ticks, assets, warnings, path: path.to_owned(), cues })
+        let SceneFile { settings, ticks, .. } = file;
+        Ok(Self { settings, ticks, assets, warnings, path: path.to_owned(), text: Vec::new(), cues })
     }
+}
+
+pub(crate) fn check_ticks(ticks: u64) -> Result<()> {
+    at_most(ticks.try_into().unwrap_or(usize::MAX), MAX_TICKS, "ticks").map_err(|error| error.at("ticks"))
 }
 
 impl SceneFile {

@@ -6,7 +6,7 @@ use serde::de::{
 };
 use serde_json::{Error, Value};
 
-use super::names::{match_fields, match_name};
+use super::names::{match_fields, match_name, shortened};
 
 /// Whole numbers up to here are exact in `f64`.
 const MAX_EXACT_INTEGER: f64 = 9.0e15;
@@ -27,7 +27,7 @@ impl Lenient<'_> {
         let found = match self.0 {
             Value::Array(items) => format!("a list of {}", items.len()),
             Value::Object(_) => "an object".to_owned(),
-            scalar => format!("`{scalar}`"),
+            scalar => format!("`{}`", shortened(&scalar.to_string())),
         };
         Error::custom(format!("expected {what}, found {found}"))
     }
@@ -60,7 +60,7 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
         }
     }
 
-    whole_numbers!(deserialize_u8: u8, deserialize_u32: u32, deserialize_u64: u64, deserialize_i32: i32);
+    whole_numbers!(deserialize_u8: u8, deserialize_u16: u16, deserialize_u32: u32, deserialize_u64: u64, deserialize_i32: i32);
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         match self.0.as_f64().map(|number| number as f32) {
@@ -120,7 +120,7 @@ impl<'de> Deserializer<'de> for Lenient<'de> {
     }
 
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i64 i128 u16 u128 f64 char str string bytes byte_buf unit unit_struct seq tuple_struct map
+        bool i8 i16 i64 i128 u128 f64 char str string bytes byte_buf unit unit_struct seq tuple_struct map
         identifier ignored_any
     }
 }

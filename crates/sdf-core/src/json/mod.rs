@@ -3,6 +3,7 @@
 //! It accepts other spellings of names, refuses unknown fields with a suggestion, and names the place of a fault.
 
 mod lenient;
+mod lines;
 mod names;
 mod saved;
 mod text;
@@ -11,10 +12,21 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-pub use names::nearest;
+pub use lines::locate;
+pub use names::{nearest, same_name};
 pub use text::parse;
 
 use crate::{Code, Error, Result};
+
+/// Parses `text` for `reader`, and gives the line of a fault that it finds.
+pub fn with_lines<T>(text: &[u8], reader: impl FnOnce(Value) -> Result<T>) -> Result<T> {
+    reader(parse(text)?).map_err(|error| locate(error, text))
+}
+
+/// The value of the field `name`, however it is spelt, for a look before the whole object is read.
+pub fn field<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
+    object.as_object()?.iter().find(|(key, _)| same_name(key, name)).map(|(_, value)| value)
+}
 
 /// Reads a `T` from parsed JSON.
 pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T> {
@@ -31,10 +43,12 @@ pub fn overlay<T: Serialize + DeserializeOwned>(base: &T, overrides: &Value) -> 
 }
 
 fn overlaid(mut merged: Map<String, Value>, overrides: &Map<String, Value>) -> Result<Map<String, Value>> {
-    let syntax = |message: String| Error::new(Code::Syntax, message);
     let known = Vec::from_iter(merged.keys().cloned());
     let known = Vec::from_iter(known.iter().map(String::as_str));
-    for (field, value) in names::match_fields(overrides, &known).map_err(syntax)? {
+    let fields = names::match_fields(overrides, &known).map_err(|message| {
+        Error::new(Code::Syntax, misplaced(&merged, overrides, &known).unwrap_or(message))
+    })?;
+    for (field, value) in fields {
         let mut value = value.clone();
         if let (Some(Value::Object(base)), Value::Object(own), true) =
             (merged.get(field), &value, field.ends_with("_settings"))
@@ -44,6 +58,18 @@ fn overlaid(mut merged: Map<String, Value>, overrides: &Map<String, Value>) -> R
         merged.insert(field.to_owned(), value);
     }
     Ok(merged)
+}
+
+/// What to say of a setting that is written outside its group.
+fn misplaced(base: &Map<String, Value>, overrides: &Map<String, Value>, known: &[&str]) -> Option<String> {
+    let is_among = |key: &str, names: &[&str]| names::find_name(key, names).is_some();
+    let key = overrides.keys().find(|key| *key != names::SCHEMA && !is_among(key, known))?;
+    let (group, _) = base.iter().find(|(_, group)| {
+        group
+            .as_object()
+            .is_some_and(|group| is_among(key, &Vec::from_iter(group.keys().map(String::as_str))))
+    })?;
+    Some(format!("`{key}` belongs inside `{group}`"))
 }
 
 /// The name that a unit enum value has in files.

@@ -3,6 +3,10 @@
 use serde_json::{Map, Value};
 
 const UNIT_SUFFIXES: [&str; 3] = ["_kg_cm_s", "_cm_s", "_cm"];
+/// Only this much of a name is compared and quoted, since comparing is quadratic.
+const LONGEST_SLIP: usize = 100;
+/// The key that tells an editor where the file's schema is.
+pub(super) const SCHEMA: &str = "$schema";
 
 /// The known name that `written` is most likely a slip for.
 pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -23,40 +27,59 @@ pub(super) fn match_fields<'k, 'v>(
     known: &[&'k str],
 ) -> Result<Vec<(&'k str, &'v Value)>, String> {
     let mut fields: Vec<(&str, &Value)> = Vec::with_capacity(object.len());
-    for (key, value) in object {
+    for (key, value) in object.iter().filter(|(key, _)| *key != SCHEMA) {
         let field = match_name("field", key, known)?;
         if fields.iter().any(|(earlier, _)| *earlier == field) {
-            return Err(format!("`{field}` is written twice, once as `{key}`; remove one"));
+            return Err(format!("`{key}` is written twice, in two spellings; remove one"));
         }
         fields.push((field, value));
     }
     Ok(fields)
 }
 
-/// The known name that `written` spells: in any case, with or without underscores, or as Unreal writes it.
+/// [`find_name`], or what to tell the writer.
 pub(super) fn match_name<'k>(noun: &str, written: &str, known: &[&'k str]) -> Result<&'k str, String> {
+    find_name(written, known).ok_or_else(|| {
+        let advice = match nearest(written, known.iter().copied()) {
+            Some(name) => format!("did you mean `{name}`?"),
+            None if known.len() <= 20 => format!("use one of {}", known.join(", ")),
+            None => "remove it".to_owned(),
+        };
+        format!("unknown {noun} `{}`; {advice}", shortened(written))
+    })
+}
+
+/// The known name that `written` spells: in any case, with or without separators, or as Unreal writes it.
+pub(super) fn find_name<'k>(written: &str, known: &[&'k str]) -> Option<&'k str> {
     let find = |test: &dyn Fn(&str) -> bool| known.iter().copied().find(|name| test(name));
-    if let Some(name) = find(&|name| name == written) {
-        return Ok(name);
-    }
-    let capitalised = |text: &str| text.starts_with(|first: char| first.is_ascii_uppercase());
-    let unprefixed = written.strip_prefix('b').filter(|rest| capitalised(rest)).unwrap_or(written);
-    // Only Unreal's spelling implies centimetres. `spawn_radius` would mean metres, so it matches nothing.
-    let unreal = capitalised(unprefixed) && !unprefixed.contains('_');
-    let spelling = bare(unprefixed);
-    find(&|name| bare(name) == spelling || (unreal && bare(without_unit(name)) == spelling)).ok_or_else(
-        || match nearest(unprefixed, known.iter().copied()) {
-            Some(name) => format!("unknown {noun} `{written}`; did you mean `{name}`?"),
-            None if known.len() <= 20 => {
-                format!("unknown {noun} `{written}`; use one of {}", known.join(", "))
-            }
-            None => format!("unknown {noun} `{written}`; remove it"),
-        },
-    )
+    find(&|name| name == written).or_else(|| {
+        // Unreal puts an enum's name before its value, and a `b` before a flag.
+        let written = written.rsplit_once("::").map_or(written, |(_, value)| value);
+        // Only Unreal's spelling implies centimetres. `spawn_radius` would mean metres, so it matches nothing.
+        let unreal = written.starts_with(|first: char| first.is_ascii_uppercase()) && !written.contains('_');
+        find(&|name| same_name(name, written) || (unreal && same_name(without_unit(name), written))).or_else(
+            || find(&|name| written.strip_prefix(['b', 'B']).is_some_and(|flag| same_name(name, flag))),
+        )
+    })
+}
+
+/// Whether two names differ only in letter case and separators.
+pub fn same_name(a: &str, b: &str) -> bool {
+    letters(a).eq(letters(b))
+}
+
+/// Enough of a text to know it by, since a message should fit a screen.
+pub(super) fn shortened(text: &str) -> String {
+    let end = text.floor_char_boundary(LONGEST_SLIP);
+    format!("{}{}", &text[..end], if end < text.len() { "…" } else { "" })
+}
+
+fn letters(name: &str) -> impl Iterator<Item = char> {
+    name.chars().filter(|letter| !matches!(letter, '_' | '-' | ' ')).flat_map(char::to_lowercase)
 }
 
 fn bare(name: &str) -> String {
-    name.chars().filter(|&letter| letter != '_').map(|letter| letter.to_ascii_lowercase()).collect()
+    letters(name).take(LONGEST_SLIP).collect()
 }
 
 fn without_unit(name: &str) -> &str {

@@ -12,12 +12,17 @@ pub(super) trait Property {
 
 impl Property for bool {}
 impl Property for u32 {}
-impl Property for String {}
 impl Property for Power {}
 
 impl Property for f32 {
     fn check_value(&self, place: &str) -> Result<()> {
         check::amount(place, *self)
+    }
+}
+
+impl Property for String {
+    fn check_value(&self, place: &str) -> Result<()> {
+        check::name(place, self)
     }
 }
 
@@ -35,6 +40,7 @@ impl<T: Property> Property for Option<T> {
 
 impl<T: Property> Property for Vec<T> {
     fn check_value(&self, place: &str) -> Result<()> {
+        check::list(place, self)?;
         self.iter().enumerate().try_for_each(|(index, value)| value.check_value(&format!("{place}[{index}]")))
     }
 }
@@ -59,7 +65,7 @@ macro_rules! properties {
         }
 
         impl $name {
-            fn check_fields(&self) -> $crate::Result<()> {
+            pub(super) fn check_fields(&self) -> $crate::Result<()> {
                 use $crate::profile::declare::Property;
                 $(
                     self.$field.check_value(stringify!($field))?;

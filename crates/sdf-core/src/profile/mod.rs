@@ -24,7 +24,7 @@ impl Profile {
 
     /// This profile with the properties written in `text` replaced, checked.
     pub fn with_json(&self, text: impl AsRef<[u8]>) -> Result<Self> {
-        self.with_overrides(&json::parse(text.as_ref())?)
+        json::with_lines(text.as_ref(), |overrides| self.with_overrides(&overrides))
     }
 
     /// [`Profile::with_json`] for text that is parsed already.
@@ -49,9 +49,9 @@ impl Profile {
         ((drop_cm - self.minimum_fall_height_cm) * self.fall_damage_per_meter / 100.0).max(0.0)
     }
 
-    /// Refuses a profile that cannot be meant.
+    /// Refuses a profile that cannot be meant. Reading one, and adding it to a world, do this too.
     pub fn check(&self) -> Result<()> {
-        self.check_each()?;
+        self.check_fields()?;
         if self.use_health && self.max_health == 0.0 {
             return Err(Error::value("max_health", "must be above 0 while `use_health` is on"));
         }

@@ -5,7 +5,7 @@ use super::{
     DamageStage, DebrisEntry, DestructionMode, GlassSettings, LootMode, PhysicsMode, StructureSettings,
     WeightedDecal, WeightedEffect, WeightedLoot, WeightedSound,
 };
-use crate::{Power, Result, Vec3};
+use crate::{Power, Vec3};
 
 properties! {
     /// How one class of prop behaves. A field's name ends in its unit, unless that unit is SI.
@@ -213,12 +213,5 @@ properties! {
         propagation_impulse_kg_cm_s: f32 = 600.0;
         /// The most links in a chain that this prop starts.
         max_propagation_depth: u32 = 2, in 0..=32;
-    }
-}
-
-impl Profile {
-    /// Checks each property by itself.
-    pub(super) fn check_each(&self) -> Result<()> {
-        self.check_fields()
     }
 }

@@ -22,7 +22,7 @@ fn a_profile_reads_the_same_however_it_was_saved() {
         );
     }
     let latin = Profile::from_json(b"{\n\"break_sounds\": [{\"sound\": \"\xE9\"}]}").unwrap_err();
-    assert!(latin.to_string().contains("line 2 is not UTF-8"), "{latin}");
+    assert!(latin.to_string().contains("line 2: break_sounds[0].sound: this is not UTF-8"), "{latin}");
 }
 
 #[test]
@@ -40,7 +40,11 @@ fn what_cannot_be_meant_is_refused_by_name() {
         ("", Code::Syntax, "empty"),
         (r#"{"max_health": 1"#, Code::Syntax, "cut short"),
         ("// nothing", Code::Syntax, "empty"),
-        ("/* one\ntwo */ {\n\"max_health\": 1,5}", Code::Syntax, "line 3 column 17 has a decimal comma"),
+        (
+            "/* one\ntwo */ {\n\"max_health\": 1,5}",
+            Code::Syntax,
+            "line 3: the number at column 17 has a decimal comma",
+        ),
         (r#"{"max_health": 1 / 2}"#, Code::Syntax, "column 18"),
         (r#"{"max_health": 1 /* }"#, Code::Syntax, "cut short"),
         ("[]", Code::Syntax, "object"),
@@ -80,5 +84,58 @@ fn what_is_doubtful_is_a_warning() {
     ] {
         let warnings = Profile::from_json(json).unwrap().warnings();
         assert!(warnings.len() == 1 && warnings[0].contains(words), "{json}: {warnings:?}");
+    }
+}
+
+#[test]
+fn names_and_values_read_the_same_in_any_spelling() {
+    let clean = r#"{"use_health": true, "spawn_radius_cm": 7, "pawn_collision_power": "very_light", "maximum_debris_pieces": 2}"#;
+    for [flag, radius, power] in [
+        ["bUseHealth", "SpawnRadius", "EDestructionPower::VeryLight"],
+        ["BUSEHEALTH", "SPAWN_RADIUS_CM", "VERY_LIGHT"],
+        ["busehealth", "spawnRadiusCm", "very-light"],
+        ["Use Health", "Spawn Radius", "Very Light"],
+    ] {
+        let text = format!(
+            r#"{{"$schema": "p.json", "{flag}": true, "{radius}": 7, "pawn_collision_power": "{power}", "maximum_debris_pieces": 2.0}}"#
+        );
+        assert_eq!(Profile::from_json(&text), Profile::from_json(clean), "{text}");
+    }
+}
+
+#[test]
+fn a_fault_is_traced_to_its_line() {
+    for (line, fault, words) in [
+        (3, r#""max_health": 2"#, "written twice"),
+        (3, r#""MaxHealth": 2"#, "written twice"),
+        (3, r#""max_helth": 2"#, "did you mean"),
+        (3, r#""DebrisLifetime": -2"#, "negative"),
+        (3, r#""bond_health": 2"#, "belongs inside `structure_settings`"),
+        (3, r#""sound_attenuation": "C:\my""#, "backslash"),
+        (4, "\"GlassSettings\": {\n\"kind\": 1}", "expected one of"),
+        (5, "\"debris\": [\n{},\n{\"mass\": 0}]", "debris[1].mass"),
+        (6, "\"debris\": [{},\n\n{\"mass\": 1,\n\"mas\": 1}]", "unknown field"),
+    ] {
+        let text = format!("{{ // mine\r\n\"max_health\": 1,\r\n{fault},\r\n\"use_health\": true\r\n}}");
+        let error = Profile::from_json(text).unwrap_err().in_file("p.json");
+        let shown = error.to_string();
+        assert!(shown.starts_with(&format!("p.json:{line}: ")) && shown.contains(words), "{shown}");
+    }
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused_by_that_limit_in_a_short_message() {
+    let nested = |depth| format!("{}{}", "[".repeat(depth), "]".repeat(depth));
+    assert!(sdf_core::json::parse(nested(127).as_bytes()).is_ok());
+    for (text, words) in [
+        (nested(128).into_bytes(), "nested past the limit of 127"),
+        (vec![0; (256 << 20) + 1], "limit of 268435456"),
+        (vec![b'['; 16_000_001], "limit of 16000000"),
+        (format!(r#"{{"damage_stages": [{}]}}"#, "{},".repeat(1025)).into_bytes(), "limit of 1024"),
+        (format!(r#"{{"sound_attenuation": "{}"}}"#, "a".repeat(1025)).into_bytes(), "limit of 1024"),
+        (format!(r#"{{"{}": 1}}"#, "é".repeat(1 << 20)).into_bytes(), "unknown field"),
+    ] {
+        let shown = Profile::from_json(text).unwrap_err().to_string();
+        assert!(shown.contains(words) && shown.len() < 200, "{shown}");
     }
 }
