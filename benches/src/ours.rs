@@ -16,7 +16,7 @@ pub struct Ours(pub World, Asset);
 impl Ours {
     /// The layout, not yet stepped.
     pub fn new(layout: &Layout, settings: Settings) -> Self {
-        let build = || {
+        let build = || -> Result<World> {
             let mut world = World::new(settings)?;
             let asset = world.add_asset(layout.prop.asset.clone(), layout.prop.profile.clone())?;
             let (size, centre) = layout.floor();
@@ -26,7 +26,7 @@ impl Ours {
             for (id, &place) in (0..).zip(&layout.places) {
                 world.spawn(PropId(id), PropDef::new(asset).at(place).physics(physics))?;
             }
-            Result::Ok(world)
+            Ok(world)
         };
         Self(build().expect(SOUND), layout.prop.asset.clone())
     }

@@ -5,9 +5,10 @@
 mod cutting;
 mod frame;
 mod report;
+mod scaling;
 mod threads;
 
-const ROWS: [(&str, fn()); 11] = [
+const ROWS: [(&str, fn()); 12] = [
     ("rest", frame::rest),
     ("idle", frame::idle),
     ("mover", frame::mover),
@@ -17,6 +18,7 @@ const ROWS: [(&str, fn()); 11] = [
     ("snapshot", frame::snapshot),
     ("load", frame::load),
     ("cutting", cutting::cutting),
+    ("scaling", scaling::scaling),
     ("threads", threads::storm),
     ("baking", threads::baking),
 ];

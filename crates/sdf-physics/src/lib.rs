@@ -1,6 +1,7 @@
 //! Rapier, set up so that it gives the same bits on every platform and keeps small things on thin floors.
 //!
 //! Rapier's types stay inside this crate. It knows bodies and contacts, never profiles, health or events.
+//! It is a part of `sdf-sim`, and its own API may change in any release.
 
 mod body;
 mod collision;

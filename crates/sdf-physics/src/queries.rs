@@ -88,7 +88,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         for (_, collider) in queries.intersect_aabb_conservative(to_aabb(bounds)) {
             // The tree's boxes are padded, and outlive their colliders by a step.
             if from_aabb(&collider.compute_aabb()).overlaps(bounds) {
-                visit(Handle(collider.user_data as u32));
+                visit(Handle::of(collider));
             }
         }
         self.shelf.near(bounds).into_iter().for_each(visit);
@@ -134,7 +134,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         accept: impl Fn(Handle) -> bool,
     ) -> Option<Meeting> {
         let ray = Ray::new(to_vector(origin), to_vector(direction));
-        let passes = |_, collider: &Collider| accept(Handle(collider.user_data as u32));
+        let passes = |_, collider: &Collider| accept(Handle::of(collider));
         let queries = self.stage.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&passes));
         let staged = queries.cast_ray_and_get_normal(&ray, reach, true);
         let staged = staged.and_then(|(collider, hit)| Some((self.stage.handle(collider)?, hit)));

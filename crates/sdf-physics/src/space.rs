@@ -10,7 +10,7 @@ use crate::convert::{to_pose, to_vector};
 use crate::shelf::{Facts, Place, Record, Shelf};
 use crate::slots::Slots;
 use crate::stage::Stage;
-use crate::staging::Clutter;
+use crate::staging::{Clutter, TOUCH};
 use crate::{BodySpec, BodyState, Company, Handle, Motion, Shape, Surface, Workers, tile};
 
 /// What a space is for, which decides how its solver is tuned.
@@ -77,7 +77,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         }
         self.shelf.put(handle, place);
         if self.role == Role::Gameplay && !simulated {
-            self.wake_neighbours(handle, true);
+            self.wake_neighbours(handle, |space, other| space.within(other, spec.shape, &state.pose, TOUCH));
         }
         handle
     }
@@ -101,7 +101,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Removes a body. What touched it wakes.
     pub fn remove(&mut self, handle: Handle) {
         if self.role == Role::Gameplay {
-            self.wake_neighbours(handle, false);
+            self.wake_neighbours(handle, |_, _| true);
         }
         if let Some(collider) = self.staged(handle) {
             self.stage_mut().leave(collider);
@@ -266,7 +266,7 @@ struct Passing<'a, T> {
 impl<T: Copy + Ord + Send + Sync> PhysicsHooks for Passing<'_, T> {
     fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
         let [a, b] = [pair.collider1, pair.collider2]
-            .map(|collider| Some(self.records.get(pair.colliders[collider].user_data as u32)?.tag));
+            .map(|collider| Some(self.records.get(Handle::of(&pair.colliders[collider]).0)?.tag));
         (!self.pairs.contains(&(a?.min(b?), a?.max(b?)))).then(SolverFlags::default)
     }
 }

@@ -163,7 +163,7 @@ impl Stage {
 
     /// `None` for a collider removed since the last step, which its contacts still name.
     pub(crate) fn handle(&self, collider: ColliderHandle) -> Option<Handle> {
-        Some(Handle(self.rapier.colliders.get(collider)?.user_data as u32))
+        self.rapier.colliders.get(collider).map(Handle::of)
     }
 
     pub(crate) fn body(&self, collider: ColliderHandle) -> Option<&RigidBody> {
@@ -225,5 +225,12 @@ impl Company {
             Self::Brood(brood) => (4 << (brood % 30), !(4 << (brood % 30))),
         };
         layer_groups(Layers { on: own, collides_with: with })
+    }
+}
+
+impl Handle {
+    /// The body that a collider on a stage stands for.
+    pub(crate) fn of(collider: &rapier3d::prelude::Collider) -> Self {
+        Self(collider.user_data as u32)
     }
 }

@@ -186,7 +186,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Notes that a body is on the shelf, and leaves its collider for the caller to remove.
     pub(crate) fn shelve(&mut self, collider: ColliderHandle) -> Handle {
         let own = &self.stage.rapier.colliders[collider];
-        let handle = Handle(own.user_data as u32);
+        let handle = Handle::of(own);
         self.shelf.put(handle, Place::Shelf(self.stage.state(collider), from_aabb(&own.compute_aabb())));
         handle
     }
@@ -213,13 +213,13 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         }
     }
 
-    /// Wakes the dynamic bodies that collide with this one and are next to it: by their boxes, or else `exactly`.
-    pub(crate) fn wake_neighbours(&mut self, handle: Handle, exactly: bool) {
-        let (mut near, pose) = (Vec::new(), self.state(handle).pose);
+    /// Wakes the dynamic bodies that collide with this one and are next to it by their boxes, if they pass `test`.
+    pub(crate) fn wake_neighbours(&mut self, handle: Handle, test: impl Fn(&Self, Handle) -> bool) {
+        let mut near = Vec::new();
         self.for_each_near(&self.bounds(handle).grown(TOUCH), |other| {
             let collides =
                 self.is_dynamic(other) && other != handle && self.layers(handle).meet(self.layers(other));
-            if collides && (!exactly || self.within(other, self.shape(handle), &pose, TOUCH)) {
+            if collides && test(self, other) {
                 near.push(other);
             }
         });

@@ -83,7 +83,7 @@ pub enum Command {
     Heal {
         /// Which.
         prop: PropId,
-        /// How much.
+        /// In the units of `max_health`.
         amount: f32,
     },
     /// Makes a prop whole and clears its debris. A simulated prop also returns to where it was placed.
@@ -193,6 +193,7 @@ impl Command {
     }
 
     /// The props that it spawns.
+    #[doc(hidden)]
     pub fn spawns(&self) -> Vec<(PropId, &PropDef)> {
         match self {
             Self::Spawn { prop, def } => vec![(*prop, def)],

@@ -62,7 +62,7 @@ pub struct PropDef {
     pub layers: Layers,
     /// The host's name for props that are reset together.
     pub group: Option<u64>,
-    /// Where its loot appears, in its own space. Default: its pivot.
+    /// Where its loot appears, in metres in its own space. Default: its pivot.
     #[serde(default)]
     pub loot_point: Vec3,
     /// The host's names for the things that loot mode `reveal_existing_actor` reveals.
@@ -196,6 +196,18 @@ impl PropDef {
     #[must_use]
     pub fn physics(self, physics: PhysicsOverride) -> Self {
         Self { physics, ..self }
+    }
+
+    /// Sets the body that carries it.
+    #[must_use]
+    pub fn parent(self, parent: BodyId) -> Self {
+        Self { parent: Some(parent), ..self }
+    }
+
+    /// Sets the group that it is reset with.
+    #[must_use]
+    pub fn group(self, group: u64) -> Self {
+        Self { group: Some(group), ..self }
     }
 }
 

@@ -23,10 +23,6 @@
 //! }
 //! ```
 
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-struct Readme;
-
 mod catalog;
 mod clock;
 mod command;
@@ -35,17 +31,21 @@ mod cosmetic;
 mod debris;
 mod defs;
 mod effects;
+mod form;
 mod gameplay;
 mod ledger;
+mod limits;
 mod outbox;
 mod pages;
 mod probe;
+mod probing;
 mod settings;
 mod shapes;
 mod shard;
 mod statistics;
 mod stored;
 mod structure;
+mod vectors;
 mod world;
 
 pub use clock::TickClock;
@@ -53,16 +53,17 @@ pub use command::{Command, Struck};
 pub use convention::{Convention, Conversion, Convert};
 pub use cosmetic::{AnyEvent, CosmeticEvent, CosmeticKind, PieceSource, Removal};
 pub use defs::{BodyDef, BodyKind, LevelDef, PhysicsOverride, PropBody, PropDef};
+pub use limits::MAX_PROPS;
 pub use nalgebra;
 pub use outbox::{Moved, Object};
 pub use probe::{Blast, Probe, Reach, Touch};
 pub use sdf_core::{
     Appearance, AssetId, AudioRequest, BODY_TAG, BodyId, BondCause, Bounds, CHAIN_TAG, Chunk, Code, Cue,
     DamageStage, DebrisEntry, DecalRequest, DestructionMode, EffectChoice, Error, Event, EventId, EventKind,
-    FALL_TAG, Family, GlassKind, GlassSettings, Hit, HitOutcome, Layers, LevelId, Loot, LootMode, PAWN_TAG,
-    PhysicsMode, PhysicsStatus, PieceId, Pose, Power, Profile, PropId, Rejection, Request, Result, Rotation,
-    SectionId, SoundChoice, StageChange, StructureSettings, Vec3, VfxRequest, WeightedDecal, WeightedEffect,
-    WeightedLoot, WeightedSound, select_effect, select_sound,
+    FALL_TAG, Family, GlassKind, GlassSettings, Hit, HitOutcome, Layers, LevelId, Loot, LootMode,
+    MAX_COORDINATE, PAWN_TAG, PhysicsMode, PhysicsStatus, PieceId, Pose, Power, Profile, PropId, Rejection,
+    Request, Result, Rotation, SectionId, SoundChoice, StageChange, StructureSettings, Vec3, VfxRequest,
+    WeightedDecal, WeightedEffect, WeightedLoot, WeightedSound, select_effect, select_sound,
 };
 pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Mass, Mesh, Pane, Piece};
 pub use settings::{Authority, Budgets, DebrisMode, Settings};

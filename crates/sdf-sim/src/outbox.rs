@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::{AnyEvent, CosmeticEvent, CosmeticKind};
-use sdf_core::{BodyId, Event, EventId, LevelId, PieceId, Pose, PropId, Rotation, SectionId};
+use sdf_core::{BodyId, Event, EventId, LevelId, PieceId, Pose, PropId, SectionId};
 use serde::{Deserialize, Serialize};
+
+use crate::vectors::blend;
+use crate::{AnyEvent, CosmeticEvent, CosmeticKind};
 
 /// Anything solid in a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -50,16 +52,6 @@ impl Moved {
     pub fn blended(&self, share: f32) -> Pose {
         blend(&self.previous, &self.current, share)
     }
-}
-
-/// By the shorter way round, and without the platform's maths.
-pub(crate) fn blend(from: &Pose, to: &Pose, share: f32) -> Pose {
-    let (start, end) = (from.rotation.coords, to.rotation.coords);
-    let turn = start.lerp(&if start.dot(&end) < 0.0 { -end } else { end }, share);
-    Pose::from_parts(
-        from.translation.vector.lerp(&to.translation.vector, share).into(),
-        Rotation::new_normalize(turn.into()),
-    )
 }
 
 #[derive(Clone, Default)]

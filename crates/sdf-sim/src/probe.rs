@@ -1,16 +1,9 @@
 //! The space that an attack or a query reaches into, and what it finds there.
 
-use sdf_core::{Error, MAX_COORDINATE, Pose, Result, Rotation, Vec3, check};
-use sdf_physics::{Handle, Meeting, Shape, Space};
+use sdf_core::{Pose, Rotation, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::outbox::blend;
 use crate::{Object, ShapeDef};
-
-/// A turning shape is swept in straight steps: enough that it leaves no gap wider than itself, up to this many.
-const MAX_SWING_STEPS: f32 = 64.0;
-/// A blast's line of sight starts and ends this far short, in metres, so that the surfaces there do not block it.
-const SIGHT_SLACK: f32 = 0.01;
 
 /// A ray, a swept shape or a blast, with what it may find.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -86,6 +79,24 @@ impl Blast {
     pub fn new(centre: Vec3, radius: f32) -> Self {
         Self { centre, radius, inner_radius: 0.0, occlusion: false, push: 0.0 }
     }
+
+    /// Sets the radius of full strength, in metres.
+    #[must_use]
+    pub fn inner_radius(self, inner_radius: f32) -> Self {
+        Self { inner_radius, ..self }
+    }
+
+    /// Sets whether things shelter what is behind them.
+    #[must_use]
+    pub fn occlusion(self, occlusion: bool) -> Self {
+        Self { occlusion, ..self }
+    }
+
+    /// Sets the impulse at full strength, in N·s.
+    #[must_use]
+    pub fn push(self, push: f32) -> Self {
+        Self { push, ..self }
+    }
 }
 
 /// One thing that a probe found.
@@ -115,12 +126,12 @@ impl From<Reach> for Probe {
 }
 
 impl Probe {
-    /// [`Reach::Ray`].
+    /// The first thing within `length` metres of `origin`, along `direction`.
     pub fn ray(origin: Vec3, direction: Vec3, length: f32) -> Self {
         Reach::Ray { origin, direction, length }.into()
     }
 
-    /// [`Reach::Sweep`], between two poses or positions.
+    /// Everything that a shape touches between two poses or positions.
     pub fn sweep(shape: ShapeDef, from: impl Into<Pose>, to: impl Into<Pose>) -> Self {
         let (from, to) = (from.into(), to.into());
         Reach::Sweep {
@@ -139,12 +150,12 @@ impl Probe {
         Self::sweep(shape, at, at)
     }
 
-    /// [`Reach::Blast`].
+    /// Everything within a blast's radius.
     pub fn blast(blast: Blast) -> Self {
         Reach::Blast(blast).into()
     }
 
-    /// Sets the layers.
+    /// Sets the layers that it finds things on, a bit each.
     #[must_use]
     pub fn layers(self, layers: u32) -> Self {
         Self { layers, ..self }
@@ -155,161 +166,5 @@ impl Probe {
     pub fn ignore(mut self, object: Object) -> Self {
         self.ignore.push(object);
         self
-    }
-
-    /// The `wanted` things in reach, nearest first and each once. `shelters` says what can block a blast.
-    pub(crate) fn touches(
-        &self,
-        space: &Space<Object>,
-        wanted: impl Fn(Object) -> bool,
-        shelters: impl Fn(Object) -> bool,
-    ) -> Result<Vec<Touch>> {
-        let ignores = |object: Object| {
-            self.ignore
-                .iter()
-                .any(|&ignored| ignored == object || Some(ignored) == object.prop().map(Object::Prop))
-        };
-        let admits = |handle| space.layers(handle).on & self.layers != 0 && !ignores(space.tag(handle));
-        let finds = |handle| admits(handle) && wanted(space.tag(handle));
-        let mut touches = match &self.reach {
-            Reach::Ray { origin, direction, length } => {
-                ray(space, origin, direction, *length, finds).map_err(|error| error.at("ray"))?
-            }
-            Reach::Sweep { shape, from, to, rotation, end_rotation } => {
-                let ends = || {
-                    Ok([
-                        check::pose(from, rotation)?,
-                        check::pose(&to.unwrap_or(*from), &end_rotation.unwrap_or(*rotation))?,
-                    ])
-                };
-                ends()
-                    .and_then(|ends| Ok(sweep(space, &shape.build()?, ends, finds)))
-                    .map_err(|error: Error| error.at("sweep"))?
-            }
-            Reach::Blast(blast) => {
-                let blocks = |handle| admits(handle) && shelters(space.tag(handle));
-                blast.touches(space, finds, blocks).map_err(|error| error.at("blast"))?
-            }
-        };
-        // The level's tiles, and a swing's steps, find one thing several times.
-        touches.sort_by(|a, b| a.object.cmp(&b.object).then(a.distance.total_cmp(&b.distance)));
-        touches.dedup_by_key(|touch| touch.object);
-        touches.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-        Ok(touches)
-    }
-}
-
-/// Of unit length, or zero.
-pub(crate) fn unit(vector: Vec3) -> Vec3 {
-    vector.try_normalize(1.0e-6).unwrap_or_default()
-}
-
-fn touch(space: &Space<Object>, met: Meeting, direction: Vec3) -> Touch {
-    let Meeting { handle, part, distance, point, normal } = met;
-    Touch { object: space.tag(handle), part, point, normal, direction, distance, strength: 1.0 }
-}
-
-fn ray(
-    space: &Space<Object>,
-    origin: &Vec3,
-    direction: &Vec3,
-    length: f32,
-    finds: impl Fn(Handle) -> bool,
-) -> Result<Vec<Touch>> {
-    check::vector("origin", origin)?;
-    check::vector("direction", direction)?;
-    check::amount("length", length)?;
-    let direction =
-        direction.try_normalize(0.0).ok_or_else(|| Error::value("direction", "must not be zero"))?;
-    Ok(Vec::from_iter(
-        space.cast_ray(origin, &direction, length, finds).map(|met| touch(space, met, direction)),
-    ))
-}
-
-fn sweep(
-    space: &Space<Object>,
-    shape: &Shape,
-    [from, to]: [Pose; 2],
-    finds: impl Fn(Handle) -> bool,
-) -> Vec<Touch> {
-    let bounds = shape.bounds(&Pose::identity());
-    let arm = bounds.min.abs().sup(&bounds.max.abs()).norm();
-    // Four times the sine of a quarter of the angle, which is nearly the angle.
-    let (start, end) = (from.rotation.coords, to.rotation.coords);
-    let angle = 2.0 * (start - end).norm().min((start + end).norm());
-    let steps = (angle * arm / bounds.size().min().max(0.01)).ceil().clamp(1.0, MAX_SWING_STEPS);
-    let travel = (to.translation.vector - from.translation.vector) / steps;
-    let mut touches = Vec::new();
-    for step in (0..steps as u32).map(|step| step as f32) {
-        let [before, middle, after] = [0.0, 0.5, 1.0].map(|part| blend(&from, &to, (step + part) / steps));
-        let pose = Pose::from_parts(before.translation, middle.rotation);
-        for met in space.sweep(shape, &pose, &travel, 0.0, &finds) {
-            let on_shape = middle.inverse_transform_point(&met.point.into());
-            let moved = after * on_shape - before * on_shape;
-            let distance = met.distance + step * (travel.norm() + angle * arm / steps);
-            touches.push(touch(space, Meeting { distance, ..met }, unit(moved)));
-        }
-    }
-    touches
-}
-
-impl Blast {
-    pub(crate) fn touches(
-        &self,
-        space: &Space<Object>,
-        finds: impl Fn(Handle) -> bool,
-        blocks: impl Fn(Handle) -> bool,
-    ) -> Result<Vec<Touch>> {
-        check::vector("centre", &self.centre)?;
-        check::within("radius", self.radius, 0.0..=MAX_COORDINATE)?;
-        check::within("inner_radius", self.inner_radius, 0.0..=self.radius)?;
-        check::amount("push", self.push)?;
-        let mut touches = Vec::new();
-        let bounds = sdf_core::Bounds { min: self.centre, max: self.centre }.grown(self.radius);
-        space.for_each_near(&bounds, |handle| {
-            if !finds(handle) {
-                return;
-            }
-            let (point, middle) = (space.nearest_point(handle, &self.centre), space.bounds(handle).centre());
-            let distance = (point - self.centre).norm();
-            let seen = |target: Vec3| {
-                self.sees(space, target, |other| space.tag(other) != space.tag(handle) && blocks(other))
-            };
-            if distance <= self.radius && (!self.occlusion || seen(point) || seen(middle)) {
-                let direction = unit(if distance > SIGHT_SLACK { point } else { middle } - self.centre);
-                let strength = self.strength(distance);
-                touches.push(Touch {
-                    object: space.tag(handle),
-                    part: None,
-                    point,
-                    normal: -direction,
-                    direction,
-                    distance,
-                    strength,
-                });
-            }
-        });
-        Ok(touches)
-    }
-
-    pub(crate) fn strength(&self, distance: f32) -> f32 {
-        if distance > self.inner_radius {
-            1.0 - (distance - self.inner_radius) / (self.radius - self.inner_radius)
-        } else {
-            1.0
-        }
-    }
-
-    fn sees(&self, space: &Space<Object>, target: Vec3, blocks: impl Fn(Handle) -> bool) -> bool {
-        let (direction, length) =
-            (unit(target - self.centre), (target - self.centre).norm() - 2.0 * SIGHT_SLACK);
-        let start = self.centre + direction * SIGHT_SLACK;
-        // The barrel that blows up does not shelter anything from itself.
-        let blocks = |handle| {
-            blocks(handle)
-                && (matches!(space.tag(handle), Object::Level(_))
-                    || space.nearest_point(handle, &start) != start)
-        };
-        length <= 0.0 || space.cast_ray(&start, &direction, length, blocks).is_none()
     }
 }

@@ -1,9 +1,12 @@
 //! The shapes of the host's own things.
 
+use sdf_core::limits::at_most;
 use sdf_core::{Error, MAX_COORDINATE, Result, Vec3, check};
 use sdf_fracture::Hull;
 use sdf_physics::{BodyMass, Shape};
 use serde::{Deserialize, Serialize};
+
+use crate::limits::MAX_TRIANGLES;
 
 /// The thinnest shape, in metres.
 const MIN_SIZE: f32 = 1.0e-4;
@@ -61,6 +64,8 @@ impl ShapeDef {
                 self.as_mesh()?.build().map_err(|error| Error::value("heightfield", error.message()))
             }
             Self::Mesh { points, triangles } => {
+                check_count("mesh", points.len(), "points")?;
+                check_count("mesh", triangles.len(), "triangles")?;
                 points.iter().try_for_each(|point| check::vector("mesh.points", point))?;
                 if let Some(corner) =
                     triangles.as_flattened().iter().find(|&&corner| corner as usize >= points.len())
@@ -75,6 +80,7 @@ impl ShapeDef {
     }
 
     /// A heightfield as the triangles that it collides as; any other shape as it is.
+    #[doc(hidden)]
     pub fn as_mesh(&self) -> Result<Self> {
         let Self::Heightfield { heights, size } = self else { return Ok(self.clone()) };
         size.iter()
@@ -86,6 +92,7 @@ impl ShapeDef {
                 "needs two or more rows of one length, which is two or more",
             ));
         }
+        check_count("heightfield", 2 * (heights.len() - 1) * (heights[0].len() - 1), "triangles")?;
         let along = |index: u32, count: u32, size: f32| (index as f32 / (count - 1) as f32 - 0.5) * size;
         let point = |(at, &height): (u32, &f32)| {
             Vec3::new(along(at % columns, columns, size[0]), height, along(at / columns, rows, size[1]))
@@ -112,7 +119,12 @@ impl ShapeDef {
     }
 }
 
+fn check_count(place: &str, count: usize, things: &str) -> Result<()> {
+    at_most(count, MAX_TRIANGLES, things).map_err(|error| error.at(place))
+}
+
 fn hull(points: &[Vec3]) -> Result<Hull> {
+    check_count("hull", points.len(), "points")?;
     points.iter().try_for_each(|point| check::vector("hull", point))?;
     Hull::around(&Vec::from_iter(points.iter().map(|point| point.cast())), HULL_CORNERS).ok_or_else(flat_hull)
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use sdf_fracture::{Flat, Outline, Piece};
 use serde::{Deserialize, Serialize};
 
-use crate::catalog::{Form, PieceForm};
+use crate::form::{Form, PieceForm};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Shard {

@@ -29,7 +29,7 @@ impl Debris {
             let piece = &self.pieces[&id];
             let impulse = hit.impulse.unwrap_or(piece.makeup.form.rules.si().default_impulse);
             let direction = hit.direction.map_or(touch.direction, |_| hit.heading());
-            let heading = crate::probe::unit(direction + self.space.up() * LIFT);
+            let heading = crate::vectors::unit(direction + self.space.up() * LIFT);
             // A swing stays on a piece for several ticks, and must not add up to more than one kick.
             let lacking = (impulse / piece.form().kg).min(MAX_KICK) * touch.strength
                 - self.space.state(piece.handle).velocity.dot(&heading).max(0.0);

@@ -40,10 +40,8 @@ impl Debris {
     fn impact(&self, piece: &Fragment) -> Option<Hit> {
         let (before, least) =
             (piece.state.velocity, piece.thresholds().into_iter().flatten().reduce(f32::min)?);
-        let change = self.space.state(piece.handle).velocity - before;
-        if before.norm() < least || change.norm() < STOPPING * least {
-            return None;
-        }
+        let change = (before.norm() >= least).then(|| self.space.state(piece.handle).velocity - before);
+        let change = change.filter(|change| change.norm() >= STOPPING * least)?;
         let contacts = self.space.contacts(piece.handle).filter(|contact| contact.impulse > 0.0);
         let approaches = contacts.map(|contact| (-before.dot(&contact.normal), contact));
         let impacts = approaches.filter(|(speed, contact)| {

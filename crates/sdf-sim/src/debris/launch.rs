@@ -9,10 +9,10 @@ use super::budgets::Rank;
 use super::rollback::BreakKey;
 use super::scatter::scatter;
 use super::{Debris, Makeup};
-use crate::catalog::PieceForm;
+use crate::form::PieceForm;
 use crate::gameplay::{Break, Gameplay, Prop};
 use crate::outbox::Outbox;
-use crate::probe::unit;
+use crate::vectors::unit;
 use crate::{CosmeticKind, DebrisMode, PieceSource, PropBody, Removal};
 
 /// How far a piece's launch may stray, as a share of its speed.

@@ -4,6 +4,7 @@
 
 mod budgets;
 mod disturbance;
+mod fragment;
 mod impacts;
 mod launch;
 mod mirrors;
@@ -15,19 +16,18 @@ mod shards;
 mod squeeze;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::ops::Range;
-use std::sync::Arc;
 
-use sdf_core::{Bounds, Hit, Layers, LevelId, PieceId, Pose, Profile, Vec3};
-use sdf_physics::{BodyState, Company, Handle, Role, Shape, Space, Surface, Workers};
-use serde::Serialize;
+use sdf_core::{LevelId, PieceId};
+use sdf_physics::{Handle, Role, Space, Surface, Workers};
 use tracing::info_span;
 
-use crate::catalog::{Form, PieceForm};
+pub(crate) use fragment::{Fragment, Makeup};
+pub(crate) use pieces::piece_ids;
+
 use crate::gameplay::{Change, Gameplay, Journal, Scenery};
 use crate::ledger::digest;
 use crate::outbox::Outbox;
-use crate::{CosmeticKind, DebrisMode, DebrisStatistics, Object, PieceSource, Settings};
+use crate::{CosmeticKind, DebrisMode, DebrisStatistics, Object, Settings};
 
 /// Seconds between looks at what has come to rest. Freezing in batches keeps Rapier's rescans rare.
 const SWEEP_INTERVAL: f32 = 0.25;
@@ -55,103 +55,6 @@ pub(crate) struct Debris {
     /// Counts the sets of pieces that were made together.
     broods: u32,
     statistics: DebrisStatistics,
-}
-
-/// What a piece is, which never changes.
-#[derive(Clone)]
-pub(crate) struct Makeup {
-    pub(crate) source: PieceSource,
-    pub(crate) scale: Vec3,
-    pub(crate) shape: Arc<PieceForm>,
-    /// Of the asset whose profile it follows.
-    form: Arc<Form>,
-    layers: Layers,
-    /// The hit that made it.
-    cause: Arc<Hit>,
-    key: rollback::BreakKey,
-}
-
-impl Makeup {
-    fn surface(&self) -> Surface {
-        let (profile, glass) = (self.form.rules.profile(), &self.form.rules.profile().glass_settings);
-        let [friction, restitution, linear_damping, angular_damping] = match self.source {
-            PieceSource::Shard(_) => [
-                glass.shard_friction,
-                glass.shard_restitution,
-                glass.shard_linear_damping,
-                glass.shard_angular_damping,
-            ],
-            _ => [
-                profile.geometry_collection_friction,
-                profile.geometry_collection_restitution,
-                profile.geometry_collection_linear_damping,
-                profile.geometry_collection_angular_damping,
-            ],
-        };
-        Surface { friction, restitution, linear_damping, angular_damping }
-    }
-
-    /// Whether it is frozen after its lifetime, and not removed.
-    fn is_kept(&self) -> bool {
-        let profile = self.form.rules.profile();
-        !profile.remove_debris_after_lifetime
-            && (profile.glass_settings.keep_shards || !matches!(self.source, PieceSource::Shard(_)))
-    }
-}
-
-/// A loose piece. The fields that are serialized are the ones hashed.
-#[derive(Clone, Serialize)]
-pub(crate) struct Fragment {
-    pub(crate) state: BodyState,
-    pub(crate) settled: bool,
-    born: u64,
-    /// Whether it came loose past the budget, and so collides with no other debris.
-    alone: bool,
-    #[serde(skip)]
-    rank: budgets::Rank,
-    /// Its pose at the last sweep.
-    checkpoint: Pose,
-    /// What holds it up while it is frozen.
-    holders: Vec<Object>,
-    /// Every gameplay body in this box has a mirror.
-    #[serde(skip)]
-    watched: Bounds,
-    /// The sounds and the effects that its impacts have had.
-    #[serde(skip)]
-    impacts: [u32; 2],
-    #[serde(skip)]
-    pub(crate) makeup: Makeup,
-    #[serde(skip)]
-    handle: Handle,
-}
-
-impl Fragment {
-    pub(crate) fn form(&self) -> &PieceForm {
-        &self.makeup.shape
-    }
-
-    /// What the solver has of it.
-    fn solid(&self) -> &Shape {
-        if self.alone { &self.form().wrapped } else { &self.form().tumbling }
-    }
-
-    fn company(&self) -> Company {
-        if self.alone { Company::Alone } else { Company::Crowd }
-    }
-
-    fn children(&self) -> Range<u32> {
-        let PieceSource::Baked { index, .. } = self.makeup.source else { return 0..0 };
-        self.makeup.form.asset.piece(index).map_or(0..0, |piece| piece.children.clone())
-    }
-
-    fn profile(&self) -> &Profile {
-        self.makeup.form.rules.profile()
-    }
-
-    /// Whether attacks, moving bodies and queries notice it.
-    fn is_tangible(&self) -> bool {
-        !self.settled || !self.profile().disable_collision_after_settling
-    }
 }
 
 impl Debris {

@@ -1,14 +1,15 @@
 //! A loose piece's body: adding it, following it, and taking it away.
 
+use std::ops::RangeInclusive;
+
 use sdf_core::{Bounds, LevelId, PieceId, Pose, PropId, Vec3};
-use sdf_physics::{BodySpec, BodyState, Company, Handle, Meeting, Motion, Space};
+use sdf_physics::{BodySpec, BodyState, Company, Handle, Meeting, Motion, Space, Surface};
 
 use super::budgets::Rank;
 use super::{Debris, Fragment, Makeup};
-use crate::{CosmeticKind, Object, Removal};
-
 use crate::gameplay::Gameplay;
 use crate::outbox::Outbox;
+use crate::{CosmeticKind, Object, Removal};
 
 /// For this many seconds the pieces of one break ignore each other. They start face to face, which is the
 /// dearest moment to collide them.
@@ -19,16 +20,26 @@ const SPLIT_REBOUND: f32 = 0.25;
 /// An overdue piece that sinks into the floor is frozen on it if it is slower than this, in m/s.
 const CREEPING: f32 = 0.3;
 
-/// The first and last id that a prop's pieces can have.
-pub(super) fn pieces_of(prop: PropId) -> std::ops::RangeInclusive<PieceId> {
-    PieceId { prop, life: 0, index: 0 }..=PieceId { prop, life: u32::MAX, index: u32::MAX }
+/// The ids that the pieces of these props can have.
+pub(crate) fn piece_ids(props: RangeInclusive<PropId>) -> RangeInclusive<PieceId> {
+    let (first, last) = props.into_inner();
+    PieceId { prop: first, life: 0, index: 0 }..=PieceId { prop: last, life: u32::MAX, index: u32::MAX }
 }
 
 impl Fragment {
-    pub(super) fn add_body(&mut self, space: &mut Space<Object>, id: PieceId, company: Company) {
-        let spec =
-            BodySpec::new(self.solid(), Motion::Dynamic(self.form().mass), self.state, self.makeup.surface());
-        self.handle = space.add(Object::Piece(id), &BodySpec { company, ..spec.on(self.makeup.layers) });
+    fn add_body(&mut self, space: &mut Space<Object>, id: PieceId, company: Company) {
+        let (motion, surface) = match self.settled {
+            true => (Motion::Fixed, Surface::default()),
+            false => (Motion::Dynamic(self.form().mass), self.makeup.surface()),
+        };
+        let spec = BodySpec::new(self.solid(), motion, self.state, surface).on(self.makeup.layers);
+        self.handle = space.add(Object::Piece(id), &BodySpec { company, ..spec });
+    }
+
+    /// Replaces its body with one that matches its state.
+    pub(super) fn renew_body(&mut self, space: &mut Space<Object>, id: PieceId) {
+        space.remove(self.handle);
+        self.add_body(space, id, self.company());
     }
 
     /// Where its centre goes through the level on its way to `now`, if it does.
@@ -132,8 +143,7 @@ impl Debris {
             }) {
                 self.freeze(id, vec![floor], outbox);
             } else if let Some(piece) = self.pieces.get_mut(&id) {
-                self.space.remove(piece.handle);
-                piece.add_body(&mut self.space, id, piece.company());
+                piece.renew_body(&mut self.space, id);
             }
         }
         self.statistics.lost += lost.len() as u64;
@@ -146,7 +156,7 @@ impl Debris {
     /// Removes the debris of a prop's lives up to `life`.
     pub(super) fn clear(&mut self, prop: PropId, life: u32, outbox: &mut Outbox) {
         let pieces = Vec::from_iter(
-            self.pieces.range(pieces_of(prop)).map(|(id, _)| *id).filter(|id| id.life <= life),
+            self.pieces.range(piece_ids(prop..=prop)).map(|(id, _)| *id).filter(|id| id.life <= life),
         );
         self.remove(&pieces, Removal::Cleared, outbox);
         self.forget(prop, life);

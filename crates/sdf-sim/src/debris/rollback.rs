@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sdf_core::{Bounds, PieceId, Pose, PropId};
 
 use super::Debris;
-use super::pieces::pieces_of;
+use super::piece_ids;
 use crate::gameplay::{Break, Gameplay};
 use crate::ledger::digest;
 use crate::outbox::Outbox;
@@ -126,7 +126,8 @@ impl Debris {
             let piece = PieceId { prop: key.prop, life: key.life, index };
             self.announce(piece, CosmeticKind::PieceRemoved { piece, reason: Removal::Undone }, outbox);
         }
-        let own = self.pieces.range(pieces_of(key.prop)).filter(|(_, piece)| piece.makeup.key == key);
+        let own =
+            self.pieces.range(piece_ids(key.prop..=key.prop)).filter(|(_, piece)| piece.makeup.key == key);
         self.remove(&Vec::from_iter(own.map(|(id, _)| *id)), Removal::Undone, outbox);
     }
 

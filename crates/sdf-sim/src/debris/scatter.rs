@@ -9,9 +9,9 @@ use super::Makeup;
 use super::launch::tumble;
 use super::rollback::BreakKey;
 use crate::PieceSource;
-use crate::catalog::PieceForm;
+use crate::form::PieceForm;
 use crate::gameplay::{Break, Gameplay, Prop};
-use crate::probe::unit;
+use crate::vectors::unit;
 
 /// The fastest launch, in m/s. An impulse meant for a plank would otherwise fire a splinter across the level.
 const MAX_SPEED: f32 = 15.0;

@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sdf_core::{Bounds, PieceId, PropId, Vec3};
-use sdf_physics::{BodySpec, BodyState, Handle, Motion, Surface};
+use sdf_physics::{BodyState, Handle};
 
-use super::pieces::pieces_of;
-use super::{Debris, Fragment, SWEEP_INTERVAL};
+use super::{Debris, Fragment, SWEEP_INTERVAL, piece_ids};
 use crate::outbox::Outbox;
 use crate::{CosmeticKind, Object, Removal};
 
@@ -112,19 +111,15 @@ impl Debris {
         self.holds.extend(holders.iter().map(|&holder| (holder, id)));
         self.live.remove(&id);
         let Some(piece) = self.pieces.get_mut(&id) else { return };
-        self.space.remove(piece.handle);
         (piece.state, piece.settled, piece.holders) = (BodyState::at(piece.state.pose), true, holders);
-        let spec = BodySpec::new(piece.solid(), Motion::Fixed, piece.state, Surface::default());
-        piece.handle = self
-            .space
-            .add(Object::Piece(id), &BodySpec { company: piece.company(), ..spec.on(piece.makeup.layers) });
+        piece.renew_body(&mut self.space, id);
         outbox.report_move(Object::Piece(id), piece.state.pose, piece.state.pose);
         self.announce(id, CosmeticKind::PieceSettled { piece: id }, outbox);
     }
 
     /// Thaws the pieces that `holder` holds up, and those that they hold up.
     pub(super) fn thaw_what_rests_on(&mut self, holder: Object, outbox: &mut Outbox) {
-        let (first, last) = (*pieces_of(PropId(0)).start(), *pieces_of(PropId(u64::MAX)).end());
+        let (first, last) = piece_ids(PropId(0)..=PropId(u64::MAX)).into_inner();
         let mut gone = vec![holder];
         while let Some(holder) = gone.pop() {
             while let Some(&(_, id)) = self.holds.range((holder, first)..=(holder, last)).next() {
@@ -144,9 +139,8 @@ impl Debris {
         for holder in piece.holders.drain(..) {
             self.holds.remove(&(holder, id));
         }
-        self.space.remove(piece.handle);
-        piece.add_body(&mut self.space, id, piece.company());
         piece.settled = false;
+        piece.renew_body(&mut self.space, id);
         // An empty watch makes it look round at its first move.
         piece.watched = Bounds { min: Vec3::zeros(), max: Vec3::zeros() };
         self.live.insert(id, self.claim(&self.pieces[&id]));

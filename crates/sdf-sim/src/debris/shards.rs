@@ -4,9 +4,9 @@ use sdf_core::{Pose, Random};
 use sdf_physics::BodyState;
 
 use super::launch::tumble;
-use crate::catalog::PieceForm;
+use crate::form::PieceForm;
 use crate::gameplay::{Break, Prop};
-use crate::probe::unit;
+use crate::vectors::unit;
 
 /// The most that a hit's impulse adds to a shard's speed, in m/s.
 const MAX_BOOST: f32 = 12.0;

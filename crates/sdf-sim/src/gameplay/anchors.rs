@@ -3,8 +3,8 @@
 use sdf_core::{BondCause, Bounds, Code, Error, Pose, PropId, Result, Vec3, check};
 
 use super::{Gameplay, Journal, Prop};
-use crate::probe::unit;
 use crate::structure::{Footing, Graph, Link, Place};
+use crate::vectors::unit;
 use crate::{PropBody, PropDef};
 
 impl Gameplay {

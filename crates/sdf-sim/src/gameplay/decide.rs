@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use sdf_core::limits::{MAX_LIST, at_most};
 use sdf_core::{Code, Error, LevelId, Pose, PropId, Result, Rotation, Vec3, check};
 use sdf_physics::Landing;
 
 use super::{Change, Gameplay, Journal, unknown};
-use crate::{BodyKind, Command, Object, PropBody, PropDef};
+use crate::{BodyKind, Command, MAX_PROPS, Object, PropBody, PropDef};
 
 impl Gameplay {
     pub(crate) fn run(&mut self, command: Command, journal: &mut Journal) -> Result<()> {
@@ -33,13 +34,15 @@ impl Gameplay {
                 return changes.into_iter().try_for_each(|change| self.apply(change, journal));
             }
             Command::AddToReveal { prop, thing } => {
-                self.prop(prop).map(|_| Change::RevealAdded(prop, thing))?
+                let known = &self.prop(prop)?.reveal;
+                at_most(known.len() + usize::from(!known.contains(&thing)), MAX_LIST, "things to reveal")?;
+                Change::RevealAdded(prop, thing)
             }
             Command::Spawn { prop, def } => {
                 free(self.props.get(prop), prop)?;
+                at_most(self.props.len() + 1, MAX_PROPS, "props")?;
                 Change::Spawned(prop, def)
             }
-
             Command::Reset { prop } => self.prop(prop).map(|_| Change::Reset(prop))?,
             Command::SetPhysics { prop, physics } => {
                 self.prop(prop).map(|_| Change::Overridden(prop, physics))?
@@ -84,10 +87,12 @@ impl Gameplay {
             }
             Command::AddLevel { level, def } => {
                 free(self.level.get(level), level)?;
+                at_most(self.level.len() + 1, MAX_PROPS, "level shapes")?;
                 Change::LevelAdded(level, def)
             }
             Command::AddBody { body, def } => {
                 free(self.bodies.get(body), body)?;
+                at_most(self.bodies.len() + 1, MAX_PROPS, "bodies")?;
                 Change::BodyAdded(body, def)
             }
             Command::MoveBody { body: id, position, rotation, teleport } => {
@@ -105,6 +110,7 @@ impl Gameplay {
     }
 
     fn spawn_many(&mut self, props: Vec<(PropId, PropDef)>, journal: &mut Journal) -> Result<()> {
+        at_most(self.props.len() + props.len(), MAX_PROPS, "props")?;
         let (mut ids, mut forms) = (BTreeSet::new(), Vec::new());
         let checked = props.iter().enumerate().try_for_each(|(index, (id, def))| {
             let taken = self.props.get(*id).map(drop).or(ids.replace(*id).map(drop));

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use sdf_core::{GlassKind, GlassSettings, Hit, Power, PropId, Purpose, Random, Vec3};
 use sdf_fracture::{Cracker, Flat, Joints, Outline, Web};
-use sdf_physics::{BodySpec, BodyState, Motion, Role, Shape, Space};
+use sdf_physics::Shape;
 
-use super::{Break, Crack, Gameplay, Prop, SURFACE};
+use super::{Break, Crack, Gameplay, Prop};
 use crate::shard::Shard;
-use crate::{Object, Probe, PropBody, Touch};
+use crate::{Probe, PropBody, Touch};
 
 /// The most shards that stand in one pane. Past it a hit knocks out what it finds without cracking it.
 const MAX_STANDING: usize = 1024;
@@ -111,21 +111,14 @@ impl Prop {
 
     /// Where a probe meets each pane of a window that it reaches.
     pub(super) fn panes_reached(&self, probe: &Probe) -> Vec<Touch> {
-        let mut panes = Space::new(Role::Gameplay, &Vec3::zeros(), 1.0);
-        for pane in 0..self.form.asset.panes.len() as u32 {
-            let parts = self
-                .shards_of(pane)
-                .into_iter()
-                .filter_map(|shard| Some((shard.index, self.part(shard.index)?)));
-            if let Some(shape) = Shape::of_parts(parts.map(|(index, part)| (index, part.centre, &part.shape)))
-            {
-                panes.add(
-                    Object::Prop(PropId(pane.into())),
-                    &BodySpec::new(&shape, Motion::Fixed, BodyState::at(self.state.pose), SURFACE),
-                );
-            }
-        }
-        Probe::from(probe.reach.clone()).touches(&panes, |_| true, |_| false).unwrap_or_default()
+        let solid = |pane| {
+            let shards = self.shards_of(pane).into_iter();
+            let parts = shards.filter_map(|shard| Some((shard.index, self.part(shard.index)?)));
+            let shape = Shape::of_parts(parts.map(|(index, part)| (index, part.centre, &part.shape)))?;
+            Some((pane, shape, self.state.pose))
+        };
+        let panes = (0..self.form.asset.panes.len() as u32).filter_map(solid);
+        probe.reach.touches_among(panes).into_iter().map(|(_, touch)| touch).collect()
     }
 }
 

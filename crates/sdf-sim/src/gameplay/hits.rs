@@ -4,7 +4,7 @@ use sdf_core::{Condition, Hit, HitOutcome, Loot, PropId, Purpose, Random, Reject
 use sdf_physics::Landing;
 
 use super::{Break, Change, Gameplay, Journal, Notice, Prop};
-use crate::catalog::Form;
+use crate::form::Form;
 use crate::{Object, Struck};
 
 /// A harmless drop shorter than this is a wobble, and gets no event.

@@ -138,7 +138,7 @@ impl Gameplay {
         let mut hit = hit
             .point(impact.at.point)
             .normal(impact.at.normal)
-            .direction(crate::probe::unit(impact.velocity));
+            .direction(crate::vectors::unit(impact.velocity));
         hit.impulse = course.mass.map(|kg| kg * impact.speed);
         hit.instigator = if let Object::Body(body) = course.mover { Some(body.0) } else { None };
         // No piece may be left standing where the body is about to pass.

@@ -10,7 +10,7 @@ use sdf_physics::{BodyState, Fall, Handle, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::Break;
-use crate::catalog::{Form, PieceForm};
+use crate::form::{Form, PieceForm};
 use crate::ledger::digest;
 use crate::shard::Shard;
 use crate::{PhysicsOverride, PropBody, PropDef};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use sdf_core::{Pose, PropId, Result, check};
 
 use super::{Change, Gameplay, Journal, Prop};
-use crate::catalog::Form;
+use crate::form::Form;
 use crate::ledger::digest;
 use crate::stored::{Damage, SavedProp};
 use crate::structure::{Place, Structure};

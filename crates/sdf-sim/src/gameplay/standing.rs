@@ -7,7 +7,7 @@ use sdf_fracture::DisjointSets;
 use sdf_physics::Handle;
 
 use super::{Break, Change, Gameplay, Journal, Prop};
-use crate::catalog::{Form, PieceForm};
+use crate::form::{Form, PieceForm};
 use crate::{Object, PropBody};
 
 /// A piece this near the level is held by it, in metres.

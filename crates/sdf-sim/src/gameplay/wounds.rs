@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use sdf_core::{
     BondCause, FALL_TAG, Hit, HitOutcome, Pose, PropId, Purpose, Random, Rejection, Result, SectionId, Vec3,
 };
-use sdf_physics::{BodySpec, BodyState, Landing, Motion, Role, Space};
+use sdf_physics::Landing;
 
-use super::{Change, Gameplay, Journal, Notice, SURFACE};
+use super::{Change, Gameplay, Journal, Notice};
 use crate::structure::{BLOW_TIME, Place, Push};
 use crate::{Object, Probe, Reach, Struck};
 
@@ -137,29 +137,18 @@ impl Gameplay {
     }
 
     fn pieces_swept(&self, id: PropId, reach: &Reach) -> Vec<u32> {
-        let (probe, mut pieces) =
-            (Probe::from(reach.clone()), Space::new(Role::Gameplay, &Vec3::zeros(), 1.0));
-        for touch in self.query(&probe).unwrap_or_default() {
-            let Object::Section(section) = touch.object else { continue };
-            let section = Some(&self.sections[section]).filter(|_| section.prop == id);
-            for (piece, pose) in section
-                .iter()
-                .flat_map(|section| section.pieces.iter().map(|&piece| (piece, section.state.pose)))
-            {
+        let touches = self.query(&reach.clone().into()).unwrap_or_default();
+        let sections = touches.into_iter().filter_map(|touch| match touch.object {
+            Object::Section(section) if section.prop == id => Some(&self.sections[section]),
+            _ => None,
+        });
+        let pieces = sections.flat_map(|section| {
+            section.pieces.iter().map(|&piece| {
                 let part = &self.props[id].form.pieces[piece as usize];
-                pieces.add(
-                    Object::Prop(PropId(piece.into())),
-                    &BodySpec::new(
-                        &part.shape,
-                        Motion::Fixed,
-                        BodyState::at(pose * Pose::from(part.centre)),
-                        SURFACE,
-                    ),
-                );
-            }
-        }
-        let touches = probe.touches(&pieces, |_| true, |_| false).unwrap_or_default();
-        touches.into_iter().filter_map(|touch| Some(touch.object.prop()?.0 as u32)).collect()
+                (piece, part.shape.clone(), section.state.pose * Pose::from(part.centre))
+            })
+        });
+        reach.touches_among(pieces).into_iter().map(|(piece, _)| piece).collect()
     }
 
     fn bonds_of_pieces(&self, id: PropId, pieces: Vec<u32>) -> Wounds {

@@ -44,7 +44,7 @@ impl Graph {
             Link {
                 pieces: bond.pieces,
                 centre: bond.centre.component_mul(scale),
-                normal: crate::probe::unit(facing.normalize()),
+                normal: crate::vectors::unit(facing.normalize()),
                 area: bond.area * facing.norm(),
             }
         }));
@@ -107,7 +107,7 @@ fn join_parts(links: &mut Vec<Link>, centres: &[Vec3]) {
             links.push(Link {
                 pieces,
                 centre: centres[pieces[0] as usize] + between(&pieces) / 2.0,
-                normal: crate::probe::unit(between(&pieces)),
+                normal: crate::vectors::unit(between(&pieces)),
                 area,
             });
         }

@@ -1,46 +1,46 @@
 //! Shorthand for the commands that hosts send most.
 
-use sdf_core::{BodyId, Hit, HitOutcome, LevelId, Pose, PropId, Result};
+use sdf_core::{BodyId, Hit, HitOutcome, LevelId, Pose, PropId, Result, Vec3};
 
 use crate::{BodyDef, Command, LevelDef, PhysicsOverride, Probe, PropDef, Struck, World};
 
 impl World {
-    /// [`Command::Spawn`].
+    /// Adds a prop under a free id: [`Command::Spawn`].
     pub fn spawn(&mut self, prop: PropId, def: PropDef) -> Result<()> {
         self.apply(Command::Spawn { prop, def }).map(drop)
     }
 
-    /// [`Command::Despawn`].
+    /// Removes a prop with its debris: [`Command::Despawn`].
     pub fn despawn(&mut self, prop: PropId) -> Result<()> {
         self.apply(Command::Despawn { prop }).map(drop)
     }
 
-    /// [`Command::Hit`].
+    /// Strikes a prop, and says at once what that did: [`Command::Hit`].
     pub fn hit(&mut self, prop: PropId, hit: Hit) -> Result<HitOutcome> {
         Ok(self.apply(Command::Hit { prop, hit })?[0].outcome)
     }
 
-    /// [`Command::Attack`]. Returns its hits and those of the chains that they start, in order.
+    /// Strikes each prop that a probe finds: [`Command::Attack`]. Returns its hits and those of their chains, in order.
     pub fn attack(&mut self, probe: Probe, hit: Hit) -> Result<Vec<Struck>> {
         self.apply(Command::Attack { probe, hit })
     }
 
-    /// [`Command::Heal`].
+    /// Gives a whole prop health: [`Command::Heal`].
     pub fn heal(&mut self, prop: PropId, amount: f32) -> Result<()> {
         self.apply(Command::Heal { prop, amount }).map(drop)
     }
 
-    /// [`Command::Reset`].
+    /// Makes a prop whole again: [`Command::Reset`].
     pub fn reset(&mut self, prop: PropId) -> Result<()> {
         self.apply(Command::Reset { prop }).map(drop)
     }
 
-    /// [`Command::SetPhysics`].
+    /// Overrides a prop's physics mode: [`Command::SetPhysics`].
     pub fn set_physics(&mut self, prop: PropId, physics: PhysicsOverride) -> Result<()> {
         self.apply(Command::SetPhysics { prop, physics }).map(drop)
     }
 
-    /// [`Command::MoveProp`], without forcing a teleport.
+    /// Moves a host-moved prop during the next step, or teleports any other: [`Command::MoveProp`].
     pub fn move_prop(&mut self, prop: PropId, pose: impl Into<Pose>) -> Result<()> {
         let Pose { rotation, translation } = pose.into();
         self.apply(Command::MoveProp {
@@ -52,17 +52,32 @@ impl World {
         .map(drop)
     }
 
-    /// [`Command::AddLevel`].
+    /// Gives a simulating prop an impulse in N·s, at its centre of mass: [`Command::Push`].
+    pub fn push(&mut self, prop: PropId, impulse: Vec3) -> Result<()> {
+        self.apply(Command::Push { prop, impulse, point: None }).map(drop)
+    }
+
+    /// Adds a fixed shape under a free id: [`Command::AddLevel`].
     pub fn add_level(&mut self, level: LevelId, def: LevelDef) -> Result<()> {
         self.apply(Command::AddLevel { level, def }).map(drop)
     }
 
-    /// [`Command::AddBody`].
+    /// Removes a fixed shape: [`Command::RemoveLevel`].
+    pub fn remove_level(&mut self, level: LevelId) -> Result<()> {
+        self.apply(Command::RemoveLevel { level }).map(drop)
+    }
+
+    /// Removes a host body: [`Command::RemoveBody`].
+    pub fn remove_body(&mut self, body: BodyId) -> Result<()> {
+        self.apply(Command::RemoveBody { body }).map(drop)
+    }
+
+    /// Adds a pawn, a platform or a thrown object under a free id: [`Command::AddBody`].
     pub fn add_body(&mut self, body: BodyId, def: BodyDef) -> Result<()> {
         self.apply(Command::AddBody { body, def }).map(drop)
     }
 
-    /// [`Command::MoveBody`], without forcing a teleport.
+    /// Moves a pawn or kinematic body during the next step, or teleports a dynamic one: [`Command::MoveBody`].
     pub fn move_body(&mut self, body: BodyId, pose: impl Into<Pose>) -> Result<()> {
         let Pose { rotation, translation } = pose.into();
         self.apply(Command::MoveBody {

@@ -3,6 +3,7 @@
 use sdf_core::{PieceId, Pose, PropId, SectionId, Vec3};
 use serde::Serialize;
 
+use crate::debris::piece_ids;
 use crate::{Object, PieceSource, World};
 
 /// What a piece is doing.
@@ -100,11 +101,7 @@ impl World {
                 }
             })
         });
-        let loose = PieceId { prop: first, life: 0, index: 0 }..=PieceId {
-            prop: last,
-            life: u32::MAX,
-            index: u32::MAX,
-        };
+        let loose = piece_ids(first..=last);
         standing.chain(sections).chain(self.debris.pieces.range(loose).map(|(&id, piece)| PieceInfo {
             id,
             source: piece.makeup.source,

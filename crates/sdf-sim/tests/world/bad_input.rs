@@ -10,6 +10,7 @@ fn a_bad_command_is_named_and_leaves_both_hashes() {
     let spawn = |def| Command::Spawn { prop: B, def };
     let level = |shape| Command::AddLevel { level: LevelId(1), def: LevelDef::new(shape) };
     let hit = |hit| Command::Hit { prop: A, hit };
+    let crowd = (0..MAX_PROPS as u64).map(|id| (PropId(id + 2), def.clone())).collect();
     let before = room.run(5).hashes();
     for (command, code, words) in [
         (Command::Spawn { prop: A, def: def.clone() }, Code::DuplicateId, "prop 1"),
@@ -34,6 +35,19 @@ fn a_bad_command_is_named_and_leaves_both_hashes() {
             Code::Value,
             "triangles",
         ),
+        (
+            Command::SpawnMany { props: crowd },
+            Code::Unsupported,
+            "1000001 props are past the limit of 1000000",
+        ),
+        (spawn(def.clone().at(up(MAX_COORDINATE + 1.0))), Code::Value, "to 100000"),
+        (hit((0..1025).fold(smash(), |hit, _| hit.tag("a"))), Code::Unsupported, "limit of 1024"),
+        (hit(smash().tag("a".repeat(1025))), Code::Unsupported, "limit of 1024"),
+        (
+            level(ShapeDef::Heightfield { heights: vec![vec![0.0; 2300]; 2300], size: [9.0; 2] }),
+            Code::Unsupported,
+            "limit of 10000000",
+        ),
         (Command::ReportLanding { prop: A, drop: 1.0, point: None }, Code::WrongState, "host"),
     ] {
         let error = room.apply(command).unwrap_err();
@@ -54,6 +68,16 @@ fn every_truncation_and_every_flipped_byte_of_an_asset_is_refused() {
             assert_eq!(Asset::from_bytes(damaged).unwrap_err().code(), Code::Asset);
         }
     }
+}
+
+#[test]
+fn what_is_added_by_a_method_is_removed_by_one() {
+    let mut room = Room::new();
+    let before = room.hash();
+    room.add_body(BodyId(1), pawn()).and(room.add_level(LevelId(1), box_floor())).unwrap();
+    room.remove_body(BodyId(1)).and(room.remove_level(LevelId(1))).unwrap();
+    assert_eq!(room.hash(), before);
+    assert_eq!(room.remove_level(LevelId(1)).unwrap_err().code(), Code::UnknownId);
 }
 
 #[test]

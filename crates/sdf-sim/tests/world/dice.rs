@@ -84,8 +84,8 @@ impl Dice {
                 hit,
             },
             9 => {
-                let mut blast = Blast::new(position, self.number(3.0));
-                (blast.occlusion, blast.push) = (teleport, self.number(90.0));
+                let blast =
+                    Blast::new(position, self.number(3.0)).occlusion(teleport).push(self.number(90.0));
                 Command::Attack { probe: Probe::blast(blast), hit }
             }
             10 => Command::Heal { prop, amount: self.number(50.0) },

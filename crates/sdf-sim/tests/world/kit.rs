@@ -156,7 +156,7 @@ impl Room {
     }
 
     pub fn push(&mut self, prop: PropId, impulse: Vec3) {
-        self.send(Command::Push { prop, impulse, point: None });
+        self.0.push(prop, impulse).unwrap();
     }
 
     pub fn run(&mut self, ticks: u32) -> &mut Self {

@@ -175,7 +175,7 @@ fn threads_need_their_feature_and_change_nothing() {
         let mut room = Room(World::new(settings)?);
         room.add_level(FLOOR, box_floor())?;
         room.put(A, &block(v(2.0, 2.0, 2.0), 150), generic(""), up(1.0));
-        Result::Ok(room.strike(smash()).run(40).hashes())
+        Ok::<_, Error>(room.strike(smash()).run(40).hashes())
     };
     assert!(play(0).is_err() && play(65).is_err());
     if cfg!(feature = "parallel") {

@@ -5,9 +5,21 @@ use std::collections::BTreeSet;
 use crate::dice::{Dice, EVERYTHING};
 use crate::kit::*;
 
-#[test]
-fn random_commands_keep_the_invariants_and_gameplay_never_depends_on_debris() {
-    for seed in 0..8 {
+/// A world with tight budgets and one without debris, which get the same random commands.
+struct Soak {
+    dice: Dice,
+    tight: Room,
+    server: Room,
+    rolls_back: bool,
+    save: Save,
+    snapshots: [Snapshot; 2],
+    shown: BTreeSet<PieceId>,
+    event_ids: BTreeSet<EventId>,
+    failures: u32,
+}
+
+impl Soak {
+    fn new(seed: u64, rolls_back: bool, make_server: fn(Settings) -> Result<World>) -> Self {
         let mut tight = Room::with(|settings| {
             let budgets = &mut settings.budgets;
             (budgets.live_pieces, budgets.settled_pieces, budgets.presentations_per_tick, budgets.decals) =
@@ -15,62 +27,109 @@ fn random_commands_keep_the_invariants_and_gameplay_never_depends_on_debris() {
         });
         let mut settings = Settings::default();
         settings.debris = DebrisMode::Off;
-        let mut server = Room(World::recorded(settings).unwrap());
+        let mut server = Room(make_server(settings).unwrap());
         server.add_level(FLOOR, box_floor()).unwrap();
-        let mut dice = Dice::for_rooms(seed, [&mut tight, &mut server]);
-        let (mut shown, mut event_ids, mut failures) = (BTreeSet::new(), BTreeSet::new(), 0);
-        let (mut save, mut snapshots) = (tight.save(false), [tight.snapshot(), server.snapshot()]);
-        for _ in 0..1500 {
-            if dice.one_in(10) {
-                snapshots = [tight.snapshot(), server.snapshot()];
-            } else if seed % 2 == 1 && dice.one_in(30) {
-                [&mut tight, &mut server]
-                    .into_iter()
-                    .zip(&snapshots)
-                    .for_each(|(room, snapshot)| room.restore(snapshot).unwrap());
-                event_ids.clear();
-            }
-            if dice.one_in(60) {
-                save = tight.save(dice.one_in(2));
-            }
-            let command = if dice.one_in(60) { Command::Load { save: save.clone() } } else { dice.command() };
-            let (before, mut copy) = (tight.hashes(), tight.clone());
-            let outcome = tight.apply(command.clone());
-            assert_eq!(outcome, server.apply(command.clone()), "{command:?}");
-            assert_eq!(outcome, copy.apply(command.clone()));
-            failures += u32::from(outcome.is_err());
-            assert!(
-                outcome.is_ok() || (tight.hashes() == before && tight.drain_all_events().next().is_none()),
-                "{command:?}"
-            );
-            let ticks = if dice.one_in(60) { 45 } else { dice.0.count(0, 1) };
-            assert_eq!(tight.run(ticks).hash(), server.run(ticks).hash());
-            assert_eq!(tight.hashes(), copy.run(ticks).hashes(), "seed {seed}: {command:?}");
-            let events = Vec::from_iter(tight.drain_events());
-            assert!(
-                events.iter().all(|event| event_ids.insert(event.id)) && server.drain_events().eq(events)
-            );
-            for event in tight.cosmetics() {
-                match event {
-                    CosmeticKind::PieceSpawned { piece, .. } => assert!(shown.insert(piece)),
-                    CosmeticKind::PieceRemoved { piece, .. } => assert!(shown.remove(&piece)),
-                    other => assert!(other.piece().is_none_or(|piece| shown.contains(&piece))),
-                }
-            }
-            let of_gameplay = server.pieces().count();
-            assert!(tight.pieces().skip(of_gameplay).map(|piece| piece.id).eq(shown.iter().copied()));
-            assert!(tight.pieces().all(|piece| piece.pose.translation.vector.norm().is_finite()));
-            assert!(
-                tight.props().all(
-                    |prop| (0.0..=100.0).contains(&prop.health) && prop.destroyed == (prop.health == 0.0)
-                )
-            );
-            let Statistics { debris, decals, .. } = tight.statistics();
-            assert!(debris.live <= 30 && debris.settled <= 10 && decals.active <= 3, "{debris:?}");
+        let dice = Dice::for_rooms(seed, [&mut tight, &mut server]);
+        let (save, snapshots) = (tight.save(false), [tight.snapshot(), server.snapshot()]);
+        let (shown, event_ids) = Default::default();
+        Self { dice, tight, server, rolls_back, save, snapshots, shown, event_ids, failures: 0 }
+    }
+
+    /// One command and the ticks after it, whose number it returns. With `cloned`, a clone must keep up too.
+    fn turn(&mut self, cloned: bool) -> u32 {
+        let Self { dice, tight, server, save, snapshots, .. } = self;
+        if dice.one_in(10) {
+            *snapshots = [tight.snapshot(), server.snapshot()];
+        } else if self.rolls_back && dice.one_in(30) {
+            tight.restore(&snapshots[0]).and(server.restore(&snapshots[1])).unwrap();
+            self.event_ids.clear();
         }
+        if dice.one_in(60) {
+            *save = tight.save(dice.one_in(2));
+        }
+        let command = if dice.one_in(60) { Command::Load { save: save.clone() } } else { dice.command() };
+        let (before, copy) = (tight.hashes(), cloned.then(|| tight.clone()));
+        let outcome = tight.apply(command.clone());
+        assert_eq!(outcome, server.apply(command.clone()), "{command:?}");
+        self.failures += u32::from(outcome.is_err());
+        assert!(
+            outcome.is_ok() || (tight.hashes() == before && tight.drain_all_events().next().is_none()),
+            "{command:?}"
+        );
+        let ticks = if dice.one_in(60) { 45 } else { dice.0.count(0, 1) };
+        assert_eq!(tight.run(ticks).hash(), server.run(ticks).hash());
+        if let Some(mut copy) = copy {
+            assert_eq!(outcome, copy.apply(command.clone()));
+            assert_eq!(tight.hashes(), copy.run(ticks).hashes(), "{command:?}");
+        }
+        self.check_invariants();
+        ticks
+    }
+
+    fn check_invariants(&mut self) {
+        let Self { tight, server, shown, event_ids, .. } = self;
+        let events = Vec::from_iter(tight.drain_events());
+        assert!(events.iter().all(|event| event_ids.insert(event.id)) && server.drain_events().eq(events));
+        server.cosmetics();
+        for event in tight.cosmetics() {
+            match event {
+                CosmeticKind::PieceSpawned { piece, .. } => assert!(shown.insert(piece)),
+                CosmeticKind::PieceRemoved { piece, .. } => assert!(shown.remove(&piece)),
+                other => assert!(other.piece().is_none_or(|piece| shown.contains(&piece))),
+            }
+        }
+        let of_gameplay = server.pieces().count();
+        assert!(tight.pieces().skip(of_gameplay).map(|piece| piece.id).eq(shown.iter().copied()));
+        assert!(tight.pieces().all(|piece| piece.pose.translation.vector.norm().is_finite()));
+        for prop in tight.props() {
+            assert!(
+                (0.0..=100.0).contains(&prop.health) && prop.destroyed == (prop.health == 0.0),
+                "{prop:?}"
+            );
+            assert!(prop.pose.translation.vector.norm().is_finite(), "{prop:?}");
+        }
+        let Statistics { debris, decals, .. } = tight.statistics();
+        assert!(debris.live <= 30 && debris.settled <= 10 && decals.active <= 3, "{debris:?}");
+    }
+}
+
+#[test]
+fn random_commands_keep_the_invariants_and_gameplay_never_depends_on_debris() {
+    for seed in 0..8 {
+        let mut soak = Soak::new(seed, seed % 2 == 1, World::recorded);
+        (0..1500).for_each(|_| _ = soak.turn(true));
+        let Soak { tight, server, failures, .. } = soak;
         assert_eq!(replay(&server.recording(0).unwrap()).unwrap().hash, tight.hash());
         assert!((300..1000).contains(&failures) && tight.statistics().debris.spawned > 100, "{failures}");
     }
+}
+
+/// Memory is counted on this thread, so run it without the `parallel` feature.
+#[test]
+#[ignore = "takes minutes"]
+fn a_million_ticks_of_random_commands_keep_the_invariants_in_flat_memory() {
+    let mut soak = Soak::new(11, true, World::new);
+    let (mut held, mut turns) = (0, 0);
+    let mut hold_after_a_thousand_ticks = || {
+        let play = || {
+            let mut ticks = 0;
+            while ticks < 1000 {
+                ticks += soak.turn(turns % 100 == 0);
+                turns += 1;
+            }
+            soak.event_ids.clear();
+        };
+        held += allocation_counter::measure(play).bytes_current;
+        held
+    };
+    let quarters = [(); 4].map(|()| (0..250).map(|_| hold_after_a_thousand_ticks()).sum::<i64>() / 250);
+    let spawned = soak.tight.statistics().debris.spawned;
+    println!(
+        "{turns} commands, {} refused, {spawned} pieces; mean bytes by quarter: {quarters:?}",
+        soak.failures
+    );
+    // The first quarter has buffers growing to their peaks. A leak of a byte a tick would add 500,000.
+    assert!(quarters[3] - quarters[1] < 100_000, "{quarters:?}");
 }
 
 #[test]

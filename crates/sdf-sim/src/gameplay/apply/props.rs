@@ -13,6 +13,8 @@ impl Gameplay {
     /// The prop that `def` describes, if it can be spawned, with its anchors if it is a structure.
     pub(in crate::gameplay) fn new_prop(&self, id: PropId, def: &PropDef) -> Result<(Prop, Option<Footing>)> {
         check::vector("loot_point", &def.loot_point)?;
+        check::list("reveal", &def.reveal)?;
+        check::list("anchors", &def.anchors)?;
         let prop = Prop::new(def, def.pose()?, self.catalog.form(def.asset, &def.scale)?, self.first_life);
         if let (PropBody::Dynamic, Some(refusal)) = (def.body, prop.refusal()) {
             let message =

@@ -1,0 +1,109 @@
+//! One loose piece.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use sdf_core::{Bounds, Hit, Layers, Pose, Profile, Vec3};
+use sdf_physics::{BodyState, Company, Handle, Shape, Surface};
+use serde::Serialize;
+
+use super::{budgets, rollback};
+use crate::form::{Form, PieceForm};
+use crate::{Object, PieceSource};
+
+/// What a piece is, which never changes.
+#[derive(Clone)]
+pub(crate) struct Makeup {
+    pub(crate) source: PieceSource,
+    pub(crate) scale: Vec3,
+    pub(crate) shape: Arc<PieceForm>,
+    /// Of the asset whose profile it follows.
+    pub(super) form: Arc<Form>,
+    pub(super) layers: Layers,
+    /// The hit that made it.
+    pub(super) cause: Arc<Hit>,
+    pub(super) key: rollback::BreakKey,
+}
+
+impl Makeup {
+    pub(super) fn surface(&self) -> Surface {
+        let (profile, glass) = (self.form.rules.profile(), &self.form.rules.profile().glass_settings);
+        let [friction, restitution, linear_damping, angular_damping] = match self.source {
+            PieceSource::Shard(_) => [
+                glass.shard_friction,
+                glass.shard_restitution,
+                glass.shard_linear_damping,
+                glass.shard_angular_damping,
+            ],
+            _ => [
+                profile.geometry_collection_friction,
+                profile.geometry_collection_restitution,
+                profile.geometry_collection_linear_damping,
+                profile.geometry_collection_angular_damping,
+            ],
+        };
+        Surface { friction, restitution, linear_damping, angular_damping }
+    }
+
+    /// Whether it is frozen after its lifetime, and not removed.
+    pub(super) fn is_kept(&self) -> bool {
+        let profile = self.form.rules.profile();
+        !profile.remove_debris_after_lifetime
+            && (profile.glass_settings.keep_shards || !matches!(self.source, PieceSource::Shard(_)))
+    }
+}
+
+/// A loose piece. The fields that are serialized are the ones hashed.
+#[derive(Clone, Serialize)]
+pub(crate) struct Fragment {
+    pub(crate) state: BodyState,
+    pub(crate) settled: bool,
+    pub(super) born: u64,
+    /// Whether it came loose past the budget, and so collides with no other debris.
+    pub(super) alone: bool,
+    #[serde(skip)]
+    pub(super) rank: budgets::Rank,
+    /// Its pose at the last sweep.
+    pub(super) checkpoint: Pose,
+    /// What holds it up while it is frozen.
+    pub(super) holders: Vec<Object>,
+    /// Every gameplay body in this box has a mirror.
+    #[serde(skip)]
+    pub(super) watched: Bounds,
+    /// The sounds and the effects that its impacts have had.
+    #[serde(skip)]
+    pub(super) impacts: [u32; 2],
+    #[serde(skip)]
+    pub(crate) makeup: Makeup,
+    #[serde(skip)]
+    pub(super) handle: Handle,
+}
+
+impl Fragment {
+    pub(crate) fn form(&self) -> &PieceForm {
+        &self.makeup.shape
+    }
+
+    /// What the solver has of it.
+    pub(super) fn solid(&self) -> &Shape {
+        if self.alone { &self.form().wrapped } else { &self.form().tumbling }
+    }
+
+    pub(super) fn company(&self) -> Company {
+        if self.alone { Company::Alone } else { Company::Crowd }
+    }
+
+    pub(super) fn children(&self) -> Range<u32> {
+        let PieceSource::Baked { index, .. } = self.makeup.source else { return 0..0 };
+        self.makeup.form.asset.piece(index).map_or(0..0, |piece| piece.children.clone())
+    }
+
+    pub(super) fn profile(&self) -> &Profile {
+        self.makeup.form.rules.profile()
+    }
+
+    /// Whether attacks, moving bodies and queries notice it.
+    pub(super) fn is_tangible(&self) -> bool {
+        !self.settled || !self.profile().disable_collision_after_settling
+    }
+}
