@@ -42,3 +42,9 @@ build_wasm() {
   cross_cargo build --locked --release --target wasm32-unknown-unknown \
     --package sdf-wasm --package sdf-fixtures --lib --example outcomes
 }
+
+# check_licences MANIFEST: all that is linked is under a licence of .deny.toml, and comes from crates.io.
+check_licences() {
+  need_conda deny cargo-deny=0.19.0
+  "$tools/deny/bin/cargo-deny" --locked --manifest-path "$1" check --config .deny.toml licenses sources
+}
