@@ -1,6 +1,6 @@
 //! One bake, in memory: repair, hollow, choose collision, cut.
 
-use sdf_core::{DestructionMode, Error, PhysicsMode, Power, Profile, Result, json};
+use sdf_core::{DestructionMode, PhysicsMode, Power, Profile, Result};
 use sdf_fracture::{Asset, Pattern, Prepared, Solid, map_each};
 
 use crate::repair::{Repaired, Wishes, repair};
@@ -10,24 +10,28 @@ use crate::{Choices, Files, Material, PartKind, Preset, RepairReport, Source, co
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Bake {
-    /// Where the profile comes from.
+    /// Where the profile comes from. [`Preset::with_profile`] changes its values.
     pub preset: Preset,
-    /// At first, the preset's.
+    /// How to import and cut. They start as the preset's, and are checked when the bake runs.
     pub choices: Choices,
     /// Whether props will simulate even if the profile does not say so, and so need hulls.
     pub will_simulate: bool,
 }
 
-/// The long steps of a bake, in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The long steps of a bake, in order, for a progress bar. Some bakes leave some out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Stage {
+pub enum Step {
+    /// Reading a setup's source.
+    Read,
     /// Making a solid of the triangles.
     Repair,
     /// Taking out the inside.
     Hollow,
     /// Cutting pieces and fitting their hulls.
     Cut,
+    /// Writing a setup's files.
+    Write,
 }
 
 /// What a bake made.
@@ -56,7 +60,7 @@ impl Bake {
         Self { choices: preset.choices().clone(), preset, will_simulate: false }
     }
 
-    /// The profile that a prop of this diagonal, in metres, gets.
+    /// The profile that a prop gets whose box has this diagonal, in metres. See [`Preset::profile`].
     pub fn profile(&self, diagonal: Option<f32>) -> Result<Profile> {
         let mut profile = self.preset.profile(diagonal)?;
         profile.physics_mode = self.choices.physics.unwrap_or(profile.physics_mode);
@@ -72,12 +76,12 @@ impl Bake {
         self.run_with_progress(source, files, &|_| {})
     }
 
-    /// [`Bake::run`], calling `progress` as each stage begins.
+    /// [`Bake::run`], calling `progress` as each step begins.
     pub fn run_with_progress(
         &self,
         source: &Source,
         files: &dyn Files,
-        progress: &dyn Fn(Stage),
+        progress: &dyn Fn(Step),
     ) -> Result<Baked> {
         let choices = &self.choices;
         choices.check()?;
@@ -102,9 +106,9 @@ impl Bake {
         }
         let wall = Some(f64::from(choices.hollow.metres(source.diagonal()))).filter(|&wall| wall > 0.0);
 
-        progress(Stage::Repair);
+        progress(Step::Repair);
         let Repaired { mut solid, parts, report } = self.repair(source, wall)?;
-        progress(Stage::Hollow);
+        progress(Step::Hollow);
         // A preset's wall is for lumps. One that was asked for applies to anything thick enough.
         let insists = choices.hollow != self.preset.choices().hollow;
         let hollow = wall.and_then(|wall| hollow::hollow(&solid, wall, choices.pattern, insists));
@@ -114,7 +118,7 @@ impl Bake {
             warnings.push("it was not hollowed: little of it lies deeper than that wall".into());
         }
 
-        progress(Stage::Cut);
+        progress(Step::Cut);
         let simulates = self.will_simulate || profile.physics_mode == PhysicsMode::Simulated;
         let (collision, generated_collision) =
             collision::choose(source, &solid, choices, simulates, &mut warnings)?;
@@ -146,28 +150,10 @@ impl Bake {
 
     fn repair(&self, source: &Source, wall: Option<f64>) -> Result<Repaired> {
         let overrides = &self.choices.parts;
-        let names = || {
-            source
-                .nodes
-                .iter()
-                .flatten()
-                .map(String::as_str)
-                .chain(source.materials.iter().map(Material::name))
-        };
-        if let Some(unknown) =
-            overrides.keys().find(|name| *name != "*" && !names().any(|known| known == *name))
-        {
-            let advice = json::nearest(unknown, names())
-                .map_or_else(String::new, |name| format!("; did you mean `{name}`?"));
-            return Err(Error::value(
-                "parts",
-                format!("there is no node or material named `{unknown}`{advice}"),
-            ));
-        }
+        source.check_names("parts", overrides.keys().filter(|name| *name != "*"))?;
         let kind_of = |triangle: u32| -> Option<PartKind> {
-            let nodes =
-                source.nodes[source.node_of[triangle as usize] as usize].iter().rev().map(String::as_str);
-            let material = source.materials[source.mesh.slots[triangle as usize] as usize].name();
+            let nodes = source.nodes_at(triangle).iter().rev().map(String::as_str);
+            let material = source.material_at(triangle).name();
             nodes.chain([material, "*"]).find_map(|name| overrides.get(name).copied())
         };
         let wishes = Wishes { kind_of: &kind_of, wall, parts: self.choices.pattern.follows_parts() };

@@ -5,64 +5,18 @@ use std::path::Path;
 
 use sdf_core::{Code, Error, PhysicsMode, Result, Vec3, check, json};
 use sdf_fracture::{Noise, Pattern, PieceCollision, Recipe};
-use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::PartKind;
-use crate::files::beside;
+use crate::{Length, PartKind, local_path};
 
-/// A length in metres, or relative to the prop. Files write it as `0.02` or `"1.5%"`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Length {
-    /// In metres.
-    Metres(f32),
-    /// In hundredths of the diagonal of the prop's box.
-    Percent(f32),
-}
-
-impl Length {
-    const ZERO: Self = Self::Metres(0.0);
-
-    pub(crate) fn metres(self, diagonal: f32) -> f32 {
-        match self {
-            Self::Metres(metres) => metres,
-            Self::Percent(percent) => percent * diagonal / 100.0,
-        }
-    }
-}
-
-impl std::str::FromStr for Length {
-    type Err = String;
-
-    fn from_str(text: &str) -> std::result::Result<Self, String> {
-        let (digits, unit): (_, fn(f32) -> Self) =
-            text.strip_suffix('%').map_or((text, Self::Metres), |digits| (digits, Self::Percent));
-        let number = digits.trim().parse().ok().filter(|number: &f32| number.is_finite() && *number >= 0.0);
-        number.map(unit).ok_or_else(|| {
-            format!("expected a finite length of 0 or more, such as 0.02 (metres) or 1.5%, found `{text}`")
-        })
-    }
-}
-
-impl Serialize for Length {
-    fn serialize<S: Serializer>(&self, out: S) -> std::result::Result<S::Ok, S::Error> {
-        match self {
-            Self::Metres(metres) => metres.serialize(out),
-            Self::Percent(percent) => out.collect_str(&format_args!("{percent}%")),
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Length {
-    fn deserialize<D: Deserializer<'de>>(input: D) -> std::result::Result<Self, D::Error> {
-        let value = Value::deserialize(input)?;
-        value.as_str().map_or_else(|| value.to_string(), str::to_owned).parse().map_err(de::Error::custom)
-    }
-}
+/// Both levels together: `pieces` times `second_level_pieces`.
+const MAX_SECOND_LEVEL_PIECES: u64 = 65_536;
 
 /// Which way is up in the source file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum UpAxis {
     /// As in glTF.
     Y,
@@ -126,23 +80,23 @@ pub struct Choices {
     pub glass: Vec<String>,
     /// The wall left when a lump is hollowed, and given to `shell` parts; 0 keeps a solid solid.
     pub hollow: Length,
-    /// In kg/m³.
+    /// The density of the material, in kg/m³.
     pub density: f32,
     /// The look of inner faces: `#rrggbb`, `#rrggbbaa`, or a PNG or JPEG file that repeats every metre.
     pub interior: String,
     /// Where the cuts go.
     pub pattern: Pattern,
-    /// How many pieces to aim for.
+    /// How many pieces to aim for, up to 16,384.
     pub pieces: u32,
-    /// Scales that number.
+    /// Scales the number of pieces.
     pub fracture_density: FractureDensity,
-    /// How many pieces each large piece can break into; 0 for no second level.
+    /// How many pieces each large piece can break into, up to 32; 0 for no second level.
     pub second_level_pieces: u32,
     /// Picks among the ways to place the cuts.
     pub seed: u64,
-    /// The middle of the impact and radial patterns, in the prop's space; the prop's middle if absent.
+    /// The middle of the impact and radial patterns, in metres in the prop's space; the prop's middle if absent.
     pub focus: Option<Vec3>,
-    /// How often each strip of wood is cut across; -1 for the pattern's own rule.
+    /// How often each strip of wood is cut across, up to 32; -1 for the pattern's own rule.
     pub length_cuts: i32,
     /// The gap left between pieces.
     pub grout: Length,
@@ -217,7 +171,8 @@ impl Choices {
     pub fn with_overrides(&self, overrides: &Value, file: &Path) -> Result<Self> {
         let mut choices: Self = json::overlay(self, overrides)?;
         if choices.interior != self.interior && !choices.interior.starts_with('#') {
-            choices.interior = beside(file, &choices.interior).to_string_lossy().into_owned();
+            let path = local_path(file, &choices.interior).map_err(|error| error.at("interior"))?;
+            choices.interior = path.to_string_lossy().into_owned();
         }
         choices.check()?;
         Ok(choices)
@@ -233,7 +188,17 @@ impl Choices {
                 Error::new(Code::Value, "must be a colour such as #d9b99b, or an image file").at("interior")
             );
         }
-        self.recipe(1.0).check()
+        let recipe = self.recipe(1.0);
+        Recipe { pieces: self.pieces, ..recipe.clone() }.check()?;
+        recipe.check().map_err(|error| {
+            Error::value("pieces", format!("doubled by `fracture_density`, it {}", error.message()))
+        })?;
+        let total = u64::from(recipe.pieces) * u64::from(self.second_level_pieces);
+        if total > MAX_SECOND_LEVEL_PIECES {
+            let message = format!("times `pieces` is {total}, and the limit is {MAX_SECOND_LEVEL_PIECES}");
+            return Err(Error::value("second_level_pieces", message));
+        }
+        Ok(())
     }
 
     /// The cutting choices, for a prop of this diagonal in metres.

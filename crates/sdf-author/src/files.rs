@@ -1,14 +1,17 @@
-//! Reading files through the caller, and writing several so that a failure leaves none half written.
+//! Reading files through the caller, and following the paths written in them.
 
-use std::io::{self, Write};
+use std::fs::{File, Metadata};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use sdf_core::{Code, Error, Result};
-use tempfile::TempPath;
+
+const MAX_FILE_GIB: u64 = 1;
+const MAX_FILE_BYTES: u64 = MAX_FILE_GIB << 30;
 
 /// Where files come from: the disk, an archive, or memory in a browser.
 pub trait Files: Sync {
-    /// The whole file.
+    /// The whole file. One that is not there gives [`io::ErrorKind::NotFound`].
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>>;
 
     /// The whole file, or an error that names it.
@@ -17,13 +20,37 @@ pub trait Files: Sync {
     }
 }
 
-/// The machine's own files.
-#[derive(Clone, Copy, Debug)]
+/// The machine's own files. It reads no device or pipe, and no file larger than 1 GiB.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Disk;
 
 impl Files for Disk {
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
-        std::fs::read(path)
+        let within_limit = |size: u64| {
+            let message = || format!("it is larger than the limit of {MAX_FILE_GIB} GiB for one file");
+            (size <= MAX_FILE_BYTES)
+                .then_some(())
+                .ok_or_else(|| io::Error::new(io::ErrorKind::FileTooLarge, message()))
+        };
+        // Before opening, since opening a pipe waits for a writer.
+        let metadata = path.metadata()?;
+        check_ordinary(&metadata)?;
+        within_limit(metadata.len())?;
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(metadata.len() as usize)?;
+        // It may be growing.
+        File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        within_limit(bytes.len() as u64).map(|()| bytes)
+    }
+}
+
+pub(crate) fn check_ordinary(metadata: &Metadata) -> io::Result<()> {
+    match metadata.file_type() {
+        kind if kind.is_file() => Ok(()),
+        kind if kind.is_dir() => {
+            Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder, not a file"))
+        }
+        _ => Err(io::Error::other("it is not an ordinary file")),
     }
 }
 
@@ -31,61 +58,6 @@ impl Files for Disk {
 impl Files for std::collections::BTreeMap<PathBuf, Vec<u8>> {
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
-    }
-}
-
-/// Files that are written in full beside their places, and appear there only on [`Staged::commit`].
-///
-/// Dropping it removes them, with the folders that it made for them.
-#[derive(Debug, Default)]
-pub struct Staged {
-    files: Vec<(TempPath, PathBuf)>,
-    new_folders: Vec<PathBuf>,
-}
-
-impl Staged {
-    /// Writes the file under a temporary name.
-    pub fn add(&mut self, path: &Path, bytes: &[u8]) -> Result<()> {
-        self.write(path, bytes).map_err(|error| unwritable(path, &error))
-    }
-
-    fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
-        if path.is_dir() {
-            return Err(io::ErrorKind::IsADirectory.into());
-        }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let missing =
-            folder.ancestors().take_while(|folder| !folder.as_os_str().is_empty() && !folder.exists());
-        for folder in Vec::from_iter(missing).into_iter().rev() {
-            std::fs::create_dir_all(folder)?;
-            self.new_folders.push(folder.to_owned());
-        }
-        // Made by hand so that it gets the permissions of an ordinary file.
-        let create = |path: &Path| std::fs::File::create_new(path);
-        let mut file = tempfile::Builder::new().prefix(".sdf-").make_in(folder, create)?;
-        file.write_all(bytes)?;
-        file.as_file().sync_all()?;
-        self.files.push((file.into_temp_path(), path.to_owned()));
-        Ok(())
-    }
-
-    /// Puts the files in their places, in the order they were added.
-    pub fn commit(mut self) -> Result<()> {
-        for (file, path) in std::mem::take(&mut self.files) {
-            file.persist(&path).map_err(|failure| unwritable(&path, &failure.error))?;
-        }
-        self.new_folders.clear();
-        Ok(())
-    }
-}
-
-impl Drop for Staged {
-    fn drop(&mut self) {
-        self.files.clear();
-        for folder in self.new_folders.iter().rev() {
-            // This fails, rightly, if something else has put a file there.
-            let _ = std::fs::remove_dir(folder);
-        }
     }
 }
 
@@ -109,4 +81,24 @@ pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Error {
 /// The path that a file refers to as `reference`, which may use either kind of slash.
 pub(crate) fn beside(file: &Path, reference: &str) -> PathBuf {
     file.parent().unwrap_or(Path::new("")).join(reference.replace('\\', "/"))
+}
+
+/// The path that `file` means by `written`, which may use either kind of slash and may not lead to the network.
+pub fn local_path(file: &Path, written: &str) -> Result<PathBuf> {
+    check_local(written).map(|()| beside(file, written))
+}
+
+/// Refuses a URL, and a path that Windows would open on another machine. It goes by the text on every platform.
+pub(crate) fn check_local(written: &str) -> Result<()> {
+    let path = written.trim_start().replace('\\', "/");
+    // One letter is a drive.
+    let is_scheme = |word: &str| {
+        word.len() > 1 && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "+-.".contains(letter))
+    };
+    let is_url = path.split_once(":/").is_some_and(|(word, _)| is_scheme(word));
+    if is_url || path.starts_with("//") || path.starts_with("/??/") {
+        let message = format!("`{written}` is not a local file; copy it into the project, and give its path");
+        return Err(Error::new(Code::Unsupported, message));
+    }
+    Ok(())
 }

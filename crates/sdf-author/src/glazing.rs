@@ -1,6 +1,6 @@
 //! Bakes flat glass, which is not cut until it is hit.
 
-use sdf_core::{Code, Error, Result, json};
+use sdf_core::{Code, Error, Result};
 use sdf_fracture::{Asset, Glazing};
 
 use crate::repair::{Wishes, repair};
@@ -32,17 +32,9 @@ pub(crate) fn glaze(
 
 /// The triangles of glass and those of the frame. Without `named` ones, the first sign that divides them decides.
 fn divide(source: &Source, named: &[String]) -> Result<(Vec<u32>, Vec<u32>)> {
-    let material = |triangle: u32| &source.materials[source.mesh.slots[triangle as usize] as usize];
-    let nodes = |triangle: u32| &source.nodes[source.node_of[triangle as usize] as usize];
+    source.check_names("glass", named)?;
+    let (material, nodes) = (|triangle| source.material_at(triangle), |triangle| source.nodes_at(triangle));
     let all = 0..source.mesh.triangles.len() as u32;
-    let names = || {
-        source.nodes.iter().flatten().map(String::as_str).chain(source.materials.iter().map(Material::name))
-    };
-    if let Some(unknown) = named.iter().find(|name| !names().any(|known| known == *name)) {
-        let advice = json::nearest(unknown, names())
-            .map_or_else(String::new, |name| format!("; did you mean `{name}`?"));
-        return Err(Error::value("glass", format!("there is no node or material named `{unknown}`{advice}")));
-    }
     if !named.is_empty() {
         return Ok(all.partition(|&triangle| {
             named.iter().any(|name| nodes(triangle).contains(name) || material(triangle).name() == name)
@@ -59,9 +51,10 @@ fn divide(source: &Source, named: &[String]) -> Result<(Vec<u32>, Vec<u32>)> {
         .filter(|(glass, _)| !glass.is_empty())
         .min_by_key(|(_, frame)| frame.is_empty());
     found.ok_or_else(|| {
-let some = Vec::from_iter(names().filter(|name| !name.is_empty()).take(12)).join(", ");
-Error::new(Code::Mesh, format!("no part looks like glass; name its node or material in the `glass` choice (there are: {some})"))
-})
+        let some = Vec::from_iter(source.names().filter(|name| !name.is_empty()).take(12)).join(", ");
+        let advice = format!("name its node or material in the `glass` choice (there are: {some})");
+        Error::new(Code::Mesh, format!("no part looks like glass; {advice}"))
+    })
 }
 
 fn says_glass(name: &str) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use gltf::binary::{Glb, Header};
 use sdf_core::{Pose, Vec3};
 use sdf_fracture::Mesh;
 use serde_json::{Map, Value, json};
@@ -187,8 +188,16 @@ impl GlbWriter {
 
     /// The file's bytes.
     pub fn finish(self) -> Vec<u8> {
+        self.finish_with_extras(None)
+    }
+
+    /// `extras` goes into the file's `asset`, which comes first.
+    pub(crate) fn finish_with_extras(self, extras: Option<Value>) -> Vec<u8> {
         let mut root =
             json!({ "asset": { "version": "2.0", "generator": "SDF" }, "scene": 0, "scenes": [{}] });
+        if let Some(extras) = extras {
+            root["asset"]["extras"] = extras;
+        }
         if let Some(nodes) = self.lists.get("nodes") {
             root["scenes"][0]["nodes"] = (0..nodes.len()).collect();
         }
@@ -205,21 +214,14 @@ impl GlbWriter {
                 root[name] = extensions.into_iter().collect();
             }
         }
-        let mut chunks = Vec::new();
-        if !self.binary.is_empty() {
-            root["buffers"] = json!([{ "byteLength": self.binary.len() }]);
-            chunks.push((b"BIN\0", self.binary));
+        let bin = Some(self.binary).filter(|binary| !binary.is_empty());
+        if let Some(bin) = &bin {
+            root["buffers"] = json!([{ "byteLength": bin.len() }]);
         }
-        let mut text = root.to_string().into_bytes();
-        text.resize(text.len().next_multiple_of(4), b' ');
-        chunks.insert(0, (b"JSON", text));
-        let length = 12 + chunks.iter().map(|(_, bytes)| 8 + bytes.len()).sum::<usize>();
-        let mut file = [*b"glTF", 2u32.to_le_bytes(), (length as u32).to_le_bytes()].concat();
-        for (kind, bytes) in chunks {
-            file.extend([(bytes.len() as u32).to_le_bytes(), *kind].concat());
-            file.extend(bytes);
-        }
-        file
+        // The length is worked out on writing.
+        let header = Header { magic: *b"glTF", version: 2, length: 0 };
+        let file = Glb { header, json: root.to_string().into_bytes().into(), bin: bin.map(Into::into) };
+        file.to_vec().expect("memory can always be written")
     }
 }
 

@@ -1,5 +1,9 @@
 //! From an artist's mesh to a baked asset: import, repair, presets, baking, glTF export, and setups on disk.
 //!
+//! A [`Bake`] turns a [`Source`] into a [`Baked`] asset and profile in memory, starting from a [`Preset`].
+//! A [`SetupFolder`] keeps a bake on disk and up to date, and [`Setup`] loads one for a world.
+//! Lengths are in metres, with Y up.
+//!
 //! ```
 //! use sdf_author::{Bake, Disk, Preset, Source, Vec3};
 //!
@@ -12,28 +16,42 @@
 mod bake;
 mod choices;
 mod collision;
+mod fields;
 mod files;
 mod glazing;
 mod glb;
 mod hollow;
 mod import;
+mod length;
 mod material;
+mod names;
 mod preset;
 mod repair;
 mod setup;
+mod staged;
 mod trace;
 
-pub use bake::{Bake, Baked, Stage};
-pub use choices::{Choices, FractureDensity, IntactCollision, Length, Pivot, UpAxis};
-pub use files::{Disk, Files, Staged};
-pub use glb::{GlbWriter, Keyframe};
+pub use bake::{Bake, Baked, Step};
+pub use choices::{Choices, FractureDensity, IntactCollision, Pivot, UpAxis};
+pub use files::{Disk, Files};
 pub use import::Source;
+pub use length::Length;
 pub use material::Material;
 pub use preset::Preset;
 pub use repair::{PartKind, RepairReport};
-pub use sdf_core::{Code, Error, Result, Vec3};
+pub use sdf_core::{Code, Error, Family, PhysicsMode, Profile, Result, Vec3};
 pub use sdf_fracture::{Asset, Mesh, Pattern, PieceCollision, Vertex};
 pub use setup::{
-    Action, Changes, Drift, DriftKind, Outcome, Report, Request, Setup, SetupFolder, Severity, Step, Storage,
-    find_meshes, find_setups, run_batch,
+    Action, Changes, Drift, DriftKind, DriftReport, Outcome, Setup, SetupFolder, SetupRequest, Severity,
+    Storage, find_meshes, find_setups,
+};
+
+// For SDF's own tools and faces. These are not promised.
+#[doc(hidden)]
+pub use {
+    fields::{differences, fields_of},
+    files::local_path,
+    glb::{GlbWriter, Keyframe},
+    setup::run_batch,
+    staged::Staged,
 };

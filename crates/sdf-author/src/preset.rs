@@ -4,8 +4,9 @@ use std::path::Path;
 
 use sdf_core::{Code, Error, Family, Profile, Result, json};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
+use crate::fields::{Fields, canonical, respelled};
 use crate::{Choices, Files};
 
 macro_rules! built_in {
@@ -36,14 +37,21 @@ pub struct Preset {
     layers: Vec<Value>,
     choices: Choices,
     /// The built-in preset that it is, or extends.
-    built_in: Option<String>,
+    built_in: Option<&'static str>,
+    /// What its file says, apart from how that is spelt and laid out.
+    values: Value,
 }
 
+/// A starting point for bakes: gameplay values, and a way of cutting.
 #[derive(Deserialize)]
 struct PresetFile {
+    /// The built-in preset to start from.
     extends: Option<String>,
+    /// Whose gameplay values to start from; that of `extends` if absent, or else `generic`.
     family: Option<Family>,
+    /// Profile properties that replace the family's.
     profile: Option<Value>,
+    /// Bake choices that replace the defaults. Paths are relative to this file.
     bake: Option<Value>,
 }
 
@@ -53,10 +61,15 @@ impl Preset {
         BUILT_IN.iter().map(|(name, _)| *name)
     }
 
-    /// The file of a built-in preset, to copy and change.
+    /// The file of a built-in preset.
+    #[doc(hidden)]
     pub fn built_in_text(name: &str) -> Result<&'static str> {
-        let text = BUILT_IN.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, text)| *text);
-        text.ok_or_else(|| {
+        Self::find(name).map(|(_, text)| text)
+    }
+
+    /// The name as we spell it, and the file.
+    pub(crate) fn find(name: &str) -> Result<(&'static str, &'static str)> {
+        BUILT_IN.into_iter().find(|(known, _)| json::same_name(known, name)).ok_or_else(|| {
             let advice = match json::nearest(name, Self::names()) {
                 Some(nearest) => format!("did you mean `{nearest}`?"),
                 None => format!(
@@ -68,7 +81,7 @@ impl Preset {
         })
     }
 
-    /// A built-in preset, or the preset file at this path.
+    /// A built-in preset. A name with a dot or a slash is the path of a preset file, which `files` is asked for.
     pub fn named(name: &str, files: &dyn Files) -> Result<Self> {
         if Self::is_path(name) {
             return Self::parse(name, &files.read(name.as_ref())?).map_err(|error| error.in_file(name));
@@ -77,6 +90,7 @@ impl Preset {
     }
 
     /// Whether `name` is a file's path, which a dot or a slash shows.
+    #[doc(hidden)]
     pub fn is_path(name: &str) -> bool {
         name.contains(['.', '/', '\\'])
     }
@@ -89,30 +103,40 @@ impl Preset {
             layers: Vec::new(),
             choices: Choices::default(),
             built_in: None,
+            values: Value::Null,
         }
     }
 
     fn built_in(name: &str) -> Result<Self> {
-        let preset = Self::parse(&name.to_ascii_lowercase(), Self::built_in_text(name)?.as_bytes())?;
-        Ok(Self { built_in: Some(preset.name.clone()), ..preset })
+        let (name, text) = Self::find(name)?;
+        Ok(Self { built_in: Some(name), ..Self::parse(name, text.as_bytes())? })
     }
 
     fn parse(name: &str, text: &[u8]) -> Result<Self> {
-        let file: PresetFile = json::read(&json::parse(text)?)?;
+        json::with_lines(text, |document| Self::from_file(name, json::read(&document)?))
+    }
+
+    fn from_file(name: &str, file: PresetFile) -> Result<Self> {
         let base = file
             .extends
             .map_or(Ok(Self::none()), |base| Self::built_in(&base).map_err(|error| error.at("extends")))?;
         let mut preset =
             Self { name: name.into(), family: file.family.or(base.family).or(Some(Family::Generic)), ..base };
+        let (mut choices, mut profile) = (Fields::new(), Fields::new());
         if let Some(overrides) = &file.bake {
-            preset.choices = preset
-                .choices
-                .with_overrides(overrides, Path::new(name))
-                .map_err(|error| error.at("bake"))?;
+            let overridden = preset.choices.with_overrides(overrides, Path::new(name));
+            preset.choices = overridden.map_err(|error| error.at("bake"))?;
+            choices = respelled::<Choices>(&json::read(overrides)?)?;
         }
-        file.profile.map_or(Ok(preset.clone()), |overrides| {
-            preset.with_profile(overrides).map_err(|error| error.at("profile"))
-        })
+        if let Some(overrides) = file.profile {
+            preset = preset.with_profile(overrides.clone()).map_err(|error| error.at("profile"))?;
+            profile = respelled::<Profile>(&json::read(&overrides)?)?;
+        }
+        if let Some(Value::String(interior)) = choices.get_mut("interior") {
+            *interior = interior.replace('\\', "/");
+        }
+        let values = canonical(&json!([preset.built_in, preset.family, profile, choices]));
+        Ok(Self { values, ..preset })
     }
 
     /// The same preset with the profile properties in `overrides`, a JSON object, replaced.
@@ -128,10 +152,15 @@ impl Preset {
 
     /// The name of the built-in preset that it is, or extends.
     pub(crate) fn built_in_base(&self) -> Option<&str> {
-        self.built_in.as_deref()
+        self.built_in
     }
 
-    /// Whose gameplay values it starts from.
+    /// Text that is the same for two files that say the same.
+    pub(crate) fn values(&self) -> String {
+        self.values.to_string()
+    }
+
+    /// Whose gameplay values it starts from; `None` for the class defaults.
     pub fn family(&self) -> Option<Family> {
         self.family
     }
@@ -141,7 +170,8 @@ impl Preset {
         &self.choices
     }
 
-    /// Its profile. Unless the preset sets a damage radius, that is the prop's `diagonal`, given in metres.
+    /// Its profile. Unless the preset sets a damage radius, that is the `diagonal` of the prop's box, in metres,
+    /// or the class default without one.
     pub fn profile(&self, diagonal: Option<f32>) -> Result<Profile> {
         let mut profile = self.family.map(Family::profile).unwrap_or_default();
         if let (Some(_), Some(diagonal)) = (self.family, diagonal) {

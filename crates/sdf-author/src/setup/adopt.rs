@@ -8,13 +8,13 @@ use super::fingerprint::Fingerprint;
 use super::folder::Opened;
 use super::outputs::{Outputs, Role};
 use super::recipe::keep_differences;
-use super::{Action, Outcome, Request, SetupFolder};
+use super::{Action, Outcome, SetupFolder, SetupRequest};
 
 impl SetupFolder<'_> {
     /// Gives a legacy manifest fingerprints of the files that are there now. No output is changed.
     ///
     /// Profile values that differ from the preset's are recorded as the user's, so regenerating keeps them.
-    pub fn adopt(&self, request: &Request) -> Result<Outcome> {
+    pub fn adopt(&self, request: &SetupRequest) -> Result<Outcome> {
         let mut opened = self.open(request.writes()).map_err(|error| match error.code() {
             Code::ManifestMissing => self.refusal(Code::AdoptIncomplete, error.message()),
             _ => error,

@@ -7,9 +7,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::fields::{Fields, fields_of, own_name, respelled};
 use super::manifest::Manifest;
 use super::{SetupFolder, Storage};
+use crate::fields::{Fields, fields_of, own_name, respelled};
 use crate::{Bake, Choices, Preset};
 
 /// Choices on top of a preset. A setup's manifest records them, so they survive regeneration.
@@ -37,14 +37,14 @@ impl Changes {
         Self { preset: Some(name.into()), ..self }
     }
 
-    /// Sets a field of [`Choices`].
+    /// Sets a field of [`Choices`]. A bad name or value is an error when the changes are used.
     #[must_use]
     pub fn choice(mut self, field: &str, value: impl Into<Value>) -> Self {
         self.choices.push((field.into(), value.into()));
         self
     }
 
-    /// Sets a property of the profile, or the field of [`Choices`] that has exactly this name.
+    /// Sets a property of the profile, or the field of [`Choices`] that has this name.
     #[must_use]
     pub fn set(mut self, field: &str, value: impl Into<Value>) -> Self {
         if is_choice(field) {
@@ -69,16 +69,17 @@ impl Changes {
 
     /// Whether the user has spoken of what the intact prop collides as, and so expects that to change.
     pub(super) fn concern_collision(&self) -> bool {
-        let chosen = self.choices.iter().filter_map(|(field, _)| own_name::<Choices>(field).ok());
+        let chosen = self.choices.iter().map(|(field, _)| field).chain(&self.unset);
         self.source.is_some()
-            || chosen.chain(self.unset.clone()).any(|field| {
+            || chosen.filter_map(|field| own_name::<Choices>(field).ok()).any(|field| {
                 matches!(field.as_str(), "physics" | "generate_collision" | "collision" | "node")
             })
     }
 }
 
 fn is_choice(field: &str) -> bool {
-    fields_of(&Choices::default()).contains_key(field.split_once('.').map_or(field, |(outer, _)| outer))
+    let outer = field.split_once('.').map_or(field, |(outer, _)| outer);
+    fields_of(&Choices::default()).keys().any(|name| json::same_name(name, outer))
 }
 
 /// Our own spelling of either, or an error that suggests the nearest of both.
@@ -106,6 +107,8 @@ fn merge<T: Default + Serialize + DeserializeOwned>(
                 else {
                     return Err(Error::value(&name, format!("has no field `{inner}`; set it as a whole")));
                 };
+                // The keys of `parts` are the mesh's names, in which case counts.
+                whole.retain(|known, _| name == "parts" || !json::same_name(known, inner));
                 whole.insert(inner.into(), value.clone());
                 whole.into()
             }
@@ -153,7 +156,8 @@ impl SetupFolder<'_> {
         }
         merge(&mut manifest.profile, &changes.values, &plain_profile)?;
         merge(&mut manifest.choices, &changes.choices, &plain.choices)?;
-        let chose_interior = changes.choices.iter().any(|(field, _)| field.eq_ignore_ascii_case("interior"));
+        manifest.sort();
+        let chose_interior = changes.choices.iter().any(|(field, _)| json::same_name(field, "interior"));
         if let Some(path) = manifest.interior_file().filter(|_| chose_interior) {
             manifest.choices["interior"] = self.relative(Path::new(path))?.into();
         }

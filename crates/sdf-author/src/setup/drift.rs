@@ -6,7 +6,7 @@ use sdf_core::{Code, Error, Result};
 use serde::{Serialize, Serializer};
 
 /// What differs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DriftKind {
@@ -39,6 +39,7 @@ pub enum DriftKind {
 /// How much a drift matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Severity {
     /// The setup works, but is not what a bake would make now.
     Warning,
@@ -120,10 +121,10 @@ pub(super) fn refuse_blocked(drift: &[Drift], codes: &[Code]) -> Result<()> {
     codes.iter().find_map(blocker).map_or(Ok(()), Err)
 }
 
-/// What validation found.
+/// What [`SetupFolder::validate`](crate::SetupFolder::validate) found.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct Report {
+pub struct DriftReport {
     /// No drift is an error.
     pub valid: bool,
     /// There is some drift.
@@ -132,7 +133,7 @@ pub struct Report {
     pub manual_output_changes: bool,
     /// Nothing that validation can see stands in the way of regenerating, given the consents.
     pub can_regenerate: bool,
-    /// Regenerating also needs [`Request::replace_edits`](crate::Request::replace_edits).
+    /// Regenerating also needs [`SetupRequest::replace_edits`](crate::SetupRequest::replace_edits).
     pub needs_second_consent: bool,
     /// Every difference: the manifest's, the inputs', the outputs', then unsaved changes.
     pub drift: Vec<Drift>,
@@ -140,7 +141,7 @@ pub struct Report {
     pub warnings: Vec<String>,
 }
 
-impl Report {
+impl DriftReport {
     pub(super) fn new(drift: Vec<Drift>, warnings: Vec<String>) -> Self {
         let edited = drift.iter().any(|drift| drift.effect == Effect::Edit);
         Self {

@@ -16,9 +16,12 @@ use crate::Files;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Fingerprint {
+    /// Where it was.
     pub path: String,
+    /// In bytes, with Unix line ends.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub size: Option<u64>,
+    /// The hash of those bytes, in hex.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub blake3: Option<String>,
 }

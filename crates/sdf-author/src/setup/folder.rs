@@ -10,8 +10,8 @@ use super::disk::{self, Contents, Lock, Storage, exists, read_if_there};
 use super::fingerprint::Fingerprint;
 use super::manifest::{MANIFEST, Manifest};
 use super::outputs::Role;
-use super::{Action, Outcome, Step};
-use crate::Preset;
+use super::{Action, Outcome};
+use crate::{Preset, Step};
 
 /// A reader waits this often, this long, for a writer to finish renaming.
 const WAITS: (u32, Duration) = (250, Duration::from_millis(20));
@@ -22,21 +22,27 @@ const RECOVERED: &str = "an interrupted write was undone first";
 /// Every call first undoes an interrupted write. One that fails leaves the setup as it was.
 ///
 /// ```no_run
-/// use sdf_author::{Changes, Disk, Request, SetupFolder};
+/// use sdf_author::{Changes, Disk, SetupRequest, SetupFolder};
 ///
 /// let pot = SetupFolder::new("baked/pot", &Disk);
-/// pot.bake(&Changes::default().source("art/pot.glb").preset("ceramic"), &Request::default())?;
-/// pot.modify(&Changes::default().choice("pieces", 40).set("max_health", 25), &Request::confirmed())?;
+/// pot.bake(&Changes::default().source("art/pot.glb").preset("ceramic"), &SetupRequest::default())?;
+/// pot.modify(&Changes::default().choice("pieces", 40).set("max_health", 25), &SetupRequest::confirmed())?;
 /// if pot.validate(&[])?.has_drift {
-///     pot.regenerate(&Request::confirmed())?;
+///     pot.regenerate(&SetupRequest::confirmed())?;
 /// }
-/// pot.restore(None, &Request::confirmed())?;
+/// pot.restore(None, &SetupRequest::confirmed())?;
 /// # Ok::<(), sdf_author::Error>(())
 /// ```
 pub struct SetupFolder<'a> {
     pub(super) storage: &'a dyn Storage,
     pub(super) path: PathBuf,
     pub(super) progress: &'a dyn Fn(Step),
+}
+
+impl std::fmt::Debug for SetupFolder<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("SetupFolder").field("path", &self.path).finish_non_exhaustive()
+    }
 }
 
 /// A setup as it was found.
@@ -65,7 +71,7 @@ impl Access<'_> {
 }
 
 impl<'a> SetupFolder<'a> {
-    /// The folder need not exist yet.
+    /// Names a setup, and reads nothing. The folder need not exist yet.
     pub fn new(path: impl Into<PathBuf>, storage: &'a dyn Storage) -> Self {
         let path = Some(path.into()).filter(|path| path != Path::new("")).unwrap_or_else(|| ".".into());
         Self { storage, path, progress: &|_| {} }
@@ -75,6 +81,11 @@ impl<'a> SetupFolder<'a> {
     #[must_use]
     pub fn with_progress(self, progress: &'a dyn Fn(Step)) -> Self {
         Self { progress, ..self }
+    }
+
+    /// The folder, as it was given.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub(super) fn manifest_path(&self) -> PathBuf {
@@ -176,26 +187,35 @@ impl<'a> SetupFolder<'a> {
             checked.map_err(|error| error.at(json::name_of(role)).at("outputs"))?;
         }
         if let Some(prints) = manifest.fingerprints.clone() {
-            manifest.source = self.follow(&manifest.source, &prints.source)?;
+            let bytes_of = |path: &Path| self.storage.bytes(path).ok();
+            let values_of = |path: &Path| {
+                Preset::named(&path.to_string_lossy(), self.storage).ok().map(|preset| preset.values().into())
+            };
+            manifest.source = self.follow(&manifest.source, &prints.source, bytes_of)?;
             if let (true, Some(print)) = (Preset::is_path(&manifest.preset), prints.preset.first()) {
-                manifest.preset = self.follow(&manifest.preset, print)?;
+                manifest.preset = self.follow(&manifest.preset, print, values_of)?;
             }
             if let (Some(interior), Some(print)) = (manifest.interior_file(), &prints.interior) {
-                manifest.choices["interior"] = self.follow(interior, print)?.into();
+                manifest.choices["interior"] = self.follow(interior, print, bytes_of)?.into();
             }
         }
         Ok(manifest)
     }
 
     /// Finds an input again after the setup alone was moved up or down the tree: only the count of `..` is wrong.
-    fn follow(&self, written: &str, print: &Fingerprint) -> Result<String> {
+    fn follow(
+        &self,
+        written: &str,
+        print: &Fingerprint,
+        measure: impl Fn(&Path) -> Option<Vec<u8>>,
+    ) -> Result<String> {
         if exists(self.storage, &self.resolve(written)?)? {
             return Ok(written.into());
         }
         let depth = std::path::absolute(&self.path).map_or(0, |path| path.components().count());
         let tail = written.trim_start_matches("../");
         for candidate in (1..depth).map(|up| "../".repeat(up) + tail) {
-            let bytes = self.storage.bytes(&self.path.join(&candidate)).ok();
+            let bytes = measure(&self.path.join(&candidate));
             if bytes.is_some() && print.matches(bytes.as_deref()) {
                 return Ok(candidate);
             }

@@ -6,11 +6,11 @@ use super::disk::{Contents, exists};
 use super::folder::Opened;
 use super::manifest::MANIFEST;
 use super::outputs::{Role, outputs_of};
-use super::{Action, Changes, Outcome, Request, SetupFolder};
+use super::{Action, Changes, Outcome, SetupFolder, SetupRequest};
 
 impl SetupFolder<'_> {
     /// Makes a new setup. `changes` must name a source and a preset. It never replaces a file.
-    pub fn bake(&self, changes: &Changes, request: &Request) -> Result<Outcome> {
+    pub fn bake(&self, changes: &Changes, request: &SetupRequest) -> Result<Outcome> {
         let source = changes
             .source
             .as_ref()
@@ -54,7 +54,7 @@ impl SetupFolder<'_> {
         if self.recipe(&asked, None)?.is_window() {
             asked.physics.mode = opened.manifest.physics.mode;
         }
-        Ok(if !asked.is_written_in(&opened.manifest.to_bytes()) {
+        Ok(if !asked.says_the_same(&opened.manifest) {
             Some(
                 ", with another source or other choices; use `sdf modify` to change them, or `sdf regenerate` to keep them",
             )

@@ -32,7 +32,8 @@ impl Setup {
         })
     }
 
-    /// What the asset's material slots look like, from `fragments.glb`. Those that are not there are grey.
+    /// What the asset's material slots look like, from `fragments.glb` in the folder that it was read from.
+    /// Those that are not there are grey.
     pub fn materials(&self, folder: &Path, files: &dyn Files) -> Vec<Material> {
         let files = Settled::new(files, folder);
         let [fragments] = locate([Role::Fragments], folder, &files);

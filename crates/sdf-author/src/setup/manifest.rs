@@ -6,10 +6,11 @@ use sdf_core::{Code, Error, Family, PhysicsMode, Profile, Result, json};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::fields::{Fields, canonical, differences, fields_of, pretty, respelled};
 use super::fingerprint::Fingerprint;
 use super::outputs::Role;
-use crate::Choices;
+use crate::fields::{Fields, canonical, differences, fields_of, pretty, respelled};
+use crate::files::check_local;
+use crate::{Choices, Preset, RepairReport};
 
 pub const MANIFEST: &str = "manifest.json";
 const FORMAT: u32 = 2;
@@ -27,23 +28,29 @@ pub const KEYS: [&str; 10] = [
     "last_backup",
 ];
 
-/// Paths are relative to the setup's folder.
+/// What a setup is made from, and what it owns. Paths are relative to the setup's folder.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Manifest {
+    /// The path of the mesh.
     pub source: String,
-    /// A built-in name or a path.
+    /// The name of a built-in preset, or the path of a preset file.
     pub preset: String,
     /// The bake choices that the user set. The others follow the preset.
     pub choices: Fields,
     /// The profile values that the user set.
     pub profile: Fields,
+    /// Whether the prop simulates.
     pub physics: Policy,
+    /// Where each output is, inside the folder.
     pub outputs: BTreeMap<Role, String>,
+    /// A record of the last bake. SDF writes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub baked: Option<Record>,
+    /// What the inputs and outputs held then. SDF writes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fingerprints: Option<Fingerprints>,
+    /// What `sdf restore` goes back to. SDF writes it.
     pub last_backup: Option<String>,
     #[serde(skip)]
     pub metadata: Fields,
@@ -52,8 +59,9 @@ pub struct Manifest {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Policy {
-    /// `None` where no policy was recorded, and the published profile decides.
+    /// The physics mode. Without one, the published profile decides.
     pub mode: Option<PhysicsMode>,
+    /// Whether a prop that must simulate may be given hulls.
     pub generate_collision: bool,
 }
 
@@ -67,11 +75,13 @@ impl Default for Policy {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Record {
+    /// The preset's family.
     pub family: Option<Family>,
     /// Every choice.
     pub choices: Fields,
     /// Where the profile differed from the class defaults.
     pub profile: Fields,
+    /// What repair changed.
     pub repairs: Fields,
 }
 
@@ -88,15 +98,17 @@ impl Record {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Fingerprints {
+    /// The mesh.
     pub source: Fingerprint,
     /// Buffers, material libraries and textures, by their paths from the source's folder.
     pub side_files: Vec<Fingerprint>,
-    /// The preset, then the built-in one that it extends.
+    /// The preset, then the built-in one that it extends. A preset file is measured by its values.
     pub preset: Vec<Fingerprint>,
     /// The interior texture, if there is one.
     pub interior: Option<Fingerprint>,
-    /// From [`Manifest::hash_of_choices`].
+    /// A hash of the user's choices and profile values.
     pub choices: String,
+    /// The files that the setup owns.
     pub outputs: BTreeMap<Role, Fingerprint>,
 }
 
@@ -110,11 +122,12 @@ impl Manifest {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self> {
-        Self::read(bytes).map_err(|error| match error.code() {
+        json::with_lines(bytes, Self::read).map_err(|error| match error.code() {
             Code::ManifestNewer => error,
             _ => {
+                let line = error.line().map_or_else(String::new, |line| format!("line {line}: "));
                 let message = format!(
-                    "{} (put the manifest right, or take it from version control or a backup)",
+                    "{line}{} (put the manifest right, or take it from version control or a backup)",
                     error.message()
                 );
                 Error::new(Code::ManifestDamaged, message).at(error.place())
@@ -122,10 +135,11 @@ impl Manifest {
         })
     }
 
-    fn read(bytes: &[u8]) -> Result<Self> {
-        let Value::Object(mut fields) = json::parse(bytes)? else {
+    fn read(document: Value) -> Result<Self> {
+        let Value::Object(fields) = document else {
             return Err(Error::new(Code::Syntax, "expected a JSON object"));
         };
+        let mut fields = with_names(fields, &KEYS)?;
         let format: Option<u64> = json::read(&fields.shift_remove("format").unwrap_or_default())
             .map_err(|error| error.at("format"))?;
         if let Some(format) = format.filter(|format| *format > FORMAT.into()) {
@@ -145,6 +159,15 @@ impl Manifest {
         if let Some(Value::Object(outputs)) = ours.get_mut("outputs") {
             outputs.retain(|_, path| !path.is_null());
         }
+        let roles = Role::ALL.map(|role| json::name_of(&role));
+        for place in ["outputs", "fingerprints.outputs"] {
+            let by_role = place.split('.').try_fold(&mut ours, |fields, name| {
+                fields.iter_mut().find(|(key, _)| json::same_name(key, name))?.1.as_object_mut()
+            });
+            if let Some(by_role) = by_role {
+                *by_role = with_names(std::mem::take(by_role), &roles)?;
+            }
+        }
         let mut manifest = Self { metadata, ..json::read(&ours.into())? };
         if manifest.source.is_empty() {
             return Err(Error::value("source", "must be the path of the mesh, from the setup's folder"));
@@ -157,13 +180,50 @@ impl Manifest {
         }
         manifest.choices = respelled::<Choices>(&manifest.choices).map_err(|error| error.at("choices"))?;
         manifest.profile = respelled::<Profile>(&manifest.profile).map_err(|error| error.at("profile"))?;
+        manifest.sort();
         manifest.gather_policy()?;
+        manifest.tidy_inputs()?;
+        if let Some(record) = &mut manifest.baked {
+            // A record from another release may have fields that this one does not know.
+            record.choices = respelled::<Choices>(&record.choices).unwrap_or_else(|_| record.choices.clone());
+            record.profile = respelled::<Profile>(&record.profile).unwrap_or_else(|_| record.profile.clone());
+            record.repairs =
+                respelled::<RepairReport>(&record.repairs).unwrap_or_else(|_| record.repairs.clone());
+        }
         manifest.fingerprints.take_if(|prints| {
             Role::REQUIRED
                 .iter()
                 .any(|role| prints.outputs.get(role).is_none_or(|print| print.blake3.is_none()))
         });
         Ok(manifest)
+    }
+
+    /// Puts the user's values in order of name, so that the order in which they were set leaves no trace.
+    pub fn sort(&mut self) {
+        self.choices.sort_keys();
+        self.profile.sort_keys();
+    }
+
+    /// Writes the names of the inputs as we do, and refuses any that is on the network.
+    fn tidy_inputs(&mut self) -> Result<()> {
+        if let Ok((name, _)) = Preset::find(&self.preset) {
+            self.preset = name.into();
+        }
+        let mut paths = vec![("source", &mut self.source), ("preset", &mut self.preset)];
+        if let Some(Value::String(interior)) = self.choices.get_mut("interior") {
+            paths.push(("choices.interior", interior));
+        }
+        if let Some(Fingerprints { source, side_files, preset, interior, outputs, .. }) =
+            &mut self.fingerprints
+        {
+            let prints = side_files.iter_mut().chain(preset).chain(interior).chain(outputs.values_mut());
+            paths.extend(prints.chain([source]).map(|print| ("fingerprints", &mut print.path)));
+        }
+        for (place, path) in paths {
+            check_local(path).map_err(|error| error.at(place))?;
+            *path = path.replace('\\', "/");
+        }
+        Ok(())
     }
 
     /// Moves what the choices and profile values say of physics into the policy, its one home.
@@ -189,9 +249,13 @@ impl Manifest {
         pretty(&self.to_fields())
     }
 
-    /// Whether the file says just this, however it is laid out.
+    pub fn says_the_same(&self, other: &Self) -> bool {
+        canonical(&self.to_fields().into()) == canonical(&other.to_fields().into())
+    }
+
+    /// Whether the file says just this, however it is spelt and laid out.
     pub fn is_written_in(&self, bytes: &[u8]) -> bool {
-        json::parse(bytes).is_ok_and(|written| canonical(&written) == canonical(&self.to_fields().into()))
+        Self::parse(bytes).is_ok_and(|written| self.says_the_same(&written))
     }
 
     /// The path of an output, or the one that it would get.
@@ -212,6 +276,21 @@ impl Manifest {
         }
         blake3::hash(canonical(&json!([choices, self.profile])).to_string().as_bytes()).to_string()
     }
+}
+
+/// The fields, with each key that spells one of `names` spelt as that is.
+fn with_names(fields: Fields, names: &[impl AsRef<str>]) -> Result<Fields> {
+    let mut renamed = Fields::new();
+    for (key, value) in fields {
+        let name = names.iter().map(AsRef::as_ref).find(|name| json::same_name(name, &key)).unwrap_or(&key);
+        if renamed.insert(name.into(), value).is_some() {
+            return Err(Error::new(
+                Code::Syntax,
+                format!("`{key}` is written twice, in two spellings; remove one"),
+            ));
+        }
+    }
+    Ok(renamed)
 }
 
 /// Whether an `interior` choice is a path and not a colour.

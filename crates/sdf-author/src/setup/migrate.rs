@@ -6,18 +6,18 @@ use sdf_physics::dop26;
 use serde_json::Value;
 
 use super::drift::refuse_blocked;
-use super::fields::{Fields, differences, own_name, pretty};
 use super::folder::Opened;
 use super::manifest::Manifest;
 use super::outputs::{Outputs, Role, hulls_glb};
 use super::recipe::{HULL_GENERATED, WINDOW_IS_STATIC, fall_damage_of};
-use super::{Action, Outcome, Request, SetupFolder};
+use super::{Action, Outcome, SetupFolder, SetupRequest};
+use crate::fields::{Fields, differences, own_name, pretty};
 
 impl SetupFolder<'_> {
     /// Makes a setup simulate if its physics is `keep_existing` or was never recorded. A dry run only verifies.
     ///
     /// Its pieces are not touched, and whatever had drifted still shows as drift.
-    pub fn migrate(&self, request: &Request) -> Result<Outcome> {
+    pub fn migrate(&self, request: &SetupRequest) -> Result<Outcome> {
         let opened = self.open(!request.dry_run)?;
         let mut outcome = opened.access.outcome(Action::Migrated);
         outcome.drift = self.drift(&opened, &request.unsaved)?;
@@ -88,7 +88,7 @@ impl SetupFolder<'_> {
                 .into_iter()
                 .filter(|(name, value)| intended.get(name) != Some(value));
             manifest.profile.extend(custom);
-            manifest.profile.sort_keys();
+            manifest.sort();
         }
         Ok(differences(published, &profile))
     }

@@ -7,7 +7,9 @@ use super::drift::{Effect, refuse_blocked};
 use super::fingerprint::Fingerprint;
 use super::manifest::{MANIFEST, Manifest};
 use super::outputs::{Outputs, Role};
-use super::{Action, Drift, Outcome, SetupFolder, Step};
+use super::{Action, Drift, Outcome, SetupFolder};
+use crate::Step;
+use crate::fields::has_comments;
 
 impl Manifest {
     /// Claims the output with these bytes.
@@ -41,8 +43,7 @@ impl SetupFolder<'_> {
         let mut after = Contents::new();
         for (role, path) in &manifest.outputs {
             let old = before.get(path);
-            // A file that differs only in its line ends is left alone.
-            let differs = |new: &Vec<u8>| !Fingerprint::of("", old.map(Vec::as_slice)).matches(Some(new));
+            let differs = |new: &Vec<u8>| old.is_none_or(|old| !role.says_the_same(old, new));
             let new = outputs.remove(role).filter(differs);
             if let Some(Err(error)) = new.as_ref().map(|new| role.check(new)) {
                 return Err(self.unsound(&format!("the new {path} cannot be loaded ({error})")));
@@ -94,6 +95,17 @@ impl SetupFolder<'_> {
         (outcome.written, outcome.removed) =
             transaction.changed().into_iter().map(String::from).partition(|path| after.contains_key(path));
         outcome.backup = backup.map(|backup| self.path.join(Backup::path(&backup.name)));
+        let is_commented =
+            |files: &Contents, path: &str| files.get(path).is_some_and(|bytes| has_comments(bytes));
+        for path in
+            outcome.written.iter().filter(|path| is_commented(before, path) && !is_commented(after, path))
+        {
+            let kept = outcome.backup.as_deref().unwrap_or(folder).join(path);
+            outcome.warnings.push(format!(
+                "{path} was written without its comments, which are kept in {}",
+                kept.display()
+            ));
+        }
         Ok(())
     }
 

@@ -6,11 +6,11 @@ use sdf_core::{Error, Family, PhysicsMode, Profile, Result};
 use sdf_fracture::Asset;
 
 use super::disk::relative;
-use super::fields::{Fields, differences, fields_of};
 use super::fingerprint::{Fingerprint, Recorder};
 use super::manifest::{Fingerprints, Manifest, Record, is_file};
-use super::{Outcome, SetupFolder, Step};
-use crate::{Bake, Baked, Preset, Source};
+use super::{Outcome, SetupFolder};
+use crate::fields::{Fields, differences, fields_of};
+use crate::{Bake, Baked, Preset, Source, Step};
 
 pub const FALL_DAMAGE: [&str; 4] =
     ["enable_fall_damage", "minimum_fall_height_cm", "fall_damage_per_meter", "fall_destruction_power"];
@@ -66,7 +66,7 @@ pub fn keep_differences(
         manifest.physics.mode = Some(edited.physics_mode);
     }
     manifest.profile.extend(kept);
-    manifest.profile.sort_keys();
+    manifest.sort();
 }
 
 impl SetupFolder<'_> {
@@ -86,13 +86,11 @@ impl SetupFolder<'_> {
                 "is missing; name one that `sdf preset` lists, or a preset file",
             ));
         }
-        let recorder = Recorder::new(self.storage);
-        let preset = Preset::named(&self.preset_path(manifest)?.to_string_lossy(), &recorder);
-        let file = recorder
-            .finish()?
-            .into_iter()
-            .map(|(_, print)| Fingerprint { path: manifest.preset.clone(), ..print });
-        let (preset, mut prints) = (preset?, Vec::from_iter(file));
+        let preset = Preset::named(&self.preset_path(manifest)?.to_string_lossy(), self.storage)?;
+        let mut prints = Vec::new();
+        if Preset::is_path(&manifest.preset) {
+            prints.push(Fingerprint::of(&manifest.preset, Some(preset.values().as_bytes())));
+        }
         if let Some(name) = preset.built_in_base() {
             prints.push(Fingerprint::of(name, Some(Preset::built_in_text(name)?.as_bytes())));
         }
@@ -130,8 +128,7 @@ impl SetupFolder<'_> {
         (self.progress)(Step::Read);
         let (source, prints) = self.read_source(manifest, recipe, path)?;
         let (source, interior) = (source?, Recorder::new(self.storage));
-        let baked =
-            recipe.bake.run_with_progress(&source, &interior, &|stage| (self.progress)(Step::Bake(stage)));
+        let baked = recipe.bake.run_with_progress(&source, &interior, self.progress);
         let interior = interior.finish()?.into_iter().next();
         let mut baked = baked.map_err(|error| error.in_file(path.display()))?;
         baked.profile = recipe.with_user_values(&baked.profile)?;

@@ -5,28 +5,28 @@ use std::collections::BTreeSet;
 use sdf_core::{Code, DestructionMode, Error, PhysicsMode, Profile, Result, json};
 
 use super::drift::{Effect, refuse_blocked};
-use super::fields::{differences, fields_of, pretty};
 use super::folder::Opened;
 use super::manifest::{MANIFEST, Manifest};
 use super::outputs::{Outputs, Role, outputs_of};
 use super::recipe::{Recipe, keep_differences};
-use super::{Action, Changes, Drift, DriftKind, Outcome, Request, SetupFolder};
+use super::{Action, Changes, Drift, DriftKind, Outcome, SetupFolder, SetupRequest};
+use crate::fields::{differences, fields_of, pretty};
 
 /// The profile's properties that a bake looks at.
 const SHAPE_GEOMETRY: [&str; 3] = ["physics_mode", "destruction_mode", "glass_settings"];
 
 impl SetupFolder<'_> {
     /// Bakes the setup again from its manifest. Only the files that come out different are written.
-    pub fn regenerate(&self, request: &Request) -> Result<Outcome> {
+    pub fn regenerate(&self, request: &SetupRequest) -> Result<Outcome> {
         self.rebuild(None, request)
     }
 
     /// Records new choices in the manifest, and regenerates with them.
-    pub fn modify(&self, changes: &Changes, request: &Request) -> Result<Outcome> {
+    pub fn modify(&self, changes: &Changes, request: &SetupRequest) -> Result<Outcome> {
         self.rebuild(Some(changes), request)
     }
 
-    fn rebuild(&self, changes: Option<&Changes>, request: &Request) -> Result<Outcome> {
+    fn rebuild(&self, changes: Option<&Changes>, request: &SetupRequest) -> Result<Outcome> {
         let opened = self.open(request.writes())?;
         let mut outcome =
             opened.access.outcome(if changes.is_some() { Action::Modified } else { Action::Regenerated });
@@ -58,7 +58,7 @@ impl SetupFolder<'_> {
         let recipe = recipe.map_err(|error| {
             if changes.is_some() { error } else { error.in_file(self.manifest_path().display()) }
         })?;
-        let is_current = outcome.drift.is_empty() && manifest.is_written_in(&opened.manifest.to_bytes());
+        let is_current = outcome.drift.is_empty() && manifest.says_the_same(&opened.manifest);
         // The manifest of a setup that was moved still has to learn its new paths.
         if is_current && request.skip_current && manifest.is_written_in(&opened.files[MANIFEST]) {
             return Ok(Outcome { action: Action::Current, ..outcome });
@@ -88,7 +88,7 @@ impl SetupFolder<'_> {
         self.publish(&opened.files, manifest, outputs, &[], &mut outcome).map(|()| outcome)
     }
 
-    fn check_consent(&self, drift: &[Drift], request: &Request) -> Result<()> {
+    fn check_consent(&self, drift: &[Drift], request: &SetupRequest) -> Result<()> {
         if request.lacks_confirmation() {
             let kinds = BTreeSet::from_iter(drift.iter().map(|drift| json::name_of(&drift.kind)));
             let found = if kinds.is_empty() { "none".into() } else { Vec::from_iter(kinds).join(", ") };

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::Drift;
-use crate::{Baked, Stage};
+use crate::Baked;
 
 /// The consents and options of a change to a setup. The default consents to nothing.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct Request {
+pub struct SetupRequest {
     /// The user has agreed to the change. Baking and migrating do not ask for it.
     pub confirmed: bool,
     /// The second consent: outputs that were edited by hand may be replaced.
@@ -27,7 +27,7 @@ pub struct Request {
     pub unsaved: Vec<PathBuf>,
 }
 
-impl Request {
+impl SetupRequest {
     /// With the first consent, and nothing else.
     pub fn confirmed() -> Self {
         Self { confirmed: true, ..Self::default() }
@@ -42,20 +42,8 @@ impl Request {
     }
 }
 
-/// The long steps of building a setup, in order.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Step {
-    /// Reading the source.
-    Read,
-    /// A stage of the bake.
-    Bake(Stage),
-    /// Writing the files.
-    Write,
-}
-
 /// What was done to a setup, or in a dry run would be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Action {

@@ -5,7 +5,7 @@ use sdf_core::{Code, Error, Result};
 use super::disk::{Backup, Contents, backup_names, check_inside, read_if_there};
 use super::drift::refuse_blocked;
 use super::manifest::MANIFEST;
-use super::{Action, Outcome, Request, SetupFolder};
+use super::{Action, Outcome, SetupFolder, SetupRequest};
 
 impl SetupFolder<'_> {
     /// The names of the setup's backups, oldest first. It keeps ten.
@@ -16,7 +16,7 @@ impl SetupFolder<'_> {
     /// Puts back the backup of this name or number, or else the manifest's last. What it replaces is backed up.
     ///
     /// A named backup can be restored even where the manifest is missing or damaged.
-    pub fn restore(&self, backup: Option<&str>, request: &Request) -> Result<Outcome> {
+    pub fn restore(&self, backup: Option<&str>, request: &SetupRequest) -> Result<Outcome> {
         let access = self.enter(request.writes())?;
         let opened = match self.read() {
             Err(error)

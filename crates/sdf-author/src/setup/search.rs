@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use sdf_core::{Code, Error, Result, json};
+use serde_json::Value;
 
 use super::Storage;
 use super::disk::is_disturbed;
@@ -47,12 +48,8 @@ pub fn find_meshes(inputs: &[PathBuf], out: &Path, storage: &dyn Storage) -> Vec
         if storage.list(input).is_err()
             && (is_mesh(input) || storage.bytes(input).is_ok() || inputs.len() == 1)
         {
-            let folder = if inputs.len() == 1 {
-                out.to_owned()
-            } else {
-                out.join(input.file_stem().unwrap_or_default())
-            };
-            jobs.push((input.clone(), Ok(folder)));
+            let folder = if inputs.len() == 1 { Ok(out.to_owned()) } else { folder_named_after(input, out) };
+            jobs.push((input.clone(), folder));
             continue;
         }
         let first = jobs.len();
@@ -74,6 +71,15 @@ pub fn find_meshes(inputs: &[PathBuf], out: &Path, storage: &dyn Storage) -> Vec
     jobs.retain(|(mesh, _)| seen.insert(mesh.clone()));
     refuse_shared_folders(&mut jobs);
     jobs
+}
+
+/// The stem of `...glb` would lead out of `out`, and a hidden folder would never be found again.
+fn folder_named_after(mesh: &Path, out: &Path) -> Result<PathBuf> {
+    let stem = mesh.file_stem().filter(|stem| !stem.as_encoded_bytes().starts_with(b"."));
+    stem.map(|stem| out.join(stem)).ok_or_else(|| {
+        let message = "no folder can be named after it, since its name starts with a dot; rename it";
+        Error::new(Code::Value, message).in_file(mesh.display())
+    })
 }
 
 /// Most artists' disks ignore case.
@@ -112,7 +118,8 @@ fn is_setup(storage: &dyn Storage, folder: &Path, listing: &Listing) -> bool {
     let has = |name: &str| listing.iter().any(|(path, _)| path.ends_with(name));
     let is_ours = || {
         let manifest = storage.bytes(&folder.join(MANIFEST)).ok().and_then(|bytes| json::parse(&bytes).ok());
-        manifest.is_some_and(|manifest| manifest["source"].is_string() && manifest["preset"].is_string())
+        let names = |manifest: &Value, key| json::field(manifest, key).is_some_and(Value::is_string);
+        manifest.is_some_and(|manifest| names(&manifest, "source") && names(&manifest, "preset"))
     };
     let outputs = [Role::Asset, Role::Fragments].map(|role| has(role.usual_path()));
     outputs == [true; 2]

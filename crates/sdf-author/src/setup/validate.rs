@@ -2,23 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use sdf_core::{Code, Result, json};
+use sdf_core::{Code, Profile, Result, json};
 
-use super::disk::{exists, read_if_there, resolve, same_place};
+use super::disk::read_if_there;
 use super::drift::Effect;
-use super::fields::{canonical, fields_of};
 use super::folder::Opened;
-use super::manifest::{Fingerprints, KEYS, MANIFEST, Manifest};
+use super::manifest::{KEYS, Manifest};
 use super::outputs::Role;
 use super::recipe::Recipe;
-use super::{Drift, DriftKind, Report, SetupFolder};
-use crate::Preset;
+use super::{Drift, DriftKind, DriftReport, SetupFolder};
+use crate::fields::{canonical, fields_of};
 
 const REGENERATE: &str = "run `sdf regenerate` to bring the setup up to date";
 
 impl SetupFolder<'_> {
     /// Reports every difference from what the manifest recorded. `unsaved` names an editor's dirty files.
-    pub fn validate(&self, unsaved: &[PathBuf]) -> Result<Report> {
+    pub fn validate(&self, unsaved: &[PathBuf]) -> Result<DriftReport> {
         let opened = self.open(false)?;
         let mut warnings = opened.access.warnings();
         for key in opened.manifest.metadata.keys() {
@@ -28,7 +27,7 @@ impl SetupFolder<'_> {
                     .push(format!("the manifest's `{key}` is kept as your own data; did you mean `{ours}`?"));
             }
         }
-        Ok(Report::new(self.drift(&opened, unsaved)?, warnings))
+        Ok(DriftReport::new(self.drift(&opened, unsaved)?, warnings))
     }
 
     pub(super) fn drift(&self, opened: &Opened, unsaved: &[PathBuf]) -> Result<Vec<Drift>> {
@@ -85,11 +84,6 @@ impl SetupFolder<'_> {
             }
         }
         Ok(drift)
-    }
-
-    fn side_files(&self, source: &Path, prints: &Fingerprints) -> Result<Vec<PathBuf>> {
-        let beside = source.parent().unwrap_or(source);
-        prints.side_files.iter().map(|print| resolve(self.storage, beside, &print.path)).collect()
     }
 
     /// Of the preset, the interior texture and the manifest's own choices.
@@ -160,52 +154,6 @@ impl SetupFolder<'_> {
         Ok(drift)
     }
 
-    /// Every file that a bake reads.
-    fn inputs(&self, manifest: &Manifest) -> Result<Vec<PathBuf>> {
-        let mut inputs = vec![self.resolve(&manifest.source)?];
-        if let Some(prints) = &manifest.fingerprints {
-            inputs.extend(self.side_files(&inputs[0], prints)?);
-        }
-        if Preset::is_path(&manifest.preset) {
-            inputs.push(self.preset_path(manifest)?);
-        }
-        let baked_interior = manifest.fingerprints.as_ref().and_then(|prints| prints.interior.as_ref());
-        if let Some(interior) = manifest.interior_file().or(baked_interior.map(|print| &*print.path)) {
-            inputs.push(self.resolve(interior)?);
-        }
-        Ok(inputs)
-    }
-
-    /// Output paths that name a file with another use.
-    pub(super) fn disputed_outputs(&self, manifest: &Manifest) -> Result<Vec<Drift>> {
-        let (inputs, mut drift) = (self.inputs(manifest)?, Vec::new());
-        for (role, written) in &manifest.outputs {
-            let path = self.path.join(written);
-            // Most artists' disks ignore case.
-            let mut earlier = manifest.outputs.range(..role).map(|(_, other)| other);
-            let mut rival =
-                earlier.any(|other| other.eq_ignore_ascii_case(written)).then_some("another output");
-            for input in &inputs {
-                rival = rival.or(same_place(self.storage, input, &path)?.then_some("an input of the bake"));
-            }
-            for inner in Path::new(written).ancestors().skip(1).filter(|inner| *inner != Path::new("")) {
-                let is_setup = exists(self.storage, &self.path.join(inner).join(MANIFEST))?;
-                rival = rival.or(is_setup.then_some("in another setup's folder"));
-            }
-            drift.extend(rival.map(|rival| {
-                let role = json::name_of(role);
-                Drift::new(
-                    DriftKind::ReferenceMismatch,
-                    Effect::Blocks(Code::NotOwned),
-                    &path,
-                    &format!("the manifest names it as the setup's {role}, but it is {rival}"),
-                    &format!("give `outputs.{role}` a file of its own"),
-                )
-            }));
-        }
-        Ok(drift)
-    }
-
     pub(super) fn output_drift(&self, opened: &Opened) -> Vec<Drift> {
         let mut drift = Vec::new();
         for (&role, written) in &opened.manifest.outputs {
@@ -235,39 +183,16 @@ impl SetupFolder<'_> {
         }
         drift
     }
-
-    pub(super) fn unsaved_changes(&self, manifest: &Manifest, unsaved: &[PathBuf]) -> Result<Vec<Drift>> {
-        if unsaved.is_empty() {
-            return Ok(Vec::new());
-        }
-        let mut involved = self.inputs(manifest)?;
-        involved
-            .extend(manifest.outputs.values().map(|path| self.path.join(path)).chain([self.manifest_path()]));
-        let mut drift = Vec::new();
-        for dirty in unsaved {
-            // A name that leads nowhere from the working folder may be meant within the setup.
-            let dirty = if exists(self.storage, dirty)? { dirty.clone() } else { self.path.join(dirty) };
-            for path in &involved {
-                if same_place(self.storage, &dirty, path)? {
-                    drift.push(Drift::new(
-                        DriftKind::UnsavedChanges,
-                        Effect::Blocks(Code::UnsavedChanges),
-                        path,
-                        "an editor has unsaved changes to it",
-                        "save or discard them first",
-                    ));
-                }
-            }
-        }
-        Ok(drift)
-    }
 }
 
 impl Opened<'_> {
-    /// Whether the output is there, and is what the manifest's fingerprint says.
+    /// Whether the output is there, and is what the manifest says. Of a profile only the values count.
     pub fn is_as_stamped(&self, role: Role) -> bool {
         let print = self.manifest.fingerprints.as_ref().and_then(|prints| prints.outputs.get(&role));
-        self.output(role).is_some_and(|bytes| print.is_some_and(|print| print.matches(Some(bytes))))
+        let (Some(print), Some(bytes)) = (print, self.output(role)) else { return false };
+        let recorded = || self.manifest.baked.as_ref()?.profile().ok().filter(|_| role == Role::Profile);
+        print.matches(Some(bytes))
+            || recorded().is_some_and(|recorded| Profile::from_json(bytes) == Ok(recorded))
     }
 }
 

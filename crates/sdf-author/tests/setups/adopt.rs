@@ -1,4 +1,4 @@
-use sdf_author::{Action, DriftKind, Request, SetupFolder};
+use sdf_author::{Action, DriftKind, SetupFolder, SetupRequest};
 use serde_json::json;
 
 use crate::kit::*;
@@ -13,7 +13,7 @@ fn hand_written() -> Project {
 }
 
 fn adopt(setup: SetupFolder) -> sdf_author::Result<sdf_author::Outcome> {
-    setup.adopt(&Request::confirmed())
+    setup.adopt(&SetupRequest::confirmed())
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn adopted_profile_values_survive_regeneration() {
     adopt(project.setup()).unwrap();
     assert_eq!(project.json(MANIFEST)["profile"], json!({"debris_lifetime": 9.0}));
     project.reexport(2.0);
-    project.setup().regenerate(&Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     assert_eq!(project.load().profile.debris_lifetime, 9.0);
 }
 
@@ -73,7 +73,7 @@ fn it_needs_a_manifest_and_its_preset() {
 
 #[test]
 fn it_needs_confirmation() {
-    hand_written().refuses("SDF-REGEN-ADOPT-002", |setup| setup.adopt(&Request::default()));
+    hand_written().refuses("SDF-REGEN-ADOPT-002", |setup| setup.adopt(&SetupRequest::default()));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::sync::Barrier;
 
-use sdf_author::{Action, Code, Disk, Error, Request, SetupFolder, find_meshes, find_setups, run_batch};
+use sdf_author::{Action, Code, Disk, Error, SetupFolder, SetupRequest, find_meshes, find_setups, run_batch};
 
 use crate::kit::*;
 
@@ -45,9 +45,11 @@ fn meshes_get_folders_laid_out_as_they_are_and_outputs_are_not_meshes() {
 #[test]
 fn setups_are_found_once_each_without_backups_or_other_tools_manifests() {
     let project = Project::baked();
-    project.setup().modify(&changes().set("max_health", 2), &Request::confirmed()).unwrap();
+    project.setup().modify(&changes().set("max_health", 2), &SetupRequest::confirmed()).unwrap();
     for folder in ["baked/box/lid", "baked/damaged", "baked/lost"] {
-        SetupFolder::new(project.path(folder), &Disk).bake(&project.inputs(), &Request::default()).unwrap();
+        SetupFolder::new(project.path(folder), &Disk)
+            .bake(&project.inputs(), &SetupRequest::default())
+            .unwrap();
     }
     project.write("baked/damaged/manifest.json", "{");
     project.remove("baked/lost/manifest.json");
@@ -63,7 +65,7 @@ fn setups_are_found_once_each_without_backups_or_other_tools_manifests() {
 #[test]
 fn baking_again_skips_only_a_setup_that_is_current_and_as_asked() {
     let (project, again) = (Project::baked(), request(|request| request.skip_current = true));
-    project.setup().modify(&changes().set("max_health", 2), &Request::confirmed()).unwrap();
+    project.setup().modify(&changes().set("max_health", 2), &SetupRequest::confirmed()).unwrap();
     let skipped = project.setup().bake(&project.inputs(), &again).unwrap();
     assert!(skipped.action == Action::Current && skipped.baked.is_none());
     assert!(project.setup().regenerate(&again).unwrap().baked.is_none());

@@ -1,10 +1,10 @@
-use sdf_author::{Action, Disk, DriftKind::*, Report, Request, SetupFolder, Severity};
+use sdf_author::{Action, Disk, DriftKind::*, DriftReport, SetupFolder, SetupRequest, Severity};
 use serde_json::json;
 
 use crate::kit::*;
 
 /// Valid, has drift, manual output changes, can regenerate, needs a second consent.
-fn verdicts(report: &Report) -> [bool; 5] {
+fn verdicts(report: &DriftReport) -> [bool; 5] {
     [
         report.valid,
         report.has_drift,
@@ -86,7 +86,7 @@ fn every_difference_is_reported_at_once() {
 fn a_side_file_that_appears_after_the_bake_changes_the_source() {
     let project = Project::new();
     project.remove("art/paint.png");
-    project.setup().bake(&project.inputs(), &Request::default()).unwrap();
+    project.setup().bake(&project.inputs(), &SetupRequest::default()).unwrap();
     assert_eq!(project.drift(), []);
     project.write("art/paint.png", image(1));
     assert_eq!(project.drift(), [SourceChanged]);
@@ -112,7 +112,7 @@ fn the_buffer_beside_a_gltf_is_part_of_the_source() {
     project.write("data/my spike.bin", corners(1.0));
     project
         .setup()
-        .bake(&project.inputs().source(project.path("art/spike.gltf")), &Request::default())
+        .bake(&project.inputs().source(project.path("art/spike.gltf")), &SetupRequest::default())
         .unwrap();
     assert_eq!(project.drift(), []);
     project.write("data/my spike.bin", corners(2.0));
@@ -132,7 +132,7 @@ fn a_built_in_preset_is_known_by_its_content() {
 fn an_output_copied_from_another_setup_is_a_mismatch() {
     let other = Project::new();
     other.reexport(2.0);
-    other.setup().bake(&other.inputs(), &Request::default()).unwrap();
+    other.setup().bake(&other.inputs(), &SetupRequest::default()).unwrap();
     for (path, kind) in [
         (ASSET, DestructibleActorChanged),
         (FRAGMENTS, GeometryCollectionChanged),
@@ -151,10 +151,10 @@ fn an_output_path_that_names_a_file_with_another_use_is_a_mismatch_and_blocks() 
         project.write("baked/box/own.obj", mesh(1.0, false));
         project
             .setup()
-            .bake(&project.inputs().source(project.path("baked/box/own.obj")), &Request::default())
+            .bake(&project.inputs().source(project.path("baked/box/own.obj")), &SetupRequest::default())
             .unwrap();
         SetupFolder::new(project.path("baked/box/lid"), &Disk)
-            .bake(&project.inputs(), &Request::default())
+            .bake(&project.inputs(), &SetupRequest::default())
             .unwrap();
         project.edit(MANIFEST, |manifest| manifest["outputs"]["fragments"] = path.into());
         assert!(project.drift().contains(&ReferenceMismatch) && !project.report().can_regenerate, "{path}");
@@ -186,7 +186,7 @@ fn another_checkout_with_other_line_ends_has_none_and_regenerates_to_itself() {
     let project = Project::from_tree(&tree);
     assert!(project.read(SOURCE).contains(&b'\r') && project.read(PROFILE).contains(&b'\r'));
     assert_eq!(project.drift(), []);
-    assert_eq!(project.setup().regenerate(&Request::confirmed()).unwrap().action, Action::Current);
+    assert_eq!(project.setup().regenerate(&SetupRequest::confirmed()).unwrap().action, Action::Current);
     assert_eq!(differing(&tree, &project.tree()), [""; 0]);
 }
 

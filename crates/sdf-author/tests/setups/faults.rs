@@ -1,4 +1,4 @@
-use sdf_author::{Disk, DriftKind, Outcome, Request, Result, Setup, SetupFolder};
+use sdf_author::{Disk, DriftKind, Outcome, Result, Setup, SetupFolder, SetupRequest};
 
 use crate::kit::*;
 use crate::storage::{Fault, Faulty};
@@ -87,7 +87,7 @@ fn outdated() -> Project {
 #[test]
 fn a_first_bake_is_all_or_nothing() {
     survives_every_fault(&Project::new(), |project, setup| {
-        setup.bake(&project.inputs(), &Request::default())
+        setup.bake(&project.inputs(), &SetupRequest::default())
     });
 }
 
@@ -100,10 +100,10 @@ fn regenerating_is_all_or_nothing() {
 fn modifying_so_that_an_output_goes_and_a_backup_is_pruned_is_all_or_nothing() {
     let project = Project::baked();
     for health in 2..12 {
-        project.setup().modify(&changes().set("max_health", health), &Request::confirmed()).unwrap();
+        project.setup().modify(&changes().set("max_health", health), &SetupRequest::confirmed()).unwrap();
     }
     survives_every_fault(&project, |_, setup| {
-        setup.modify(&changes().choice("physics", "static"), &Request::confirmed())
+        setup.modify(&changes().choice("physics", "static"), &SetupRequest::confirmed())
     });
 }
 
@@ -111,20 +111,20 @@ fn modifying_so_that_an_output_goes_and_a_backup_is_pruned_is_all_or_nothing() {
 fn restoring_is_all_or_nothing() {
     let project = outdated();
     REGENERATE(&project, project.setup()).unwrap();
-    survives_every_fault(&project, |_, setup| setup.restore(None, &Request::confirmed()));
+    survives_every_fault(&project, |_, setup| setup.restore(None, &SetupRequest::confirmed()));
 }
 
 #[test]
 fn migrating_is_all_or_nothing() {
     let project = Project::baked_with(|changes| changes.choice("physics", "keep_existing"));
-    survives_every_fault(&project, |_, setup| setup.migrate(&Request::default()));
+    survives_every_fault(&project, |_, setup| setup.migrate(&SetupRequest::default()));
 }
 
 #[test]
 fn adopting_is_all_or_nothing() {
     let project = Project::baked();
     project.forget("fingerprints");
-    survives_every_fault(&project, |_, setup| setup.adopt(&Request::confirmed()));
+    survives_every_fault(&project, |_, setup| setup.adopt(&SetupRequest::confirmed()));
 }
 
 /// The files before a regeneration, and a project in which it died with every output replaced but not the manifest.
@@ -159,12 +159,12 @@ fn every_call_recovers_first_even_one_that_is_then_refused() {
     let (old, project) = half_regenerated();
     let crashed = project.tree();
     let calls: [Change; 6] = [
-        |project, setup| setup.bake(&project.inputs(), &Request::default()),
-        |_, setup| setup.regenerate(&Request::default()),
-        |_, setup| setup.modify(&changes(), &Request::confirmed()),
-        |_, setup| setup.adopt(&Request::default()),
-        |_, setup| setup.restore(None, &Request::default()),
-        |_, setup| setup.migrate(&Request::default()),
+        |project, setup| setup.bake(&project.inputs(), &SetupRequest::default()),
+        |_, setup| setup.regenerate(&SetupRequest::default()),
+        |_, setup| setup.modify(&changes(), &SetupRequest::confirmed()),
+        |_, setup| setup.adopt(&SetupRequest::default()),
+        |_, setup| setup.restore(None, &SetupRequest::default()),
+        |_, setup| setup.migrate(&SetupRequest::default()),
     ];
     for call in calls {
         let project = Project::from_tree(&crashed);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sdf_author::{Changes, Disk, DriftKind, Error, Report, Request, Result, Setup, SetupFolder};
+use sdf_author::{Changes, Disk, DriftKind, DriftReport, Error, Result, Setup, SetupFolder, SetupRequest};
 use serde_json::Value;
 
 pub const SOURCE: &str = "art/box.obj";
@@ -50,13 +50,13 @@ pub fn image(mark: u8) -> Vec<u8> {
     [b"\x89PNG\r\n\x1a\n\0".as_slice(), &[mark]].concat()
 }
 
-pub fn request(change: impl FnOnce(&mut Request)) -> Request {
-    let mut request = Request::confirmed();
+pub fn request(change: impl FnOnce(&mut SetupRequest)) -> SetupRequest {
+    let mut request = SetupRequest::confirmed();
     change(&mut request);
     request
 }
 
-pub fn both_consents() -> Request {
+pub fn both_consents() -> SetupRequest {
     request(|request| request.replace_edits = true)
 }
 
@@ -86,7 +86,7 @@ impl Project {
 
     pub fn baked_with(choose: impl FnOnce(Changes) -> Changes) -> Self {
         let project = Self::new();
-        project.setup().bake(&choose(project.inputs()), &Request::default()).unwrap();
+        project.setup().bake(&choose(project.inputs()), &SetupRequest::default()).unwrap();
         project
     }
 
@@ -95,7 +95,7 @@ impl Project {
         project.write(SOURCE, panes(pane_count));
         project
             .setup()
-            .bake(&project.inputs().preset(preset).choice("physics", physics), &Request::default())
+            .bake(&project.inputs().preset(preset).choice("physics", physics), &SetupRequest::default())
             .unwrap();
         project
     }
@@ -182,7 +182,7 @@ impl Project {
         Setup::read(&self.folder(), &Disk).unwrap()
     }
 
-    pub fn report(&self) -> Report {
+    pub fn report(&self) -> DriftReport {
         self.setup().validate(&[]).unwrap()
     }
 

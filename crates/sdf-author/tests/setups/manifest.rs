@@ -1,4 +1,4 @@
-use sdf_author::{Action, Changes, Choices, Disk, DriftKind, Request, Result, SetupFolder};
+use sdf_author::{Action, Changes, Choices, Disk, DriftKind, Result, SetupFolder, SetupRequest};
 use serde_json::{Value, json};
 
 use crate::kit::*;
@@ -32,7 +32,6 @@ fn a_fingerprint_is_the_path_size_and_hash_of_what_is_on_disk() {
         (&prints["source"], "baked/box", "../../art/box.obj"),
         (&prints["side_files"][0], "art", "box.mtl"),
         (&prints["side_files"][1], "art", "paint.png"),
-        (&prints["preset"][0], "baked/box", "../../art/preset.json"),
         (&prints["interior"], "baked/box", "../../art/inside.png"),
         (&prints["outputs"]["profile"], "baked/box", "profile.json"),
         (&prints["outputs"]["asset"], "baked/box", "asset.sdf"),
@@ -45,6 +44,12 @@ fn a_fingerprint_is_the_path_size_and_hash_of_what_is_on_disk() {
             json!({"path": path, "size": bytes.len(), "blake3": blake3::hash(&bytes).to_string()})
         );
     }
+    let values = r#"["ceramic","ceramic",{},{"hollow":0,"pieces":3}]"#;
+    let hash = blake3::hash(values.as_bytes()).to_string();
+    assert_eq!(
+        prints["preset"][0],
+        json!({"path": "../../art/preset.json", "size": values.len(), "blake3": hash})
+    );
     let built_in = sdf_author::Preset::built_in_text("ceramic").unwrap().replace('\r', "");
     assert_eq!(prints["preset"][1]["blake3"], blake3::hash(built_in.as_bytes()).to_string());
 }
@@ -102,7 +107,7 @@ fn nothing_is_written_through_a_link() {
     project.rename(PROFILE, "art/shared.json");
     std::os::unix::fs::symlink(project.path("art/shared.json"), project.path(PROFILE)).unwrap();
     let shared = project.read("art/shared.json");
-    project.setup().modify(&changes().set("max_health", 4), &Request::confirmed()).unwrap();
+    project.setup().modify(&changes().set("max_health", 4), &SetupRequest::confirmed()).unwrap();
     assert!(project.read("art/shared.json") == shared && project.load().profile.max_health == 4.0);
 
     std::os::unix::fs::symlink(project.path("art"), project.path("baked/box/link")).unwrap();
@@ -116,10 +121,10 @@ fn a_setup_in_a_linked_folder_finds_its_inputs() {
     let project = Project::new();
     std::fs::create_dir_all(project.path("far/away/store")).unwrap();
     std::os::unix::fs::symlink(project.path("far/away/store"), project.path("baked")).unwrap();
-    project.setup().bake(&project.inputs(), &Request::default()).unwrap();
+    project.setup().bake(&project.inputs(), &SetupRequest::default()).unwrap();
     project.reexport(2.0);
     assert_eq!(project.drift(), [DriftKind::SourceChanged]);
-    project.setup().regenerate(&Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     assert!(!SetupFolder::new(project.path("far/away/store/box"), &Disk).validate(&[]).unwrap().has_drift);
 }
 
@@ -132,7 +137,7 @@ fn a_source_whose_path_could_not_be_read_back_is_refused() {
         let source = project.path("art").join(std::ffi::OsStr::from_bytes(name));
         std::fs::write(&source, mesh(1.0, false)).unwrap();
         let inputs = project.inputs().source(source);
-        let error = project.refuses("SDF-FILE-001", |setup| setup.bake(&inputs, &Request::default()));
+        let error = project.refuses("SDF-FILE-001", |setup| setup.bake(&inputs, &SetupRequest::default()));
         assert!(error.message().contains("rename it"), "{error}");
     }
 }
@@ -188,10 +193,10 @@ fn no_value_anywhere_in_a_manifest_causes_a_panic() {
 #[test]
 fn a_newer_manifest_is_left_alone() {
     let project = Project::baked();
-    project.setup().modify(&changes().set("max_health", 4), &Request::confirmed()).unwrap();
+    project.setup().modify(&changes().set("max_health", 4), &SetupRequest::confirmed()).unwrap();
     project.write(MANIFEST, r#"{"format": 3, "outputs": 17}"#);
     each_call(|call| assert!(project.refuses("SDF-MANIFEST-003", call).message().contains("update SDF")));
-    project.refuses("SDF-MANIFEST-003", |setup| setup.restore(Some("1"), &Request::confirmed()));
+    project.refuses("SDF-MANIFEST-003", |setup| setup.restore(Some("1"), &SetupRequest::confirmed()));
     assert_eq!(project.load().profile.max_health, 4.0, "a world does not need the manifest");
 }
 
@@ -238,7 +243,7 @@ fn a_manifest_that_a_tool_has_laid_out_again_is_the_same_manifest() {
     let text = format!("\u{FEFF}{}", manifest.to_string().replace(".0,", ",").replace(".0}", "}"));
     project.write(MANIFEST, &text);
     assert_eq!(project.drift(), []);
-    assert_eq!(project.setup().regenerate(&Request::confirmed()).unwrap().action, Action::Current);
+    assert_eq!(project.setup().regenerate(&SetupRequest::confirmed()).unwrap().action, Action::Current);
     assert_eq!(project.read(MANIFEST), text.as_bytes());
 }
 
@@ -249,7 +254,7 @@ fn stored_manifests_of_every_format_open() {
         let project = Project::baked();
         project.write(MANIFEST, text);
         assert_eq!(project.drift().contains(&DriftKind::LegacyManifest), is_legacy);
-        project.setup().adopt(&Request::confirmed()).unwrap();
+        project.setup().adopt(&SetupRequest::confirmed()).unwrap();
         project.setup().regenerate(&both_consents()).unwrap();
         assert_eq!(project.json(MANIFEST)["choices"], json!({"hollow": 0.0, "pieces": 4}));
         assert_eq!((project.load().asset.pieces.len(), project.drift()), (4, vec![]));

@@ -1,4 +1,4 @@
-use sdf_author::{Action, Changes, DriftKind, Request};
+use sdf_author::{Action, Changes, DriftKind, SetupRequest};
 use serde_json::json;
 
 use crate::kit::*;
@@ -21,7 +21,7 @@ fn small(preset: &'static str) -> impl Fn(Changes) -> Changes {
 }
 
 fn migrate(project: &Project) -> Action {
-    project.setup().migrate(&Request::default()).unwrap().action
+    project.setup().migrate(&SetupRequest::default()).unwrap().action
 }
 
 #[test]
@@ -32,7 +32,7 @@ fn a_migrated_setup_is_what_a_new_bake_would_be() {
         assert_eq!(differing(&project.published(), &fresh.published()), [MANIFEST], "{preset}");
         assert_eq!(project.load().profile.enable_fall_damage, preset != "stone");
         assert_eq!((project.drift(), migrate(&project)), (vec![], Action::Current));
-        assert_eq!(project.setup().regenerate(&Request::confirmed()).unwrap().action, Action::Current);
+        assert_eq!(project.setup().regenerate(&SetupRequest::confirmed()).unwrap().action, Action::Current);
     }
 }
 
@@ -45,7 +45,7 @@ fn a_recorded_keep_existing_is_migrated_and_can_be_restored() {
         [&project.json(PROFILE)["physics_mode"], &project.json(MANIFEST)["physics"]["mode"]],
         ["simulated"; 2]
     );
-    project.setup().restore(None, &Request::confirmed()).unwrap();
+    project.setup().restore(None, &SetupRequest::confirmed()).unwrap();
     assert!(project.published() == before);
 }
 
@@ -56,7 +56,7 @@ fn verifying_reports_and_changes_nothing() {
     assert!(project.setup().migrate(&verify).unwrap().action == Action::Migrated && project.tree() == before);
     project.edit(MANIFEST, |manifest| manifest["physics"]["generate_collision"] = false.into());
     project.refuses("SDF-AUTH-PHYS-001", |setup| setup.migrate(&verify));
-    project.refuses("SDF-AUTH-PHYS-001", |setup| setup.migrate(&Request::default()));
+    project.refuses("SDF-AUTH-PHYS-001", |setup| setup.migrate(&SetupRequest::default()));
     project.remove(ASSET);
     project.refuses("SDF-REGEN-004", |setup| setup.migrate(&verify));
 }
@@ -91,7 +91,7 @@ fn custom_values_are_kept_through_later_regenerations() {
     migrate(&project);
     assert_eq!(project.drift(), []);
     project.reexport(2.0);
-    project.setup().regenerate(&Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     let profile = project.load().profile;
     assert_eq!(
         (profile.max_health, profile.minimum_fall_height_cm, profile.fall_damage_per_meter),
@@ -136,9 +136,12 @@ fn windows_and_props_made_static_stay_so() {
 fn a_source_with_its_own_hull_gets_no_other() {
     let project = Project::new();
     project.write(SOURCE, mesh(1.0, true));
-    project.setup().bake(&project.inputs().choice("physics", "keep_existing"), &Request::default()).unwrap();
+    project
+        .setup()
+        .bake(&project.inputs().choice("physics", "keep_existing"), &SetupRequest::default())
+        .unwrap();
     assert_eq!(
-        project.setup().migrate(&Request::default()).unwrap().written,
+        project.setup().migrate(&SetupRequest::default()).unwrap().written,
         ["profile.json", "manifest.json"]
     );
 }

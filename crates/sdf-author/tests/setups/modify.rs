@@ -1,10 +1,10 @@
-use sdf_author::{Action, Changes, Request};
+use sdf_author::{Action, Changes, SetupRequest};
 use serde_json::json;
 
 use crate::kit::*;
 
 fn modify(project: &Project, changes: Changes) -> sdf_author::Outcome {
-    project.setup().modify(&changes, &Request::confirmed()).unwrap()
+    project.setup().modify(&changes, &SetupRequest::confirmed()).unwrap()
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn new_choices_give_what_a_fresh_bake_would_and_survive_regeneration() {
     assert!(outcome.action == Action::Modified && outcome.backup.is_some());
     assert_eq!(differing(&project.published(), &fresh.published()), [MANIFEST]);
     project.reexport(2.0);
-    project.setup().regenerate(&Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     let profile = project.load().profile;
     assert!(profile.max_health == 40.0 && profile.use_health && profile.breaks_on_single_hit());
     assert_eq!(project.json(MANIFEST)["choices"], fresh.json(MANIFEST)["choices"]);
@@ -31,9 +31,9 @@ fn new_choices_give_what_a_fresh_bake_would_and_survive_regeneration() {
 #[test]
 fn it_is_guarded_as_regeneration_is() {
     let (project, seed) = (Project::baked(), changes().choice("seed", 1));
-    project.refuses("SDF-REGEN-001", |setup| setup.modify(&seed, &Request::default()));
+    project.refuses("SDF-REGEN-001", |setup| setup.modify(&seed, &SetupRequest::default()));
     project.tamper(PROFILE);
-    project.refuses("SDF-REGEN-002", |setup| setup.modify(&seed, &Request::confirmed()));
+    project.refuses("SDF-REGEN-002", |setup| setup.modify(&seed, &SetupRequest::confirmed()));
     project.remove(ASSET);
     project.refuses("SDF-REGEN-004", |setup| setup.modify(&seed, &both_consents()));
     project.forget("fingerprints");
@@ -56,7 +56,7 @@ fn a_bad_change_is_named_and_changes_nothing() {
         ("SDF-FILE-001", changes().source(project.path("gone.obj")), "gone.obj"),
         ("SDF-REGEN-006", changes().source(project.path(FRAGMENTS)), "an input of the bake"),
     ] {
-        let error = project.refuses(code, |setup| setup.modify(&change, &Request::confirmed()));
+        let error = project.refuses(code, |setup| setup.modify(&change, &SetupRequest::confirmed()));
         assert!(error.to_string().contains(words), "{error}");
     }
 }
@@ -73,7 +73,7 @@ fn tuning_the_profile_needs_no_bake_and_gives_what_one_would() {
     );
     assert!(outcome.baked.is_none() && outcome.written == ["profile.json", "manifest.json"]);
     assert_eq!(project.json(PROFILE)["minimum_destruction_power"], "heavy", "it outranks `fragile`");
-    assert_eq!(project.setup().regenerate(&Request::confirmed()).unwrap().action, Action::Current);
+    assert_eq!(project.setup().regenerate(&SetupRequest::confirmed()).unwrap().action, Action::Current);
 
     assert!(modify(&project, changes().set("destruction_mode", "none")).baked.is_some());
     assert!(project.load().asset.pieces.is_empty());

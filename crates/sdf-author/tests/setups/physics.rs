@@ -1,4 +1,4 @@
-use sdf_author::{Action, Outcome, Preset, Request};
+use sdf_author::{Action, Outcome, Preset, SetupRequest};
 
 use crate::kit::*;
 
@@ -14,7 +14,7 @@ fn with_artists_hull(generate_collision: bool) -> Project {
     let project = Project::new();
     project.write(SOURCE, mesh(1.0, true));
     let inputs = project.inputs().choice("generate_collision", generate_collision);
-    let outcome = project.setup().bake(&inputs, &Request::default()).unwrap();
+    let outcome = project.setup().bake(&inputs, &SetupRequest::default()).unwrap();
     assert!(outcome.notes.is_empty() && !project.path(SIMULATION).exists(), "it is used directly");
     project
 }
@@ -29,7 +29,7 @@ fn every_preset_but_flat_glass_is_published_simulated_with_a_hull() {
             .choice("pattern", "uniform")
             .choice("pieces", 2)
             .choice("hollow", 0);
-        let outcome = project.setup().bake(&inputs.choice("noise", 0), &Request::default()).unwrap();
+        let outcome = project.setup().bake(&inputs.choice("noise", 0), &SetupRequest::default()).unwrap();
         assert!(mode(&project) == "simulated" && notes(&outcome, "SDF-AUTH-PHYS-004"), "{preset}");
         assert!(project.path(SIMULATION).exists() && project.read(SOURCE) == mesh(1.0, false).as_bytes());
     }
@@ -40,15 +40,15 @@ fn composite_glass_is_static_whatever_is_asked_until_it_is_composite_no_more() {
     assert_eq!(mode(&Project::glazed("glass", 1, "simulated")), "simulated");
     for preset in ["glass_window", "glass"] {
         let project = Project::glazed(preset, 2, "simulated");
-        let outcome = project.setup().regenerate(&Request::confirmed()).unwrap();
+        let outcome = project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
         assert!(outcome.action == Action::Current && notes(&outcome, "SDF-AUTH-PHYS-003"));
         let simulate = changes().set("physics_mode", "simulated").set("max_health", 2);
-        project.setup().modify(&simulate, &Request::confirmed()).unwrap();
+        project.setup().modify(&simulate, &SetupRequest::confirmed()).unwrap();
         assert!(
             mode(&project) == "static" && !project.path(SIMULATION).exists() && project.drift().is_empty()
         );
         project.reexport(1.0);
-        project.setup().modify(&changes().preset("generic"), &Request::confirmed()).unwrap();
+        project.setup().modify(&changes().preset("generic"), &SetupRequest::confirmed()).unwrap();
         assert!(mode(&project) == "simulated" && project.path(SIMULATION).exists());
     }
 }
@@ -60,11 +60,11 @@ fn the_hull_is_rebuilt_in_place_only_when_the_source_changed() {
         || (project.read(SIMULATION), project.path(SIMULATION).metadata().unwrap().modified().unwrap());
     let (first, files) = (stamp(), project.published().len());
     project.write(INTERIOR, image(9));
-    project.setup().regenerate(&Request::confirmed()).unwrap();
-    project.setup().modify(&changes().choice("seed", 4), &Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
+    project.setup().modify(&changes().choice("seed", 4), &SetupRequest::confirmed()).unwrap();
     assert!(stamp() == first);
     project.reexport(2.0);
-    project.setup().regenerate(&Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     assert!(stamp().0 != first.0 && project.published().len() == files);
 }
 
@@ -72,7 +72,7 @@ fn the_hull_is_rebuilt_in_place_only_when_the_source_changed() {
 fn a_hull_that_is_no_longer_needed_is_removed_and_a_users_file_is_not_taken_for_one() {
     let project = Project::baked();
     let outcome =
-        project.setup().modify(&changes().choice("physics", "static"), &Request::confirmed()).unwrap();
+        project.setup().modify(&changes().choice("physics", "static"), &SetupRequest::confirmed()).unwrap();
     assert!(outcome.removed == ["simulation.glb"] && !project.path(SIMULATION).exists());
     project.write(SIMULATION, "the user's own");
     project.refuses("SDF-REGEN-006", |setup| {
@@ -117,7 +117,7 @@ fn a_source_that_loses_its_collision_is_refused_until_a_hull_is_asked_for() {
     project.refuses("SDF-REGEN-013", |setup| setup.regenerate(&both_consents()));
     project.refuses("SDF-REGEN-013", |setup| setup.modify(&changes().choice("seed", 1), &both_consents()));
     let outcome =
-        project.setup().modify(&changes().choice("generate_collision", true), &Request::confirmed());
+        project.setup().modify(&changes().choice("generate_collision", true), &SetupRequest::confirmed());
     assert!(notes(&outcome.unwrap(), "SDF-AUTH-PHYS-004") && project.path(SIMULATION).exists());
 }
 
@@ -132,10 +132,10 @@ fn a_source_that_comes_to_collide_as_its_triangles_is_refused_too() {
 fn with_generation_off_a_source_without_collision_is_refused() {
     let project = Project::new();
     let inputs = project.inputs().choice("generate_collision", false);
-    project.refuses("SDF-AUTH-PHYS-001", |setup| setup.bake(&inputs, &Request::default()));
+    project.refuses("SDF-AUTH-PHYS-001", |setup| setup.bake(&inputs, &SetupRequest::default()));
     let project = with_artists_hull(false);
     project.reexport(1.0);
-    project.refuses("SDF-AUTH-PHYS-001", |setup| setup.regenerate(&Request::confirmed()));
+    project.refuses("SDF-AUTH-PHYS-001", |setup| setup.regenerate(&SetupRequest::confirmed()));
 }
 
 #[test]
@@ -143,8 +143,8 @@ fn a_source_that_no_hull_fits_is_refused() {
     let needle = "v 0 0 0\nv 1 0 0\nv 0.5 0.00001 0\nf 1 2 3\n";
     let project = Project::baked();
     project.write(SOURCE, needle);
-    project.refuses("SDF-AUTH-PHYS-002", |setup| setup.regenerate(&Request::confirmed()));
+    project.refuses("SDF-AUTH-PHYS-002", |setup| setup.regenerate(&SetupRequest::confirmed()));
     let project = Project::new();
     project.write(SOURCE, needle);
-    project.refuses("SDF-AUTH-PHYS-002", |setup| setup.bake(&project.inputs(), &Request::default()));
+    project.refuses("SDF-AUTH-PHYS-002", |setup| setup.bake(&project.inputs(), &SetupRequest::default()));
 }

@@ -1,4 +1,4 @@
-use sdf_author::{Action, DriftKind, Request};
+use sdf_author::{Action, DriftKind, SetupRequest};
 use serde_json::json;
 
 use crate::kit::*;
@@ -8,7 +8,7 @@ fn an_unchanged_setup_is_baked_to_the_same_bytes() {
     let project =
         Project::baked_with(|changes| changes.choice("seed", 5).choice("noise", "1%").set("max_health", 0.3));
     let before = project.tree();
-    let outcome = project.setup().regenerate(&Request::confirmed()).unwrap();
+    let outcome = project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     assert!(outcome.baked.is_some() && outcome.action == Action::Current && outcome.backup.is_none());
     assert_eq!(differing(&before, &project.tree()), [""; 0]);
 }
@@ -19,8 +19,8 @@ fn a_changed_source_is_baked_as_a_fresh_one_would_be_at_the_same_paths() {
     let before = project.published();
     project.reexport(2.0);
     fresh.reexport(2.0);
-    fresh.setup().bake(&fresh.inputs(), &Request::default()).unwrap();
-    let outcome = project.setup().regenerate(&Request::confirmed()).unwrap();
+    fresh.setup().bake(&fresh.inputs(), &SetupRequest::default()).unwrap();
+    let outcome = project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     assert_eq!((outcome.action, outcome.drift[0].kind), (Action::Regenerated, DriftKind::SourceChanged));
     assert_eq!(differing(&project.published(), &fresh.published()), [MANIFEST]);
     assert!(project.published().keys().eq(before.keys()));
@@ -33,11 +33,11 @@ fn a_changed_preset_or_interior_changes_the_look_and_no_gameplay_data() {
     let project = Project::baked_with(|changes| changes.choice("seed", 3));
     let before = project.published();
     project.write(INTERIOR, image(9));
-    project.setup().regenerate(&Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     assert_eq!(differing(&before, &project.published()), [FRAGMENTS, MANIFEST]);
 
     project.edit(PRESET, |preset| preset["bake"] = json!({"pieces": 6, "hollow": 0, "seed": 99}));
-    project.setup().regenerate(&Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     assert_eq!(differing(&before, &project.published()), [ASSET, FRAGMENTS, MANIFEST]);
     assert_eq!((project.load().asset.pieces.len(), project.drift()), (6, vec![]));
     assert_eq!(
@@ -51,7 +51,7 @@ fn a_changed_preset_or_interior_changes_the_look_and_no_gameplay_data() {
 fn profile_values_that_a_preset_file_changes_follow_it() {
     let project = Project::baked_with(|changes| changes.set("max_health", 3));
     project.edit(PRESET, |preset| preset["profile"] = json!({"max_health": 8, "debris_lifetime": 8}));
-    project.setup().regenerate(&Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     let profile = project.load().profile;
     assert_eq!((profile.max_health, profile.debris_lifetime), (3.0, 8.0));
 }
@@ -61,7 +61,7 @@ fn nothing_but_confirmation_is_consent() {
     let project = Project::baked();
     project.reexport(2.0);
     assert!(project.report().can_regenerate);
-    let error = project.refuses("SDF-REGEN-001", |setup| setup.regenerate(&Request::default()));
+    let error = project.refuses("SDF-REGEN-001", |setup| setup.regenerate(&SetupRequest::default()));
     assert!(error.message().contains("source_changed") && error.code().is_refusal());
     let only_the_second = request(|request| (request.confirmed, request.replace_edits) = (false, true));
     project.refuses("SDF-REGEN-001", |setup| setup.regenerate(&only_the_second));
@@ -74,7 +74,7 @@ fn a_hand_edit_needs_the_second_consent_and_stays_in_the_backup() {
         let baked = project.read(path);
         project.tamper(path);
         let edited = project.read(path);
-        project.refuses("SDF-REGEN-002", |setup| setup.regenerate(&Request::confirmed()));
+        project.refuses("SDF-REGEN-002", |setup| setup.regenerate(&SetupRequest::confirmed()));
         let backup = project.setup().regenerate(&both_consents()).unwrap().backup.unwrap();
         assert!(project.read(path) == baked && project.drift().is_empty());
         assert!(std::fs::read(backup.join(project.path(path).file_name().unwrap())).unwrap() == edited);
@@ -96,7 +96,7 @@ fn hand_edits_to_the_profile_can_be_kept_for_good() {
     );
 
     project.reexport(2.0);
-    project.setup().regenerate(&Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     let profile = project.load().profile;
     assert_eq!((profile.debris_lifetime, profile.max_health, project.drift()), (9.0, 8.0, vec![]));
 
@@ -111,7 +111,7 @@ fn hand_edits_to_the_profile_can_be_kept_for_good() {
 #[test]
 fn unsaved_changes_block_whatever_the_consents() {
     let project = Project::baked();
-    project.setup().modify(&changes().set("max_health", 2), &Request::confirmed()).unwrap();
+    project.setup().modify(&changes().set("max_health", 2), &SetupRequest::confirmed()).unwrap();
     project.reexport(2.0);
     for path in [SOURCE, PRESET, PROFILE, ASSET] {
         let mut dirty = both_consents();
@@ -132,7 +132,7 @@ fn a_missing_output_blocks_until_it_is_put_back_or_recreated() {
         project.remove(path);
         project.refuses("SDF-REGEN-004", |setup| setup.regenerate(&both_consents()));
         project.write(path, &bytes);
-        assert_eq!(project.setup().regenerate(&Request::confirmed()).unwrap().action, Action::Current);
+        assert_eq!(project.setup().regenerate(&SetupRequest::confirmed()).unwrap().action, Action::Current);
         project.remove(path);
         project.setup().regenerate(&request(|request| request.recreate_missing = true)).unwrap();
         assert!(project.read(path) == bytes && project.drift().is_empty());
@@ -147,10 +147,10 @@ fn a_redirected_output_is_replaced_where_it_is_and_a_world_finds_it() {
     assert_eq!(project.drift(), []);
     let before = project.published();
     project.reexport(2.0);
-    project.setup().regenerate(&Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     assert!(project.published().keys().eq(before.keys()));
     assert_eq!(project.load().asset.intact.bounds().unwrap().size().x, 2.0);
-    project.setup().restore(None, &Request::confirmed()).unwrap();
+    project.setup().restore(None, &SetupRequest::confirmed()).unwrap();
     assert_eq!(differing(&before, &project.published()), [""; 0]);
 }
 
@@ -163,9 +163,9 @@ fn the_users_files_and_metadata_are_kept() {
     project.write("baked/box/scripts/break.gd", "mine too");
     assert_eq!(project.drift(), []);
     project.reexport(2.0);
-    project.setup().regenerate(&Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     assert_eq!(project.json(MANIFEST)["studio"].to_string(), metadata.to_string());
-    project.setup().restore(None, &Request::confirmed()).unwrap();
+    project.setup().restore(None, &SetupRequest::confirmed()).unwrap();
     assert!(
         project.read("baked/box/notes.txt") == b"mine"
             && project.read("baked/box/scripts/break.gd") == b"mine too"
@@ -176,9 +176,9 @@ fn the_users_files_and_metadata_are_kept() {
 fn a_source_that_cannot_be_baked_leaves_the_old_setup() {
     let project = Project::baked();
     project.write(SOURCE, "");
-    project.refuses("SDF-MESH-001", |setup| setup.regenerate(&Request::confirmed()));
+    project.refuses("SDF-MESH-001", |setup| setup.regenerate(&SetupRequest::confirmed()));
     project.remove(SOURCE);
-    project.refuses("SDF-FILE-001", |setup| setup.regenerate(&Request::confirmed()));
+    project.refuses("SDF-FILE-001", |setup| setup.regenerate(&SetupRequest::confirmed()));
 }
 
 #[test]

@@ -1,13 +1,13 @@
-use sdf_author::{Action, DriftKind, Request};
+use sdf_author::{Action, DriftKind, SetupRequest};
 
 use crate::kit::*;
 
 fn set_health(project: &Project, health: u32) {
-    project.setup().modify(&changes().set("max_health", health), &Request::confirmed()).unwrap();
+    project.setup().modify(&changes().set("max_health", health), &SetupRequest::confirmed()).unwrap();
 }
 
 fn restore(project: &Project, backup: Option<&str>) -> sdf_author::Outcome {
-    project.setup().restore(backup, &Request::confirmed()).unwrap()
+    project.setup().restore(backup, &SetupRequest::confirmed()).unwrap()
 }
 
 #[test]
@@ -15,7 +15,7 @@ fn a_backup_is_an_exact_copy_that_the_manifest_names_and_git_ignores() {
     let project = Project::baked();
     let before = project.published();
     project.reexport(2.0);
-    let outcome = project.setup().regenerate(&Request::confirmed()).unwrap();
+    let outcome = project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     let backup = project.json(MANIFEST)["last_backup"].as_str().unwrap().to_owned();
     assert_eq!(outcome.backup, Some(project.folder().join(&backup)));
     assert_eq!(before.len(), 5);
@@ -29,10 +29,10 @@ fn a_backup_is_an_exact_copy_that_the_manifest_names_and_git_ignores() {
 fn each_restore_goes_back_one_change_and_can_itself_be_undone() {
     let project = Project::baked();
     let first = project.published();
-    project.setup().modify(&changes().choice("physics", "static"), &Request::confirmed()).unwrap();
+    project.setup().modify(&changes().choice("physics", "static"), &SetupRequest::confirmed()).unwrap();
     let second = project.published();
     project.reexport(2.0);
-    project.setup().regenerate(&Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     project.tamper(PROFILE);
     let third = project.published();
 
@@ -41,7 +41,7 @@ fn each_restore_goes_back_one_change_and_can_itself_be_undone() {
     assert_eq!(project.drift(), [DriftKind::SourceChanged], "the source is never written to");
     restore(&project, None);
     assert!(project.published() == first);
-    project.refuses("SDF-REGEN-010", |setup| setup.restore(None, &Request::confirmed()));
+    project.refuses("SDF-REGEN-010", |setup| setup.restore(None, &SetupRequest::confirmed()));
     restore(&project, undone.backup.unwrap().to_str());
     assert!(project.published() == third, "the hand edit too");
 }
@@ -50,7 +50,7 @@ fn each_restore_goes_back_one_change_and_can_itself_be_undone() {
 fn it_needs_confirmation() {
     let project = Project::baked();
     set_health(&project, 2);
-    project.refuses("SDF-REGEN-001", |setup| setup.restore(None, &Request::default()));
+    project.refuses("SDF-REGEN-001", |setup| setup.restore(None, &SetupRequest::default()));
     let before = project.tree();
     let planned = project.setup().restore(None, &request(|request| request.dry_run = true)).unwrap();
     assert!(planned.action == Action::Restored && project.tree() == before);
@@ -102,7 +102,7 @@ fn a_damaged_backup_is_refused_and_a_stray_file_in_one_is_ignored() {
     let backup = format!("baked/box/{}", project.json(MANIFEST)["last_backup"].as_str().unwrap());
     project.write(&format!("{backup}/Thumbs.db"), "");
     project.tamper(&format!("{backup}/asset.sdf"));
-    project.refuses("SDF-REGEN-010", |setup| setup.restore(None, &Request::confirmed()));
+    project.refuses("SDF-REGEN-010", |setup| setup.restore(None, &SetupRequest::confirmed()));
     project.tamper(&format!("{backup}/asset.sdf"));
     assert_eq!(restore(&project, None).written, ["profile.json", "manifest.json"]);
 }
@@ -113,5 +113,5 @@ fn a_colleagues_manifest_does_not_name_a_backup_here() {
     set_health(&mine, 2);
     set_health(&theirs, 2);
     theirs.published().iter().for_each(|(path, bytes)| mine.write(path, bytes));
-    mine.refuses("SDF-REGEN-010", |setup| setup.restore(None, &Request::confirmed()));
+    mine.refuses("SDF-REGEN-010", |setup| setup.restore(None, &SetupRequest::confirmed()));
 }

@@ -1,6 +1,6 @@
 use std::cell::Cell;
 
-use sdf_author::{Code, DriftKind, Request, Step};
+use sdf_author::{Code, DriftKind, SetupRequest, Step};
 
 use crate::kit::*;
 
@@ -10,7 +10,7 @@ fn a_second_writer_is_refused_while_the_first_works_and_a_reader_is_not() {
     project.reexport(2.0);
     let steps = Cell::new(0);
     let intrude = |_| {
-        let yes = Request::confirmed();
+        let yes = SetupRequest::confirmed();
         project.refuses("SDF-REGEN-007", |setup| setup.regenerate(&yes));
         project.refuses("SDF-REGEN-007", |setup| setup.modify(&changes().choice("seed", 1), &yes));
         project.refuses("SDF-REGEN-007", |setup| setup.restore(None, &yes));
@@ -20,7 +20,7 @@ fn a_second_writer_is_refused_while_the_first_works_and_a_reader_is_not() {
         assert_eq!(project.drift(), [DriftKind::SourceChanged]);
         steps.set(steps.get() + 1);
     };
-    project.setup().with_progress(&intrude).regenerate(&Request::confirmed()).unwrap();
+    project.setup().with_progress(&intrude).regenerate(&SetupRequest::confirmed()).unwrap();
     assert!(steps.get() >= 5 && project.drift().is_empty());
 }
 
@@ -31,7 +31,7 @@ fn a_lock_file_that_nobody_holds_is_cleared() {
     project.write("baked/box/.sdf-lock", "");
     assert!(project.drift().is_empty() && project.tree() == before);
     project.write("baked/box/.sdf-lock", "");
-    project.setup().regenerate(&Request::confirmed()).unwrap();
+    project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     assert!(project.tree() == before);
 }
 
@@ -61,7 +61,7 @@ fn a_source_saved_during_the_bake_still_shows_as_drift() {
             project.reexport(3.0);
         }
     };
-    project.setup().with_progress(&save).regenerate(&Request::confirmed()).unwrap();
+    project.setup().with_progress(&save).regenerate(&SetupRequest::confirmed()).unwrap();
     assert_eq!(project.drift(), [DriftKind::SourceChanged]);
 }
 
@@ -71,7 +71,8 @@ fn racing_writers_lose_no_change_and_a_reader_sees_no_mixture() {
     let fields = ["max_health", "debris_lifetime", "spawn_radius_cm"];
     let write = |field| {
         for value in 1..=8 {
-            while let Err(error) = project.setup().modify(&changes().set(field, value), &Request::confirmed())
+            while let Err(error) =
+                project.setup().modify(&changes().set(field, value), &SetupRequest::confirmed())
             {
                 assert_eq!(error.code(), Code::SetupBusy, "{error}");
                 std::thread::yield_now();

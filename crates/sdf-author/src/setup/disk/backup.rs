@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use sdf_core::{Code, Error, Result};
+use sdf_core::{Code, Error, Result, json};
 
 use super::paths::is_plain;
 use super::storage::{create_folders, if_there, remove_tree, writing};
@@ -85,7 +85,7 @@ impl Backup {
         };
         let root = folder.join(Self::path(name));
         let index = read_if_there(storage, &root.join(INDEX))?.unwrap_or_default();
-        let paths: Vec<String> = serde_json::from_slice(&index).unwrap_or_default();
+        let paths: Vec<String> = json::parse(&index).and_then(|index| json::read(&index)).unwrap_or_default();
         let mut contents = Contents::new();
         for path in paths.into_iter().filter(|path| is_plain(path)) {
             contents.extend(read_if_there(storage, &root.join(&path))?.map(|bytes| (path, bytes)));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use sdf_core::{Code, Error, Result};
+use sdf_core::{Code, Error, Result, json};
 use serde::{Deserialize, Serialize};
 
 use super::storage::{if_there, remove_tree, writing};
@@ -76,7 +76,8 @@ impl Journal {
             let message = format!("is damaged; remove {STAGING}, then validate the setup");
             Error::new(Code::File, message).in_file(path.display())
         };
-        read_if_there(files, &path)?.map(|bytes| serde_json::from_slice(&bytes).map_err(damaged)).transpose()
+        let read = |bytes: Vec<u8>| json::read(&json::parse(&bytes)?);
+        read_if_there(files, &path)?.map(read).transpose().map_err(damaged)
     }
 
     pub(super) fn begin(&self, storage: &dyn Storage, folder: &Path) -> Result<()> {

@@ -6,9 +6,20 @@ use sdf_core::{Code, Error, Result};
 
 use super::storage::real_path_if_there;
 use super::{RESERVED_PREFIX, Storage};
+use crate::files::check_local;
 
 /// `path` as seen from `folder`, so that the two can be moved together.
 pub fn relative(storage: &dyn Storage, path: &Path, folder: &Path) -> Result<String> {
+    let written = route(storage, path, folder)?;
+    match check_local(&written) {
+        Ok(()) => Ok(written),
+        Err(error) if written.starts_with('/') => Err(error),
+        // A folder whose name ends in a colon.
+        Err(_) => Ok(format!("./{written}")),
+    }
+}
+
+fn route(storage: &dyn Storage, path: &Path, folder: &Path) -> Result<String> {
     let absolute = |path: &Path| tidy(&std::path::absolute(path).unwrap_or_else(|_| path.to_owned()));
     let plain = between(&absolute(folder), &absolute(path));
     let (Some(real), Some(real_folder)) =
@@ -28,6 +39,7 @@ pub fn relative(storage: &dyn Storage, path: &Path, folder: &Path) -> Result<Str
 
 /// The path that a manifest in `folder` means by `written`, as short as it can be.
 pub fn resolve(storage: &dyn Storage, folder: &Path, written: &str) -> Result<PathBuf> {
+    check_local(written)?;
     let joined = folder.join(written.replace('\\', "/"));
     let short = tidy(&joined);
     let real = real_path_if_there(storage, &joined)?;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use sdf_core::Result;
 
-use crate::files::{unreadable, unwritable};
+use crate::files::{check_ordinary, unreadable, unwritable};
 use crate::{Disk, Files};
 
 /// Where setups are kept. Wrap [`Disk`] to check files out of version control first, or to test with faults.
@@ -87,6 +87,8 @@ impl Storage for Disk {
     }
 
     fn lock(&self, path: &Path) -> io::Result<Box<dyn Send>> {
+        // A link would lead the file elsewhere, and a pipe would never open.
+        if_there(path.symlink_metadata())?.as_ref().map_or(Ok(()), check_ordinary)?;
         loop {
             let file = File::options().write(true).create(true).truncate(false).open(path)?;
             file.try_lock()?;

@@ -7,7 +7,10 @@ use serde_json::{Map, Value};
 
 pub type Fields = Map<String, Value>;
 
-/// By way of text, which keeps 0.6 from becoming 0.6000000238418579.
+/// The key that tells an editor where a file's schema is.
+pub const SCHEMA: &str = "$schema";
+
+/// A struct's fields. They go by way of text, which keeps 0.6 from becoming 0.6000000238418579.
 pub fn fields_of(value: &impl Serialize) -> Fields {
     serde_json::to_string(value)
         .and_then(|text| serde_json::from_str(&text))
@@ -32,15 +35,33 @@ pub fn own_name<T: Default + Serialize + DeserializeOwned>(written: &str) -> Res
     Ok(name.into())
 }
 
-/// Fields of `T` in our spelling and in order of name, with their types checked.
+/// Fields of `T` with their types checked, and with every name and enum value in our spelling.
 pub fn respelled<T: Default + Serialize + DeserializeOwned>(fields: &Fields) -> Result<Fields> {
-    if !fields.is_empty() {
-        json::overlay(&T::default(), &fields.clone().into())?;
+    if fields.is_empty() {
+        return Ok(Fields::new());
     }
-    let respell = |(name, value): (&String, &Value)| Ok((own_name::<T>(name)?, value.clone()));
-    let mut fields = fields.iter().map(respell).collect::<Result<Fields>>()?;
-    fields.sort_keys();
-    Ok(fields)
+    let read = json::overlay(&T::default(), &fields.clone().into())?;
+    Ok(spelt_as(fields, &fields_of(&read)))
+}
+
+/// `read` is what the reader made of `written`, and so has a name for each of its fields.
+fn spelt_as(written: &Fields, read: &Fields) -> Fields {
+    fn value_as(written: &Value, read: &Value) -> Value {
+        match (written, read) {
+            (Value::Object(written), Value::Object(read)) => spelt_as(written, read).into(),
+            (Value::Array(written), Value::Array(read)) => {
+                written.iter().zip(read).map(|(written, read)| value_as(written, read)).collect()
+            }
+            (Value::String(_), Value::String(_)) => read.clone(),
+            _ => written.clone(),
+        }
+    }
+    let respell = |(name, value): (&String, &Value)| {
+        let nearest = || read.get_key_value(json::nearest(name, read.keys().map(String::as_str))?);
+        let (name, own) = read.get_key_value(name).or_else(nearest).unwrap_or((name, value));
+        (name.clone(), value_as(value, own))
+    };
+    written.iter().filter(|(name, _)| *name != SCHEMA || read.contains_key(*name)).map(respell).collect()
 }
 
 /// The value as any JSON tool would leave it: keys in order, and 2.0 as 2.
@@ -65,4 +86,10 @@ pub fn pretty(value: &impl Serialize) -> Vec<u8> {
     let mut text = serde_json::to_vec_pretty(value).expect("plain structs always encode");
     text.push(b'\n');
     text
+}
+
+/// Whether the bytes are JSON with a comment, which shows as marks that none of its strings account for.
+pub fn has_comments(bytes: &[u8]) -> bool {
+    let marks = |text: &[u8]| text.iter().filter(|byte| matches!(byte, b'/' | b'#')).count();
+    json::parse(bytes).is_ok_and(|value| marks(bytes) > marks(value.to_string().as_bytes()))
 }
