@@ -9,7 +9,7 @@ pub(crate) fn write(home: &Path, interface: &Interface) -> Result<String> {
     let mut config = cbindgen::Config::from_file(home.join("cbindgen.toml"))?;
     for kind in interface.given().union(&interface.reported()) {
         let (Type::List(item) | Type::Optional(item)) = kind else { continue };
-        let (mangled, readable) = names(item);
+        let (mangled, readable) = names(item)?;
         let renamed = match kind {
             Type::List(_) => (format!("List_{mangled}"), format!("Sdf{readable}List")),
             _ => (format!("Optional_{mangled}"), format!("SdfOptional{readable}")),
@@ -31,48 +31,52 @@ pub(crate) fn write(home: &Path, interface: &Interface) -> Result<String> {
         .write(&mut bytes);
     let mut header = String::from_utf8(bytes)?;
     let guard_end = header.rfind("#endif").ok_or("the header has no include guard")?;
-    header.insert_str(guard_end, &String::from_iter(interface.functions.iter().filter_map(defaults)));
+    header.insert_str(guard_end, &interface.functions.iter().map(defaults).collect::<Result<String>>()?);
     Ok(header)
 }
 
 /// What cbindgen calls a type within a generic name, and what we do.
-fn names(kind: &Type) -> (&str, &str) {
-    match kind {
+fn names(kind: &Type) -> Result<(&str, &str)> {
+    Ok(match kind {
         Type::Named(name) => (name, name),
-        Type::Number(name) => (name, number_names(name).1),
+        Type::Number(name) => (name, number_names(name)?.1),
         _ => ("Text", "Text"),
-    }
+    })
 }
 
-fn number_names(name: &str) -> (&'static str, &'static str) {
-    match name {
+fn number_names(name: &str) -> Result<(&'static str, &'static str)> {
+    Ok(match name {
         "u8" => ("uint8_t", "Byte"),
         "u32" => ("uint32_t", "Index"),
         "u64" => ("uint64_t", "Id"),
         "f32" => ("float", "Float"),
         "AssetId" => ("SdfAssetId", "AssetId"),
-        other => unimplemented!("a name in C for `{other}`"),
-    }
+        other => return Err(format!("`{other}` has no name in C; add one to `number_names`").into()),
+    })
 }
 
-fn c_type(kind: &Type) -> String {
+fn c_type(kind: &Type) -> Result<String> {
     match kind {
-        Type::Number(name) => number_names(name).0.into(),
-        Type::Named(name) => format!("Sdf{name}"),
-        other => unimplemented!("{other:?} as a parameter of a defaults function"),
+        Type::Number(name) => Ok(number_names(name)?.0.into()),
+        Type::Named(name) => Ok(format!("Sdf{name}")),
+        other => {
+            Err(format!("an `sdf_init_` function takes only numbers and named types, not {other:?}").into())
+        }
     }
 }
 
-/// Compiled into the caller, so that the size is that of the caller's header.
-fn defaults(function: &Function) -> Option<String> {
-    let (noun, result) = (function.name.strip_prefix("sdf_init_")?, c_type(function.out.as_ref()?));
-    let inputs = function.inputs.iter();
-    let parameters =
-        Vec::from_iter(inputs.clone().map(|input| format!("{} {}", c_type(&input.kind), input.name)));
+/// Compiled into the caller, so that the size is that of the caller's header. Other functions get nothing.
+fn defaults(function: &Function) -> Result<String> {
+    let (Some(noun), Some(out)) = (function.name.strip_prefix("sdf_init_"), &function.out) else {
+        return Ok(String::new());
+    };
+    let (result, inputs) = (c_type(out)?, function.inputs.iter());
+    let parameters = inputs.clone().map(|input| Ok(format!("{} {}", c_type(&input.kind)?, input.name)));
+    let parameters = parameters.collect::<Result<Vec<_>>>()?;
     let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
     let arguments = String::from_iter(inputs.map(|input| format!("{}, ", input.name)));
     let docs = String::from_iter(function.docs.iter().map(|line| format!("// {line}\n")));
-    Some(format!(
+    Ok(format!(
         "{docs}static inline {result} sdf_default_{noun}({parameters}) {{
     {result} result;
     result.struct_size = sizeof result;

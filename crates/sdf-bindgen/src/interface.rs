@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use syn::{Attribute, Expr, FnArg, GenericArgument, Item, Lit, Meta, Pat, PathArguments, ReturnType};
+use sdf_bindgen::doc_lines;
+use syn::{Attribute, Expr, FnArg, GenericArgument, Item, Lit, Pat, PathArguments, ReturnType};
 
 use crate::Result;
 
@@ -117,7 +118,7 @@ impl Interface {
                     let values = item.variants.iter().map(|value| {
                         let (_, written) =
                             value.discriminant.as_ref().ok_or("an enum's values need numbers")?;
-                        Ok((value.ident.to_string(), docs(&value.attrs), number(written)?))
+                        Ok((value.ident.to_string(), doc_lines(&value.attrs), number(written)?))
                     });
                     let (name, docs) = documented(&item.ident, &item.attrs)?;
                     self.enums.push(Enum { name, docs, values: values.collect::<Result<_>>()? });
@@ -170,22 +171,6 @@ fn has_repr(attributes: &[Attribute], repr: &str) -> bool {
         .any(|it| it.path().is_ident("repr") && it.parse_args::<syn::Ident>().is_ok_and(|it| it == repr))
 }
 
-fn docs(attributes: &[Attribute]) -> Vec<String> {
-    let line = |attribute: &Attribute| match &attribute.meta {
-        Meta::NameValue(syn::MetaNameValue { path, value: Expr::Lit(written), .. })
-            if path.is_ident("doc") =>
-        {
-            if let Lit::Str(text) = &written.lit {
-                Some(text.value().trim().to_owned())
-            } else {
-                None
-            }
-        }
-        _ => None,
-    };
-    attributes.iter().filter_map(line).collect()
-}
-
 fn documented(name: &syn::Ident, attributes: &[Attribute]) -> Result<(String, Vec<String>)> {
     let docs = docs(attributes);
     if docs.is_empty() {
@@ -210,7 +195,7 @@ fn record<'a>(
 ) -> Result<Record> {
     let fields = fields.into_iter().map(|field| {
         let name = field.ident.as_ref().ok_or("a field needs a name")?.to_string();
-        Ok(Member { name, docs: docs(&field.attrs), kind: kind(&field.ty)? })
+        Ok(Member { name, docs: doc_lines(&field.attrs), kind: kind(&field.ty)? })
     });
     let (name, docs) = documented(name, attributes)?;
     Ok(Record { name, docs, fields: fields.collect::<Result<_>>()?, is_union })

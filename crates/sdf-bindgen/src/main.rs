@@ -7,8 +7,7 @@ mod interface;
 use std::path::Path;
 
 use interface::Interface;
-
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+use sdf_bindgen::Result;
 
 fn main() -> Result<()> {
     let only_check = match Vec::from_iter(std::env::args().skip(1)).as_slice() {

@@ -1,5 +1,7 @@
 //! Writes the generated half of the npm package. It builds in a fraction of the time of `wasm-bindgen-cli`.
 
+#[expect(dead_code, reason = "only the JSON Schemas give ranges")]
+#[path = "../../../sdf-bindgen/src/declarations.rs"]
 mod declarations;
 mod typescript;
 
@@ -21,7 +23,7 @@ fn main() -> Result<()> {
 
     let mut declarations = declarations::Declarations::new();
     for name in CRATES {
-        declarations::read(&crates.join(name).join("src"), &mut declarations)?;
+        declarations::read(&crates.join(name).join("src"), false, &mut declarations)?;
     }
     Ok(std::fs::write(out.join("data.ts"), typescript::write(&declarations)?)?)
 }

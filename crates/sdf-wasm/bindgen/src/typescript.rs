@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use syn::{Expr, ExprLit, GenericArgument, Lit, PathArguments, Type};
-
 use crate::Result;
-use crate::declarations::{Attributes, Body, Declaration, Declarations, Field, Variant};
+use crate::declarations::{Attributes, Body, Declaration, Declarations, Field, Kind, Variant};
 
 /// What crosses the boundary as JSON. Whatever these mention is written too.
 const ROOTS: &str = "AnyEvent Appearance Bond BondLoad Choices Command Convention Difference EffectChoice \
@@ -58,7 +56,7 @@ impl Writer {
     }
 
     fn variant(&mut self, variant: &Variant, owner: &Attributes) -> Result<String> {
-        let (name, content) = (snake_case(&variant.name), self.fields(&variant.fields, owner)?);
+        let (name, content) = (&variant.name, self.fields(&variant.fields, owner)?);
         Ok(match (owner.has("serde", "tag"), variant.fields.is_empty()) {
             _ if owner.has("serde", "untagged") => content,
             (true, true) => format!("{{ type: \"{name}\" }}"),
@@ -92,61 +90,28 @@ impl Writer {
         Ok(format!("{{\n{own}}}{flattened}"))
     }
 
-    fn kind(&mut self, kind: &Type) -> Result<String> {
-        let last = match kind {
-            Type::Tuple(tuple) => {
-                let parts = tuple.elems.iter().map(|part| self.kind(part)).collect::<Result<Vec<_>>>()?;
-                return Ok(format!("[{}]", parts.join(", ")));
+    fn kind(&mut self, kind: &Kind) -> Result<String> {
+        Ok(match kind {
+            Kind::Number(_) => "number".into(),
+            Kind::Bool => "boolean".into(),
+            Kind::Text => "string".into(),
+            Kind::Optional(inner) => format!("({} | null)", self.kind(inner)?),
+            Kind::List(inner) => format!("{}[]", self.kind(inner)?),
+            Kind::Map(key, value) => format!("Record<{}, {}>", self.kind(key)?, self.kind(value)?),
+            Kind::Row(parts) => {
+                let parts = parts.iter().map(|part| self.kind(part)).collect::<Result<Vec<_>>>()?;
+                format!("[{}]", parts.join(", "))
             }
-            Type::Array(array) => {
-                let Expr::Lit(ExprLit { lit: Lit::Int(length), .. }) = &array.len else {
-                    return Err("an array's length must be a number".into());
-                };
-                return Ok(format!("[{}]", vec![self.kind(&array.elem)?; length.base10_parse()?].join(", ")));
-            }
-            Type::Path(path) => path.path.segments.last().ok_or("an empty path")?,
-            _ => return Err("a field has a type that JSON cannot hold".into()),
-        };
-        let mut arguments = Vec::new();
-        if let PathArguments::AngleBracketed(list) = &last.arguments {
-            for argument in &list.args {
-                if let GenericArgument::Type(argument) = argument {
-                    arguments.push(self.kind(argument)?);
-                }
-            }
-        }
-        Ok(match (last.ident.to_string().as_str(), &arguments[..]) {
-            ("f32" | "f64" | "i32" | "u8" | "u32" | "u64", []) => "number".into(),
-            ("bool", []) => "boolean".into(),
-            ("String", []) => "string".into(),
-            ("Option", [inner]) => format!("({inner} | null)"),
-            ("Vec", [inner]) => format!("{inner}[]"),
-            ("BTreeMap", [key, value]) => format!("Record<{key}, {value}>"),
-            (name, _) => {
-                self.wanted.insert(name.into());
+            Kind::Named(name) => {
+                self.wanted.insert(name.clone());
                 exported(name).into()
             }
+            Kind::Other => return Err("a field has a type that JSON cannot hold".into()),
         })
     }
 }
 
-/// The doc comment, with rustdoc's links reduced to their text.
 fn comment(attributes: &Attributes) -> String {
-    let mut doc = attributes.doc();
-    while let Some((start, length)) = doc.find("`](").and_then(|start| Some((start, doc[start..].find(')')?)))
-    {
-        doc.replace_range(start + 1..=start + length, "");
-    }
-    if doc.is_empty() { doc } else { format!("/** {} */\n", doc.replace("[`", "`").replace("`]", "`")) }
-}
-
-fn snake_case(name: &str) -> String {
-    let mut snake = String::new();
-    for letter in name.chars() {
-        if letter.is_ascii_uppercase() && !snake.is_empty() {
-            snake.push('_');
-        }
-        snake.push(letter.to_ascii_lowercase());
-    }
-    snake
+    let doc = attributes.doc();
+    if doc.is_empty() { doc } else { format!("/** {doc} */\n") }
 }
