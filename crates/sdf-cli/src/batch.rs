@@ -23,7 +23,7 @@ pub struct Entry {
     pub state: String,
     /// Whether a check found something.
     pub is_problem: bool,
-    pub text: String,
+    pub lines: Vec<String>,
     pub warnings: Vec<String>,
     pub json: Map<String, Value>,
 }
@@ -84,11 +84,11 @@ impl Batch {
             let counts =
                 tally.counts.iter().map(|(state, count)| format!("{count} {}", state.replace('_', " ")));
             let heading = if self.dry_run { "Plan for " } else { "" };
-            console::print(&format!(
+            console::print(&[format!(
                 "{heading}{} setups: {}",
                 self.jobs.len(),
                 Vec::from_iter(counts).join(", ")
-            ))?;
+            )])?;
         }
         Ok(tally.status.into())
     }
@@ -103,11 +103,11 @@ impl Batch {
                 labels.insert("warnings".into(), entry.warnings.into());
                 tally.setups.push(labels);
                 if !self.json {
-                    return console::print(&entry.text);
+                    return console::print(&entry.lines);
                 }
                 if self.jobs.len() > 1 {
                     let done = tally.setups.len() + tally.errors.len();
-                    console::progress(&format!("[{done}/{}] {name}: {}", self.jobs.len(), entry.state));
+                    console::note(&format!("[{done}/{}] {name}: {}", self.jobs.len(), entry.state));
                 }
             }
             Err(error) => {

@@ -1,15 +1,25 @@
 //! Results go to standard output; everything else goes to standard error.
+//!
+//! Any text may hold names from users' files, so nothing in it may steer the terminal or start a line.
 
 use std::io::{ErrorKind, Write};
 
 use sdf_core::{Code, Error, Result};
 use serde::Serialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Map, Value};
 
-/// Prints text that may hold names from users' files.
-pub fn print(text: &str) -> Result<()> {
-    match writeln!(std::io::stdout().lock(), "{}", plain(text)) {
+pub fn print(lines: &[impl AsRef<str>]) -> Result<()> {
+    print_own(String::from_iter(lines.iter().map(|line| plain(line.as_ref()) + "\n")).as_bytes())
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    // Line ends in strings are escaped already, and other escapes read back as the same text.
+    let text = serde_json::to_string_pretty(value).expect("plain structs always encode");
+    print(&Vec::from_iter(text.lines()))
+}
+
+/// Prints text that is wholly SDF's own, as it is.
+pub fn print_own(text: &[u8]) -> Result<()> {
+    match std::io::stdout().lock().write_all(text) {
         // A reader such as `head` may leave early.
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Error::new(Code::File, format!("standard output cannot be written: {error}")))
@@ -18,23 +28,16 @@ pub fn print(text: &str) -> Result<()> {
     }
 }
 
-pub fn print_json(value: &impl Serialize) -> Result<()> {
-    print(&serde_json::to_string_pretty(value).expect("plain structs always encode"))
-}
-
-/// By way of text, which keeps 0.6 from becoming 0.6000000238418579.
-pub fn fields_of(value: &impl Serialize) -> Map<String, Value> {
-    serde_json::to_string(value)
-        .and_then(|text| serde_json::from_str(&text))
-        .expect("plain structs always encode")
+pub fn note(line: &str) {
+    let _ = writeln!(std::io::stderr(), "{}", plain(line));
 }
 
 pub fn warn(message: &str) {
-    let _ = writeln!(std::io::stderr(), "warning: {}", plain(message));
+    note(&format!("warning: {message}"));
 }
 
-pub fn progress(message: &str) {
-    let _ = writeln!(std::io::stderr(), "{}", plain(message));
+pub fn error(error: &impl std::fmt::Display) {
+    note(&format!("error: {error}"));
 }
 
 /// The exit status: 1 for a refusal, 2 for bad input.
@@ -42,16 +45,15 @@ pub fn status_of(error: &Error) -> u8 {
     if error.code().is_refusal() { 1 } else { 2 }
 }
 
-pub fn error(error: &impl std::fmt::Display) {
-    let _ = writeln!(std::io::stderr(), "error: {}", plain(&error.to_string()));
-}
-
-/// Without the control characters by which a name could steer the terminal.
-fn plain(text: &str) -> String {
-    text.replace(|letter: char| letter.is_control() && letter != '\n', "\u{FFFD}")
-}
-
-/// Reads an argument that names an enum value, as files spell it.
-pub fn named<T: DeserializeOwned>(text: &str) -> std::result::Result<T, String> {
-    sdf_core::json::read(&text.into()).map_err(|error| error.message().to_owned())
+/// With JSON's escapes for control characters, line separators, and the marks that reorder text.
+pub fn plain(text: &str) -> String {
+    let mut plain = String::with_capacity(text.len());
+    for letter in text.chars() {
+        if letter.is_control() || matches!(letter, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}') {
+            plain += &format!("\\u{:04x}", u32::from(letter));
+        } else {
+            plain.push(letter);
+        }
+    }
+    plain
 }

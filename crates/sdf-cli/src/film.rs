@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sdf_author::{GlbWriter, Keyframe, Material, Mesh, Source};
+use sdf_author::{Material, Mesh, Source};
 use sdf_core::{AssetId, BodyId, Pose, PropId, Vec3};
 use sdf_scene::{Observer, Scene};
 use sdf_sim::{AnyEvent, Command, CosmeticKind, Object, Piece, PieceSource, ShapeDef, World};
@@ -109,42 +109,6 @@ impl<'a> Film<'a> {
         self.scenery
             .push(Source::from_mesh(mesh, vec![Material::plain("scenery", colour)]).unwrap_or_default());
         Model::Scenery(self.scenery.len() - 1)
-    }
-
-    pub fn to_glb(&self) -> Vec<u8> {
-        let mut writer = GlbWriter::default();
-        let (mut palettes, mut meshes) = (BTreeMap::new(), BTreeMap::new());
-        for track in &self.tracks {
-            let (mesh, materials, palette) = self.model(track.model);
-            let first_material = *palettes.entry(palette).or_insert_with(|| writer.add_materials(materials));
-            let name = match track.object {
-                Object::Prop(prop) => self.prop_name(prop),
-                Object::Piece(piece) => format!("{} piece {}", self.prop_name(piece.prop), piece.index),
-                Object::Body(body) => body.to_string(),
-                _ => "level".into(),
-            };
-            if let Some(mesh) =
-                *meshes.entry(track.model).or_insert_with(|| writer.add_mesh(mesh, first_material))
-            {
-                writer.add_node(&name, mesh, track.scale, &self.keyframes(track));
-            }
-        }
-        writer.finish()
-    }
-
-    fn keyframes(&self, track: &Track) -> Vec<Keyframe> {
-        let key = |tick: u64, pose: Pose, visible: bool| Keyframe { time: self.seconds(tick), pose, visible };
-        let (born, first) = track.poses[0];
-        let mut keys = Vec::from_iter((born > 0).then(|| key(0, first, false)));
-        let mut previous = (born, first);
-        for &(tick, pose) in &track.poses {
-            // Holds a resting pose until the tick before the next move.
-            keys.extend((tick > previous.0 + 1).then(|| key(tick - 1, previous.1, true)));
-            keys.push(key(tick, pose, true));
-            previous = (tick, pose);
-        }
-        keys.extend(track.gone.map(|gone| key(gone, previous.1, false)));
-        keys
     }
 }
 

@@ -1,21 +1,26 @@
 //! The `sdf` command: arguments, printing and pictures. It has no rule of its own.
 
+mod animation;
 mod bake;
 mod batch;
 mod console;
 mod film;
+mod init;
 mod phases;
 mod picture;
+mod preset;
 mod profile;
 mod progress;
 mod replay;
 mod run;
+mod schema;
 mod setups;
 mod timeline;
+mod values;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use sdf_core::{Error, Result};
 
 /// Deterministic destruction: bake meshes into pieces, and run scenes in which they break.
@@ -23,18 +28,21 @@ use sdf_core::{Error, Result};
 #[command(
     name = "sdf",
     version,
-    after_help = "Exit status: 0 done, 1 a check failed or an action was refused, 2 bad input."
+    after_help = "New here? `sdf init` writes a scene to try. A setup is the folder that `sdf bake` makes of one mesh.\n\
+        Exit status: 0 done, 1 a check failed or an action was refused, 2 bad input."
 )]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
-    /// Threads to bake and draw on, and in a build with the `parallel` feature to simulate on; results are the same on any number [default: one per core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    /// Threads to work on; they change no result [default: one per core]
+    #[arg(long, global = true, display_order = 900, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write a starter scene that needs no other file
+    Init(init::Arguments),
     /// Run a scene and print what happens
     Run(run::Arguments),
     /// Play a recording, and name the first tick that comes out differently
@@ -51,23 +59,40 @@ enum Command {
     Adopt(setups::Adopt),
     /// Undo the last change to a setup
     Restore(setups::Restore),
-    /// Make older setups simulate
+    /// Make setups simulate whose physics is keep_existing or was never recorded
     Migrate(setups::Migrate),
     /// Print every resolved value of a profile
     Profile(profile::Arguments),
     /// List the presets, or print one to copy and change
-    Preset {
-        /// A built-in preset
-        name: Option<String>,
+    Preset(preset::Arguments),
+    /// Print the JSON Schema of a kind of file, for editors
+    Schema(schema::Arguments),
+    /// Print a script that makes a shell complete these commands
+    Completions {
+        /// The shell to write it for
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
     },
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(usage) if has_odd_argument() && usage.use_stderr() => {
+            usage.to_string().lines().for_each(console::note);
+            return ExitCode::from(2);
+        }
+        Err(usage) => usage.exit(),
+    };
     start(arguments).unwrap_or_else(|error| {
         console::error(&error);
         console::status_of(&error).into()
     })
+}
+
+/// A wildcard can put any file's name there, and clap would echo it to a terminal as it is.
+fn has_odd_argument() -> bool {
+    std::env::args_os().any(|word| console::plain(&word.to_string_lossy()) != word.to_string_lossy())
 }
 
 fn start(arguments: Arguments) -> Result<ExitCode> {
@@ -77,6 +102,7 @@ fn start(arguments: Arguments) -> Result<ExitCode> {
     }
     let threads = arguments.threads;
     match arguments.command {
+        Command::Init(arguments) => init::init(&arguments),
         Command::Run(arguments) => run::run(&arguments, threads),
         Command::Replay(arguments) => replay::replay(&arguments),
         Command::Bake(arguments) => bake::bake(&arguments),
@@ -87,6 +113,12 @@ fn start(arguments: Arguments) -> Result<ExitCode> {
         Command::Restore(arguments) => arguments.run(),
         Command::Migrate(arguments) => arguments.run(),
         Command::Profile(arguments) => profile::print(&arguments),
-        Command::Preset { name } => profile::print_preset(name.as_deref()),
+        Command::Preset(arguments) => preset::print(&arguments),
+        Command::Schema(arguments) => schema::print(&arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "sdf", &mut script);
+            console::print_own(&script).map(|()| ExitCode::SUCCESS)
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! `sdf run --stats`: the time spent in each of the world's `tracing` spans.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
@@ -89,15 +88,16 @@ pub fn timed<T>(play: impl FnOnce() -> T) -> (T, Phases) {
     (played, phases)
 }
 
-/// A table, with the dearest phase first.
-pub fn describe(phases: &Phases, ticks: u64) -> String {
+/// A blank line and a table, with the dearest phase first.
+pub fn describe(phases: &Phases, ticks: u64) -> Vec<String> {
     let mut rows = Vec::from_iter(phases);
     rows.sort_by(|a, b| b.1.total_ms.total_cmp(&a.1.total_ms));
-    let mut text =
-        format!("\n{:<18}{:>10}{:>10}{:>10}{:>9}", "Phase", "Total ms", "Mean ms", "Worst ms", "at tick");
+    let heading =
+        format!("{:<18}{:>10}{:>10}{:>10}{:>9}", "Phase", "Total ms", "Mean ms", "Worst ms", "at tick");
+    let mut lines = vec![String::new(), heading];
     for (name, Phase { total_ms, worst_ms, worst_tick, .. }) in rows {
         let mean = total_ms / ticks.max(1) as f64;
-        let _ = write!(text, "\n{name:<18}{total_ms:>10.2}{mean:>10.3}{worst_ms:>10.3}{worst_tick:>9}");
+        lines.push(format!("{name:<18}{total_ms:>10.2}{mean:>10.3}{worst_ms:>10.3}{worst_tick:>9}"));
     }
-    text
+    lines
 }

@@ -1,11 +1,10 @@
-//! `sdf profile` and `sdf preset`.
+//! `sdf profile`.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use sdf_author::{Disk, Files, Preset};
-use sdf_core::{Profile, Result};
-use serde_json::json;
+use sdf_core::Result;
 
 use crate::console;
 
@@ -30,19 +29,4 @@ pub fn print(arguments: &Arguments) -> Result<ExitCode> {
     profile.warnings().iter().for_each(|warning| console::warn(warning));
     profile.destroy_on_single_valid_hit = Some(profile.breaks_on_single_hit());
     console::print_json(&profile).map(|()| ExitCode::SUCCESS)
-}
-
-/// Prints a complete preset file: every bake choice, and the properties that differ from the class defaults.
-pub fn print_preset(name: Option<&str>) -> Result<ExitCode> {
-    let Some(name) = name else {
-        return console::print(&Vec::from_iter(Preset::names()).join("\n")).map(|()| ExitCode::SUCCESS);
-    };
-    let preset = Preset::named(name, &Disk)?;
-    let defaults = console::fields_of(&Profile::default());
-    let mut profile = console::fields_of(&preset.profile(None)?);
-    profile.retain(|property, value| defaults.get(property) != Some(value));
-    console::print_json(
-        &json!({ "family": preset.family(), "profile": profile, "bake": console::fields_of(preset.choices()) }),
-    )?;
-    Ok(ExitCode::SUCCESS)
 }

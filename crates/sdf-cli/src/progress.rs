@@ -6,7 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use sdf_author::{Stage, Step};
+use sdf_author::Step;
+
+use crate::console;
 
 /// What a job can be doing, in order.
 const STEPS: [&str; 5] = ["reading", "repairing", "hollowing", "cutting", "writing"];
@@ -38,8 +40,8 @@ impl Progress {
     pub fn show(&self, job: &Path, step: Step) {
         let index = match step {
             Step::Read => 0,
-            Step::Bake(Stage::Repair) => 1,
-            Step::Bake(Stage::Hollow) => 2,
+            Step::Repair => 1,
+            Step::Hollow => 2,
             Step::Write => 4,
             _ => 3,
         };
@@ -67,7 +69,7 @@ impl Progress {
             format!(
                 "{} {}",
                 STEPS[*index],
-                job.file_name().unwrap_or_default().to_string_lossy().escape_debug()
+                console::plain(&job.file_name().unwrap_or_default().to_string_lossy())
             )
         });
         let count = if self.jobs > 1 { format!("{}/{} ", state.finished, self.jobs) } else { String::new() };

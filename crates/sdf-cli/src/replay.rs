@@ -40,7 +40,7 @@ pub fn replay(arguments: &Arguments) -> Result<ExitCode> {
         )?;
     } else if difference.is_none() {
         let outcome = if checked { "came out as recorded" } else { "were played" };
-        console::print(&format!("All {ticks} ticks {outcome}.\nhash {hash}"))?;
+        console::print(&[format!("All {ticks} ticks {outcome}."), format!("hash {hash}")])?;
     }
     let Some(difference) = difference else { return Ok(ExitCode::SUCCESS) };
     console::error(&format!("tick {} differs from the recording: {}", difference.tick, difference.what));

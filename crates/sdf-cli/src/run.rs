@@ -10,14 +10,11 @@ use sdf_sim::DebrisMode;
 
 use crate::film::Film;
 use crate::phases::{self, Phases};
-use crate::{console, picture, timeline};
-
-/// The most that a world takes.
-const MAX_THREADS: u32 = 64;
+use crate::{animation, console, picture, timeline, values};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A scene file
+    /// A scene file; `sdf init` writes one
     scene: PathBuf,
     /// Print one JSON document instead of the timeline
     #[arg(long)]
@@ -26,7 +23,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N")]
     ticks: Option<u64>,
     /// Who simulates debris: simulated, host or off
-    #[arg(long, value_name = "MODE", value_parser = console::named::<DebrisMode>)]
+    #[arg(long, value_name = "MODE", value_parser = values::named::<DebrisMode>)]
     debris: Option<DebrisMode>,
     /// Write the run as an animated GLB
     #[arg(long, value_name = "OUT.glb")]
@@ -61,9 +58,7 @@ pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<ExitCode> {
         debris: arguments.debris,
         sync_test: arguments.sync_test,
         record: arguments.record.is_some(),
-        threads: threads
-            .filter(|_| cfg!(feature = "parallel"))
-            .map(|threads| u32::from(threads).min(MAX_THREADS)),
+        threads: threads.filter(|_| cfg!(feature = "parallel")).map(u32::from),
     };
     let mut film = Film::new(&scene, arguments.gltf.is_some() || arguments.png.is_some());
     let mut play = || scene.run(&options, &mut film);
@@ -76,7 +71,7 @@ pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<ExitCode> {
 
     let mut staged = Staged::default();
     if let Some(path) = &arguments.gltf {
-        staged.add(path, &film.to_glb())?;
+        staged.add(path, &animation::glb(&film))?;
     }
     if let Some(path) = &arguments.png {
         staged.add(path, &picture::strip(&film, &report))?;
@@ -88,10 +83,9 @@ pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<ExitCode> {
     if arguments.json {
         console::print_json(&Printed { report: &report, phases })
     } else {
-        let table = phases.map(|phases| phases::describe(&phases, report.ticks)).unwrap_or_default();
-        console::print(
-            &(timeline::describe(&film, &report) + if table.is_empty() { "" } else { "\n" } + &table),
-        )
+        let mut lines = timeline::describe(&film, &report);
+        lines.extend(phases.iter().flat_map(|phases| phases::describe(phases, report.ticks)));
+        console::print(&lines)
     }?;
     if let Some(desync) = report.desync {
         console::error(&format!(

@@ -13,7 +13,7 @@ use crate::film::Film;
 const MAX_EVENTS: usize = 40;
 const MAX_PROPS: usize = 12;
 
-pub fn describe(film: &Film, report: &Report) -> String {
+pub fn describe(film: &Film, report: &Report) -> Vec<String> {
     let mut lines = vec![format!("{:>6} {:>8}  event", "tick", "time")];
     let line = |tick: u64, text: String| format!("{tick:>6} {:>6.2} s  {text}", film.seconds(tick));
     let mut events = Vec::from_iter(
@@ -36,7 +36,7 @@ pub fn describe(film: &Film, report: &Report) -> String {
         let skipped = MAX_EVENTS - 9..lines.len() - 9;
         lines.splice(skipped.clone(), [format!("{:17}({} more; --json lists all)", "", skipped.len())]);
     }
-    lines.push(format!("\nAfter {} ticks:", report.ticks));
+    lines.extend([String::new(), format!("After {} ticks:", report.ticks)]);
     lines.extend(
         report
             .props
@@ -53,7 +53,7 @@ pub fn describe(film: &Film, report: &Report) -> String {
         ));
     }
     lines.push(format!("hash {:016x}  debris hash {:016x}", report.hash, report.debris_hash));
-    lines.join("\n")
+    lines
 }
 
 fn phrase(event: &Event) -> String {

@@ -1,11 +1,11 @@
 //! The choices that `sdf bake` and `sdf modify` share.
 
-use sdf_author::{Changes, IntactCollision, Length, Pattern, PieceCollision, Pivot, UpAxis};
+use sdf_author::{Changes, IntactCollision, Length, Pattern, PieceCollision, Pivot, UpAxis, fields_of};
 use sdf_core::PhysicsMode;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::console::{fields_of, named};
+use crate::values::{assignment, finite, length, named};
 
 pub const LENGTHS: &str = "A LENGTH is in metres, or a share of the prop's diagonal such as 1.5%.";
 
@@ -29,7 +29,7 @@ pub struct ChoiceArguments {
     /// Refuse to bake a simulated prop that has no usable UCX_ hulls
     #[arg(long, help_heading = "Physics")]
     no_generate_collision: bool,
-    /// Give such a prop a hull; this is the default for a new setup
+    /// Give a simulated prop a hull if it has none; this is the default for a new setup
     #[arg(long, conflicts_with = "no_generate_collision", help_heading = "Physics")]
     generate_collision: bool,
     #[command(flatten)]
@@ -43,18 +43,18 @@ struct ChoiceFlags {
     #[arg(long, value_name = "NAME", help_heading = "Source")]
     node: Option<String>,
     /// Metres per unit of the source: 0.01 for centimetres
-    #[arg(long, alias = "scale", value_name = "FACTOR", value_parser = finite, help_heading = "Source")]
+    #[arg(long, value_name = "FACTOR", value_parser = finite, help_heading = "Source")]
     source_scale: Option<f32>,
     /// Which way is up in the source: y or z
-    #[arg(long, alias = "up", value_name = "AXIS", value_parser = named::<UpAxis>, help_heading = "Source")]
+    #[arg(long, value_name = "AXIS", value_parser = named::<UpAxis>, help_heading = "Source")]
     up_axis: Option<UpAxis>,
     /// Where the prop's origin is: source or base
     #[arg(long, value_parser = named::<Pivot>, help_heading = "Source")]
     pivot: Option<Pivot>,
     /// Hollow a lump to this wall; 0 keeps it solid
-    #[arg(long, value_name = "LENGTH", help_heading = "Source")]
+    #[arg(long, value_name = "LENGTH", value_parser = length, help_heading = "Source")]
     hollow: Option<Length>,
-    /// uniform, clustered, impact, radial, slices, bricks, grain, planks, staves, boards or precut
+    /// Where the cuts go: uniform, clustered, impact, radial, slices, bricks, grain, planks, staves, boards or precut
     #[arg(long, value_parser = named::<Pattern>, help_heading = "Pieces")]
     pattern: Option<Pattern>,
     /// How many pieces to aim for
@@ -64,10 +64,10 @@ struct ChoiceFlags {
     #[arg(long, value_name = "N", help_heading = "Pieces")]
     seed: Option<u64>,
     /// The gap between pieces
-    #[arg(long, value_name = "LENGTH", help_heading = "Pieces")]
+    #[arg(long, value_name = "LENGTH", value_parser = length, help_heading = "Pieces")]
     grout: Option<Length>,
     /// How far cut faces stray from flat
-    #[arg(long, value_name = "LENGTH", help_heading = "Pieces")]
+    #[arg(long, value_name = "LENGTH", value_parser = length, help_heading = "Pieces")]
     noise: Option<Length>,
     /// Cuts across each strip of wood; -1 for the pattern's own rule
     #[arg(long, value_name = "N", help_heading = "Pieces")]
@@ -78,11 +78,11 @@ struct ChoiceFlags {
     /// The look of inner faces: '#rrggbb', or a PNG or JPEG file
     #[arg(long, value_name = "COLOUR|FILE", help_heading = "Pieces")]
     interior: Option<String>,
-    /// simulated, static or keep_existing
+    /// What moves the intact prop: simulated, static or keep_existing
     #[arg(long, value_name = "MODE", value_parser = named::<PhysicsMode>, help_heading = "Physics")]
     physics: Option<PhysicsMode>,
-    /// In kg/m³
-    #[arg(long, value_parser = finite, help_heading = "Physics")]
+    /// The density of the material
+    #[arg(long, value_name = "KG/M³", value_parser = finite, help_heading = "Physics")]
     density: Option<f32>,
     /// What the intact prop collides as: hull, hulls or mesh
     #[arg(long, value_name = "SHAPE", value_parser = named::<IntactCollision>, help_heading = "Physics")]
@@ -90,20 +90,6 @@ struct ChoiceFlags {
     /// What a piece collides as: box, hull or hulls
     #[arg(long, value_name = "SHAPE", value_parser = named::<PieceCollision>, help_heading = "Physics")]
     piece_collision: Option<PieceCollision>,
-}
-
-fn finite(text: &str) -> Result<f32, &'static str> {
-    text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or("expected a finite number")
-}
-
-/// The value is JSON, or else a word.
-fn assignment(text: &str) -> Result<(String, Value), String> {
-    let (field, value) = text.split_once('=').ok_or("expected FIELD=VALUE")?;
-    let value = match serde_json::from_str(value) {
-        Err(error) if value.starts_with(['[', '{']) => return Err(format!("the value is not JSON: {error}")),
-        parsed => parsed.unwrap_or_else(|_| value.into()),
-    };
-    Ok((field.trim().into(), value))
 }
 
 impl ChoiceArguments {

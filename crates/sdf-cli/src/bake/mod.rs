@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
 
-use sdf_author::{Disk, Request, Staged, find_meshes};
+use sdf_author::{Disk, SetupRequest, Staged, find_meshes};
 use sdf_core::Result;
 
 pub use choices::{ChoiceArguments, LENGTHS};
@@ -32,7 +32,7 @@ pub struct Arguments {
     #[arg(long, value_name = "OUT.png")]
     png: Option<PathBuf>,
     /// Print what would be baked, and write nothing
-    #[arg(long, alias = "plan")]
+    #[arg(long)]
     dry_run: bool,
     /// Print one JSON document instead of the summary
     #[arg(long)]
@@ -52,7 +52,7 @@ pub fn bake(arguments: &Arguments) -> Result<ExitCode> {
     let jobs =
         find_meshes(meshes, out, &Disk).into_iter().map(|(mesh, folder)| Job { source: Some(mesh), folder });
     let batch = Batch { jobs: jobs.collect(), json: *json, dry_run: *dry_run };
-    let mut request = Request::default();
+    let mut request = SetupRequest::default();
     (request.dry_run, request.skip_current) =
         (*dry_run, meshes.len() > 1 || meshes.iter().any(|mesh| mesh.is_dir()));
     let rows = Mutex::new(BTreeMap::new());

@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use sdf_author::{Action, Baked, Outcome, Report};
+use sdf_author::{Action, Baked, DriftReport, Outcome, fields_of};
 use sdf_core::json::name_of;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::batch::Entry;
-use crate::console::fields_of;
 
-pub fn report(folder: &Path, report: Report) -> Entry {
+pub fn report(folder: &Path, report: DriftReport) -> Entry {
     let state = match (report.valid, report.has_drift) {
         (false, _) => "invalid",
         (true, true) => "drifted",
@@ -32,18 +31,18 @@ pub fn report(folder: &Path, report: Report) -> Entry {
     Entry {
         state: state.into(),
         is_problem: report.has_drift,
-        text: lines.join("\n"),
+        lines,
         json: fields_of(&report),
         warnings: report.warnings,
     }
 }
 
 pub fn backups(folder: &Path, names: Vec<String>) -> Entry {
-    let listed = if names.is_empty() { "no backups".into() } else { names.join("\n  ") };
+    let listed = if names.is_empty() { vec!["no backups".into()] } else { names.clone() };
     Entry {
         state: "listed".into(),
         is_problem: false,
-        text: format!("{}:\n  {listed}", folder.display()),
+        lines: under(format!("{}:", folder.display()), listed),
         json: fields_of(&json!({ "backups": names })),
         warnings: Vec::new(),
     }
@@ -59,7 +58,7 @@ pub fn entry_of(heading: &str, outcome: Outcome, dry_run: bool) -> Entry {
     let mut json = fields_of(&json!({
         "action": outcome.action,
         "drift": outcome.drift,
-        "files": outcome.written,
+        "written": outcome.written,
         "removed": outcome.removed,
         "backup": outcome.backup.as_ref().map(|backup| backup.to_string_lossy()),
         "notes": outcome.notes,
@@ -84,8 +83,12 @@ pub fn entry_of(heading: &str, outcome: Outcome, dry_run: bool) -> Entry {
     {
         lines.extend((!names.is_empty()).then(|| format!("{label}: {}", names.join(", "))));
     }
-    lines.insert(0, format!("{heading}: {}", facts.join(", ")));
-    Entry { state, is_problem: false, text: lines.join("\n  "), warnings: outcome.warnings, json }
+    let lines = under(format!("{heading}: {}", facts.join(", ")), lines);
+    Entry { state, is_problem: false, lines, warnings: outcome.warnings, json }
+}
+
+fn under(heading: String, lines: Vec<String>) -> Vec<String> {
+    [heading].into_iter().chain(lines.iter().map(|line| format!("  {line}"))).collect()
 }
 
 #[derive(Serialize)]

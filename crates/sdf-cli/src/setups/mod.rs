@@ -5,7 +5,7 @@ mod describe;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use sdf_author::{Disk, Outcome, Request, SetupFolder, find_setups};
+use sdf_author::{Disk, Outcome, SetupFolder, SetupRequest, find_setups};
 use sdf_core::{Error, Result};
 
 pub use describe::entry_of;
@@ -34,8 +34,8 @@ impl Targets {
     fn change(
         &self,
         folders: Vec<PathBuf>,
-        mut request: Request,
-        change: impl Fn(SetupFolder, &Request) -> Result<Outcome> + Sync,
+        mut request: SetupRequest,
+        change: impl Fn(SetupFolder, &SetupRequest) -> Result<Outcome> + Sync,
     ) -> Result<ExitCode> {
         request.unsaved.clone_from(&self.unsaved);
         Batch::of_setups(folders, self.json, request.dry_run).run(|_, folder, setup| {
@@ -51,13 +51,13 @@ struct Consent {
     #[arg(long, short)]
     yes: bool,
     /// Print what would be done, and write nothing
-    #[arg(long, alias = "plan")]
+    #[arg(long)]
     dry_run: bool,
 }
 
 impl Consent {
-    fn request(&self) -> Request {
-        let mut request = Request::default();
+    fn request(&self) -> SetupRequest {
+        let mut request = SetupRequest::default();
         (request.confirmed, request.dry_run) = (self.yes, self.dry_run);
         request
     }
@@ -105,7 +105,7 @@ impl Regenerate {
     fn rebuild(
         &self,
         folders: Vec<PathBuf>,
-        rebuild: impl Fn(SetupFolder, &Request) -> Result<Outcome> + Sync,
+        rebuild: impl Fn(SetupFolder, &SetupRequest) -> Result<Outcome> + Sync,
     ) -> Result<ExitCode> {
         let mut request = self.consent.request();
         request.replace_edits = self.replace_edits;
@@ -203,8 +203,8 @@ impl Restore {
 pub struct Migrate {
     #[command(flatten)]
     targets: Targets,
-    /// Report each setup's state and any problem, and change nothing
-    #[arg(long, aliases = ["dry-run", "plan"])]
+    /// Report each setup's state and change nothing; only a problem fails, not a setup that waits to be migrated
+    #[arg(long, visible_alias = "dry-run")]
     verify_only: bool,
     /// Accepted for scripts; migrating needs no confirmation
     #[arg(long, short, hide = true)]
@@ -213,7 +213,7 @@ pub struct Migrate {
 
 impl Migrate {
     pub fn run(&self) -> Result<ExitCode> {
-        let mut request = Request::default();
+        let mut request = SetupRequest::default();
         request.dry_run = self.verify_only;
         self.targets.change(self.targets.search(), request, |setup, request| setup.migrate(request))
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use sdf_author::{Disk, Request, SetupFolder, Step};
+use sdf_author::{Disk, SetupFolder, SetupRequest, Step};
 
 use crate::setups::{BAKE, expect, project, spike};
 
@@ -85,7 +85,7 @@ fn a_second_process_is_refused_while_the_first_writes() {
     };
     SetupFolder::new(here.join("baked/a"), &Disk)
         .with_progress(&intrude)
-        .regenerate(&Request::confirmed())
+        .regenerate(&SetupRequest::confirmed())
         .unwrap();
     assert!(refusal.get().unwrap()[1].contains("SDF-REGEN-007"));
     expect(here, 0, "modify baked/a --yes --seed 2");

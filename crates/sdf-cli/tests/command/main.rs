@@ -3,8 +3,12 @@
 mod bad_input;
 mod crashes;
 mod determinism;
+mod names;
 mod run;
+mod saved;
+mod schemas;
 mod setups;
+mod starter;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};

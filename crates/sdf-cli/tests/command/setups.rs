@@ -33,7 +33,7 @@ pub fn expect(folder: &Path, status: i32, line: &str) -> [String; 2] {
 }
 
 #[track_caller]
-fn document(folder: &Path, status: i32, line: &str) -> Value {
+pub fn document(folder: &Path, status: i32, line: &str) -> Value {
     serde_json::from_str(&expect(folder, status, &format!("{line} --json"))[0]).unwrap()
 }
 
