@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use crate::{Length, PartKind, local_path};
 
-/// Both levels together: `pieces` times `second_level_pieces`.
+/// The most that `pieces` times `second_level_pieces` may be.
 const MAX_SECOND_LEVEL_PIECES: u64 = 65_536;
 
 /// Which way is up in the source file.

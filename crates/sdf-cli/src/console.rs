@@ -45,6 +45,11 @@ pub fn status_of(error: &Error) -> u8 {
     if error.code().is_refusal() { 1 } else { 2 }
 }
 
+/// As in `1 piece` and `2 pieces`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
 /// With JSON's escapes for control characters, line separators, and the marks that reorder text.
 pub fn plain(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());

@@ -9,7 +9,7 @@ use crate::console;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The kind of file
-    #[arg(ignore_case = true)]
+    #[arg(ignore_case = true, value_name = "profile|scene|manifest|preset", hide_possible_values = true)]
     format: Format,
     /// Accepted for scripts; the output is always JSON
     #[arg(long, hide = true)]

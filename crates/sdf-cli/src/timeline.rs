@@ -7,6 +7,7 @@ use sdf_core::{
 use sdf_scene::Report;
 use sdf_sim::{CosmeticKind, PieceState, PropInfo};
 
+use crate::console::counted;
 use crate::film::Film;
 
 /// Past these, the middle of the timeline and the end of the list of props are left to `--json`.
@@ -102,8 +103,8 @@ fn phrase(event: &Event) -> String {
         }
         EventKind::Chipped { pieces, .. } => format!("loses {} more of its pieces", pieces.len()),
         EventKind::BondsBroken { bonds, cause } => format!(
-            "loses {} bonds to {}",
-            bonds.len(),
+            "loses {} to {}",
+            counted(bonds.len(), "bond"),
             match cause {
                 BondCause::Hit => "the hit",
                 BondCause::Stress => "stress",
@@ -112,7 +113,7 @@ fn phrase(event: &Event) -> String {
             }
         ),
         EventKind::StructureChanged { chunks, loose, .. } => {
-            format!("sheds {} chunks and {} loose pieces", chunks.len(), loose.len())
+            format!("sheds {} and {}", counted(chunks.len(), "chunk"), counted(loose.len(), "loose piece"))
         }
         EventKind::ChunkSettled { chunk, .. } => format!("has chunk {chunk} come to rest"),
         EventKind::Loaded => "is loaded from a save".into(),
@@ -159,7 +160,7 @@ fn pieces(report: &Report, prop: Option<PropId>) -> String {
             .iter()
             .filter(|piece| piece.state == state && prop.is_none_or(|id| id == piece.id.prop))
             .count();
-        (count > 0).then(|| format!("{count} {} {words}", if count == 1 { "piece" } else { "pieces" }))
+        (count > 0).then(|| format!("{} {words}", counted(count, "piece")))
     });
     Some(Vec::from_iter(counts).join(", ")).filter(|text| !text.is_empty()).unwrap_or("no pieces".into())
 }

@@ -6,7 +6,6 @@ use sdf_core::{Code, Error, Pose, Profile, Result, Vec3};
 use sdf_fracture::{Asset, Collision, Hull, Mesh};
 use serde::{Deserialize, Serialize};
 
-use super::fingerprint::Fingerprint;
 use super::{DriftKind, seal};
 use crate::fields::pretty;
 use crate::{Baked, GlbWriter, Keyframe, Material, Source};
@@ -55,12 +54,6 @@ impl Role {
                 .then_some(())
                 .ok_or_else(|| Error::new(Code::Mesh, "this is not a GLB file, or it is cut short")),
         }
-    }
-
-    /// Whether replacing one file with the other would change only line ends, or a profile's layout and comments.
-    pub fn says_the_same(self, old: &[u8], new: &[u8]) -> bool {
-        let has_same_values = || Profile::from_json(old).is_ok_and(|old| Profile::from_json(new) == Ok(old));
-        Fingerprint::of("", Some(old)).matches(Some(new)) || (self == Self::Profile && has_same_values())
     }
 
     /// Whether the bytes are just as some bake wrote them. A profile, being made for editing, cannot show that.

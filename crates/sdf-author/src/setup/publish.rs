@@ -43,7 +43,8 @@ impl SetupFolder<'_> {
         let mut after = Contents::new();
         for (role, path) in &manifest.outputs {
             let old = before.get(path);
-            let differs = |new: &Vec<u8>| old.is_none_or(|old| !role.says_the_same(old, new));
+            // A file that differs only in its line ends is left alone.
+            let differs = |new: &Vec<u8>| !Fingerprint::of("", old.map(Vec::as_slice)).matches(Some(new));
             let new = outputs.remove(role).filter(differs);
             if let Some(Err(error)) = new.as_ref().map(|new| role.check(new)) {
                 return Err(self.unsound(&format!("the new {path} cannot be loaded ({error})")));

@@ -32,6 +32,7 @@ fn each_change_is_reported_with_its_kind_asset_and_verdicts() {
     let append: Change = |project, path| project.write(path, [project.read(path), b"\n".into()].concat());
     let (tamper, remove): (Change, Change) = (Project::tamper, Project::remove);
     let garble: Change = |project, path| project.write(path, "{");
+    let retune: Change = |project, path| project.edit(path, |preset| preset["bake"]["seed"] = 1.into());
     let legacy: Change = |project, _| project.forget("fingerprints");
     let start = Project::baked().tree();
     for (change, path, kind, expected) in [
@@ -41,7 +42,7 @@ fn each_change_is_reported_with_its_kind_asset_and_verdicts() {
         (append, "art/paint.png", SourceChanged, OUTDATED),
         (remove, "art/paint.png", SourceChanged, OUTDATED),
         (remove, SOURCE, SourceChanged, BLOCKED),
-        (append, PRESET, PresetChanged, OUTDATED),
+        (retune, PRESET, PresetChanged, OUTDATED),
         (garble, PRESET, PresetChanged, BLOCKED),
         (remove, PRESET, PresetChanged, BLOCKED),
         (append, INTERIOR, InteriorMaterialChanged, OUTDATED),

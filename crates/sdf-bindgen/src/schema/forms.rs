@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::writer::{Writer, merged, reference, row};
+use super::writer::{Writer, list, merged, reference, row};
 use crate::Result;
 
 pub fn definition(writer: &Writer, name: &str) -> Result<Value> {
@@ -12,6 +12,9 @@ pub fn definition(writer: &Writer, name: &str) -> Result<Value> {
         "Vec3" => described("[x, y, z], with Y up.", row(merged(number(), range(-100_000, 100_000)), 3)),
         "Rotation" => described("A unit quaternion, [x, y, z, w].", row(number(), 4)),
         "PropId" | "BodyId" | "LevelId" => json!({ "type": "integer", "minimum": 0 }),
+        "Save" => {
+            described("The bytes of a save.", list(merged(json!({ "type": "integer" }), range(0, 255))))
+        }
         "Length" => described(
             "In metres, or a share of the diagonal of the prop's box, such as \"1.5%\".",
             json!({ "type": ["number", "string"], "minimum": 0, "pattern": "^[0-9]*\\.?[0-9]+ *%?$" }),

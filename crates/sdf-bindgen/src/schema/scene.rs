@@ -31,7 +31,7 @@ fn scene(declared: Value) -> Result<Value> {
     let properties = json!({
         "format": { "description": "The version of this format.", "const": 1 },
         "seed": { "description": "Starts every random stream.", "default": 0 },
-        "ticks": { "description": "How long to run.", "default": 600 },
+        "ticks": { "description": "How long to run.", "default": 600, "maximum": 10_000_000 },
         "settings": { "description": "The world's settings." },
         "assets": { "description": "What props are made from, by name." },
         "level": entries("Fixed shapes. One without an `id` has its place in this list.", reference("LevelDef")),
@@ -69,8 +69,9 @@ fn asset(declared: Value) -> Result<Value> {
             "default": false,
         },
     });
-    let without_types = amended(declared, json!({ "pane": { "anyOf": null } }))?;
-    Ok(merged(amended(without_types, properties)?, one_of(["mesh", "box", "pane", "setup"])))
+    // Lists are joined, so the one that says only "anything, or null" must go first.
+    let cleared = amended(declared, json!({ "pane": { "anyOf": null } }))?;
+    Ok(merged(amended(cleared, properties)?, one_of(["mesh", "box", "pane", "setup"])))
 }
 
 /// `tick`, and one command.

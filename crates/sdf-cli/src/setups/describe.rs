@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use crate::batch::Entry;
+use crate::console::counted;
 
 pub fn report(folder: &Path, report: DriftReport) -> Entry {
     let state = match (report.valid, report.has_drift) {
@@ -67,8 +68,7 @@ pub fn entry_of(heading: &str, outcome: Outcome, dry_run: bool) -> Entry {
         let figures = Figures::of(baked);
         let Figures { pieces, triangles, mass, .. } = figures;
         let decimals = if mass < 10.0 { 3 } else { 1 };
-        let plural = if pieces == 1 { "" } else { "s" };
-        facts.push(format!("{pieces} piece{plural}, {triangles} triangles, {mass:.decimals$} kg"));
+        facts.push(format!("{}, {triangles} triangles, {mass:.decimals$} kg", counted(pieces, "piece")));
         let changes =
             [baked.repairs.changes(), Vec::from_iter(baked.hollowed.then(|| "hollowed".into()))].concat();
         lines.extend((!changes.is_empty()).then(|| changes.join(", ")));
