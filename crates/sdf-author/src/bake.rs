@@ -1,6 +1,6 @@
 //! One bake, in memory: repair, hollow, choose collision, cut.
 
-use sdf_core::{DestructionMode, PhysicsMode, Power, Profile, Result};
+use sdf_core::{Code, DestructionMode, Error, PhysicsMode, Power, Profile, Result};
 use sdf_fracture::{Asset, Pattern, Prepared, Solid, map_each};
 
 use crate::repair::{Repaired, Wishes, repair};
@@ -85,6 +85,9 @@ impl Bake {
     ) -> Result<Baked> {
         let choices = &self.choices;
         choices.check()?;
+        if source.mesh.triangles.is_empty() {
+            return Err(Error::new(Code::Mesh, "the source has no triangles"));
+        }
         let mut profile = self.profile(Some(source.diagonal()))?;
         let materials = [&source.materials[..], &[Material::interior(&choices.interior, files)?]].concat();
         let mut warnings = [source.warnings.clone(), profile.warnings()].concat();

@@ -185,7 +185,9 @@ fn fields(fields: syn::Fields) -> Vec<Field> {
 
 /// The input of sdf-core's `properties!`: `Name { field: Type = default, conditions; … }`.
 fn properties(input: ParseStream) -> syn::Result<(Ident, Vec<Attribute>, Body)> {
-    let (attributes, name) = (input.call(Attribute::parse_outer)?, input.parse()?);
+    let (mut attributes, name) = (input.call(Attribute::parse_outer)?, input.parse()?);
+    // As the macro does.
+    attributes.extend(Attribute::parse_outer.parse_str("#[serde(default)]")?);
     let (table, mut fields);
     syn::braced!(table in input);
     fields = Vec::new();

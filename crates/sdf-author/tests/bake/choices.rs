@@ -153,3 +153,12 @@ fn a_damaged_asset_is_refused() {
     bytes[100] ^= 1;
     assert!(Asset::from_bytes(&bytes).is_err());
 }
+
+#[test]
+fn a_source_without_triangles_is_refused_by_every_preset() {
+    use sdf_author::{Bake, Disk, Preset, Source};
+    for name in Preset::names() {
+        let bake = Bake::new(Preset::named(name, &Disk).unwrap());
+        assert_eq!(bake.run(&Source::default(), &Disk).unwrap_err().code(), sdf_author::Code::Mesh, "{name}");
+    }
+}

@@ -51,6 +51,7 @@ fn the_schemas_are_current() {
 #[test]
 fn the_profile_schema_has_every_property_with_its_default() {
     let schema = json(&["schema", "profile"]);
+    assert!(!schema.to_string().contains("\"required\""), "any property may be left out");
     let defaults = fields_of(&Profile::default());
     assert_eq!(schema["properties"].as_object().unwrap().len(), defaults.len() + 1, "and `$schema`");
     for (name, default) in defaults {
