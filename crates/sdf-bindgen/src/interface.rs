@@ -172,7 +172,7 @@ fn has_repr(attributes: &[Attribute], repr: &str) -> bool {
 }
 
 fn documented(name: &syn::Ident, attributes: &[Attribute]) -> Result<(String, Vec<String>)> {
-    let docs = docs(attributes);
+    let docs = doc_lines(attributes);
     if docs.is_empty() {
         Err(format!("`{name}` needs a comment").into())
     } else {
