@@ -6,8 +6,8 @@ use sdf_core::{Code, Error, Pose, Profile, Result, Vec3};
 use sdf_fracture::{Asset, Collision, Hull, Mesh};
 use serde::{Deserialize, Serialize};
 
-use super::fields::pretty;
 use super::{DriftKind, seal};
+use crate::fields::pretty;
 use crate::{Baked, GlbWriter, Keyframe, Material, Source};
 
 /// What an output is for.
@@ -50,8 +50,8 @@ impl Role {
         match self {
             Self::Profile => Profile::from_json(bytes).map(drop),
             Self::Asset => Asset::from_bytes(bytes).map(drop),
-            Self::Fragments | Self::Simulation => seal::split(bytes)
-                .map(drop)
+            Self::Fragments | Self::Simulation => seal::is_whole(bytes)
+                .then_some(())
                 .ok_or_else(|| Error::new(Code::Mesh, "this is not a GLB file, or it is cut short")),
         }
     }
@@ -116,5 +116,5 @@ fn still_glb<'a>(
             );
         }
     }
-    seal::sealed(writer.finish())
+    seal::sealed(writer)
 }

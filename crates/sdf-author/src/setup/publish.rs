@@ -7,7 +7,9 @@ use super::drift::{Effect, refuse_blocked};
 use super::fingerprint::Fingerprint;
 use super::manifest::{MANIFEST, Manifest};
 use super::outputs::{Outputs, Role};
-use super::{Action, Drift, Outcome, SetupFolder, Step};
+use super::{Action, Drift, Outcome, SetupFolder};
+use crate::Step;
+use crate::fields::has_comments;
 
 impl Manifest {
     /// Claims the output with these bytes.
@@ -94,6 +96,17 @@ impl SetupFolder<'_> {
         (outcome.written, outcome.removed) =
             transaction.changed().into_iter().map(String::from).partition(|path| after.contains_key(path));
         outcome.backup = backup.map(|backup| self.path.join(Backup::path(&backup.name)));
+        let is_commented =
+            |files: &Contents, path: &str| files.get(path).is_some_and(|bytes| has_comments(bytes));
+        for path in
+            outcome.written.iter().filter(|path| is_commented(before, path) && !is_commented(after, path))
+        {
+            let kept = outcome.backup.as_deref().unwrap_or(folder).join(path);
+            outcome.warnings.push(format!(
+                "{path} was written without its comments, which are kept in {}",
+                kept.display()
+            ));
+        }
         Ok(())
     }
 
