@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use sdf_core::{Code, Error, Result, Vec3};
+use sdf_core::{Code, Error, Result, Vec3, check};
 use serde::{Deserialize, Serialize};
 
 use crate::{Hull, Mass, Mesh, Origin, Pane, Solid};
@@ -11,6 +11,12 @@ use crate::{Hull, Mass, Mesh, Origin, Pane, Solid};
 /// The bytes start with this, then the format as a little-endian `u32`, then the BLAKE3 of the rest.
 const MAGIC: &[u8; 8] = b"SDFASSET";
 const FORMAT: u32 = 1;
+const HEADER: usize = 44;
+
+/// The most bytes in an asset. With one more, it must still fit in a recording's frame.
+const MAX_BYTES: usize = (1 << 31) - 1;
+/// The most pieces on the first level, and on both together.
+const MAX_PIECES: [usize; 2] = [1 << 16, 1 << 20];
 
 /// What an intact prop collides as.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -48,6 +54,17 @@ pub struct Bond {
     pub centre: Vec3,
     /// From the first piece to the second, of unit length.
     pub normal: Vec3,
+}
+
+impl Bond {
+    fn is_sound(&self, pieces: usize) -> bool {
+        let placed = check::vector("", &self.centre).is_ok() && (self.normal.norm() - 1.0).abs() < 1.0e-3;
+        // One without an area has no middle, and bears nothing.
+        self.pieces[0] < self.pieces[1]
+            && (self.pieces[1] as usize) < pieces
+            && self.area.is_finite()
+            && (placed || self.area <= 0.0)
+    }
 }
 
 /// The contents of an [`Asset`], in the space of the source mesh.
@@ -110,7 +127,9 @@ impl Asset {
     /// Checks the data.
     pub fn new(data: AssetData) -> Result<Self> {
         data.check()?;
-        Ok(Self { fingerprint: blake3::hash(&data.encode()).into(), data: Arc::new(data) })
+        let body = data.encode();
+        check_size(body.len())?;
+        Ok(Self { fingerprint: blake3::hash(&body).into(), data: Arc::new(data) })
     }
 
     /// Reads what [`Asset::to_bytes`] wrote: the contents of an `asset.sdf`.
@@ -126,6 +145,7 @@ impl Asset {
                 format!("the asset has format {format} and this version reads {FORMAT}; update SDF");
             return Err(Error::new(Code::Asset, message));
         }
+        check_size(body.len())?;
         if blake3::hash(body) != *fingerprint {
             return Err(damaged());
         }
@@ -143,6 +163,16 @@ impl Asset {
     pub fn fingerprint(&self) -> [u8; 32] {
         self.fingerprint
     }
+}
+
+fn check_size(body: usize) -> Result<()> {
+    if body > MAX_BYTES - HEADER {
+        return Err(Error::new(
+            Code::Asset,
+            "the asset is over the limit of 2 GiB; bake a simpler mesh, or fewer pieces",
+        ));
+    }
+    Ok(())
 }
 
 impl AssetData {
@@ -163,6 +193,12 @@ impl AssetData {
 
     fn check(&self) -> Result<()> {
         let unsound = |what: &str| Err(Error::new(Code::Asset, format!("the asset has an unusable {what}")));
+        let ([first, both], count) = (MAX_PIECES, self.pieces.len());
+        if count > first || count + self.second_level.len() > both {
+            let message =
+                format!("the asset is over the limit of {first} pieces, or {both} with their second level");
+            return Err(Error::new(Code::Asset, message));
+        }
         self.intact.check(self.materials.len()).map_err(|error| error.at("intact"))?;
         if !self.mass.is_sound() {
             return unsound("mass");
@@ -183,9 +219,7 @@ impl AssetData {
                 return unsound(&format!("piece, number {index}"));
             }
         }
-        let joins_pieces =
-            |bond: &Bond| bond.pieces[0] < bond.pieces[1] && (bond.pieces[1] as usize) < self.pieces.len();
-        if !self.bonds.iter().all(|bond| joins_pieces(bond) && bond.area.is_finite()) {
+        if !self.bonds.iter().all(|bond| bond.is_sound(count)) {
             return unsound("bond");
         }
         if self.panes.len() > self.pieces.len()

@@ -1,7 +1,7 @@
 //! Mass and inertia. Computed here because the physics engine's own solver calls the platform's maths.
 
 use nalgebra::{Matrix3, Rotation3, UnitQuaternion};
-use sdf_core::{Rotation, Vec3};
+use sdf_core::{MAX_COORDINATE, Rotation, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Point;
@@ -107,8 +107,10 @@ impl Mass {
     }
 
     pub(crate) fn is_sound(&self) -> bool {
-        self.kg >= 0.0
-            && [self.kg].iter().chain(&self.centre).chain(&self.spread).all(|number| number.abs() < 1.0e24)
+        let farthest = f64::from(MAX_COORDINATE);
+        (0.0..1.0e24).contains(&self.kg)
+            && self.centre.iter().all(|coordinate| coordinate.abs() <= farthest)
+            && self.spread.iter().all(|square| square.abs() <= 4.0 * farthest * farthest)
     }
 }
 

@@ -47,6 +47,11 @@ impl Fall {
         Self { apex, falling: false }
     }
 
+    /// Whether it is finite, for one that was read from bytes.
+    pub fn is_sound(&self) -> bool {
+        self.apex.is_finite()
+    }
+
     /// Takes in the step that moved the body from `before`. Contacts whose tag fails `counts` are ignored.
     pub fn follow<T: Copy + Ord + Send + Sync>(
         &mut self,

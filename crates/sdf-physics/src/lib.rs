@@ -15,6 +15,7 @@ mod reading;
 mod shape;
 mod shelf;
 mod slots;
+mod soundness;
 mod space;
 mod stage;
 mod staging;

@@ -10,13 +10,15 @@ use rapier3d::prelude::{
     BroadPhaseBvh, Collider, ColliderBuilder, ColliderHandle, ColliderSet, CollisionPipeline, IslandManager,
     NarrowPhase, RigidBodySet, SharedShape,
 };
+use sdf_core::{Pose, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::convert::from_pose;
 use crate::dispatcher::Dispatcher;
 use crate::shelf::{Facts, Place, Record, Shelf};
 use crate::slots::Slots;
 use crate::staging::Clutter;
-use crate::{Handle, Role, Shape, Space, tile};
+use crate::{BodyState, Handle, Motion, Role, Shape, Space, tile};
 
 /// All that the solver remembers. It is the same on every platform, and good for one version of Rapier.
 #[derive(Serialize, Deserialize)]
@@ -30,6 +32,8 @@ pub struct Solid<'a, T> {
     pub handles: &'a [Handle],
     /// Its shape.
     pub shape: Shape,
+    /// Where it is and how it moves.
+    pub state: BodyState,
     /// Whether it was added as scenery.
     pub scenery: bool,
 }
@@ -37,7 +41,8 @@ pub struct Solid<'a, T> {
 /// Of each slot, and then the empty ones in order.
 type Records = (Vec<Option<Facts>>, Vec<u32>);
 type Solver = (IslandManager, BroadPhaseBvh, NarrowPhase, RigidBodySet);
-type Contents = (Records, Solver, u32, Clutter, Vec<ColliderHandle>, bool, ColliderSet);
+/// What follows the records.
+type Memory = (Solver, u32, Clutter, Vec<ColliderHandle>, bool, ColliderSet);
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// For [`Space::unpack`]. Pairs that pass through each other are not kept.
@@ -69,45 +74,69 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     }
 
     /// Fills an empty space that was made as the packed one was. `None` unless `solids` are all that it held.
+    ///
+    /// Our own records are checked, and so are their links to Rapier's bodies. The rest of Rapier's memory is trusted,
+    /// except by a space of [`Role::Puppets`], which does not read it.
     pub fn unpack<'a>(
         mut self,
         packed: &Packed,
         solids: impl IntoIterator<Item = Solid<'a, T>>,
     ) -> Option<Self> {
+        let ((mut facts, free), memory) = postcard::take_from_bytes::<Records>(&packed.0).ok()?;
+        let mut records = vec![None; facts.len()];
+        for Solid { tag, handles, shape, state, scenery } in solids {
+            let parts = if scenery { tile::tiles(&shape) } else { vec![(Vec3::zeros(), shape)] };
+            (parts.len() == handles.len()).then_some(())?;
+            for (handle, (offset, shape)) in handles.iter().zip(parts) {
+                let mut facts = facts.get_mut(handle.0 as usize)?.take().filter(Facts::is_sound)?;
+                (!scenery || matches!(facts.motion, Motion::Fixed)).then_some(())?;
+                if self.role == Role::Puppets && matches!(facts.place, Place::Stage(_)) {
+                    let state = if scenery { BodyState::at(state.pose * Pose::from(offset)) } else { state };
+                    facts.place = Place::Shelf(state, shape.bounds(&state.pose));
+                }
+                records[handle.0 as usize] = Some(Record { tag, shape, facts });
+            }
+        }
+        self.shelf = Shelf::new(Slots::of(records, free)?);
+        if self.role != Role::Puppets {
+            self.recall(memory)?;
+        }
+        Some(self)
+    }
+
+    /// Fills the stage, and gives each collider the shape in its record.
+    fn recall(&mut self, memory: &[u8]) -> Option<()> {
         let stage = Arc::make_mut(&mut self.stage);
-        let (to, (mut facts, free), solver);
+        let (to, solver);
         to = &mut stage.rapier;
-        ((facts, free), solver, stage.peak, self.clutter, self.roused, self.edited, to.colliders) =
-            postcard::from_bytes::<Contents>(&packed.0).ok()?;
+        (solver, stage.peak, self.clutter, self.roused, self.edited, to.colliders) =
+            postcard::from_bytes::<Memory>(memory).ok()?;
         (to.islands, to.broad_phase, to.narrow_phase, to.bodies) = solver;
         to.narrow_phase.set_query_dispatcher(Dispatcher { quick: self.role == Role::Debris });
         let new = to.colliders.clone().take_modified();
         let new = BTreeSet::from_iter(new.iter().map(|collider| collider.into_raw_parts()));
 
-        let (mut records, mut staged) = (vec![None; facts.len()], 0);
-        for Solid { tag, handles, shape, scenery } in solids {
-            let shapes = if scenery {
-                tile::tiles(&shape).into_iter().map(|(_, tile)| tile).collect()
-            } else {
-                vec![shape]
+        let (mut colliders, mut bodies) = (0, 0);
+        for (slot, record) in (0..).zip(self.shelf.records.all()) {
+            let Some(Record { shape, facts: Facts { place: Place::Stage(own), motion, .. }, .. }) = record
+            else {
+                continue;
             };
-            for (handle, shape) in handles.iter().zip(shapes) {
-                let facts = facts.get_mut(handle.0 as usize)?.take()?;
-                if let Place::Stage(own) = facts.place {
-                    let collider =
-                        to.colliders.get_mut(own).filter(|collider| collider.user_data == handle.0.into())?;
-                    collider.set_shape(shape.shared.clone());
-                    if !new.contains(&own.into_raw_parts()) {
-                        *collider = unflagged(collider);
-                    }
-                    staged += 1;
-                }
-                records[handle.0 as usize] = Some(Record { tag, shape, facts });
+            let collider = to.colliders.get_mut(*own).filter(|collider| collider.user_data == slot)?;
+            let linked = match (collider.parent(), motion) {
+                (None, motion) => matches!(motion, Motion::Fixed),
+                (Some(_), Motion::Fixed) => false,
+                (Some(body), _) => to.bodies.get(body)?.colliders() == [*own],
+            };
+            (linked && BodyState::at(from_pose(collider.position())).is_sound()).then_some(())?;
+            collider.set_shape(shape.shared.clone());
+            if !new.contains(&own.into_raw_parts()) {
+                *collider = unflagged(collider);
             }
+            colliders += 1;
+            bodies += usize::from(collider.parent().is_some());
         }
-        let whole = staged == to.colliders.len();
-        self.shelf = Shelf::new(Slots::of(records, free)?);
-        whole.then_some(self)
+        (colliders == to.colliders.len() && bodies == to.bodies.len()).then_some(())
     }
 }
 

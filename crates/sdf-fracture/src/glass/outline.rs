@@ -16,6 +16,9 @@ const SAME_CORNER: f64 = 1.0e-8;
 /// A loop round less than this is left over from a cut through a corner, in m².
 const NO_AREA: f64 = 1.0e-13;
 
+/// The most corners that are read: a pane's own, and as many again where cracks cross its edges.
+const MAX_CORNERS: usize = 8192;
+
 /// A corner, with the name of the edge that leaves it. The two sides of a crack have one name.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Corner {
@@ -92,7 +95,10 @@ impl Outline {
     pub fn is_sound(&self) -> bool {
         let in_range =
             self.corners().all(|at| at.iter().all(|part| part.abs() <= sdf_core::MAX_COORDINATE.into()));
-        in_range && self.loops.iter().all(|ring| ring.len() >= 3) && self.area() > 0.0
+        in_range
+            && self.corners().count() <= MAX_CORNERS
+            && self.loops.iter().all(|ring| ring.len() >= 3)
+            && self.area() > 0.0
     }
 
     /// In m².

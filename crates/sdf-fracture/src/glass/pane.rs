@@ -119,9 +119,9 @@ impl Pane {
     }
 
     pub(crate) fn is_sound(&self, slot_count: usize) -> bool {
-        let numbers = self.origin.iter().chain(self.faces.iter().flat_map(|face| face.uvs.iter().flatten()));
         let [across, up] = self.axes;
-        numbers.into_iter().all(|number| number.abs() < 1.0e12)
+        self.faces.iter().flat_map(|face| face.uvs.iter().flatten()).all(|number| number.abs() < 1.0e12)
+            && self.origin.iter().all(|coordinate| coordinate.abs() <= MAX_COORDINATE.into())
             && [across.norm() - 1.0, up.norm() - 1.0, across.dot(&up)]
                 .iter()
                 .all(|error| error.abs() < 1.0e-6)
@@ -130,7 +130,7 @@ impl Pane {
             && [self.faces[0].slot, self.faces[1].slot, self.edge_slot]
                 .iter()
                 .all(|&slot| (slot as usize) < slot_count)
-            && self.outline.corners().all(|at| at.iter().all(|part| part.abs() <= MAX_COORDINATE.into()))
+            && self.outline.is_sound()
             && super::glazing::fault_in(&self.outline).is_none()
     }
 }

@@ -6,6 +6,9 @@ use crate::DisjointSets;
 
 /// Shards that share less than this meet only at a corner, in metres.
 const MIN_JOINT: f64 = 1.0e-6;
+/// No real pane comes near these. They bound the work on shards that were read from bytes, which may overlap.
+const MAX_ALONG_CRACK: usize = 4096;
+const MAX_PER_EDGE: usize = 8;
 /// The frame holds a shard by this many metres of edge, or by this share of a small shard's.
 const GRIP: [f64; 2] = [0.02, 0.1];
 
@@ -34,10 +37,10 @@ impl<'a> Joints<'a> {
         for crack in edges.chunk_by(|a, b| a.0 == b.0) {
             for (index, &(_, shard, [from, to])) in crack.iter().enumerate() {
                 let (length, along) = ((to - from).norm(), (to - from).normalize());
-                for &(_, other, ends) in &crack[..index] {
+                for &(_, other, ends) in &crack[index.saturating_sub(MAX_ALONG_CRACK)..index] {
                     // The other side of a crack runs the other way.
                     let [end, start] = ends.map(|at| (at - from).dot(&along).clamp(0.0, length));
-                    if end - start > MIN_JOINT {
+                    if end - start > MIN_JOINT && joints.len() < MAX_PER_EDGE * edges.len() {
                         joints.push(([other, shard], [start, end].map(|distance| from + along * distance)));
                     }
                 }

@@ -17,7 +17,9 @@ mod packing;
 mod prop;
 mod replication;
 mod saving;
+mod soundness;
 mod standing;
+mod vetting;
 mod wounds;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -32,7 +34,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) use change::{Break, Change, Crack, Notice};
 pub(crate) use packing::PackedGameplay;
 pub(crate) use prop::Prop;
-pub(crate) use replication::{Entry, Log};
+pub(crate) use replication::{Entry, Log, crumble_once};
+pub(crate) use soundness::MAX_COUNT;
 
 use crate::catalog::Catalog;
 use crate::effects::Effects;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use sdf_core::{BodyId, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
-use sdf_physics::{BodyState, Handle, Motion, Packed, Role, Shape, Solid, Space};
+use sdf_physics::{BodyState, Handle, Motion, Packed, Shape, Solid, Space};
 use serde::{Deserialize, Serialize};
 
 use super::prop::Facts;
@@ -12,7 +12,7 @@ use super::{Body, Gameplay, Prop, Scenery, Section};
 use crate::ledger::Ledger;
 use crate::shard::Shard;
 use crate::structure::{Footing, Place, Stress, Structure};
-use crate::{Authority, BodyKind, Object, ShapeDef};
+use crate::{BodyKind, Object, ShapeDef};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct PackedGameplay {
@@ -109,7 +109,7 @@ impl Gameplay {
         }
     }
 
-    /// What this world becomes by joining. It keeps its settings and assets. `None` if the parts do not fit together.
+    /// What this world becomes by joining. It keeps its settings and assets. `None` if the parts are not sound.
     pub(crate) fn unpack(&self, packed: PackedGameplay) -> Result<Option<Self>> {
         let mut joined = Self {
             tick: packed.tick,
@@ -150,7 +150,8 @@ impl Gameplay {
         for (id, PackedSection(section, pieces, centre, motion, handle)) in packed.sections {
             joined.sections.insert(id, Section { pieces, centre, motion, handle, ..section });
         }
-        Ok(joined.unpack_space(&packed.space).map(|space| Self { space, ..joined }))
+        let space = joined.is_sound().then(|| joined.unpack_space(&packed.space)).flatten();
+        Ok(space.map(|space| Self { space, ..joined }))
     }
 
     fn level_shape(
@@ -171,39 +172,40 @@ impl Gameplay {
         }
     }
 
+    /// This world's own space, which is still empty, filled.
     fn unpack_space(&self, packed: &Packed) -> Option<Space<Object>> {
-        let solid = |tag, handle, shape: Option<Shape>| {
-            Some(Solid { tag, handles: std::slice::from_ref(handle), shape: shape?, scenery: false })
+        let solid = |tag, handle, state, shape: Option<Shape>| {
+            Some(Solid { tag, handles: std::slice::from_ref(handle), shape: shape?, state, scenery: false })
         };
         let level = self.level.range(..).map(|(id, scenery)| {
             Some(Solid {
                 tag: Object::Level(id),
                 handles: &scenery.tiles,
                 shape: scenery.shape.clone(),
+                state: BodyState::at(scenery.pose),
                 scenery: true,
             })
         });
-        let props = self
-            .props
-            .range(..)
-            .filter_map(|(id, prop)| Some(solid(Object::Prop(id), prop.handle.as_ref()?, prop.shape())));
+        let props = self.props.range(..).filter_map(|(id, prop)| {
+            Some(solid(Object::Prop(id), prop.handle.as_ref()?, prop.state, prop.shape()))
+        });
         let bodies = self
             .bodies
             .range(..)
-            .map(|(id, body)| solid(Object::Body(id), &body.handle, body.shape_def.build().ok()));
+            .map(|(id, body)| solid(Object::Body(id), &body.handle, body.state, body.shape_def.build().ok()));
         let sections = self.sections.range(..).map(|(id, section)| {
             solid(
                 Object::Section(id),
                 &section.handle,
+                section.state,
                 self.props.get(id.prop)?.form.shape_of(&section.pieces),
             )
         });
         let solids = level.chain(props).chain(bodies).chain(sections).collect::<Option<Vec<_>>>()?;
-        let mut space = Space::new(Role::Gameplay, &self.settings.gravity, self.settings.step())
-            .unpack(packed, solids)?;
-        if self.settings.authority == Authority::Client {
-            space.stop_simulating();
-        }
-        Some(space)
+        let space = self.space.clone().unpack(packed, solids)?;
+        self.sections
+            .range(..)
+            .all(|(_, section)| section.fall.is_some() || space.is_fixed(section.handle))
+            .then_some(space)
     }
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use sdf_core::{AssetId, Pose, Result, Vec3};
+use sdf_core::{AssetId, Pose, PropId, Vec3};
 use sdf_physics::{BodyState, Fall};
 use serde::{Deserialize, Serialize};
 
+use super::soundness::MAX_TICK;
 use super::{Change, Gameplay, Journal};
 use crate::Object;
 use crate::ledger::encode;
@@ -35,6 +36,21 @@ impl Entry {
             _ => None,
         }
     }
+}
+
+/// Whether pieces crumble only just after they came loose, so that none becomes debris twice.
+pub(crate) fn crumble_once(entries: &[Entry]) -> bool {
+    let mut freed: Option<(PropId, &[u32])> = None;
+    entries.iter().all(|entry| {
+        let Entry::Changed(change) = entry else { return true };
+        let before = freed.take();
+        match &**change {
+            Change::Regrouped { prop, loose, .. } => freed = Some((*prop, loose)),
+            Change::Crumbled(prop, plan) => return before == Some((*prop, &plan.loose)),
+            _ => {}
+        }
+        true
+    })
 }
 
 /// Entries that have not been sent yet.
@@ -115,20 +131,21 @@ impl Gameplay {
         }
     }
 
-    /// The entry must come from a world that was just as this one is.
-    pub(crate) fn take_in(&mut self, entry: Entry, journal: &mut Journal) -> Result<()> {
+    /// `None`, with nothing changed, if it cannot have come from a world that was just as this one is.
+    pub(crate) fn take_in(&mut self, entry: Entry, journal: &mut Journal) -> Option<()> {
         match entry {
-            Entry::Tick(tick) => self.tick = tick,
-            Entry::Changed(change) => self.apply(*change, journal)?,
+            Entry::Tick(tick) => self.tick = (tick < MAX_TICK).then_some(tick)?,
+            Entry::Changed(change) => self.admits(&change).then(|| self.apply(*change, journal))?.ok()?,
             Entry::Moved { object, pose, motion, asleep, fall } => {
                 let [velocity, spin] = motion.unwrap_or_default();
                 let state = BodyState { pose, velocity, spin, asleep };
-                let Some(before) = self.set_motion(object, state, fall) else { return Ok(()) };
+                (state.is_sound() && fall.is_none_or(|fall| fall.is_sound())).then_some(())?;
+                let before = self.set_motion(object, state, fall)?;
                 self.handle(object).into_iter().for_each(|handle| self.space.place(handle, state));
                 journal.stirred.push((object, before.pose));
                 journal.outbox.report_move(object, if asleep { pose } else { before.pose }, pose);
             }
         }
-        Ok(())
+        Some(())
     }
 }

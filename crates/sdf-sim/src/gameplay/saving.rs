@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sdf_core::{Pose, PropId, Result, check};
+use sdf_core::{Condition, Pose, PropId, Result, check};
 
+use super::soundness::{MAX_COUNT, is_amount, is_pose};
 use super::{Change, Gameplay, Journal, Prop};
 use crate::catalog::Form;
 use crate::ledger::digest;
@@ -116,7 +117,10 @@ impl Gameplay {
                 .filter(|_| prop.parent.is_none() && prop.form.graph.is_none())
                 .map(checked)
                 .transpose()?;
-            if !saved.damage.as_mut().is_none_or(|damage| fits(damage, prop, self.structures.get(saved.id))) {
+            for (_, pose) in saved.damage.iter_mut().flat_map(|damage| &mut damage.chunks) {
+                *pose = checked(*pose)?;
+            }
+            if !saved.fits(prop, self.structures.get(saved.id)) {
                 return Err(Save::damaged());
             }
             states.insert(saved.id, saved);
@@ -151,35 +155,51 @@ fn checked(pose: Pose) -> Result<Pose> {
     check::pose(&pose.translation.vector, &pose.rotation).map_err(|_| Save::damaged())
 }
 
-/// Whether every index and number in it is one that the prop could have had.
-fn fits(damage: &mut Damage, prop: &Prop, structure: Option<&Structure>) -> bool {
-    let (pieces, panes) = (prop.form.asset.pieces.len() as u32, prop.form.asset.panes.len() as u32);
-    let mut placed = BTreeSet::new();
-    let each_once = damage
-        .standing
-        .iter()
-        .chain(&damage.gone)
-        .chain(damage.chunks.iter().flat_map(|(pieces, _)| pieces))
-        .all(|&piece| piece < pieces && placed.insert(piece));
-    let of_structure = match structure {
-        Some(structure) => {
-            damage.standing.is_empty()
-                && damage.worn.iter().all(|&(bond, left)| {
-                    (bond as usize) < structure.integrity.len()
-                        && structure.link(bond).is_some()
-                        && (0.0..=1.0).contains(&left)
-                })
-        }
-        None => damage.worn.is_empty() && damage.gone.is_empty() && damage.chunks.is_empty(),
-    };
-    each_once
-        && of_structure
-        && damage.standing.is_sorted()
-        && damage.next_crack < u32::MAX / 2
-        && damage.shards.iter().all(|(pane, outline)| *pane < panes && outline.is_sound())
-        && damage.pane_health.iter().all(|&(pane, health)| pane < panes && check::amount("", health).is_ok())
-        && damage
-            .chunks
-            .iter_mut()
-            .all(|(pieces, pose)| !pieces.is_empty() && checked(*pose).map(|sound| *pose = sound).is_ok())
+impl SavedProp {
+    /// Whether every index and number in it is one that the prop could have had.
+    pub(super) fn fits(&self, prop: &Prop, structure: Option<&Structure>) -> bool {
+        let stages = self.stages.iter().map(|&(stage, health)| Condition { health, stage: Some(stage) });
+        is_amount(self.health)
+            && stages.into_iter().all(|condition| prop.can_be_in(condition))
+            && self.pose.is_none_or(|pose| is_pose(&pose) && structure.is_none())
+            && self.damage.as_ref().is_none_or(|damage| damage.fits(prop, structure))
+    }
+}
+
+impl Damage {
+    fn fits(&self, prop: &Prop, structure: Option<&Structure>) -> bool {
+        let (pieces, mut placed) = (prop.form.asset.pieces.len() as u32, BTreeSet::new());
+        let each_once = self
+            .standing
+            .iter()
+            .chain(&self.gone)
+            .chain(self.chunks.iter().flat_map(|(pieces, _)| pieces))
+            .all(|&piece| piece < pieces && placed.insert(piece));
+        each_once
+            && match structure {
+                Some(structure) => {
+                    self.standing.is_empty()
+                        && structure.can_wear(&self.worn, None)
+                        && self.chunks_are_free(structure)
+                }
+                None => self.worn.is_empty() && self.gone.is_empty() && self.chunks.is_empty(),
+            }
+            && self.standing.is_sorted()
+            && self.next_crack < MAX_COUNT
+            && self.shards.iter().all(|(pane, outline)| prop.has_pane(*pane) && outline.is_sound())
+            && self.pane_health.iter().all(|&(pane, health)| prop.has_pane(pane) && is_amount(health))
+            && self.chunks.iter().all(|(pieces, pose)| !pieces.is_empty() && is_pose(pose))
+    }
+
+    /// Whether every bond from a chunk to another, or to what stands, is broken.
+    fn chunks_are_free(&self, structure: &Structure) -> bool {
+        let (worn, gone) = (BTreeMap::from_iter(self.worn.iter().copied()), BTreeSet::from_iter(&self.gone));
+        self.chunks.iter().all(|(pieces, _)| {
+            let own = BTreeSet::from_iter(pieces);
+            let mut bonds = pieces.iter().flat_map(|&piece| &structure.graph.neighbours[piece as usize]);
+            bonds.all(|(other, bond)| {
+                own.contains(other) || gone.contains(other) || worn.get(bond) == Some(&0.0)
+            })
+        })
+    }
 }

@@ -15,6 +15,9 @@ pub use recording::{Difference, Replay, replay};
 pub(crate) use save::{Damage, SavedProp};
 pub use save::{LoadReport, Save};
 
+/// The most bytes in one frame, which is all of a save, a snapshot or an update.
+const MAX_FRAME: u32 = 1 << 31;
+
 /// One kind of file.
 struct Format {
     /// The file starts with this, and then the version as a little-endian `u32`.
@@ -99,6 +102,11 @@ impl<'a> Frames<'a> {
         let length = head as u32;
         if (head >> 32) as u32 != !length {
             return Err(self.format.damaged());
+        }
+        if length > MAX_FRAME {
+            let message =
+                format!("the {} has a block of {length} bytes, and the limit is 2 GiB", self.format.noun);
+            return Err(Error::new(Code::Stored, message));
         }
         let parts = body
             .split_at_checked(length as usize)

@@ -4,7 +4,7 @@ use sdf_core::{Error, Result, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::Format;
-use crate::gameplay::{Entry, PackedGameplay};
+use crate::gameplay::{Entry, PackedGameplay, crumble_once};
 
 /// Goes up whenever the same commands could give another hash, or snapshots or updates are laid out anew.
 ///
@@ -73,6 +73,9 @@ impl Update {
             let entry;
             (entry, rest) = postcard::take_from_bytes(rest).map_err(|_| UPDATE.damaged())?;
             entries.push(entry);
+        }
+        if !crumble_once(&entries) {
+            return Err(UPDATE.damaged());
         }
         Ok(Self { number, hashes: hashes.map(u64::from_le_bytes), entries })
     }

@@ -3,6 +3,7 @@
 mod graph;
 mod islands;
 mod solver;
+mod soundness;
 mod stress;
 
 use std::sync::Arc;

@@ -88,10 +88,7 @@ impl Solver {
     /// Starts from `motions`. It and `loads` have an entry for each node, and a last one for the ground.
     pub(super) fn new(springs: Vec<Spring>, loads: Vec<Six>, motions: &[Six]) -> Self {
         let count = loads.len() - 1;
-        let levels = (0..)
-            .map(|level| level * GROUP_BITS)
-            .take_while(|&shift| shift == 0 || (count - 1) >> (shift - GROUP_BITS) > 0);
-        let gives = Vec::from_iter(levels.map(|shift| gives(&springs, count, shift)));
+        let gives = Vec::from_iter(shifts(count).map(|shift| gives(&springs, count, shift)));
         let mut solver = Self {
             sums: gives.iter().map(|level| vec![Six::default(); level.len() + 1]).collect(),
             arm_squared: 12.0
@@ -113,6 +110,15 @@ impl Solver {
             .for_each(|(residual, resisted)| residual.add(resisted, -1.0));
         solver.direction.fill(Six::default());
         solver
+    }
+
+    /// Whether it is laid out for `count` nodes, for one that was read from bytes. No number in it can do harm.
+    pub(super) fn fits(&self, count: usize) -> bool {
+        let sizes = || shifts(count).map(|shift| groups(count, shift));
+        [self.residual.len(), self.direction.len()] == [count + 1; 2]
+            && self.gives.iter().map(Vec::len).eq(sizes())
+            && self.sums.iter().map(Vec::len).eq(sizes().map(|size| size + 1))
+            && self.springs.iter().flat_map(|spring| spring.nodes).all(|node| node as usize <= count)
     }
 
     /// Takes up to `steps` iterations, and returns whether `motions` is now the answer.
@@ -197,9 +203,20 @@ impl Solver {
     }
 }
 
+/// For each level, how many last bits of a node's number tell it from the others of its group.
+fn shifts(count: usize) -> impl Iterator<Item = u32> {
+    (0..)
+        .map(|level| level * GROUP_BITS)
+        .take_while(move |&shift| shift == 0 || groups(count, shift - GROUP_BITS) > 1)
+}
+
+fn groups(count: usize, shift: u32) -> usize {
+    ((count - 1) >> shift) + 1
+}
+
 /// For the groups of nodes whose numbers agree but for their last `shift` bits.
 fn gives(springs: &[Spring], count: usize, shift: u32) -> Vec<Give> {
-    let groups = ((count - 1) >> shift) + 1;
+    let groups = groups(count, shift);
     // Stiffness, and its first and second moments about the origin.
     let mut sums = vec![(0.0, Point::zeros(), Matrix3::zeros()); groups + 1];
     let swing = |at: &Point| Matrix3::identity() * at.norm_squared() - at * at.transpose();

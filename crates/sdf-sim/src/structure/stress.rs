@@ -62,6 +62,15 @@ impl Stress {
             self.push.into_iter().chain(push).max_by(|a, b| a.force.norm().total_cmp(&b.force.norm()));
     }
 
+    /// Whether its lists are as long as a structure of so many pieces and bonds needs, for one that was read from bytes.
+    pub(super) fn fits(&self, pieces: usize, bonds: usize) -> bool {
+        let started = self.motions.len() == pieces + 1;
+        (started || self.motions.is_empty())
+            && [0, bonds].contains(&self.reinforcement.len())
+            && self.push.is_none_or(|push| push.fits(pieces))
+            && self.solver.as_ref().is_none_or(|solver| started && solver.fits(pieces))
+    }
+
     /// Whether it has its answer.
     pub(crate) fn is_solved(&self) -> bool {
         !self.reinforcement.is_empty() && self.solver.is_none() && !self.stale

@@ -35,7 +35,8 @@ impl World {
     /// This world needs the same settings and assets. It loses its debris, and no earlier event is sent again, except
     /// that cracked glass is announced: read [`World::props`] and [`World::pieces`] for what to draw.
     ///
-    /// Damaged bytes are refused, but forged ones are not: take them only from a peer that you trust.
+    /// Damaged bytes are refused, and so is a state that is not sound. A peer, unlike a client, has to take the physics
+    /// engine's memory on trust, so let it join only by the snapshot of a peer that you trust.
     pub fn join(&mut self, bytes: &[u8]) -> Result<()> {
         let (joining, authority) = (Joining::from_bytes(bytes)?, self.settings().authority);
         match authority {
@@ -54,9 +55,19 @@ impl World {
             }
             _ => {}
         }
-        let gameplay =
-            self.gameplay.unpack(joining.gameplay)?.filter(|gameplay| gameplay.hash() == joining.hash);
-        self.replace_gameplay(gameplay.ok_or_else(Joining::damaged)?);
+        let gameplay = self.gameplay.unpack(joining.gameplay).map_err(|error| match error.code() {
+            // What the host can put right is an asset or a level shape that this world lacks.
+            Code::UnknownId => error,
+            _ => Joining::damaged(),
+        })?;
+        let gameplay = gameplay.ok_or_else(Joining::damaged)?;
+        if gameplay.hash() != joining.hash {
+            let (found, stated) = (gameplay.hash(), joining.hash);
+            let message =
+                format!("the snapshot is damaged: its state has the hash {found:016x}, not {stated:016x}");
+            return Err(Error::new(Code::Stored, message));
+        }
+        self.replace_gameplay(gameplay);
         self.journal.stirred.clear();
         self.debris.start_over(&self.gameplay, &mut self.journal.outbox);
         self.journal.effects.start_over(&self.gameplay, &mut self.journal.outbox);
@@ -131,8 +142,8 @@ impl World {
             self.debris.observe(&self.gameplay, &mut self.journal);
             done
         });
-        self.link.place = Place { next: number + 1, start: end, entries: 0 };
-        taken.and(if self.hash() == end { Ok(()) } else { Err(astray()) })
+        self.link.place = Place { next: number.wrapping_add(1), start: end, entries: 0 };
+        taken.filter(|()| self.hash() == end).ok_or_else(astray)
     }
 
     pub(super) fn place(&self) -> Option<Place> {
