@@ -50,7 +50,7 @@ pub struct Bond {
     pub pieces: [u32; 2],
     /// In m².
     pub area: f32,
-    /// The middle of the face, in the prop's space.
+    /// The middle of the face, in metres in the prop's space.
     pub centre: Vec3,
     /// From the first piece to the second, of unit length.
     pub normal: Vec3,
@@ -67,7 +67,7 @@ impl Bond {
     }
 }
 
-/// The contents of an [`Asset`], in the space of the source mesh.
+/// The contents of an [`Asset`], in the prop's space. Lengths are in metres.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct AssetData {
@@ -124,7 +124,7 @@ impl std::ops::Deref for Asset {
 }
 
 impl Asset {
-    /// Checks the data.
+    /// Checks data that was built or edited by hand.
     pub fn new(data: AssetData) -> Result<Self> {
         data.check()?;
         let body = data.encode();

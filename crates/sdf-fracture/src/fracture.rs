@@ -151,7 +151,7 @@ impl Prepared {
 }
 
 impl Asset {
-    /// The same prop cut anew into about `pieces`, smallest round `point`, which is in the asset's own space.
+    /// The same prop cut anew into about `pieces`, smallest round `point`, in metres in the asset's own space.
     ///
     /// It is pure, so any thread may call it, and peers that pass the same arguments get the same asset.
     /// The asset must have been baked with `runtime_cutting`.

@@ -66,6 +66,7 @@ impl Face {
 
 impl Hull {
     /// The hull of the points, or of the `max_corners` that stand out most. `None` if they are flat or not finite.
+    #[doc(hidden)]
     pub fn around(points: &[Point], max_corners: usize) -> Option<Self> {
         if !points.iter().flatten().all(|coordinate| coordinate.abs() <= MAX_COORDINATE.into()) {
             return None;
@@ -117,17 +118,17 @@ impl Hull {
         &self.points
     }
 
-    /// The faces, wound anticlockwise seen from outside.
+    /// The faces, as indices into [`Hull::points`], wound anticlockwise seen from outside.
     pub fn triangles(&self) -> &[[u32; 3]] {
         &self.triangles
     }
 
-    /// The smallest box round it.
+    /// The smallest box round it, in metres.
     pub fn bounds(&self) -> Option<Bounds> {
         Bounds::of(self.points.iter().copied())
     }
 
-    /// The hull stretched along each axis, then moved. A negative factor mirrors it.
+    /// The hull stretched along each axis, then moved by `offset` metres. A negative factor mirrors it.
     #[must_use]
     pub fn transformed(&self, scale: &Vec3, offset: &Vec3) -> Self {
         let mirrored = scale.product() < 0.0;
@@ -142,11 +143,13 @@ impl Hull {
     }
 
     /// Its mass at `density` kg/m³.
+    #[doc(hidden)]
     pub fn mass(&self, density: f64) -> Mass {
         self.to_solid().mass(density)
     }
 
     /// The same shape as a solid.
+    #[doc(hidden)]
     pub fn to_solid(&self) -> Solid {
         Solid {
             points: self.points.iter().map(|point| point.cast()).collect(),
@@ -156,6 +159,7 @@ impl Hull {
     }
 
     /// Whether a physics engine can take it: in range, closed like a ball, with a volume and no point-like face.
+    #[doc(hidden)]
     pub fn is_sound(&self) -> bool {
         let count = self.points.len();
         let in_range = (4..=MAX_CORNERS).contains(&count)

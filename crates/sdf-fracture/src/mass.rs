@@ -17,6 +17,7 @@ pub struct Mass {
 
 /// Inertia about the centre of mass.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Inertia {
     /// The principal moments, in kg·m².
     pub moments: Vec3,
@@ -49,6 +50,7 @@ impl Mass {
     }
 
     /// Several bodies as one.
+    #[doc(hidden)]
     pub fn combined(parts: impl Iterator<Item = Self> + Clone) -> Self {
         let kg: f64 = parts.clone().map(|part| part.kg).sum();
         let centre = parts.clone().map(|part| part.centre * (part.kg / kg)).sum::<Point>();
@@ -63,12 +65,13 @@ impl Mass {
         self.kg as f32
     }
 
-    /// The centre of mass, in metres.
+    /// The centre of mass, in metres in the prop's space.
     pub fn centre(&self) -> Vec3 {
         self.centre.cast()
     }
 
     /// The same body weighing `kg`.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_kg(&self, kg: f32) -> Self {
         Self { kg: kg.into(), ..*self }
@@ -86,6 +89,7 @@ impl Mass {
     }
 
     /// The same body with its centre of mass at the origin.
+    #[doc(hidden)]
     #[must_use]
     pub fn centred(&self) -> Self {
         Self { centre: Point::zeros(), ..*self }

@@ -91,6 +91,7 @@ impl Mesh {
     }
 
     /// The corners of each triangle.
+    #[doc(hidden)]
     pub fn faces(&self) -> impl ExactSizeIterator<Item = [Point; 3]> + Clone + '_ {
         (0..self.triangles.len()).map(|triangle| self.corners(triangle))
     }
@@ -109,18 +110,20 @@ impl Mesh {
     }
 
     /// Gathers the triangles of each material slot, keeping their order.
+    #[doc(hidden)]
     pub fn sort_by_slot(&mut self) {
         let mut pairs = Vec::from_iter(self.slots.iter().copied().zip(self.triangles.iter().copied()));
         pairs.sort_by_key(|(slot, _)| *slot);
         (self.slots, self.triangles) = pairs.into_iter().unzip();
     }
 
-    /// The smallest box round it; `None` if it is empty.
+    /// The smallest box round it, in metres; `None` if it is empty.
     pub fn bounds(&self) -> Option<Bounds> {
         Bounds::of(self.positions.iter().map(|&position| position.into()))
     }
 
     /// Refuses lists of unequal length, indices out of range and numbers that are not finite.
+    #[doc(hidden)]
     pub fn check(&self, slot_count: usize) -> Result<()> {
         let count = self.positions.len();
         let optional = [self.second_uvs.len(), self.tangents.len(), self.colours.len()];

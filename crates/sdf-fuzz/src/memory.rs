@@ -47,6 +47,7 @@ impl Files for Memory {
 
 impl Storage for Memory {
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()> {
+        self.real_path(&path.join(".."))?;
         self.tree().insert(absolute(path), Some(bytes.to_vec()));
         Ok(())
     }

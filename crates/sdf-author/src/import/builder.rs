@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 
 use nalgebra::{Matrix3, Matrix4, Point3};
-use sdf_core::{Code, Error, Result, json};
+use sdf_core::{Error, MAX_COORDINATE, Result, json};
 use sdf_fracture::{Extent, Mesh, Point, Vertex};
 
+use super::limits::TRIANGLES;
 use super::shading::{self, Creases};
 use super::{Source, bad_mesh};
 use crate::{Choices, Material, Pivot, UpAxis};
 
-/// The most triangles in one prop.
-pub(super) const MAX_TRIANGLES: usize = 5_000_000;
+/// Any more would go unread.
+const MAX_WARNINGS: usize = 100;
 
 pub(super) struct Builder<'a> {
     choices: &'a Choices,
@@ -42,7 +43,7 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn warn(&mut self, warning: String) {
-        if !self.source.warnings.contains(&warning) {
+        if self.source.warnings.len() < MAX_WARNINGS && !self.source.warnings.contains(&warning) {
             self.source.warnings.push(warning);
         }
     }
@@ -53,19 +54,23 @@ impl<'a> Builder<'a> {
         self.source.materials.len() as u32 - 1
     }
 
-    /// Whether a node with these names is part of the prop. Unreal names the hulls of `Pot` as `UCX_Pot_00`.
+    /// [`Builder::would_want`], for a node that has a mesh.
     pub(super) fn wants(&mut self, names: &[String]) -> bool {
         self.names.extend(names.iter().filter(|name| !name.is_empty()).cloned());
+        self.would_want(names)
+    }
+
+    /// Whether a node with these names is part of the prop. Unreal names the hulls of `Pot` as `UCX_Pot_00`.
+    pub(super) fn would_want(&self, names: &[impl AsRef<str>]) -> bool {
         let is_hull_of = |name: &str, wanted: &str| {
             let number = name.strip_prefix("UCX_").and_then(|rest| rest.strip_prefix(wanted));
             number.is_some_and(|number| {
                 number.chars().all(|letter| letter.is_ascii_digit() || "_.".contains(letter))
             }) || name.strip_suffix("-convcolonly") == Some(wanted)
         };
-        self.choices
-            .node
-            .as_ref()
-            .is_none_or(|wanted| names.iter().any(|name| name == wanted || is_hull_of(name, wanted)))
+        self.choices.node.as_ref().is_none_or(|wanted| {
+            names.iter().map(AsRef::as_ref).any(|name| name == wanted || is_hull_of(name, wanted))
+        })
     }
 
     /// Starts a new node, even if the next primitive has the names and matrix of the last.
@@ -75,6 +80,7 @@ impl<'a> Builder<'a> {
 
     /// Adds a primitive. Lists that it leaves empty are filled in; `u32::MAX` is the slot of the default material.
     pub(super) fn add(&mut self, mut mesh: Mesh, placement: &Placement, creases: Creases) -> Result<()> {
+        TRIANGLES.check((self.source.mesh.triangles.len() + mesh.triangles.len()) as u64)?;
         let count = mesh.positions.len();
         // Exporters write zero or NaN normals for degenerate faces.
         let sound = |normal: &[f32; 3]| Point::from(normal.map(f64::from)).norm().is_normal();
@@ -95,12 +101,6 @@ impl<'a> Builder<'a> {
             return Err(bad_mesh("there must be a material slot for each triangle"));
         }
         mesh.slots = slots;
-        if self.source.mesh.triangles.len() + mesh.triangles.len() > MAX_TRIANGLES {
-            return Err(Error::new(
-                Code::Unsupported,
-                format!("the prop has over {MAX_TRIANGLES} triangles; simplify it"),
-            ));
-        }
 
         let matrix = self.to_prop_space() * placement.matrix;
         let placed = (placement.names.to_vec(), placement.matrix);
@@ -202,6 +202,11 @@ impl<'a> Builder<'a> {
             hulls.iter_mut().flatten().for_each(|point| *point -= base);
         }
         mesh.check(materials.len())?;
+        if !hulls.iter().flatten().flatten().all(|coordinate| coordinate.abs() <= MAX_COORDINATE.into()) {
+            return Err(bad_mesh(
+                "a corner of the simple collision is not finite, or is over 100 km from the origin",
+            ));
+        }
         Ok(self.source)
     }
 

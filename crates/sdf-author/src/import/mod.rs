@@ -2,10 +2,14 @@
 
 mod builder;
 mod gltf;
+mod limits;
+mod mtl;
 mod obj;
+mod references;
 mod shading;
 mod stl;
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use nalgebra::Matrix4;
@@ -41,6 +45,7 @@ impl Source {
         let bytes = files.read(path)?;
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         let mut builder = Builder::new(choices);
+        limits::FILE_BYTES.check(bytes.len() as u64).map_err(|error| error.in_file(path.display()))?;
         let read = match extension.as_str() {
             _ if bytes.is_empty() => Err(bad_mesh("the file is empty; export it again")),
             _ if bytes.starts_with(b"glTF") => gltf::read(&bytes, path, files, &mut builder),
@@ -103,6 +108,16 @@ impl Source {
     pub(crate) fn diagonal(&self) -> f32 {
         self.mesh.bounds().map_or(0.0, |bounds| bounds.size().norm())
     }
+}
+
+/// The text of an OBJ, MTL or STL file, without a byte-order mark.
+fn text_of(bytes: &[u8]) -> Cow<'_, str> {
+    String::from_utf8_lossy(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes))
+}
+
+/// The same, with each line that ends in a backslash joined to the next.
+fn statements(bytes: &[u8]) -> String {
+    text_of(bytes).replace("\\\r\n", " ").replace("\\\n", " ")
 }
 
 fn bad_mesh(message: impl Into<String>) -> Error {

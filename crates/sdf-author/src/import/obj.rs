@@ -1,42 +1,27 @@
-//! Wavefront OBJ, with its MTL file.
+//! Wavefront OBJ.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use nalgebra::Matrix4;
-use sdf_core::Result;
+use sdf_core::{MAX_COORDINATE, Result};
 use sdf_fracture::{Mesh, Point, Vertex, area_vector, triangulate};
 
-use super::{Builder, Creases, Placement, bad_mesh};
-use crate::files::beside;
-use crate::{Files, Material};
+use super::limits::{CORNERS, Tally};
+use super::mtl::Libraries;
+use super::{Builder, Creases, Placement, bad_mesh, statements};
+use crate::Files;
 
 pub(super) fn read(bytes: &[u8], path: &Path, files: &dyn Files, builder: &mut Builder) -> Result<()> {
-    let text = |bytes: &[u8]| {
-        String::from_utf8_lossy(bytes)
-            .trim_start_matches('\u{FEFF}')
-            .replace("\\\r\n", " ")
-            .replace("\\\n", " ")
-    };
-    let libraries: RefCell<Vec<(PathBuf, bool)>> = RefCell::default();
-    let load_library = |name: &Path| {
-        let library = beside(path, &name.to_string_lossy());
-        let loaded = files
-            .bytes(&library)
-            .ok()
-            .and_then(|bytes| tobj::load_mtl_buf(&mut text(&bytes).as_bytes()).ok());
-        libraries.borrow_mut().push((library, loaded.is_some()));
-        Ok(loaded.unwrap_or_default())
-    };
+    let (text, libraries) = (statements(bytes), RefCell::new(Libraries::new(path, files)));
+    check_limits(&text, builder)?;
+    let load_library = |name: &Path| libraries.borrow_mut().load(&name.to_string_lossy());
     let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
-    let (models, materials) = tobj::load_obj_buf(&mut text(bytes).as_bytes(), &options, load_library)
+    let (models, materials) = tobj::load_obj_buf(&mut text.as_bytes(), &options, load_library)
         .map_err(|error| bad_mesh(format!("this is not sound OBJ, or it is cut short: {error}")))?;
     let (materials, libraries) = (materials.unwrap_or_default(), libraries.into_inner());
-    for (library, _) in libraries.iter().filter(|(_, loaded)| !loaded) {
-        builder.warn(format!("{} is missing or unreadable, so its materials are plain", library.display()));
-    }
-    let library = libraries.iter().find(|(_, loaded)| *loaded).map_or(path, |(library, _)| library);
+    libraries.warn_of_missing(builder);
     let mut slots = BTreeMap::new();
     for model in models {
         let names = [model.name];
@@ -47,43 +32,47 @@ pub(super) fn read(bytes: &[u8], path: &Path, files: &dyn Files, builder: &mut B
             u32::MAX,
             |(id, material)| {
                 *slots.entry(id).or_insert_with(|| {
-                    let material = convert(material, library, files, builder);
+                    let material = libraries.convert(material, builder);
                     builder.add_material(material)
                 })
             },
         );
-        let mesh =
-            polygons(&model.mesh, slot).ok_or_else(|| bad_mesh("a face uses a vertex that does not exist"));
+        let mesh = polygons(&model.mesh, slot);
         let placement = Placement { names: &names, matrix: Matrix4::identity() };
         mesh.and_then(|mesh| builder.add(mesh, &placement, Creases::ByAngle))
             .map_err(|error| error.at(&names[0]))?;
     }
+    libraries.check()
+}
+
+/// Counts what the parser would make of the text.
+fn check_limits(text: &str, builder: &Builder) -> Result<()> {
+    let (mut tally, mut name) = (Tally::default(), "");
+    let mut wanted = builder.would_want(&[name]);
+    for line in text.lines().map(str::trim) {
+        let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        match keyword {
+            "o" | "g" => {
+                name = rest.trim();
+                wanted = builder.would_want(&[name]);
+                tally.parts(1, &[name])?;
+            }
+            "usemtl" => tally.parts(1, &[name])?,
+            "f" if wanted => tally.geometry(0, (rest.split_whitespace().count() as u64).saturating_sub(2))?,
+            _ => {}
+        }
+    }
     Ok(())
 }
 
-fn convert(material: &tobj::Material, library: &Path, files: &dyn Files, builder: &mut Builder) -> Material {
-    let plain = |[red, green, blue]: [f32; 3]| {
-        Material::plain(&material.name, [red, green, blue, material.dissolve.unwrap_or(1.0)])
-    };
-    let textured = material.diffuse_texture.as_deref().and_then(|line| {
-        // Options such as `-s 1 1 1` come before the name.
-        let name = if line.starts_with('-') { line.split_whitespace().last()? } else { line };
-        let path = beside(library, name);
-        let textured = files.bytes(&path).ok().and_then(|image| plain([1.0; 3]).with_image(image));
-        if textured.is_none() {
-            builder.warn(format!(
-                "the texture {} is missing or is not PNG or JPEG, so it is left out",
-                path.display()
-            ));
-        }
-        textured
-    });
-    textured.unwrap_or_else(|| plain(material.diffuse.unwrap_or([0.6; 3])))
-}
-
-fn polygons(obj: &tobj::Mesh, slot: u32) -> Option<Mesh> {
+fn polygons(obj: &tobj::Mesh, slot: u32) -> Result<Mesh> {
     fn item<const N: usize>(list: &[f32], index: Option<&u32>) -> Option<[f32; N]> {
         list.get(*index? as usize * N..)?.first_chunk().copied()
+    }
+    let unknown = || bad_mesh("a face uses a vertex that does not exist");
+    // Splitting a face needs real numbers.
+    if !obj.positions.iter().all(|coordinate| coordinate.abs() <= MAX_COORDINATE) {
+        return Err(bad_mesh("a position is not finite, or is over 100 km from the origin"));
     }
     // An attribute counts only if every corner has it.
     let [uvs, normals] = [&obj.texcoord_indices, &obj.normal_indices]
@@ -96,7 +85,7 @@ fn polygons(obj: &tobj::Mesh, slot: u32) -> Option<Mesh> {
         let vertex = Vertex {
             colour: item(&obj.vertex_color, Some(point)).map(|[red, green, blue]| [red, green, blue, 1.0]),
             ..Vertex::new(
-                item(&obj.positions, Some(point))?,
+                item(&obj.positions, Some(point)).ok_or_else(unknown)?,
                 item(&obj.normals, normals.get(corner)).unwrap_or_default(),
                 uv,
             )
@@ -109,20 +98,21 @@ fn polygons(obj: &tobj::Mesh, slot: u32) -> Option<Mesh> {
     let mut arities = obj.face_arities.iter();
     let mut rest = &corners[..];
     while !rest.is_empty() {
-        let polygon = rest.split_off(..arities.next().map_or(3, |&arity| arity as usize))?;
-        split(&points, polygon).into_iter().for_each(|triangle| mesh.push_triangle(triangle, slot));
+        let polygon =
+            rest.split_off(..arities.next().map_or(3, |&arity| arity as usize)).ok_or_else(unknown)?;
+        split(&points, polygon)?.into_iter().for_each(|triangle| mesh.push_triangle(triangle, slot));
     }
-    Some(mesh)
+    Ok(mesh)
 }
 
 /// A fan where that is right, as other tools do; ear clipping for concave faces.
-fn split(points: &[Point], polygon: &[u32]) -> Vec<[u32; 3]> {
+fn split(points: &[Point], polygon: &[u32]) -> Result<Vec<[u32; 3]>> {
     let fan = Vec::from_iter(polygon.windows(2).skip(1).map(|edge| [polygon[0], edge[0], edge[1]]));
     let facings = fan.iter().map(|triangle| area_vector(&triangle.map(|corner| points[corner as usize])));
     let normal = facings.clone().sum::<Point>().normalize();
     if facings.into_iter().any(|facing| facing.dot(&normal) < 0.0) {
-        triangulate(points, &[polygon.to_vec()], &normal)
+        CORNERS.check(polygon.len() as u64).map(|()| triangulate(points, &[polygon.to_vec()], &normal))
     } else {
-        fan
+        Ok(fan)
     }
 }

@@ -6,7 +6,8 @@ use nalgebra::Matrix4;
 use sdf_core::Result;
 use sdf_fracture::Mesh;
 
-use super::{Builder, Creases, Placement, bad_mesh};
+use super::limits::TRIANGLES;
+use super::{Builder, Creases, Placement, bad_mesh, text_of};
 
 const HEADER: usize = 80;
 const BYTES_PER_TRIANGLE: u64 = 50;
@@ -18,16 +19,16 @@ pub(super) fn read(mut bytes: Vec<u8>, builder: &mut Builder) -> Result<()> {
         .and_then(|rest| rest.first_chunk())
         .map(|count| u64::from(u32::from_le_bytes(*count)));
     // Only the length tells the two kinds apart: binary files may start with "solid" too.
-    if count.is_some_and(|count| {
-        count > 0 && HEADER as u64 + 4 + count * BYTES_PER_TRIANGLE <= bytes.len() as u64
-    }) {
+    let fits =
+        |&count: &u64| count > 0 && HEADER as u64 + 4 + count * BYTES_PER_TRIANGLE <= bytes.len() as u64;
+    if let Some(count) = count.filter(fits) {
+        TRIANGLES.check(count)?;
         bytes[..HEADER].fill(0);
     } else {
         // The parser wants exactly one solid, with a name, in lower case.
-        let text = String::from_utf8_lossy(&bytes).to_ascii_lowercase();
-        let lines = Vec::from_iter(
-            text.trim_start_matches('\u{FEFF}').lines().map(str::trim).filter(|line| !line.is_empty()),
-        );
+        let text = text_of(&bytes).to_ascii_lowercase();
+        TRIANGLES.check(text.matches("endfacet").count() as u64)?;
+        let lines = Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty()));
         lines.last().filter(|line| line.starts_with("endsolid")).ok_or_else(cut_short)?;
         let facets =
             lines.into_iter().filter(|line| !line.starts_with("solid") && !line.starts_with("endsolid"));

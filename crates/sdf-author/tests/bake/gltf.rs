@@ -5,6 +5,7 @@ use optimesh::{indexcodec, vertexcodec};
 use sdf_author::{Code, Result, Source, Vec3};
 use serde_json::{Value, json};
 
+use crate::import::{REMOTE, read_only};
 use crate::kit::*;
 
 /// A glTF file with one mesh, and its buffer.
@@ -175,4 +176,105 @@ fn a_false_reference_is_refused_with_its_place() {
         let error = file.read().unwrap_err();
         assert!(error.place().contains(place), "{error}");
     }
+}
+
+impl File {
+    fn add_accessor(&mut self, accessor: Value) -> usize {
+        let accessors = self.json["accessors"].as_array_mut().unwrap();
+        accessors.push(accessor);
+        accessors.len() - 1
+    }
+
+    /// Says that the node has this many instances, and gives no data for them.
+    fn claim_instances(&mut self, count: u64) {
+        let places = self.add_accessor(json!({ "componentType": 5126, "type": "VEC3", "count": count }));
+        self.json["nodes"][0]["extensions"] =
+            json!({ "EXT_mesh_gpu_instancing": { "attributes": { "TRANSLATION": places } } });
+    }
+}
+
+/// Nodes that each hold the next. The last has the mesh.
+fn chain(length: usize) -> Value {
+    (1..length).map(|next| json!({ "children": [next] })).chain([json!({ "mesh": 0 })]).collect()
+}
+
+#[test]
+fn a_limit_is_named_before_any_data_is_read() {
+    type Edit = fn(&mut File);
+    let edits: [(&str, Edit); 6] = [
+        ("5000000 triangles", |file| file.json["accessors"][0]["count"] = 15_000_003.into()),
+        ("5000000 triangles", |file| file.claim_instances(500_000)),
+        ("1000000 parts", |file| file.claim_instances(u64::MAX)),
+        ("50000000 vertices", |file| {
+            let uvs =
+                file.add_accessor(json!({ "componentType": 5126, "type": "VEC2", "count": 50_000_001 }));
+            file.primitive()["attributes"]["TEXCOORD_0"] = uvs.into();
+        }),
+        ("bytes of names", |file| {
+            file.json["nodes"][0]["name"] = "n".repeat(10_000).into();
+            file.claim_instances(100_000);
+        }),
+        ("256 levels", |file| file.json["nodes"] = chain(257)),
+    ];
+    for (limit, edit) in edits {
+        let mut file = File::cube();
+        edit(&mut file);
+        file.json["buffers"][0]["uri"] = "missing.bin".into();
+        let error = file.read().unwrap_err();
+        assert!(error.code() == Code::Unsupported && error.message().contains(limit), "{error}");
+    }
+    let mut deepest = File::cube();
+    deepest.json["nodes"] = chain(256);
+    assert_eq!(deepest.read().unwrap().mesh().triangles.len(), 12);
+}
+
+#[test]
+fn an_accessor_without_data_is_no_longer_than_the_data_warrants() {
+    let mut file = File::cube();
+    let uvs = file.add_accessor(json!({ "componentType": 5126, "type": "VEC2", "count": 36 }));
+    file.primitive()["attributes"]["TEXCOORD_0"] = uvs.into();
+    assert!(file.read().unwrap().mesh().uvs.iter().all(|uv| *uv == [0.0; 2]));
+    file.claim_instances(100_000);
+    let error = file.read().unwrap_err();
+    assert!(error.code() == Code::Mesh && error.message().contains("no data"), "{error}");
+}
+
+#[test]
+fn simple_collision_must_be_within_reach() {
+    let mut file = File::cube();
+    file.json["nodes"] = json!([{ "mesh": 0 }, { "mesh": 0, "name": "UCX_cube", "scale": [1e30, 1, 1] }]);
+    assert_eq!(file.read().unwrap_err().code(), Code::Mesh);
+}
+
+#[test]
+fn a_uri_on_a_network_is_never_opened() {
+    for uri in REMOTE {
+        let mut file = File::cube();
+        file.primitive()["material"] = 0.into();
+        file.json["materials"] = json!([{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }]);
+        file.json["textures"] = json!([{ "source": 0 }]);
+        file.json["images"] = json!([{ "uri": uri }]);
+        let read = |file: &File| {
+            read_only(&[("a.gltf", file.json.to_string().as_bytes()), ("my data.bin", &file.buffer)])
+        };
+        assert!(read(&file).unwrap().materials()[0].image().is_none());
+        file.json["buffers"][0]["uri"] = uri.into();
+        assert_eq!(read(&file).unwrap_err().code(), Code::Unsupported, "{uri}");
+    }
+}
+
+#[test]
+fn untidy_text_and_names_read_as_clean_ones_do() {
+    let mut file = File::cube();
+    let clean = file.read().unwrap();
+    for uri in ["Données\\my größe.BIN", "Donn%C3%A9es/my%20gr%C3%B6%C3%9Fe.BIN", "Données%5Cmy größe.BIN"]
+    {
+        file.json["buffers"][0]["uri"] = uri.into();
+        let text = format!("\u{FEFF}{:#}", file.json).replace('\n', "\r\n");
+        let source = read_only(&[("A.GLTF", text.as_bytes()), ("Données/my größe.BIN", &file.buffer)]);
+        assert_eq!(source.unwrap().mesh(), clean.mesh());
+    }
+    let binary = glb(&[("cube", unit_cube())]);
+    let [upper, lower] = ["A.GLB", "a.glb"].map(|name| read_only(&[(name, &binary)]).unwrap());
+    assert_eq!(upper.mesh(), lower.mesh());
 }

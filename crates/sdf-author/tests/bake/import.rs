@@ -1,6 +1,8 @@
 //! OBJ, STL and raw buffers, and the choices that place a source.
 
-use sdf_author::{Code, Source, Vec3};
+use std::path::Path;
+
+use sdf_author::{Choices, Code, Files, Result, Source, Vec3};
 use serde_json::json;
 
 use crate::kit::*;
@@ -113,4 +115,112 @@ fn a_far_pivot_moves_the_pieces_and_nothing_else() {
         assert!((a.extent().min + point(5.0, 0.0, 0.0) - b.extent().min).norm() < 1.0e-5);
         assert_near(b.volume(), a.volume(), 1.0e-5);
     }
+}
+
+/// Ways to name a file on another machine. Only [`read_only`] is ever given them.
+pub const REMOTE: [&str; 11] = [
+    "http://host.invalid/x",
+    "HTTPS://host.invalid/x",
+    "file://host.invalid/x",
+    "smb:host.invalid",
+    "http%3A%2F%2Fhost.invalid/x",
+    "//host.invalid/x",
+    "\\\\host.invalid\\x",
+    "/\\host.invalid/x",
+    "%2F%2Fhost.invalid/x",
+    "%5c%5chost.invalid%5cx",
+    "\\??\\UNC\\host.invalid\\x",
+];
+
+/// Reads the first of these files from memory, and fails the test if any file but these is asked for.
+pub fn read_only(files: &[(&str, &[u8])]) -> Result<Source> {
+    struct Only<'a>(&'a [(&'a str, &'a [u8])]);
+    impl Files for Only<'_> {
+        fn bytes(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+            let found = self.0.iter().find(|(name, _)| path == Path::new(name));
+            Ok(found.unwrap_or_else(|| panic!("{} was opened", path.display())).1.to_vec())
+        }
+    }
+    Source::read(files[0].0.as_ref(), &Choices::default(), &Only(files))
+}
+
+#[test]
+fn a_library_or_texture_on_a_network_is_left_out_unopened() {
+    for name in REMOTE {
+        let (obj, mtl) = (L_PRISM.replace("look.mtl", name), format!("newmtl painted\nmap_Kd {name}\n"));
+        let sources = [
+            read_only(&[("a.obj", obj.as_bytes())]),
+            read_only(&[("a.obj", L_PRISM.as_bytes()), ("look.mtl", mtl.as_bytes())]),
+        ];
+        for source in sources {
+            let warnings = bake(&source.unwrap(), "generic", json!({ "pieces": 2 })).warnings;
+            assert!(warnings.iter().any(|warning| warning.contains("not a local file")), "{warnings:?}");
+        }
+    }
+}
+
+#[test]
+fn untidy_text_and_names_read_as_clean_ones_do() {
+    let untidy =
+        |text: &str| format!("\u{FEFF}{}", text.replace("\r\n", "\n").replace('\n', "\r\n")).into_bytes();
+    let clean =
+        read_only(&[("a.obj", L_PRISM.as_bytes()), ("look.mtl", LOOK), ("maps/my paint.png", b"\x89PNG")])
+            .unwrap();
+    for options in ["", "-s 1 1 1 ", "-o 0.5 -clamp on -mm 0 1 -bm -2 "] {
+        let obj = untidy(&L_PRISM.replace("look.mtl", "Matériaux\\my look.MTL"));
+        let mtl =
+            untidy(&format!("newmtl painted\nmap_Kd {options}木\\2 my paint.PNG\nnewmtl red\nKd 1 0 0\n"));
+        let files = [
+            ("A.OBJ", &obj[..]),
+            ("Matériaux/my look.MTL", &mtl),
+            ("Matériaux/木/2 my paint.PNG", b"\x89PNG"),
+        ];
+        let source = read_only(&files).unwrap();
+        assert_eq!(source.mesh(), clean.mesh());
+        assert_eq!(format!("{:?}", source.materials()), format!("{:?}", clean.materials()));
+    }
+    let stl = String::from_utf8(text_stl()).unwrap().replace("\r\n", "\n");
+    let clean = read_only(&[("a.stl", stl.as_bytes())]).unwrap();
+    assert_eq!(read_only(&[("A.STL", &untidy(&stl.to_uppercase()))]).unwrap().mesh(), clean.mesh());
+}
+
+/// Zeros that take no memory until they are touched, under any name but `a.obj` and `look.mtl`.
+struct Huge(usize);
+
+impl Files for Huge {
+    fn bytes(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        Ok(match path.to_str() {
+            Some("a.obj") => L_PRISM.into(),
+            Some("look.mtl") => LOOK.into(),
+            _ => vec![0; self.0],
+        })
+    }
+}
+
+#[test]
+fn a_refusal_names_the_limit() {
+    let huge = |name: &str| Source::read(name.as_ref(), &Choices::default(), &Huge((1 << 30) + 1));
+    let obj = |text: String| read_only(&[("a.obj", text.as_bytes())]);
+    let comb = String::from_iter((0..16_385).map(|at| format!("v {at} {} 0\n", at % 2)));
+    let corners = String::from_iter((1..=16_385).map(|corner| format!(" {corner}")));
+    let mut stl = vec![0; 84 + 50 * 5_000_001];
+    stl[80..84].copy_from_slice(&5_000_001u32.to_le_bytes());
+    let cases = [
+        ("1073741824 bytes in its file", huge("b.glb")),
+        ("1073741824 bytes of buffers, images", huge("a.obj")),
+        ("5000000 triangles", obj(format!("v 0 0 0\nf{}\n", " 1".repeat(5_000_003)))),
+        ("5000000 triangles", read_only(&[("a.stl", &stl)])),
+        ("bytes of names", obj(format!("o {}\n{}", "n".repeat(100_000), "usemtl a\n".repeat(2000)))),
+        ("16384 corners", obj(format!("{comb}f{corners}\n"))),
+    ];
+    for (limit, read) in cases {
+        let error = read.unwrap_err();
+        assert!(error.code() == Code::Unsupported && error.message().contains(limit), "{error}");
+    }
+    let error = sdf_author::Asset::from_bytes(&{
+        let mut bytes = vec![0; 1 << 31];
+        bytes[..12].copy_from_slice(b"SDFASSET\x01\0\0\0");
+        bytes
+    });
+    assert!(error.is_err_and(|error| error.code() == Code::Asset && error.message().contains("2 GiB")));
 }

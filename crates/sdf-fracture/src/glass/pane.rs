@@ -36,6 +36,7 @@ pub(super) struct Face {
 
 impl Pane {
     /// Its shape in its own plane.
+    #[doc(hidden)]
     pub fn outline(&self) -> &Outline {
         &self.outline
     }
@@ -45,22 +46,25 @@ impl Pane {
         self.thickness as f32
     }
 
-    /// Out of its front, in the prop's space.
+    /// The unit vector out of its front, in the prop's space.
     pub fn normal(&self) -> Vec3 {
         self.axes[0].cross(&self.axes[1]).cast()
     }
 
     /// Where a point of the prop's space lies over its plane.
+    #[doc(hidden)]
     pub fn flatten(&self, point: &Vec3) -> Flat {
         Flat::from(self.axes.map(|axis| axis.dot(&(point.cast() - self.origin))))
     }
 
     /// A point of its plane, in the prop's space.
+    #[doc(hidden)]
     pub fn place(&self, at: &Flat) -> Vec3 {
         self.raised(at, 0.0).cast()
     }
 
     /// How much a prop's scale stretches each axis of its plane.
+    #[doc(hidden)]
     pub fn stretch(&self, scale: &Vec3) -> Flat {
         Flat::from(self.axes.map(|axis| axis.component_mul(&scale.cast()).norm()))
     }
@@ -72,6 +76,7 @@ impl Pane {
     }
 
     /// The part of it within `outline`, as a closed prism. `None` if that is too thin to collide.
+    #[doc(hidden)]
     pub fn shard(&self, outline: &Outline) -> Option<Piece> {
         let centre = self.raised(&outline.centroid(), 0.0);
         let mesh = self.prism(outline, &centre);

@@ -11,6 +11,7 @@ mod debris_life;
 mod dice;
 mod effects;
 mod falls;
+mod forgery;
 mod formats;
 mod glass;
 mod host;

@@ -7,7 +7,10 @@ use gltf::json::{Accessor, Index};
 use sdf_core::Result;
 
 use super::{Document, bad_mesh, missing};
-use crate::import::builder::MAX_TRIANGLES;
+
+/// An accessor without data is zeros, but for its sparse elements. Unless another is as long, it may have this many
+/// elements for each of those, so that a few bytes cannot stand for millions.
+const MAX_FILL: u64 = 16;
 
 /// Where a run of elements lies.
 struct Run {
@@ -33,7 +36,10 @@ impl Document<'_> {
     }
 
     pub(super) fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>> {
-        Ok(self.numbers(index)?.0.into_iter().map(|number| number as u32).collect())
+        match self.numbers(index)? {
+            (numbers, 1) => Ok(numbers.into_iter().map(|number| number as u32).collect()),
+            _ => Err(bad_mesh("holds vectors where indices are needed").at(format!("accessors[{index}]"))),
+        }
     }
 
     /// Every component in turn, and how many make an element.
@@ -47,43 +53,53 @@ impl Document<'_> {
             return Err(fault("has an unknown type"));
         };
         let (count, width) = (accessor.count.0.min(u32::MAX.into()) as usize, shape.multiplicity());
-        if count > 3 * MAX_TRIANGLES || width > 4 {
-            return Err(fault("is too large for a prop; simplify the mesh"));
+        if width > 4 {
+            return Err(fault("holds matrices where vectors are needed"));
         }
         let read = |run: Run| {
             self.run(&run)?.ok_or_else(|| fault("reaches past the end of its data; export the file again"))
         };
         let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
-        let mut numbers = match accessor.buffer_view {
-            Some(view) => read(Run { view, offset, count, component, width })?,
-            None => vec![0.0; count * width],
-        };
+        let replaced = accessor.sparse.as_ref().map_or(0, |sparse| sparse.count.0.min(count as u64));
+        let (mut targets, mut replacements) = (Vec::new(), Vec::new());
         if let Some(sparse) = &accessor.sparse {
             let Valid(IndexComponentType(index_type)) = sparse.indices.component_type else {
                 return Err(fault("has an unknown type"));
             };
-            let count = sparse.count.0.min(count as u64) as usize;
+            let count = replaced as usize;
             let (indices, values) = (&sparse.indices, &sparse.values);
-            let targets = read(Run {
+            targets = read(Run {
                 view: indices.buffer_view,
                 offset: indices.byte_offset.0,
                 count,
                 component: index_type,
                 width: 1,
             })?;
-            let values = read(Run {
+            replacements = read(Run {
                 view: values.buffer_view,
                 offset: values.byte_offset.0,
                 count,
                 component,
                 width,
             })?;
-            for (target, value) in targets.into_iter().zip(values.chunks_exact(width)) {
-                let element = numbers.chunks_exact_mut(width).nth(target as usize);
-                element
-                    .ok_or_else(|| fault("replaces an element that does not exist"))?
-                    .copy_from_slice(value);
+        }
+        let mut numbers = match accessor.buffer_view {
+            Some(view) => read(Run { view, offset, count, component, width })?,
+            None if count <= self.longest.get() || count as u64 <= MAX_FILL * replaced.max(1) => {
+                vec![0.0; count * width]
             }
+            None => {
+                return Err(fault(&format!(
+                    "has {count} elements, and no data for most of them; export the file again"
+                )));
+            }
+        };
+        if accessor.buffer_view.is_some() {
+            self.longest.set(self.longest.get().max(count));
+        }
+        for (target, value) in targets.into_iter().zip(replacements.chunks_exact(width)) {
+            let element = numbers.chunks_exact_mut(width).nth(target as usize);
+            element.ok_or_else(|| fault("replaces an element that does not exist"))?.copy_from_slice(value);
         }
         if accessor.normalized {
             let full = match component {

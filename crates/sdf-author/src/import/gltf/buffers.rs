@@ -1,21 +1,17 @@
 //! A glTF file's JSON and the bytes that it points to: embedded, in data URIs, beside it, or meshopt-compressed.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::path::Path;
 
 use base64::Engine;
 use gltf::json::Root;
-use optimesh::{indexcodec, vertexcodec, vertexfilter};
 use sdf_core::{Code, Error, Result, json};
 use serde_json::Value;
 
-use super::{bad_mesh, missing};
+use super::{bad_mesh, meshopt, missing};
 use crate::Files;
-use crate::files::beside;
-
-/// The most that one compressed view may unpack to, in bytes.
-const MAX_UNPACKED: usize = 1 << 30;
+use crate::import::references::{References, decoded, locate};
 
 pub(super) struct Document<'a> {
     /// The whole file, for materials and extensions.
@@ -23,11 +19,13 @@ pub(super) struct Document<'a> {
     /// Its geometry.
     pub(super) root: Root,
     path: &'a Path,
-    files: &'a dyn Files,
+    pub(super) references: References<'a>,
+    /// The most elements that an accessor with data has had so far.
+    pub(super) longest: Cell<usize>,
     binary_chunk: Option<Cow<'a, [u8]>>,
     /// Each is loaded or unpacked when first used, so an unused one may be missing.
     buffers: Vec<OnceCell<Result<Vec<u8>>>>,
-    unpacked_views: Vec<OnceCell<Option<Vec<u8>>>>,
+    unpacked_views: Vec<OnceCell<Result<Vec<u8>>>>,
 }
 
 impl<'a> Document<'a> {
@@ -62,7 +60,8 @@ impl<'a> Document<'a> {
             json,
             root,
             path,
-            files,
+            references: References::new(files),
+            longest: Cell::new(0),
             binary_chunk,
         })
     }
@@ -70,20 +69,12 @@ impl<'a> Document<'a> {
     /// The bytes behind a URI. Only data URIs and files are ever read.
     pub(super) fn fetch(&self, uri: &str) -> Result<Vec<u8>> {
         if let Some(data) = uri.strip_prefix("data:") {
-            let decoded = data
+            let bytes = data
                 .split_once(";base64,")
                 .and_then(|(_, text)| base64::prelude::BASE64_STANDARD.decode(text).ok());
-            return decoded.ok_or_else(|| bad_mesh("its data URI is not sound base64"));
+            return bytes.ok_or_else(|| bad_mesh("its data URI is not sound base64"));
         }
-        let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-        // Windows would open `//host/share` over the network.
-        if name.contains("://") || name.replace('\\', "/").starts_with("//") {
-            return Err(Error::new(
-                Code::Unsupported,
-                format!("`{uri}` is not a local file; save it beside this one"),
-            ));
-        }
-        self.files.read(&beside(self.path, &name))
+        self.references.read(&locate(self.path, &decoded(uri))?)
     }
 
     fn slice(&self, view: &Value) -> Result<&[u8]> {
@@ -115,10 +106,13 @@ impl<'a> Document<'a> {
             return self.slice(view);
         };
         let bytes = self.slice(packed)?;
-        unpacked
-            .get_or_init(|| unpack(packed, bytes))
-            .as_deref()
-            .ok_or_else(|| bad_mesh("its meshopt data is damaged").at(place))
+        let damaged = || bad_mesh("its meshopt data is damaged");
+        let unpack = || {
+            let layout = meshopt::layout(packed, bytes).ok_or_else(damaged)?;
+            self.references.spend(layout[0] * layout[1])?;
+            meshopt::unpack(packed, layout, bytes).ok_or_else(damaged)
+        };
+        unpacked.get_or_init(unpack).as_deref().map_err(|error| error.clone().at(place))
     }
 }
 
@@ -139,42 +133,4 @@ fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>> {
     let glb = gltf::Glb::from_slice(bytes)
         .map_err(|error| bad_mesh(format!("this is not a sound GLB file: {error}")))?;
     Ok((glb.json, glb.bin))
-}
-
-fn unpack(packed: &Value, bytes: &[u8]) -> Option<Vec<u8>> {
-    let [count, stride] = ["count", "byteStride"].map(|name| usize::try_from(packed[name].as_u64()?).ok());
-    let (count, stride) = (count?, stride?);
-    // No mode packs tighter than this, so a false count cannot ask for much memory.
-    let size =
-        count.checked_mul(stride).filter(|&size| size <= MAX_UNPACKED && size / 1024 <= bytes.len())?;
-    let mode = packed["mode"].as_str()?;
-    if mode != "ATTRIBUTES" {
-        let mut indices = vec![0u32; [2, 4].contains(&stride).then_some(count)?];
-        match mode {
-            "TRIANGLES" if count % 3 == 0 => indexcodec::decode_index_buffer(&mut indices, bytes).ok()?,
-            "INDICES" => indexcodec::decode_index_sequence(&mut indices, bytes).ok()?,
-            _ => return None,
-        }
-        return Some(indices.iter().flat_map(|index| index.to_le_bytes().into_iter().take(stride)).collect());
-    }
-    let mut data = vec![0; (stride > 0 && stride <= 256 && stride % 4 == 0).then_some(size)?];
-    vertexcodec::decode_vertex_buffer(&mut data, count, stride, bytes).ok()?;
-    macro_rules! filtered {
-        ($kind:ty, $filter:path) => {{
-            let mut words =
-                Vec::from_iter(data.as_chunks().0.iter().map(|&word| <$kind>::from_le_bytes(word)));
-            $filter(&mut words);
-            Some(words.into_iter().flat_map(<$kind>::to_le_bytes).collect())
-        }};
-    }
-    match (packed["filter"].as_str().unwrap_or("NONE"), stride) {
-        ("NONE", _) => Some(data),
-        ("OCTAHEDRAL", 4) => filtered!(i8, vertexfilter::decode_filter_oct8),
-        ("OCTAHEDRAL", 8) => filtered!(i16, vertexfilter::decode_filter_oct16),
-        ("QUATERNION", 8) => filtered!(i16, vertexfilter::decode_filter_quat),
-        ("EXPONENTIAL", _) => filtered!(u32, vertexfilter::decode_filter_exp),
-        ("COLOR", 4) => filtered!(u8, vertexfilter::decode_filter_color8),
-        ("COLOR", 8) => filtered!(u16, vertexfilter::decode_filter_color16),
-        _ => None,
-    }
 }

@@ -10,6 +10,10 @@ use super::{Document, missing};
 use crate::import::Builder;
 use crate::material::{Material, Texture, retain_textures};
 
+const SAMPLER_FIELDS: [&str; 5] = ["name", "magFilter", "minFilter", "wrapS", "wrapT"];
+/// In bytes.
+const MAX_SAMPLER_NAME: usize = 256;
+
 /// The images read so far, by index, so that materials share them.
 pub(super) type Images = BTreeMap<u64, Option<Arc<[u8]>>>;
 
@@ -34,13 +38,13 @@ pub(super) fn convert(
                 textures.push(texture);
                 return true;
             }
-            Err(name) => {
-                builder.warn(format!("the texture {name} is missing or unreadable, so it is left out"))
-            }
+            Err(name) => builder.warn(format!(
+                "the texture {name} is missing, unreadable or not a local file, so it is left out"
+            )),
         }
         false
     });
-    Ok(Material { definition, textures })
+    document.references.check().map(|()| Material { definition, textures })
 }
 
 /// The texture, or else something to call it in a warning.
@@ -52,12 +56,25 @@ fn load(document: &Document, texture: &Value, images: &mut Images) -> std::resul
     let uri = image["uri"].as_str();
     let bytes = images.entry(index).or_insert_with(|| match uri {
         Some(uri) => document.fetch(uri).ok().map(Arc::from),
-        None => document.view(image["bufferView"].as_u64()? as usize).ok().map(Arc::from),
+        None => {
+            let view = document.view(image["bufferView"].as_u64()? as usize).ok()?;
+            document.references.spend(view.len()).ok().map(|()| Arc::from(view))
+        }
     });
     let sampler = texture["sampler"].as_u64().and_then(|index| document.json["samplers"].get(index as usize));
     let name = || {
         uri.filter(|uri| !uri.starts_with("data:"))
             .map_or_else(|| format!("in images[{index}]"), str::to_owned)
     };
-    bytes.clone().and_then(|bytes| Texture::new(bytes, sampler.cloned())).ok_or_else(name)
+    bytes.clone().and_then(|bytes| Texture::new(bytes, sampler.map(settings_of))).ok_or_else(name)
+}
+
+/// A sampler without its extras, which could be of any size and are copied for every use.
+fn settings_of(sampler: &Value) -> Value {
+    let is_small = |value: &Value| {
+        value.is_number() || value.as_str().is_some_and(|name| name.len() <= MAX_SAMPLER_NAME)
+    };
+    let fields = sampler.as_object().into_iter().flatten();
+    let kept = fields.filter(|(key, value)| SAMPLER_FIELDS.contains(&key.as_str()) && is_small(value));
+    kept.map(|(key, value)| (key, value.clone())).collect()
 }

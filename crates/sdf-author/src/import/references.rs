@@ -1,0 +1,64 @@
+//! The other files that a mesh file names. None is ever fetched over a network.
+
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
+
+use sdf_core::{Code, Error, Result};
+
+use super::limits::REFERRED_BYTES;
+use crate::Files;
+
+pub(super) struct References<'a> {
+    files: &'a dyn Files,
+    /// In bytes. A file can name the same data any number of times.
+    spent: Cell<u64>,
+}
+
+impl<'a> References<'a> {
+    pub(super) fn new(files: &'a dyn Files) -> Self {
+        Self { files, spent: Cell::new(0) }
+    }
+
+    /// Reads a path that [`locate`] gave.
+    pub(super) fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.check()?;
+        let bytes = self.files.read(path)?;
+        self.spend(bytes.len()).map(|()| bytes)
+    }
+
+    /// Counts bytes that are about to be copied or unpacked.
+    pub(super) fn spend(&self, bytes: usize) -> Result<()> {
+        self.spent.set(self.spent.get().saturating_add(bytes as u64));
+        self.check()
+    }
+
+    /// Fails once they are over the limit, even if the file that took them there could be left out.
+    pub(super) fn check(&self) -> Result<()> {
+        REFERRED_BYTES.check(self.spent.get())
+    }
+}
+
+/// The path that `file` means by `reference`, unless that is on a network.
+pub(super) fn locate(file: &Path, reference: &str) -> Result<PathBuf> {
+    if [reference, &decoded(reference)].into_iter().any(is_remote) {
+        let message = format!("`{reference}` is not a local file; save it beside this one");
+        return Err(Error::new(Code::Unsupported, message));
+    }
+    Ok(crate::files::beside(file, reference))
+}
+
+/// A URI without its percent signs.
+pub(super) fn decoded(uri: &str) -> String {
+    percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into_owned()
+}
+
+fn is_remote(reference: &str) -> bool {
+    let reference = reference.trim_start().replace('\\', "/");
+    // One letter before a colon is a drive.
+    let has_scheme = reference.split_once(':').is_some_and(|(scheme, _)| {
+        scheme.len() > 1
+            && scheme.bytes().all(|letter| letter.is_ascii_alphanumeric() || b"+-.".contains(&letter))
+    });
+    // Windows opens shares, pipes and devices by both of these prefixes.
+    has_scheme || reference.contains("://") || reference.starts_with("//") || reference.starts_with("/??/")
+}

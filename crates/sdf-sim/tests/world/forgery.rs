@@ -1,0 +1,186 @@
+//! Stored bytes that were altered and then given a true checksum.
+
+use serde::Serialize;
+use xxhash_rust::xxh64::xxh64;
+
+use crate::kit::*;
+
+fn stored(name: &str) -> Vec<u8> {
+    std::fs::read(sdf_fixtures::path(&format!("stored/{name}"))).unwrap()
+}
+
+fn encoded(value: impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(&value).unwrap()
+}
+
+/// Of a file that has one frame.
+fn payload(file: &[u8]) -> &[u8] {
+    &file[20..file.len() - 8]
+}
+
+fn sealed(like: &[u8], payload: &[u8]) -> Vec<u8> {
+    let length = payload.len() as u32;
+    [&like[..12], &length.to_le_bytes(), &(!length).to_le_bytes(), payload, &xxh64(payload, 0).to_le_bytes()]
+        .concat()
+}
+
+/// Each of the first `count` bytes in turn is raised by one, or set to what makes a number huge or NaN.
+fn altered(payload: &[u8], count: usize) -> impl Iterator<Item = Vec<u8>> {
+    (0..count).flat_map(|at| {
+        [payload[at].wrapping_add(1), 0x7F].map(|byte| [&payload[..at], &[byte], &payload[at + 1..]].concat())
+    })
+}
+
+/// Joins by the snapshot, stating the hash that its contents have.
+fn join(world: &mut World, like: &[u8], payload: &[u8]) -> Result<()> {
+    let Err(error) = world.join(&sealed(like, payload)) else { return Ok(()) };
+    let Some((_, hash)) = error.message().split_once("the hash ") else { return Err(error) };
+    let ((settings, from_client, _), rest) =
+        postcard::take_from_bytes::<((u64, u32, Vec3, f32), bool, u64)>(payload).unwrap();
+    let head = encoded((settings, from_client, u64::from_str_radix(&hash[..16], 16).unwrap()));
+    world.join(&sealed(like, &[&head, rest].concat()))
+}
+
+/// Steps and reads a world, which must give no position that is not finite.
+fn play(world: &mut World) {
+    world.step();
+    assert!(world.pieces().all(|piece| piece.pose.translation.vector.iter().all(|part| part.is_finite())));
+    world.props().for_each(|prop| drop(world.appearance(prop.id).unwrap()));
+}
+
+#[test]
+fn an_altered_snapshot_is_refused_or_can_be_played() {
+    let snapshot = stored("snapshot.bin");
+    let whole = payload(&snapshot);
+    let is_physics = |&at: &usize| matches!(postcard::take_from_bytes::<&[u8]>(&whole[at..]), Ok((_, [])));
+    let before_physics = (0..whole.len()).find(is_physics).unwrap();
+    for (authority, count) in [(Authority::Client, whole.len()), (Authority::Peer, before_physics)] {
+        let mut joined = sdf_fixtures::stored::world(authority, &stored).unwrap();
+        joined.join(&snapshot).unwrap();
+        let mut unsound = 0;
+        for forged in altered(whole, count).step_by(3) {
+            let mut world = joined.clone();
+            match join(&mut world, &snapshot, &forged) {
+                Ok(()) => play(&mut world),
+                Err(error) => {
+                    assert!(
+                        [Code::Stored, Code::UnknownId, Code::WrongState].contains(&error.code()),
+                        "{error}"
+                    );
+                    assert_eq!(world.hash(), joined.hash());
+                    unsound += usize::from(error.code() == Code::Stored);
+                }
+            }
+        }
+        assert!(unsound > 100, "{unsound}");
+    }
+}
+
+#[test]
+fn an_altered_update_is_refused_or_can_be_played() {
+    let mut joined = sdf_fixtures::stored::world(Authority::Client, &stored).unwrap();
+    joined.join(&stored("snapshot.bin")).unwrap();
+    let update = stored("update.bin");
+    for forged in altered(payload(&update), payload(&update).len()) {
+        let mut client = joined.clone();
+        if let Err(error) = client.follow(&sealed(&update, &forged)) {
+            assert!([Code::Stored, Code::OutOfSync, Code::UnknownId].contains(&error.code()), "{error}");
+        }
+        play(&mut client);
+    }
+}
+
+/// With a cube as `A`, and a pillar of eight pieces as `B`.
+fn pillar_room(authority: Authority) -> Room {
+    let mut room = Room::with(|settings| settings.authority = authority);
+    let defs =
+        [(A, cube(1.0), sturdy(""), v(3.0, 0.5, 0.0)), (B, block(v(0.4, 2.0, 0.4), 8), masonry(""), up(1.0))];
+    for (id, asset, profile, at) in defs {
+        let def = room.def(&asset, profile, at);
+        if authority != Authority::Client {
+            room.spawn(id, def).unwrap();
+        }
+    }
+    room
+}
+
+#[test]
+fn a_change_that_does_not_fit_the_client_is_not_carried_out() {
+    let (mut server, mut joined) = (pillar_room(Authority::Server), pillar_room(Authority::Client));
+    server.take_update().unwrap();
+    joined.join(&server.snapshot().to_bytes(true)).unwrap();
+    let empty = server.take_update().unwrap();
+    // An entry starts with its kind, and a change then with its own.
+    let change = |kind: u8, fields: Vec<u8>| [vec![2, kind], fields].concat();
+    let regrouped =
+        |from_chunk: Option<u32>, loose: &[u32]| change(10, encoded((B, from_chunk, [0u8], loose)));
+    let nowhere = Pose::from(up(f32::NAN));
+    let entries = [
+        ("no such prop", change(14, encoded(C))),
+        ("no such stage", change(2, encoded((A, 50.0f32, Some(3u32))))),
+        ("no such bond", change(9, encoded((B, vec![(9999u32, 0.5f32)], None::<()>, BondCause::Hit)))),
+        ("no structure", change(9, encoded((A, [0u8], None::<()>, BondCause::Hit)))),
+        ("no such piece", regrouped(None, &[8])),
+        ("a piece twice", regrouped(None, &[1, 1])),
+        ("no such chunk", regrouped(Some(5), &[1])),
+        ("no such body", change(23, encoded(BodyId(4)))),
+        ("a level shape twice", change(19, encoded((FLOOR, slab(v(1.0, 1.0, 1.0), up(0.0)))))),
+        ("placed nowhere", change(17, encoded((A, nowhere, true)))),
+        ("moved nowhere", encoded((1u8, Object::Prop(A), nowhere, None::<()>, false, None::<()>))),
+        ("the last tick", encoded((0u8, u64::MAX))),
+    ];
+    for (fault, entry) in entries {
+        let mut client = joined.clone();
+        let update = encoded((1u64, [joined.hash().to_le_bytes(); 2], entry));
+        assert_eq!(client.follow(&sealed(&empty, &update)).unwrap_err().code(), Code::OutOfSync, "{fault}");
+        assert_eq!(client.hashes(), joined.hashes(), "{fault}");
+    }
+    assert_eq!(joined.follow(&sealed(&empty, payload(&empty))), Ok(0));
+}
+
+#[test]
+fn a_saved_chunk_must_be_free_of_what_stands() {
+    type Chunks = Vec<(Vec<u32>, Pose)>;
+    type Damage = (u64, Vec<u32>, [u8; 1], u32, [u8; 1], Vec<(u32, f32)>, Vec<u32>, Chunks);
+    type Saved = (PropId, bool, f32, Vec<(u32, f32)>, Option<Pose>, Option<Damage>);
+    let mut room = pillar_room(Authority::Peer);
+    room.hit(B, smash().damage(1.0).point(up(1.0))).unwrap();
+    let (file, before) = (room.save(true).to_bytes(), room.hash());
+    let (region, mut props): (Option<Vec<PropId>>, Vec<Saved>) =
+        postcard::from_bytes(payload(&file)).unwrap();
+    props[0].5.as_mut().unwrap().7.push((vec![0], Pose::identity()));
+    let save = Save::from_bytes(&sealed(&file, &encoded((region, props)))).unwrap();
+    assert_eq!((room.load(&save).unwrap_err().code(), room.hash()), (Code::Stored, before));
+}
+
+#[test]
+fn a_block_over_the_limit_is_refused_by_its_head() {
+    let length = (1u32 << 31) + 1;
+    let file = |name| [&stored(name)[..12], &length.to_le_bytes(), &(!length).to_le_bytes()].concat();
+    for error in
+        [Save::from_bytes(&file("save_1.bin")).unwrap_err(), replay(&file("recording_1.bin")).unwrap_err()]
+    {
+        assert!(error.code() == Code::Stored && error.message().contains("2 GiB"), "{error}");
+    }
+}
+
+#[test]
+fn an_asset_is_held_to_its_limits() {
+    type Edit = fn(&mut AssetData);
+    let edits: [(&str, Edit); 4] = [
+        ("bond", |data| data.bonds[0].centre.x = f32::NAN),
+        ("bond", |data| data.bonds[0].normal *= 2.0),
+        ("mass", |data| data.mass = data.mass.scaled(&v(1.0e7, 1.0, 1.0))),
+        ("65536 pieces", |data| {
+            data.pieces[0].mesh = Mesh::default();
+            data.pieces = vec![data.pieces[0].clone(); 65_537];
+        }),
+    ];
+    let asset = cube(1.0);
+    for (named, edit) in edits {
+        let mut data = AssetData::clone(&asset);
+        edit(&mut data);
+        let error = Asset::new(data).unwrap_err();
+        assert!(error.code() == Code::Asset && error.message().contains(named), "{error}");
+    }
+}
