@@ -6,7 +6,7 @@ use sdf_core::{Condition, Pose, PropId, Result, check};
 
 use super::soundness::{MAX_COUNT, is_amount, is_pose};
 use super::{Change, Gameplay, Journal, Prop};
-use crate::catalog::Form;
+use crate::form::Form;
 use crate::ledger::digest;
 use crate::stored::{Damage, SavedProp};
 use crate::structure::{Place, Structure};
