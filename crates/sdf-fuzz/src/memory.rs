@@ -75,7 +75,11 @@ impl Storage for Memory {
     }
 
     fn remove_folder(&self, path: &Path) -> io::Result<()> {
-        self.remove_file(path)
+        if self.list(path)?.is_empty() {
+            self.remove_file(path)
+        } else {
+            Err(ErrorKind::DirectoryNotEmpty.into())
+        }
     }
 
     fn sync_folder(&self, _: &Path) -> io::Result<()> {

@@ -37,8 +37,9 @@ impl<'a> Libraries<'a> {
         let loaded =
             locate(self.obj, name).map_err(|_| format!("{name} is not a local file")).and_then(|path| {
                 let bytes = self.references.read(&path).ok();
-                let parsed =
-                    bytes.and_then(|bytes| tobj::load_mtl_buf(&mut statements(&bytes).as_bytes()).ok());
+                let parsed = bytes.and_then(|bytes| {
+                    tobj::load_mtl_buf(&mut what_is_used(&statements(&bytes)).as_bytes()).ok()
+                });
                 let parsed = parsed.ok_or_else(|| format!("{} is missing or unreadable", path.display()))?;
                 self.first.get_or_insert(path);
                 Ok(parsed)
@@ -76,6 +77,16 @@ impl<'a> Libraries<'a> {
         })
         .unwrap_or_else(|| plain(material.diffuse.unwrap_or([0.6; 3])))
     }
+}
+
+/// The statements that we use. The parser panics at a colour of under three numbers, though one number is a sound grey.
+fn what_is_used(text: &str) -> String {
+    let kept = |line: &str| match Vec::from_iter(line.split_whitespace().take(4))[..] {
+        ["newmtl" | "d" | "map_Kd", ..] | ["Kd", _, _, _] => Some(format!("{line}\n")),
+        ["Kd", grey] => Some(format!("Kd {grey} {grey} {grey}\n")),
+        _ => None,
+    };
+    text.lines().filter_map(kept).collect()
 }
 
 /// The name in a texture statement. It may have spaces, and follows options such as `-s 1 1 1` and `-clamp on`.

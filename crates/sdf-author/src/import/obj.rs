@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use nalgebra::Matrix4;
-use sdf_core::{MAX_COORDINATE, Result};
+use sdf_core::{Error, MAX_COORDINATE, Result};
 use sdf_fracture::{Mesh, Point, Vertex, area_vector, triangulate};
 
 use super::limits::{CORNERS, Tally};
@@ -15,7 +15,7 @@ use crate::Files;
 
 pub(super) fn read(bytes: &[u8], path: &Path, files: &dyn Files, builder: &mut Builder) -> Result<()> {
     let (text, libraries) = (statements(bytes), RefCell::new(Libraries::new(path, files)));
-    check_limits(&text, builder)?;
+    check_counts(&text, builder)?;
     let load_library = |name: &Path| libraries.borrow_mut().load(&name.to_string_lossy());
     let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
     let (models, materials) = tobj::load_obj_buf(&mut text.as_bytes(), &options, load_library)
@@ -45,10 +45,11 @@ pub(super) fn read(bytes: &[u8], path: &Path, files: &dyn Files, builder: &mut B
     libraries.check()
 }
 
-/// Counts what the parser would make of the text.
-fn check_limits(text: &str, builder: &Builder) -> Result<()> {
+/// Holds what the parser would make of the text to the limits, and refuses the indices that would overflow in it.
+fn check_counts(text: &str, builder: &Builder) -> Result<()> {
     let (mut tally, mut name) = (Tally::default(), "");
     let mut wanted = builder.would_want(&[name]);
+    let (mut uvs, mut normals) = (0, 0);
     for line in text.lines().map(str::trim) {
         let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         match keyword {
@@ -58,6 +59,11 @@ fn check_limits(text: &str, builder: &Builder) -> Result<()> {
                 tally.parts(1, &[name])?;
             }
             "usemtl" => tally.parts(1, &[name])?,
+            "vt" => uvs += 1,
+            "vn" => normals += 1,
+            "f" if !rest.split_whitespace().all(|corner| is_in_reach(corner, [uvs, normals])) => {
+                return Err(unknown_vertex());
+            }
             "f" if wanted => tally.geometry(0, (rest.split_whitespace().count() as u64).saturating_sub(2))?,
             _ => {}
         }
@@ -65,11 +71,21 @@ fn check_limits(text: &str, builder: &Builder) -> Result<()> {
     Ok(())
 }
 
+/// Whether a corner's UV and normal could exist, after so many of each. The parser takes the one before the first for none.
+fn is_in_reach(corner: &str, counts: [i64; 2]) -> bool {
+    let mut indices = corner.split('/').skip(1).zip(counts);
+    indices
+        .all(|(index, count)| index.parse().ok().is_none_or(|index| (-count - 1..1 << 30).contains(&index)))
+}
+
+fn unknown_vertex() -> Error {
+    bad_mesh("a face uses a vertex that does not exist")
+}
+
 fn polygons(obj: &tobj::Mesh, slot: u32) -> Result<Mesh> {
     fn item<const N: usize>(list: &[f32], index: Option<&u32>) -> Option<[f32; N]> {
         list.get(*index? as usize * N..)?.first_chunk().copied()
     }
-    let unknown = || bad_mesh("a face uses a vertex that does not exist");
     // Splitting a face needs real numbers.
     if !obj.positions.iter().all(|coordinate| coordinate.abs() <= MAX_COORDINATE) {
         return Err(bad_mesh("a position is not finite, or is over 100 km from the origin"));
@@ -85,7 +101,7 @@ fn polygons(obj: &tobj::Mesh, slot: u32) -> Result<Mesh> {
         let vertex = Vertex {
             colour: item(&obj.vertex_color, Some(point)).map(|[red, green, blue]| [red, green, blue, 1.0]),
             ..Vertex::new(
-                item(&obj.positions, Some(point)).ok_or_else(unknown)?,
+                item(&obj.positions, Some(point)).ok_or_else(unknown_vertex)?,
                 item(&obj.normals, normals.get(corner)).unwrap_or_default(),
                 uv,
             )
@@ -99,7 +115,7 @@ fn polygons(obj: &tobj::Mesh, slot: u32) -> Result<Mesh> {
     let mut rest = &corners[..];
     while !rest.is_empty() {
         let polygon =
-            rest.split_off(..arities.next().map_or(3, |&arity| arity as usize)).ok_or_else(unknown)?;
+            rest.split_off(..arities.next().map_or(3, |&arity| arity as usize)).ok_or_else(unknown_vertex)?;
         split(&points, polygon)?.into_iter().for_each(|triangle| mesh.push_triangle(triangle, slot));
     }
     Ok(mesh)

@@ -224,3 +224,37 @@ fn a_refusal_names_the_limit() {
     });
     assert!(error.is_err_and(|error| error.code() == Code::Asset && error.message().contains("2 GiB")));
 }
+
+#[test]
+fn a_colour_of_one_number_is_grey_and_other_short_ones_are_skipped() {
+    let mtl = b"newmtl painted\nKd 0.25\nKs\nnewmtl red\nKa 1 0\nKd 1 0\n";
+    let source = read_only(&[("a.obj", L_PRISM.as_bytes()), ("look.mtl", mtl)]).unwrap();
+    assert_eq!(
+        [0, 1].map(|slot| source.materials()[slot].colour()),
+        [[0.25, 0.25, 0.25, 1.0], [0.6, 0.6, 0.6, 1.0]]
+    );
+}
+
+#[test]
+fn a_face_with_false_numbers_is_refused() {
+    let start = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvn 0 0 1\n";
+    for rest in ["f 1/-9 2 3", "f 1//-9 2 3", "f 1//9223372036854775807 2 3", "v nan 0 0\nf 1 2 3 4"] {
+        let error = read_only(&[("a.obj", format!("{start}{rest}\n").as_bytes())]).unwrap_err();
+        assert_eq!(error.code(), Code::Mesh, "{rest}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_pipe_is_never_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let (obj, pipe) = (folder.path().join("a.obj"), folder.path().join("look.mtl"));
+    std::fs::write(&obj, L_PRISM).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    // Nothing writes to the pipe, so opening it would wait for ever.
+    let (sender, receiver) = std::sync::mpsc::channel();
+    std::thread::spawn(move || sender.send(Source::read(&obj, &Choices::default(), &sdf_author::Disk)));
+    let source = receiver.recv_timeout(std::time::Duration::from_secs(60)).unwrap().unwrap();
+    let warnings = bake(&source, "generic", json!({ "pieces": 2 })).warnings;
+    assert!(warnings.iter().any(|warning| warning.contains("look.mtl")), "{warnings:?}");
+}
