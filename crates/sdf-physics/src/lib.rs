@@ -16,6 +16,7 @@ mod reading;
 mod shape;
 mod shelf;
 mod slots;
+mod soundness;
 mod space;
 mod stage;
 mod staging;
