@@ -34,11 +34,11 @@ pub fn scaling() {
     });
     compare("Saving and loading broken props", 10_000, |props| {
         let (from, into) = (broken(props), scene(props, 0).and_then(|scene| scene.start()).expect(SOUND));
-        move || into.clone().load(&Save::from_bytes(&from.save(false).to_bytes())?)
+        move || into.clone().load(&Save::from_bytes(&from.save(Keep::Damage).to_bytes())?)
     });
     compare("Joining, by props", 10_000, |props| {
         let world = scene(props, 0).and_then(|scene| scene.start()).expect(SOUND);
-        move || world.clone().join(&world.snapshot().to_bytes(true))
+        move || world.clone().join(&world.snapshot().to_bytes())
     });
     compare("Adding terrain, by triangles", 100_000, |triangles| {
         let side = (triangles / 2).isqrt() + 1;

@@ -43,7 +43,7 @@ unsafe fn filled<T>(call: impl FnOnce(*mut T) -> c::Status) -> T {
 }
 
 fn joined(world: &World, pot: &Baked) -> c::World {
-    let (asset, snapshot) = (pot.asset.to_bytes(), world.snapshot().to_bytes(true));
+    let (asset, snapshot) = (pot.asset.to_bytes(), world.snapshot().to_bytes());
     let profile = CString::new(serde_json::to_string(&pot.profile).unwrap()).unwrap();
     unsafe {
         let settings = filled(|out| c::sdf_init_settings(MaybeUninit::new(c::Convention::Unreal), out));

@@ -19,7 +19,9 @@ pub unsafe extern "C" fn sdf_get_snapshot_bytes(
     level: Bool,
     out: *mut List<u8>,
 ) -> Status {
-    answer(out, || snapshot.with(|held| Ok(held.results.renew().copy(&held.snapshot.to_bytes(level.get())))))
+    let encode =
+        if level.get() { sdf_sim::Snapshot::to_bytes } else { sdf_sim::Snapshot::to_bytes_without_level };
+    answer(out, || snapshot.with(|held| Ok(held.results.renew().copy(&encode(&held.snapshot)))))
 }
 
 /// Becomes the world whose snapshot these bytes are. It needs the same settings and assets.

@@ -12,7 +12,7 @@ use crate::{Bool, List, Optional, PropId, Snapshot, Status, World};
 /// The damage to every prop. With `poses`, also where props have moved to, and the chunks of structures.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_save(world: World, poses: Bool, out: *mut List<u8>) -> Status {
-    world.answer(out, |held| Ok(held.results.renew().copy(&held.world.save(poses.get()).to_bytes())))
+    world.answer(out, |held| Ok(held.results.renew().copy(&held.world.save(keep(poses)).to_bytes())))
 }
 
 /// The same for some props alone, such as those of a region that is about to be unloaded.
@@ -25,7 +25,7 @@ pub unsafe extern "C" fn sdf_save_region(
     out: *mut List<u8>,
 ) -> Status {
     world.answer(out, |held| {
-        let save = held.world.save_region(&prop_ids(props, props_count)?, poses.get())?;
+        let save = held.world.save_region(&prop_ids(props, props_count)?, keep(poses))?;
         Ok(held.results.renew().copy(&save.to_bytes()))
     })
 }
@@ -143,4 +143,8 @@ pub unsafe extern "C" fn sdf_get_snapshot_hash(snapshot: Snapshot, out: *mut u64
 #[unsafe(no_mangle)]
 pub extern "C" fn sdf_destroy_snapshot(snapshot: Snapshot) -> Status {
     snapshot.destroy()
+}
+
+fn keep(poses: Bool) -> sdf_sim::Keep {
+    if poses.get() { sdf_sim::Keep::DamageAndPoses } else { sdf_sim::Keep::Damage }
 }

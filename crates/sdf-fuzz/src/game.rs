@@ -108,7 +108,7 @@ pub(crate) fn play(world: &mut World, mut pause: impl FnMut(&mut World)) {
     for act in acts {
         act.into_iter().for_each(|command| drop(world.apply(command).unwrap()));
         (0..2).for_each(|_| world.step());
-        saves.push(world.save(true));
+        saves.push(world.save(Keep::DamageAndPoses));
         pause(world);
     }
     world.load(&saves[1]).unwrap();
@@ -127,7 +127,7 @@ fn look(world: &mut World) {
         world.bond_loads(prop.id).unwrap().into_iter().flatten().for_each(drop);
     }
     world.cast_ray(at(-9.0, 1.0), Vec3::x(), 30.0).unwrap();
-    Save::from_bytes(&world.save(true).to_bytes()).unwrap();
+    Save::from_bytes(&world.save(Keep::DamageAndPoses).to_bytes()).unwrap();
 }
 
 /// Steps, hits, resets and removes what is there. A command may be refused, as a client refuses all.

@@ -26,12 +26,12 @@ static EMPTY: LazyLock<[World; 2]> = LazyLock::new(|| {
 
 static ACTS: LazyLock<Vec<Act>> = LazyLock::new(|| {
     let (mut server, mut client) = (World::new(game::settings(Authority::Server)).unwrap(), EMPTY[0].clone());
-    client.join(&server.snapshot().to_bytes(true)).unwrap();
+    client.join(&server.snapshot().to_bytes()).unwrap();
     let mut acts = Vec::new();
     game::play(&mut server, |server| {
         let update = server.take_update().unwrap();
         acts.push(Act {
-            snapshot: server.snapshot().to_bytes(true),
+            snapshot: server.snapshot().to_bytes(),
             update: update.clone(),
             client: client.clone(),
         });

@@ -17,6 +17,7 @@ use crate::convert::from_pose;
 use crate::dispatcher::Dispatcher;
 use crate::shelf::{Facts, Place, Record, Shelf};
 use crate::slots::Slots;
+use crate::stage::Wear;
 use crate::staging::Clutter;
 use crate::{BodyState, Handle, Motion, Role, Shape, Space, tile};
 
@@ -42,7 +43,7 @@ pub struct Solid<'a, T> {
 type Records = (Vec<Option<Facts>>, Vec<u32>);
 type Solver = (IslandManager, BroadPhaseBvh, NarrowPhase, RigidBodySet);
 /// What follows the records.
-type Memory = (Solver, u32, Clutter, Vec<ColliderHandle>, bool, ColliderSet);
+type Memory = (Solver, Wear, Clutter, Vec<ColliderHandle>, bool, ColliderSet);
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// For [`Space::unpack`]. Pairs that pass through each other are not kept.
@@ -61,7 +62,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let all = (
             (facts, records.free()),
             solver,
-            self.stage.peak,
+            self.stage.wear,
             self.clutter,
             &self.roused,
             self.edited,
@@ -109,7 +110,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let stage = Arc::make_mut(&mut self.stage);
         let (to, solver);
         to = &mut stage.rapier;
-        (solver, stage.peak, self.clutter, self.roused, self.edited, to.colliders) =
+        (solver, stage.wear, self.clutter, self.roused, self.edited, to.colliders) =
             postcard::from_bytes::<Memory>(memory).ok()?;
         (to.islands, to.broad_phase, to.narrow_phase, to.bodies) = solver;
         to.narrow_phase.set_query_dispatcher(Dispatcher { quick: self.role == Role::Debris });

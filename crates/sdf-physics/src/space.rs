@@ -206,6 +206,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let awake_before = Vec::from_iter(stage.awake());
         workers.step(&mut stage.rapier, &Passing { records: &shelf.records, pairs: passing });
         stage.end_dozing();
+        stage.shed_dead_pairs();
 
         let asleep = |&collider: &ColliderHandle| stage.body(collider).is_some_and(RigidBody::is_sleeping);
         let dozed = Vec::from_iter(awake_before.into_iter().filter(asleep));
@@ -238,16 +239,6 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let mut movers = self.awake();
         movers.sort_by_cached_key(|&handle| self.tag(handle));
         movers.into_iter().map(|handle| (handle, self.next_velocity(handle))).collect()
-    }
-
-    /// Turns the space into one of [`Role::Puppets`]. Handles stay good.
-    pub fn stop_simulating(&mut self) {
-        for collider in Vec::from_iter(self.stage.rapier.colliders.iter().map(|(collider, _)| collider)) {
-            self.shelve(collider);
-        }
-        (self.role, self.edited) = (Role::Puppets, false);
-        self.stage = Arc::new(Stage::new(self.role, &self.gravity(), self.step_length()));
-        self.roused.clear();
     }
 
     /// Gives a puppet its pose and motion. Queries see it at once.

@@ -22,14 +22,24 @@ const DEBRIS_LOOKAHEAD: f32 = 0.5;
 const DEBRIS_DOZE: f32 = 0.25;
 /// How fast overlapping bodies are eased apart, in m/s. Any faster, and a stack that lands flies apart.
 const SEPARATION_SPEED: f32 = 0.6;
+/// This many bodies, and four for each that is there, may leave before their pairs are shed. Each leaves about 100 bytes.
+const SPARE_DEPARTURES: usize = 2048;
 
 pub(crate) struct Stage {
     pub(crate) rapier: PhysicsWorld,
     role: Role,
-    /// The most bodies that it has held. Rapier's lists never shrink, and some of its steps walk them.
-    pub(crate) peak: u32,
+    pub(crate) wear: Wear,
     /// Sleepers that have just entered, each with its usual threshold of sleep.
     dozing: Vec<(RigidBodyHandle, f32)>,
+}
+
+/// What Rapier has kept of the bodies that have gone.
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Wear {
+    /// The most bodies that it has held. Rapier's lists never shrink, and some of its steps walk them.
+    pub(crate) peak: u32,
+    /// Bodies removed since the broad phase was new.
+    departures: u32,
 }
 
 impl Stage {
@@ -54,7 +64,7 @@ impl Stage {
                 solver.max_ccd_substeps = 0;
             }
         }
-        Self { rapier, role, peak: 0, dozing: Vec::new() }
+        Self { rapier, role, wear: Wear::default(), dozing: Vec::new() }
     }
 
     /// Adds a body, awake. Queries see it at once.
@@ -83,11 +93,27 @@ impl Stage {
             Some(body) => self.rapier.insert(body, collider).1,
             None => self.rapier.insert_collider(collider.position(to_pose(&spec.state.pose)), None),
         };
+        self.add_to_broad_phase(collider);
+        self.wear.peak = self.wear.peak.max(self.rapier.colliders.len() as u32);
+        collider
+    }
+
+    fn add_to_broad_phase(&mut self, collider: ColliderHandle) {
         let PhysicsWorld { broad_phase, colliders, bodies, integration_parameters, .. } = &mut self.rapier;
         let aabb = colliders[collider].compute_broad_phase_aabb(integration_parameters, bodies);
         broad_phase.set_aabb(integration_parameters, collider, aabb);
-        self.peak = self.peak.max(colliders.len() as u32);
-        collider
+    }
+
+    /// Starts a new broad phase once many bodies have left. Call it straight after a step. Contacts are kept.
+    ///
+    /// Rapier's never drops the pairs of a collider whose slot is filled again before the next step.
+    pub(crate) fn shed_dead_pairs(&mut self) {
+        if self.wear.departures as usize <= SPARE_DEPARTURES + 4 * self.rapier.colliders.len() {
+            return;
+        }
+        (self.rapier.broad_phase, self.wear.departures) = Default::default();
+        let enabled = self.rapier.colliders.iter_enabled().map(|(collider, _)| collider);
+        Vec::from_iter(enabled).into_iter().for_each(|collider| self.add_to_broad_phase(collider));
     }
 
     fn rigid_body(&self, spec: &BodySpec) -> Option<RigidBody> {
@@ -155,6 +181,7 @@ impl Stage {
 
     /// Removes a body. Those that have a pair with it wake at the next step.
     pub(crate) fn leave(&mut self, collider: ColliderHandle) {
+        self.wear.departures = self.wear.departures.saturating_add(1);
         match self.rapier.colliders[collider].parent() {
             Some(body) => drop(self.rapier.remove_body(body)),
             None => drop(self.rapier.remove_collider(collider)),

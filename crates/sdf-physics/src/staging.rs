@@ -134,7 +134,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let all = self.stage.rapier.colliders.iter().map(|(collider, _)| (collider, kept[index(collider)]));
         let all = Vec::from_iter(all);
         let staying = all.iter().filter(|(_, stays)| *stays).count();
-        if staying == 0 || self.stage.peak as usize > 4 * staying + 4 * SMALL_HEAP {
+        if staying == 0 || self.stage.wear.peak as usize > 4 * staying + 4 * SMALL_HEAP {
             self.rebuild_stage(&all);
         } else {
             for &(collider, _) in all.iter().filter(|(_, stays)| !stays) {
@@ -184,7 +184,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     }
 
     /// Notes that a body is on the shelf, and leaves its collider for the caller to remove.
-    pub(crate) fn shelve(&mut self, collider: ColliderHandle) -> Handle {
+    fn shelve(&mut self, collider: ColliderHandle) -> Handle {
         let own = &self.stage.rapier.colliders[collider];
         let handle = Handle::of(own);
         self.shelf.put(handle, Place::Shelf(self.stage.state(collider), from_aabb(&own.compute_aabb())));

@@ -2,13 +2,11 @@
 
 use std::path::Path;
 
-use sdf_author::{Bake, Files, Material, Preset, Setup, Source};
+use sdf_author::{Bake, Files, Material, Preset, Setup, Source, local_path};
 use sdf_core::{Code, DestructionMode, Error, Profile, Result, Vec3, check, json};
 use sdf_sim::Asset;
 use serde::Deserialize;
 use serde_json::Value;
-
-use crate::scene::resolve;
 
 /// One entry of a scene's `assets`, ready for a world.
 #[derive(Clone, Debug)]
@@ -53,10 +51,20 @@ impl AssetEntry {
     ) -> Result<SceneAsset> {
         let bake = || self.bake(scene, will_simulate, files);
         let (bake, source) = match (&self.mesh, self.cuboid, &self.pane, &self.setup) {
-            (None, None, None, Some(folder)) => return self.load_setup(name, &resolve(scene, folder), files),
+            (None, None, None, Some(folder)) => {
+                return self.load_setup(
+                    name,
+                    &local_path(scene, folder).map_err(|error| error.at("setup"))?,
+                    files,
+                );
+            }
             (Some(mesh), None, None, None) => {
                 let bake = bake()?;
-                let source = Source::read(&resolve(scene, mesh), &bake.choices, files)?;
+                let source = Source::read(
+                    &local_path(scene, mesh).map_err(|error| error.at("mesh"))?,
+                    &bake.choices,
+                    files,
+                )?;
                 (bake, source)
             }
             (None, Some(size), None, None) => (bake()?, Source::cuboid(size)?),
@@ -87,9 +95,10 @@ impl AssetEntry {
 
     fn bake(&self, scene: &Path, will_simulate: bool, files: &dyn Files) -> Result<Bake> {
         let mut preset = match &self.preset {
-            Some(path) if Preset::is_path(path) => {
-                Preset::named(&resolve(scene, path).to_string_lossy(), files)?
-            }
+            Some(path) if Preset::is_path(path) => Preset::named(
+                &local_path(scene, path).map_err(|error| error.at("preset"))?.to_string_lossy(),
+                files,
+            )?,
             Some(name) => Preset::named(name, files).map_err(|error| error.at("preset"))?,
             None => Preset::none(),
         };

@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use sdf_author::{Choices, Files, Source};
+use sdf_author::{Choices, Files, Source, local_path};
 use sdf_core::{AssetId, BodyId, Code, Error, LevelId, PropId, Result, json};
 use sdf_sim::{Command, Probe, PropDef, Reach};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
-
-use crate::scene::resolve;
 
 type Fields = Map<String, Value>;
 
@@ -148,7 +146,11 @@ impl Reader<'_> {
             Vec::from_iter(SHAPES.into_iter().filter_map(|name| Some((name, remove(&mut fields, name)?))));
         match <[_; 1]>::try_from(shapes) {
             Ok([("mesh", Value::String(file))]) => {
-                let source = Source::read(&resolve(self.scene, &file), &Choices::default(), self.files)?;
+                let source = Source::read(
+                    &local_path(self.scene, &file).map_err(|error| error.at("mesh"))?,
+                    &Choices::default(),
+                    self.files,
+                )?;
                 fields.insert("shape".into(), json!({ "mesh": { "points": source.mesh().positions, "triangles": source.mesh().triangles } }));
             }
             Ok([(name, shape)]) => {

@@ -174,8 +174,3 @@ fn simulated_assets(cues: &[Cue]) -> BTreeSet<AssetId> {
     }
     simulated
 }
-
-/// A path written in the scene, with either kind of slash.
-pub(crate) fn resolve(scene: &Path, written: &str) -> PathBuf {
-    scene.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/"))
-}

@@ -65,10 +65,10 @@ pub use sdf_core::{
     Request, Result, Rotation, SectionId, SoundChoice, StageChange, StructureSettings, Vec3, VfxRequest,
     WeightedDecal, WeightedEffect, WeightedLoot, WeightedSound, select_effect, select_sound,
 };
-pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Mass, Mesh, Pane, Piece};
+pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Inertia, Mass, Mesh, Pane, Piece, Vertex};
 pub use settings::{Authority, Budgets, DebrisMode, Settings};
 pub use shapes::ShapeDef;
 pub use statistics::{DebrisStatistics, DecalStatistics, RequestStatistics, Statistics};
-pub use stored::{Difference, LoadReport, Replay, SIMULATION_VERSION, Save, replay};
+pub use stored::{Difference, Keep, LoadReport, Replay, SIMULATION_VERSION, Save, replay};
 pub use structure::BondLoad;
 pub use world::{DebugLine, PieceInfo, PieceState, PropInfo, Snapshot, SyncTest, World};

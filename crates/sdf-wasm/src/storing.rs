@@ -1,6 +1,6 @@
 //! Snapshots, saves and recordings.
 
-use sdf_sim::{PropId, Replay, Save, Snapshot};
+use sdf_sim::{Keep, PropId, Replay, Save, Snapshot};
 use serde_json::json;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -21,7 +21,7 @@ impl RawSnapshot {
     }
 
     pub fn to_bytes(&self, level: bool) -> Vec<u8> {
-        self.0.to_bytes(level)
+        if level { self.0.to_bytes() } else { self.0.to_bytes_without_level() }
     }
 }
 
@@ -36,9 +36,10 @@ impl RawWorld {
     }
 
     pub fn save(&self, props: &str, poses: bool) -> Result<Vec<u8>> {
+        let keep = if poses { Keep::DamageAndPoses } else { Keep::Damage };
         let save = match argument::<Option<Vec<PropId>>>("props", props)? {
-            Some(props) => self.world.save_region(&props, poses)?,
-            None => self.world.save(poses),
+            Some(props) => self.world.save_region(&props, keep)?,
+            None => self.world.save(keep),
         };
         Ok(save.to_bytes())
     }

@@ -13,7 +13,7 @@ pub(crate) use network::{Joining, Place, Update};
 pub(crate) use recording::Recorder;
 pub use recording::{Difference, Replay, replay};
 pub(crate) use save::{Damage, SavedProp};
-pub use save::{LoadReport, Save};
+pub use save::{Keep, LoadReport, Save};
 
 /// The most bytes in one frame, which is all of a save, a snapshot or an update.
 const MAX_FRAME: u32 = 1 << 31;

@@ -20,6 +20,17 @@ pub struct Save {
     pub(crate) props: Arc<[SavedProp]>,
 }
 
+/// What a [`Save`] keeps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keep {
+    /// Health, stages and what is broken. Props load where they were placed.
+    #[default]
+    Damage,
+    /// Also where props have moved to, and the chunks of structures.
+    DamageAndPoses,
+}
+
 /// Fields are stored by position, so any change to these two needs a new format and a migration.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedProp {

@@ -30,8 +30,17 @@ impl Snapshot {
     /// Bytes for [`World::join`], on any platform. They serve one [`SIMULATION_VERSION`](crate::SIMULATION_VERSION),
     /// so never store them.
     ///
-    /// Assets are left out. So are the level's shapes unless `level` is set: the peer then adds them itself first.
-    pub fn to_bytes(&self, level: bool) -> Vec<u8> {
+    /// Assets are left out.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.encode(true)
+    }
+
+    /// The same without the level's shapes, for a peer that adds those itself first.
+    pub fn to_bytes_without_level(&self) -> Vec<u8> {
+        self.encode(false)
+    }
+
+    fn encode(&self, level: bool) -> Vec<u8> {
         let (settings, gameplay) = (self.gameplay.settings.shared(), self.gameplay.pack(level));
         let from_client = self.gameplay.settings.authority == Authority::Client;
         Joining { settings, from_client, hash: self.hash(), place: self.place, gameplay }.to_bytes()

@@ -3,20 +3,22 @@
 use sdf_core::{Error, PropId, Result};
 
 use crate::stored::Recorder;
-use crate::{Authority, Command, LoadReport, Save, Settings, World};
+use crate::{Authority, Command, Keep, LoadReport, Save, Settings, World};
 
 impl World {
-    /// The damage to every prop. With `poses`, also where props have moved to, and the chunks of structures.
-    pub fn save(&self, poses: bool) -> Save {
-        self.gameplay.save(None, poses).expect("only a region can name a prop that is not there")
+    /// The damage to every prop.
+    pub fn save(&self, keep: Keep) -> Save {
+        self.gameplay
+            .save(None, keep == Keep::DamageAndPoses)
+            .expect("only a region can name a prop that is not there")
     }
 
     /// The same for some props alone, such as those of a region that is about to be unloaded.
-    pub fn save_region(&self, props: &[PropId], poses: bool) -> Result<Save> {
-        self.gameplay.save(Some(props), poses)
+    pub fn save_region(&self, props: &[PropId], keep: Keep) -> Result<Save> {
+        self.gameplay.save(Some(props), keep == Keep::DamageAndPoses)
     }
 
-    /// [`Command::Load`]. Spawn the props first: a save holds their damage, not the level.
+    /// Applies a save: [`Command::Load`]. Spawn the props first: a save holds their damage, not the level.
     pub fn load(&mut self, save: &Save) -> Result<LoadReport> {
         let (_, report) = self.gameplay.match_save(save)?;
         self.apply(Command::Load { save: save.clone() }).map(|_| report)

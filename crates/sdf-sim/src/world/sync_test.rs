@@ -40,7 +40,7 @@ impl SyncTest {
         let snapshot = self.rolled_back.snapshot();
         let expected = play(&mut self.rolled_back)?;
         self.rolled_back.restore(&snapshot)?;
-        self.joined.join(&self.joined.snapshot().to_bytes(false))?;
+        self.joined.join(&self.joined.snapshot().to_bytes_without_level())?;
         self.cloned = self.cloned.clone();
 
         let differs = |what| Ok(Some(Difference { tick: snapshot.tick(), what }));

@@ -108,7 +108,7 @@ fn pillar_room(authority: Authority) -> Room {
 fn a_change_that_does_not_fit_the_client_is_not_carried_out() {
     let (mut server, mut joined) = (pillar_room(Authority::Server), pillar_room(Authority::Client));
     server.take_update().unwrap();
-    joined.join(&server.snapshot().to_bytes(true)).unwrap();
+    joined.join(&server.snapshot().to_bytes()).unwrap();
     let empty = server.take_update().unwrap();
     // An entry starts with its kind, and a change then with its own.
     let change = |kind: u8, fields: Vec<u8>| [vec![2, kind], fields].concat();
@@ -145,7 +145,7 @@ fn a_saved_chunk_must_be_free_of_what_stands() {
     type Saved = (PropId, bool, f32, Vec<(u32, f32)>, Option<Pose>, Option<Damage>);
     let mut room = pillar_room(Authority::Peer);
     room.hit(B, smash().damage(1.0).point(up(1.0))).unwrap();
-    let (file, before) = (room.save(true).to_bytes(), room.hash());
+    let (file, before) = (room.save(Keep::DamageAndPoses).to_bytes(), room.hash());
     let (region, mut props): (Option<Vec<PropId>>, Vec<Saved>) =
         postcard::from_bytes(payload(&file)).unwrap();
     props[0].5.as_mut().unwrap().7.push((vec![0], Pose::identity()));

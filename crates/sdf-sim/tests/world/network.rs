@@ -22,7 +22,7 @@ fn two_peers_with_other_budgets_agree_for_ten_thousand_ticks_and_so_does_a_third
     for tick in 0..10_000 {
         debris_differed += u32::from(rich.debris_hash() != poor.debris_hash());
         if tick == 5000 {
-            late.join(&poor.snapshot().to_bytes(true)).unwrap();
+            late.join(&poor.snapshot().to_bytes()).unwrap();
         }
         let command = dice.one_in(3).then(|| dice.command());
         let mut results = [&mut rich, &mut poor, &mut late].into_iter().take(2 + tick / 5000).map(|peer| {
@@ -44,10 +44,10 @@ fn a_world_goes_on_bit_for_bit_from_bytes_taken_at_any_moment() {
         let (mut host, mut guest) =
             (Room::on(floor, |settings| settings.debris = DebrisMode::Off), bare(Authority::Peer, 10));
         let mut dice = Dice::for_rooms(seed, [&mut host, &mut guest]);
-        guest.join(&host.snapshot().to_bytes(true)).unwrap();
+        guest.join(&host.snapshot().to_bytes()).unwrap();
         for round in 0..1200 {
             // From its own bytes, so that whatever they lose stays lost.
-            let bytes = guest.snapshot().to_bytes(false);
+            let bytes = guest.snapshot().to_bytes_without_level();
             guest.join(&bytes).unwrap();
             let (command, ticks) = (dice.command(), dice.0.count(0, 2));
             assert_eq!(host.apply(command.clone()), guest.apply(command));
@@ -74,7 +74,7 @@ fn a_late_joiner_has_the_same_state_and_hears_no_old_sound_or_loot() {
     assert_eq!(host.run(30).events().iter().filter(|event| matches!(event, EventKind::Loot(_))).count(), 50);
 
     for authority in [Authority::Peer, Authority::Client] {
-        let (mut guest, bytes) = (bare(authority, 1000), host.snapshot().to_bytes(true));
+        let (mut guest, bytes) = (bare(authority, 1000), host.snapshot().to_bytes());
         guest.add_asset(block.clone(), noisy.clone()).unwrap();
         assert_eq!((guest.join(&bytes).unwrap_err().code(), guest.props().count()), (Code::UnknownId, 0));
         guest.add_asset(pane.clone(), glass("")).unwrap();
@@ -95,7 +95,7 @@ fn a_late_joiner_has_the_same_state_and_hears_no_old_sound_or_loot() {
 #[test]
 fn a_snapshot_without_the_level_is_smaller_and_needs_the_same_level_added_first() {
     let host = Room::on(mesh_floor(), |settings| settings.authority = Authority::Server);
-    let (whole, lean) = (host.snapshot().to_bytes(true), host.snapshot().to_bytes(false));
+    let (whole, lean) = (host.snapshot().to_bytes(), host.snapshot().to_bytes_without_level());
     assert!(lean.len() * 10 < whole.len(), "{} and {}", lean.len(), whole.len());
     let client = |floor| Room::on(floor, |settings| settings.authority = Authority::Client);
     assert_eq!(client(box_floor()).join(&lean).unwrap_err().code(), Code::UnknownId);
@@ -108,13 +108,14 @@ fn clients_reach_their_servers_hash_and_events_through_delay_repeats_and_reorder
         let (mut server, mut first, mut second) =
             (server(), bare(Authority::Client, 200), bare(Authority::Client, 4));
         let mut dice = Dice::for_rooms(seed, [&mut server, &mut first, &mut second]);
-        first.join(&server.snapshot().to_bytes(true)).unwrap();
-        let (mut in_flight, mut events, mut save) = (Vec::new(), Vec::new(), server.save(true));
+        first.join(&server.snapshot().to_bytes()).unwrap();
+        let (mut in_flight, mut events, mut save) =
+            (Vec::new(), Vec::new(), server.save(Keep::DamageAndPoses));
         let (mut welcome, mut missed, mut most_waiting) = (Vec::new(), 0, 0);
         for tick in 0..1520 {
             if tick < 1500 {
                 if dice.one_in(90) {
-                    save = server.save(true);
+                    save = server.save(Keep::DamageAndPoses);
                 }
                 _ = server.apply(if dice.one_in(90) {
                     Command::Load { save: save.clone() }
@@ -123,7 +124,7 @@ fn clients_reach_their_servers_hash_and_events_through_delay_repeats_and_reorder
                 });
                 events.extend(server.drain_events());
                 if tick == 700 {
-                    (welcome, missed) = (server.snapshot().to_bytes(true), events.len());
+                    (welcome, missed) = (server.snapshot().to_bytes(), events.len());
                 }
                 events.extend(server.run(1).drain_events());
             }
@@ -165,7 +166,7 @@ fn a_client_makes_its_own_debris_which_rests_on_what_the_server_moves() {
     server.put(A, &ornament, heavy.clone(), up(1.0));
     client.add_asset(table, generic(r#""enable_fall_damage": false"#)).unwrap();
     client.add_asset(ornament, heavy).unwrap();
-    client.join(&server.snapshot().to_bytes(true)).unwrap();
+    client.join(&server.snapshot().to_bytes()).unwrap();
     let mut play = |server: &mut Room, ticks| {
         let sizes = (0..ticks).map(|_| {
             let update = server.run(1).take_update().unwrap();
@@ -195,20 +196,20 @@ fn each_role_refuses_what_is_not_its_own() {
     let (mut server, mut client, mut peer) = (server(), bare(Authority::Client, 9), Room::new());
     let (snapshot, update) = (server.snapshot(), server.take_update().unwrap());
     assert_eq!(client.follow(&update), Ok(1), "it waits for the join");
-    client.join(&snapshot.to_bytes(true)).unwrap();
+    client.join(&snapshot.to_bytes()).unwrap();
     let mut recorded = World::recorded(Settings::default()).unwrap();
     let refusals = [
         client.add_level(LevelId(5), box_floor()),
         client.restore(&snapshot),
-        client.join(&peer.snapshot().to_bytes(true)),
+        client.join(&peer.snapshot().to_bytes()),
         client.take_update().map(drop),
-        peer.join(&client.snapshot().to_bytes(true)),
+        peer.join(&client.snapshot().to_bytes()),
         peer.restore(&client.snapshot()),
         peer.follow(&update).map(drop),
         server.restore(&snapshot),
-        server.join(&snapshot.to_bytes(true)),
-        recorded.join(&snapshot.to_bytes(true)),
-        Room::with(|settings| settings.seed = 5).join(&snapshot.to_bytes(true)),
+        server.join(&snapshot.to_bytes()),
+        recorded.join(&snapshot.to_bytes()),
+        Room::with(|settings| settings.seed = 5).join(&snapshot.to_bytes()),
     ];
     assert_eq!(refusals.map(|refusal| refusal.unwrap_err().code()), [Code::WrongState; 11]);
 
@@ -221,9 +222,9 @@ fn each_role_refuses_what_is_not_its_own() {
     assert_eq!(client.follow(&update).unwrap_err().code(), Code::UnknownId);
     client.add_asset(cube(1.0), generic("")).unwrap();
     client.follow(&update).unwrap();
-    client.join(&snapshot.to_bytes(true)).unwrap();
+    client.join(&snapshot.to_bytes()).unwrap();
     client.follow(&server.take_update().unwrap()).unwrap();
-    client.join(&server.snapshot().to_bytes(true)).unwrap();
+    client.join(&server.snapshot().to_bytes()).unwrap();
     assert_eq!(client.hash(), server.hash());
 }
 

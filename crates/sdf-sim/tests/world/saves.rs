@@ -52,7 +52,7 @@ fn state(room: &Room) -> String {
 #[test]
 fn a_checkpoint_undoes_later_damage_in_the_running_world() {
     let mut room = played();
-    let (save, saved) = (through_bytes(room.save(true)), state(&room));
+    let (save, saved) = (through_bytes(room.save(Keep::DamageAndPoses)), state(&room));
     for (id, x) in [(A, 0.0), (C, 3.0), (PANE, 6.3), (PILLAR, 12.0)] {
         room.hit(id, smash().damage(1.0e5).point(v(x, 1.0, 0.0)).radius(1.5)).unwrap();
     }
@@ -66,7 +66,7 @@ fn a_checkpoint_undoes_later_damage_in_the_running_world() {
 #[test]
 fn loading_plays_nothing_gives_no_loot_and_hurts_nothing_that_falls() {
     let mut earlier = played();
-    let save = earlier.strike(smash()).save(false);
+    let save = earlier.strike(smash()).save(Keep::Damage);
     let mut room = level(0);
     room.drain_all_events().for_each(drop);
     room.load(&save).unwrap();
@@ -88,7 +88,7 @@ fn a_prop_that_was_only_moved_returns_to_its_place_unless_poses_are_saved() {
     for (poses, x) in [(false, 0.0), (true, -3.0)] {
         let mut room = level(0);
         room.move_prop(B, v(-3.0, 0.0, 0.0)).unwrap();
-        let save = room.run(30).save(poses);
+        let save = room.run(30).save(if poses { Keep::DamageAndPoses } else { Keep::Damage });
         room.move_prop(B, v(-6.0, 0.0, 0.0)).unwrap();
         room.load(&save).unwrap();
         assert_near(room.run(30).position(B).x, x, 0.01);
@@ -97,7 +97,7 @@ fn a_prop_that_was_only_moved_returns_to_its_place_unless_poses_are_saved() {
 
 #[test]
 fn a_save_survives_a_changed_level_and_says_what_it_could_not_match() {
-    let (save, mut room) = (through_bytes(played().strike(smash()).save(false)), level(1));
+    let (save, mut room) = (through_bytes(played().strike(smash()).save(Keep::Damage)), level(1));
     room.despawn(C).unwrap();
     room.put(PropId(9), &cube(0.2), generic(""), v(-5.0, 0.1, 0.0));
     let report = room.load(&save).unwrap();
@@ -110,7 +110,7 @@ fn a_region_comes_back_as_it_left_and_touches_nothing_else() {
     let mut room = played();
     let (def, record) = (
         PropDef::new(room.info(PANE).asset).at(room.info(PANE).pose),
-        through_bytes(room.save_region(&[PANE], false).unwrap()),
+        through_bytes(room.save_region(&[PANE], Keep::Damage).unwrap()),
     );
     let before = state(room.strike(smash()).run(120));
     room.send(Command::Unload { props: vec![PANE], level: vec![] });
@@ -130,12 +130,12 @@ fn ten_thousand_props_with_500_broken_take_under_20_kb() {
             .collect(),
     });
     (0..500).for_each(|at| assert_eq!(room.hit(id(20 * at), blow(100.0)).unwrap(), HitOutcome::Destroyed));
-    assert!(room.save(true).to_bytes().len() < 20_000);
+    assert!(room.save(Keep::DamageAndPoses).to_bytes().len() < 20_000);
 }
 
 #[test]
 fn every_truncation_and_flipped_bit_of_a_save_is_refused() {
-    let bytes = played().save(true).to_bytes();
+    let bytes = played().save(Keep::DamageAndPoses).to_bytes();
     for at in 0..bytes.len() {
         let mut flipped = bytes.clone();
         flipped[at] ^= 1 << (at % 8);

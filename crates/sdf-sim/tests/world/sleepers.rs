@@ -155,7 +155,7 @@ fn a_tick_and_a_snapshot_allocate_for_what_moves_and_not_for_what_sleeps() {
 #[test]
 fn a_peer_that_joins_wakes_the_same_sleepers() {
     let mut room = field(12, 2, 0.7);
-    let bytes = room.snapshot().to_bytes(true);
+    let bytes = room.snapshot().to_bytes();
     assert!(bytes.len() < 288 * 600, "{}", bytes.len() / 288);
     let mut peer = Room(World::new(Settings::default()).unwrap());
     peer.add_asset(cube(0.4), tough()).unwrap();

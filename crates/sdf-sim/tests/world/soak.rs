@@ -30,7 +30,7 @@ impl Soak {
         let mut server = Room(make_server(settings).unwrap());
         server.add_level(FLOOR, box_floor()).unwrap();
         let dice = Dice::for_rooms(seed, [&mut tight, &mut server]);
-        let (save, snapshots) = (tight.save(false), [tight.snapshot(), server.snapshot()]);
+        let (save, snapshots) = (tight.save(Keep::Damage), [tight.snapshot(), server.snapshot()]);
         let (shown, event_ids) = Default::default();
         Self { dice, tight, server, rolls_back, save, snapshots, shown, event_ids, failures: 0 }
     }
@@ -45,7 +45,7 @@ impl Soak {
             self.event_ids.clear();
         }
         if dice.one_in(60) {
-            *save = tight.save(dice.one_in(2));
+            *save = tight.save(if dice.one_in(2) { Keep::DamageAndPoses } else { Keep::Damage });
         }
         let command = if dice.one_in(60) { Command::Load { save: save.clone() } } else { dice.command() };
         let (before, copy) = (tight.hashes(), cloned.then(|| tight.clone()));
@@ -130,6 +130,25 @@ fn a_million_ticks_of_random_commands_keep_the_invariants_in_flat_memory() {
     );
     // The first quarter has buffers growing to their peaks. A leak of a byte a tick would add 500,000.
     assert!(quarters[3] - quarters[1] < 100_000, "{quarters:?}");
+}
+
+#[test]
+fn memory_is_flat_while_pieces_go_and_come_in_one_tick_and_what_lies_there_stays() {
+    let mut room = Room::new();
+    room.put(A, &cube(0.5), sturdy(""), up(0.25));
+    room.put(B, &cube(0.5), generic(r#""debris_lifetime": 1000"#), v(5.0, 0.25, 0.0));
+    room.hit(B, smash()).unwrap();
+    let mut cycles = |count| {
+        let cycle = |_| {
+            room.reset(A).unwrap();
+            assert!(room.strike(smash().damage(100.0)).run(1).drain_all_events().count() > 8);
+        };
+        allocation_counter::measure(|| (0..count).for_each(cycle)).bytes_current
+    };
+    cycles(1000);
+    let grown = cycles(5000);
+    assert!(grown < 300_000, "{grown} bytes");
+    assert_eq!(room.pieces_of(B).filter(|piece| piece.pose.translation.y > 0.0).count(), 8);
 }
 
 #[test]
