@@ -78,14 +78,10 @@ pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Error {
     Error::new(Code::File, format!("cannot be written: {error}{advice}")).in_file(path.display())
 }
 
-/// The path that a file refers to as `reference`, which may use either kind of slash.
-pub(crate) fn beside(file: &Path, reference: &str) -> PathBuf {
-    file.parent().unwrap_or(Path::new("")).join(reference.replace('\\', "/"))
-}
-
 /// The path that `file` means by `written`, which may use either kind of slash and may not lead to the network.
 pub fn local_path(file: &Path, written: &str) -> Result<PathBuf> {
-    check_local(written).map(|()| beside(file, written))
+    check_local(written)?;
+    Ok(file.parent().unwrap_or(Path::new("")).join(written.replace('\\', "/")))
 }
 
 /// Refuses a URL, and a path that Windows would open on another machine. It goes by the text on every platform.
@@ -95,7 +91,8 @@ pub(crate) fn check_local(written: &str) -> Result<()> {
     let is_scheme = |word: &str| {
         word.len() > 1 && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "+-.".contains(letter))
     };
-    let is_url = path.split_once(":/").is_some_and(|(word, _)| is_scheme(word));
+    let is_url = path.contains("://") || path.split_once(':').is_some_and(|(word, _)| is_scheme(word));
+    // Windows opens shares, pipes and devices by both of these prefixes.
     if is_url || path.starts_with("//") || path.starts_with("/??/") {
         let message = format!("`{written}` is not a local file; copy it into the project, and give its path");
         return Err(Error::new(Code::Unsupported, message));

@@ -3,10 +3,10 @@
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
-use sdf_core::{Code, Error, Result};
+use sdf_core::Result;
 
 use super::limits::REFERRED_BYTES;
-use crate::Files;
+use crate::files::{Files, check_local, local_path};
 
 pub(super) struct References<'a> {
     files: &'a dyn Files,
@@ -40,25 +40,11 @@ impl<'a> References<'a> {
 
 /// The path that `file` means by `reference`, unless that is on a network.
 pub(super) fn locate(file: &Path, reference: &str) -> Result<PathBuf> {
-    if [reference, &decoded(reference)].into_iter().any(is_remote) {
-        let message = format!("`{reference}` is not a local file; save it beside this one");
-        return Err(Error::new(Code::Unsupported, message));
-    }
-    Ok(crate::files::beside(file, reference))
+    check_local(&decoded(reference))?;
+    local_path(file, reference)
 }
 
 /// A URI without its percent signs.
 pub(super) fn decoded(uri: &str) -> String {
     percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into_owned()
-}
-
-fn is_remote(reference: &str) -> bool {
-    let reference = reference.trim_start().replace('\\', "/");
-    // One letter before a colon is a drive.
-    let has_scheme = reference.split_once(':').is_some_and(|(scheme, _)| {
-        scheme.len() > 1
-            && scheme.bytes().all(|letter| letter.is_ascii_alphanumeric() || b"+-.".contains(&letter))
-    });
-    // Windows opens shares, pipes and devices by both of these prefixes.
-    has_scheme || reference.contains("://") || reference.starts_with("//") || reference.starts_with("/??/")
 }

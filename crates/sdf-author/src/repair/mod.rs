@@ -26,6 +26,7 @@ const SHEET_THICKNESS: f64 = 0.0015;
 /// What a part of a mesh stands for, where repair should not guess.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum PartKind {
     /// The outside of a lump: its holes are closed.
     Solid,

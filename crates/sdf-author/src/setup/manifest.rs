@@ -124,14 +124,9 @@ impl Manifest {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         json::with_lines(bytes, Self::read).map_err(|error| match error.code() {
             Code::ManifestNewer => error,
-            _ => {
-                let line = error.line().map_or_else(String::new, |line| format!("line {line}: "));
-                let message = format!(
-                    "{line}{} (put the manifest right, or take it from version control or a backup)",
-                    error.message()
-                );
-                Error::new(Code::ManifestDamaged, message).at(error.place())
-            }
+            _ => error.recast(Code::ManifestDamaged, |cause| {
+                format!("{cause} (put the manifest right, or take it from version control or a backup)")
+            }),
         })
     }
 

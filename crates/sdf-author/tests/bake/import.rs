@@ -253,7 +253,9 @@ fn a_pipe_is_never_read() {
     assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
     // Nothing writes to the pipe, so opening it would wait for ever.
     let (sender, receiver) = std::sync::mpsc::channel();
-    std::thread::spawn(move || sender.send(Source::read(&obj, &Choices::default(), &sdf_author::Disk)));
+    std::thread::spawn(move || {
+        sender.send(Source::read(&obj, &Choices::default(), &sdf_author::Disk)).is_ok()
+    });
     let source = receiver.recv_timeout(std::time::Duration::from_secs(60)).unwrap().unwrap();
     let warnings = bake(&source, "generic", json!({ "pieces": 2 })).warnings;
     assert!(warnings.iter().any(|warning| warning.contains("look.mtl")), "{warnings:?}");

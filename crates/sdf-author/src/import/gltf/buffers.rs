@@ -33,7 +33,8 @@ impl<'a> Document<'a> {
         let (text, binary_chunk) =
             if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
         let json = json::parse(&text).map_err(|error| {
-            bad_mesh(format!("this is not sound glTF: {}", error.message())).at(error.place())
+            let code = if error.code() == Code::Unsupported { Code::Unsupported } else { Code::Mesh };
+            error.recast(code, |cause| format!("this is not sound glTF: {cause}"))
         })?;
         if !json["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {
             return Err(Error::new(Code::Unsupported, "this is not glTF 2.0; export it again as that"));

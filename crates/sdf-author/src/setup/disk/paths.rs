@@ -14,7 +14,7 @@ pub fn relative(storage: &dyn Storage, path: &Path, folder: &Path) -> Result<Str
     match check_local(&written) {
         Ok(()) => Ok(written),
         Err(error) if written.starts_with('/') => Err(error),
-        // A folder whose name ends in a colon.
+        // A name with a colon, which would read as a URL.
         Err(_) => Ok(format!("./{written}")),
     }
 }
