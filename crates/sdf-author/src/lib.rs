@@ -41,6 +41,7 @@ pub use preset::Preset;
 pub use repair::{PartKind, RepairReport};
 pub use sdf_core::{Code, Error, Family, PhysicsMode, Profile, Result, Vec3};
 pub use sdf_fracture::{Asset, Mesh, Pattern, PieceCollision, Vertex};
+pub use serde_json;
 pub use setup::{
     Action, Changes, Drift, DriftKind, DriftReport, Outcome, Setup, SetupFolder, SetupRequest, Severity,
     Storage, find_meshes, find_setups,

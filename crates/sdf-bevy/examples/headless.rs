@@ -63,7 +63,7 @@ fn main() -> AppExit {
     let mut settings = sdf::Settings::default();
     settings.seed = 1;
     App::new()
-        .add_plugins((MinimalPlugins, AssetPlugin { file_path, ..default() }, SdfPlugin { settings }))
+        .add_plugins((MinimalPlugins, AssetPlugin { file_path, ..default() }, SdfPlugin::new(settings)))
         // As fast as it goes, and never two ticks in a frame.
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(16)))
         .configure_sets(FixedUpdate, SdfTick.run_if(all_loaded))

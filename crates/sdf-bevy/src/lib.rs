@@ -19,9 +19,17 @@ pub use setup::Setup;
 
 /// Steps one world in `FixedUpdate`, whose rate it sets. Add it after Bevy's own plugins.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct SdfPlugin {
     /// If they are refused, the error is logged and the plugin does nothing.
     pub settings: sdf::Settings,
+}
+
+impl SdfPlugin {
+    /// A plugin whose world has these settings.
+    pub fn new(settings: sdf::Settings) -> Self {
+        Self { settings }
+    }
 }
 
 /// The plugin's systems in `FixedUpdate`. Put a run condition on it to pause, or to wait for other peers.

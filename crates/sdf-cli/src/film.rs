@@ -159,7 +159,7 @@ impl Observer for Film<'_> {
                     .insert(PieceSource::Shard(*piece), Model::Shard { asset, shard: self.shards.len() });
                 self.shards.push(geometry.clone());
             }
-            CosmeticKind::Cracks { pane, lines } => {
+            CosmeticKind::Cracks { pane, lines, .. } => {
                 let ribbons = crack_ribbons(&self.scene.assets[asset].asset.panes[*pane as usize], lines);
                 let model = self.add_scenery(ribbons, [1.0; 4]);
                 self.cracks.insert((event.id.prop, event.id.life, *pane), model);

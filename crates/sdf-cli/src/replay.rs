@@ -21,7 +21,7 @@ pub struct Arguments {
 
 pub fn replay(arguments: &Arguments) -> Result<ExitCode> {
     let path = &arguments.recording;
-    let Replay { ticks, hash, cut_short, simulation_version, difference, .. } =
+    let Replay { ticks, hash, cut_short, simulation_version, refused, difference, .. } =
         sdf_sim::replay(&Disk.read(path)?).map_err(|error| error.in_file(path.display()))?;
     let hash = format!("{hash:016x}");
     if cut_short {
@@ -34,9 +34,12 @@ pub fn replay(arguments: &Arguments) -> Result<ExitCode> {
             path.display()
         ));
     }
+    if refused > 0 {
+        console::warn(&format!("this version refuses {refused} of its commands, and passed over them"));
+    }
     if arguments.json {
         console::print_json(
-            &json!({ "ticks": ticks, "hash": hash, "cut_short": cut_short, "simulation_version": simulation_version, "hashes_checked": checked, "difference": difference }),
+            &json!({ "ticks": ticks, "hash": hash, "cut_short": cut_short, "simulation_version": simulation_version, "hashes_checked": checked, "refused": refused, "difference": difference }),
         )?;
     } else if difference.is_none() {
         let outcome = if checked { "came out as recorded" } else { "were played" };

@@ -1,11 +1,8 @@
 //! A run in a few readable lines.
 
-use sdf_core::{
-    BODY_TAG, BondCause, CHAIN_TAG, Event, EventKind, FALL_TAG, Hit, Loot, PAWN_TAG, PropId, Rejection,
-    StageChange, json,
-};
+use sdf_core::{BODY_TAG, CHAIN_TAG, FALL_TAG, Hit, Loot, PAWN_TAG, PropId, Rejection, StageChange, json};
 use sdf_scene::Report;
-use sdf_sim::{CosmeticKind, PieceState, PropInfo};
+use sdf_sim::{BondCause, CosmeticKind, Event, EventKind, PieceState, PropInfo};
 
 use crate::console::counted;
 use crate::film::Film;
@@ -81,8 +78,8 @@ fn phrase(event: &Event) -> String {
             )
         }
         EventKind::HitAccepted { hit, .. } => format!("takes {}", blow(hit)),
-        EventKind::HitRejected { reason, hit } => format!("ignores {}: {}", blow(hit), explain(*reason)),
-        EventKind::Landed { height_cm, damage } => {
+        EventKind::HitRejected { reason, hit, .. } => format!("ignores {}: {}", blow(hit), explain(*reason)),
+        EventKind::Landed { height_cm, damage, .. } => {
             format!("lands after {height_cm:.0} cm, for {} damage", rounded(*damage))
         }
         EventKind::StageChanged(StageChange { stage, name: Some(name), .. }) => {
@@ -102,7 +99,7 @@ fn phrase(event: &Event) -> String {
             format!("breaks, and wakes {woken} {}", if *woken == 1 { "body" } else { "bodies" })
         }
         EventKind::Chipped { pieces, .. } => format!("loses {} more of its pieces", pieces.len()),
-        EventKind::BondsBroken { bonds, cause } => format!(
+        EventKind::BondsBroken { bonds, cause, .. } => format!(
             "loses {} to {}",
             counted(bonds.len(), "bond"),
             match cause {
@@ -118,7 +115,7 @@ fn phrase(event: &Event) -> String {
         EventKind::ChunkSettled { chunk, .. } => format!("has chunk {chunk} come to rest"),
         EventKind::Loaded => "is loaded from a save".into(),
         EventKind::Reset => "is reset".into(),
-        EventKind::PhysicsRefused { status } => format!("cannot simulate: {}", json::name_of(status)),
+        EventKind::PhysicsRefused { status, .. } => format!("cannot simulate: {}", json::name_of(status)),
         EventKind::Lost => "falls out of the world".into(),
         other => format!("{other:?}"),
     }

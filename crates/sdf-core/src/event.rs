@@ -1,8 +1,8 @@
-//! Gameplay events, which are the same on every peer.
+//! What the rules report, and the names of events.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Bounds, Hit, Loot, Power, PropId, Rejection, Vec3};
+use crate::PropId;
 
 /// What applying a prop's physics mode did. A refusal leaves the prop's body as it arrived.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,6 +32,8 @@ pub enum PhysicsStatus {
 }
 
 /// Names one event. Simulating a tick again gives its events the same ids, so a host can skip repeats.
+///
+/// Only a piece that settles or thaws a second time uses an id twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct EventId {
     /// The prop that it happened to.
@@ -42,151 +44,6 @@ pub struct EventId {
     pub kind: u8,
     /// Tells the events of one kind in one life apart.
     pub ordinal: u32,
-}
-
-/// Something that happened in gameplay.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Event {
-    /// The tick of the command or step that caused it.
-    pub tick: u64,
-    /// What happened.
-    #[serde(flatten)]
-    pub kind: EventKind,
-    /// Its name, which includes the prop.
-    #[serde(flatten)]
-    pub id: EventId,
-}
-
-/// The kinds of gameplay event.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[serde(tag = "type", rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum EventKind {
-    /// A hit passed the gates.
-    HitAccepted {
-        /// The hit, with its point filled in.
-        #[serde(flatten)]
-        hit: Hit,
-        /// Health taken.
-        health_lost: f32,
-        /// Health left.
-        health: f32,
-        /// Links from the break that started its chain reaction; 0 for a direct hit.
-        chain_depth: u32,
-    },
-    /// A hit had no effect.
-    HitRejected {
-        /// Why not.
-        reason: Rejection,
-        /// The hit.
-        #[serde(flatten)]
-        hit: Hit,
-    },
-    /// A prop with fall damage landed. Its hit follows, if the fall did damage.
-    Landed {
-        /// How far the centre of mass dropped.
-        height_cm: f32,
-        /// The fall formula's result.
-        damage: f32,
-    },
-    /// The prop reached a worse damage stage.
-    StageChanged(StageChange),
-    /// A valid hit that was not fatal asks for a flinch or a shake.
-    Reaction {
-        /// The hit's.
-        power: Power,
-        /// Where it landed, in the world.
-        point: Vec3,
-        /// The way it travelled: of unit length, or zero.
-        direction: Vec3,
-        /// The profile's share of the hit's impulse, capped, in N·s.
-        impulse: f32,
-        /// Whether the world gave the prop that impulse.
-        applied: bool,
-    },
-    /// The break gave loot.
-    Loot(Loot),
-    /// The prop broke. Hide its intact mesh.
-    Destroyed {
-        /// How many simulating bodies were woken because they touched it.
-        woken: u32,
-        /// Pieces that stay where they were, as solid parts of the prop.
-        standing: Vec<u32>,
-        /// The profile's `geometry_collection_asset`, if the break shows the asset's pieces.
-        geometry_collection: Option<String>,
-        /// Where a host with its own physics should wake its bodies.
-        wake_bounds: Option<Bounds>,
-    },
-    /// Pieces that were left standing came loose.
-    Chipped {
-        /// Their indices.
-        pieces: Vec<u32>,
-        /// All that stand now. A piece that is in neither list any more has cracked into shards.
-        standing: Vec<u32>,
-        /// Where a host with its own physics should wake its bodies.
-        wake_bounds: Option<Bounds>,
-    },
-    /// Bonds of a structure broke.
-    BondsBroken {
-        /// The two pieces of each. An anchor has its one piece twice.
-        bonds: Vec<[u32; 2]>,
-        /// What broke them.
-        cause: BondCause,
-    },
-    /// Pieces of a structure came away, or a chunk of it broke up or left the world.
-    StructureChanged {
-        /// The chunk that they were in, which is gone; absent if they stood.
-        from_chunk: Option<u32>,
-        /// The chunks that they are in now.
-        chunks: Vec<Chunk>,
-        /// Those that are debris now.
-        loose: Vec<u32>,
-        /// How many simulating bodies were woken because they touched what changed.
-        woken: u32,
-        /// Round the space that changed, for navigation.
-        bounds: Bounds,
-    },
-    /// A chunk of a structure came to rest.
-    ChunkSettled {
-        /// Its index.
-        chunk: u32,
-        /// Round it, for navigation.
-        bounds: Bounds,
-    },
-    /// A save put the prop in another state, and started a new life. Read how it looks now.
-    Loaded,
-    /// The prop is whole again.
-    Reset,
-    /// The prop was asked to simulate and cannot.
-    PhysicsRefused {
-        /// Why not.
-        status: PhysicsStatus,
-    },
-    /// The prop left the world, and counts as destroyed until it is reset.
-    Lost,
-}
-
-impl EventKind {
-    /// A number for the kind that never changes between versions.
-    pub fn number(&self) -> u8 {
-        match self {
-            Self::HitAccepted { .. } => 0,
-            Self::HitRejected { .. } => 1,
-            Self::Landed { .. } => 2,
-            Self::StageChanged(_) => 3,
-            Self::Destroyed { .. } => 4,
-            Self::Chipped { .. } => 5,
-            Self::Reset => 6,
-            Self::PhysicsRefused { .. } => 7,
-            Self::Lost => 8,
-            Self::Reaction { .. } => 9,
-            Self::Loot(_) => 10,
-            Self::BondsBroken { .. } => 11,
-            Self::StructureChanged { .. } => 12,
-            Self::ChunkSettled { .. } => 13,
-            Self::Loaded => 14,
-        }
-    }
 }
 
 /// A step from one damage stage to a worse one.
@@ -230,28 +87,4 @@ impl Appearance {
             *shown = new.clone().or(shown.take());
         }
     }
-}
-
-/// What broke a structure's bonds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum BondCause {
-    /// A hit's damage.
-    Hit,
-    /// Weight, or a hit's impulse.
-    Stress,
-    /// The chunk that they were in landed.
-    Landing,
-    /// The level shape that they were anchored to was removed.
-    Level,
-}
-
-/// Pieces of a structure that move as one body.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Chunk {
-    /// That of its [`SectionId`](crate::SectionId), whose pose is where the prop's pivot would be.
-    pub index: u32,
-    /// In order.
-    pub pieces: Vec<u32>,
 }

@@ -1,4 +1,4 @@
-//! The rules of SDF as data and pure functions: profiles, hits, falls, ids and events.
+//! The rules of SDF as data and pure functions: profiles, hits, falls, and ids.
 //!
 //! Nothing here knows physics, files, clocks or threads. Games use these types through `sdf-sim`, and only what
 //! that crate or `sdf-author` exports is promised to keep working.
@@ -23,7 +23,7 @@ mod rules;
 pub use choice::{EffectChoice, SoundChoice, select_effect, select_sound};
 
 pub use error::{Code, Error, Result};
-pub use event::{Appearance, BondCause, Chunk, Event, EventId, EventKind, PhysicsStatus, StageChange};
+pub use event::{Appearance, EventId, PhysicsStatus, StageChange};
 pub use family::Family;
 pub use hit::{BODY_TAG, CHAIN_TAG, FALL_TAG, Hit, HitOutcome, PAWN_TAG, Power, Rejection};
 pub use ids::{AssetId, BodyId, LevelId, PieceId, PropId, SectionId};

@@ -156,7 +156,8 @@ pub struct Collision {
 
 impl Growing for Collision {}
 
-/// What is solid of a prop, for a host with its own physics. It changes only when the prop breaks, is lost or is reset.
+/// What is solid of a prop, for a host with its own physics. It changes only when the prop breaks, is lost, reset or
+/// loaded, and when the world joins or restores a snapshot.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_get_collision(world: World, prop: PropId, out: *mut Collision) -> Status {
     world.fill(out, |held| {
@@ -179,6 +180,7 @@ pub struct Bond {
     pub centre: Vec3,
     /// From the first piece to the second.
     pub normal: Vec3,
+    pub reserved: [u32; 3],
 }
 
 /// What an asset holds.
@@ -219,6 +221,7 @@ pub unsafe extern "C" fn sdf_get_asset_info(world: World, asset: AssetId, out: *
                 area: bond.area,
                 centre: bond.centre.into(),
                 normal: bond.normal.into(),
+                reserved: [0; 3],
             })),
         })
     })

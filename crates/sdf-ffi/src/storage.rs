@@ -86,6 +86,8 @@ pub struct Replay {
     pub hash: u64,
     /// The tick that first came out differently. `sdf replay` says which part of the state did.
     pub first_difference: Optional<u64>,
+    /// How many commands of another simulation version were passed over, because this one refuses them.
+    pub refused: u64,
 }
 
 impl Growing for Replay {}
@@ -94,7 +96,7 @@ impl Growing for Replay {}
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_replay(bytes: *const u8, bytes_count: usize, out: *mut Replay) -> Status {
     fill(out, || {
-        let sim::Replay { ticks, hash, cut_short, difference, simulation_version, .. } =
+        let sim::Replay { ticks, hash, cut_short, difference, simulation_version, refused, .. } =
             sim::replay(slice("bytes", bytes, bytes_count)?)?;
         let first_difference = difference.map(|difference| difference.tick).into();
         Ok(Replay {
@@ -104,6 +106,7 @@ pub unsafe extern "C" fn sdf_replay(bytes: *const u8, bytes_count: usize, out: *
             ticks,
             hash,
             first_difference,
+            refused,
         })
     })
 }

@@ -131,6 +131,7 @@ pub struct Moved {
     pub previous: Pose,
     /// The pose of a prop's pivot, a body's origin or a piece's centre of mass.
     pub current: Pose,
+    pub reserved: [u32; 2],
 }
 
 /// Takes the latest move of everything that moved since the last call.
@@ -140,7 +141,12 @@ pub unsafe extern "C" fn sdf_drain_moved(world: World, out: *mut List<Moved>) ->
         let outward = held.convention.to_host();
         Ok(held.results.renew().list(held.world.drain_moved().map(|moved| {
             let sim::Moved { object, previous, current, .. } = outward.convert(moved);
-            Moved { object: object.into(), previous: previous.into(), current: current.into() }
+            Moved {
+                object: object.into(),
+                previous: previous.into(),
+                current: current.into(),
+                reserved: [0; 2],
+            }
         })))
     })
 }

@@ -124,7 +124,7 @@ impl std::ops::Deref for Asset {
 }
 
 impl Asset {
-    /// Checks data that was built or edited by hand.
+    /// Checks data that was taken from another asset and edited.
     pub fn new(data: AssetData) -> Result<Self> {
         data.check()?;
         let body = data.encode();

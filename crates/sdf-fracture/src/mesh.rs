@@ -29,6 +29,7 @@ pub struct Mesh {
 
 /// One vertex with all its attributes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Vertex {
     /// In metres.
     pub position: [f32; 3],
@@ -103,7 +104,7 @@ impl Mesh {
     /// Each run of triangles in one material slot: one draw call. Baked meshes have one run a slot.
     pub fn sections(&self) -> impl Iterator<Item = (u32, &[[u32; 3]])> {
         let mut start = 0;
-        self.slots.chunk_by(|a, b| a == b).map(move |run| {
+        self.slots[..self.slots.len().min(self.triangles.len())].chunk_by(|a, b| a == b).map(move |run| {
             start += run.len();
             (run[0], &self.triangles[start - run.len()..start])
         })

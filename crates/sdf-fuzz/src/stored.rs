@@ -21,7 +21,11 @@ struct Played {
 
 static PLAYED: LazyLock<Played> = LazyLock::new(|| {
     let (mut world, mut saves) = (World::recorded(game::settings(Authority::Peer)).unwrap(), Vec::new());
-    game::play(&mut world, |world| saves.extend([sdf_sim::Keep::DamageAndPoses, sdf_sim::Keep::Damage].map(|keep| world.save(keep).to_bytes())));
+    game::play(&mut world, |world| {
+        saves.extend(
+            [sdf_sim::Keep::DamageAndPoses, sdf_sim::Keep::Damage].map(|keep| world.save(keep).to_bytes()),
+        )
+    });
     let mut first = None;
     game::play(&mut World::new(game::settings(Authority::Peer)).unwrap(), |world| {
         first.get_or_insert_with(|| world.clone());

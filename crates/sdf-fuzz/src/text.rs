@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use sdf_author::{Changes, Files, Preset, Request, Setup, SetupFolder, Storage};
+use sdf_author::{Changes, Files, Preset, Setup, SetupFolder, SetupRequest, Storage};
 use sdf_scene::{RunOptions, Scene};
 use sdf_sim::{Asset, LevelId, Profile, PropDef, PropId, Settings, Vec3, World};
 
@@ -26,7 +26,7 @@ const SCENE: &str = r#"{"format": 1, "seed": 1, "ticks": 9, "settings": {"tick_r
 /// A setup that has been changed once, and so has a backup.
 static TREE: LazyLock<Tree> = LazyLock::new(|| {
     let memory = Memory::new(Tree::from([("/a.obj".into(), Some(MESH.into()))]));
-    let (folder, request) = (SetupFolder::new(FOLDER, &memory), Request::confirmed());
+    let (folder, request) = (SetupFolder::new(FOLDER, &memory), SetupRequest::confirmed());
     folder
         .bake(&Changes::default().source("/a.obj").preset("generic").choice("pieces", 2), &request)
         .unwrap();
@@ -114,7 +114,7 @@ fn play(profile: Profile, files: &dyn Files) {
 
 /// All that reads a setup's records without baking.
 fn maintain(memory: &Memory) {
-    let (folder, request) = (SetupFolder::new(FOLDER, memory), Request::confirmed());
+    let (folder, request) = (SetupFolder::new(FOLDER, memory), SetupRequest::confirmed());
     let _ = Setup::read(FOLDER.as_ref(), memory);
     let _ = folder.validate(&[]);
     let _ = folder.migrate(&request);

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use sdf_core::{AssetId, AudioRequest, DecalRequest, Event, EventId, PieceId, Pose, Vec3, VfxRequest};
+use sdf_core::{AssetId, AudioRequest, DecalRequest, EventId, PieceId, Pose, Vec3, VfxRequest};
 use sdf_fracture::Piece;
 use serde::Serialize;
 
+use crate::Event;
+
 /// Something to show or play. Gameplay must never depend on it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct CosmeticEvent {
     /// The tick of the command or step that caused it.
     pub tick: u64,
@@ -35,6 +38,7 @@ pub enum AnyEvent {
 #[non_exhaustive]
 pub enum CosmeticKind {
     /// Glass cracked, and this shard is new. It comes before any event that spawns the shard.
+    #[non_exhaustive]
     ShardMade {
         /// Which one.
         piece: PieceId,
@@ -45,6 +49,7 @@ pub enum CosmeticKind {
         standing: bool,
     },
     /// The cracks in the glass that a pane has left. They replace its earlier ones.
+    #[non_exhaustive]
     Cracks {
         /// The pane's index in the asset.
         pane: u32,
@@ -52,6 +57,7 @@ pub enum CosmeticKind {
         lines: Vec<[Vec3; 2]>,
     },
     /// A piece came loose. Draw its mesh at `pose` and `scale`.
+    #[non_exhaustive]
     PieceSpawned {
         /// Which one.
         piece: PieceId,
@@ -69,16 +75,19 @@ pub enum CosmeticKind {
         mass: f32,
     },
     /// A piece came to rest and was frozen.
+    #[non_exhaustive]
     PieceSettled {
         /// Which one.
         piece: PieceId,
     },
     /// A frozen piece moves again, because what held it went or something disturbed it.
+    #[non_exhaustive]
     PieceThawed {
         /// Which one.
         piece: PieceId,
     },
     /// A piece is gone.
+    #[non_exhaustive]
     PieceRemoved {
         /// Which one.
         piece: PieceId,
@@ -94,6 +103,7 @@ pub enum CosmeticKind {
     /// A hit left a mark.
     Decal(DecalRequest),
     /// A mark is gone.
+    #[non_exhaustive]
     DecalRemoved {
         /// The id of the event that made it.
         decal: EventId,

@@ -8,6 +8,7 @@ use crate::ShapeDef;
 /// What moves a prop.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum PropBody {
     /// Nothing.
     #[default]
@@ -21,6 +22,7 @@ pub enum PropBody {
 /// One prop's exception to its profile's physics mode.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum PhysicsOverride {
     /// No exception.
     #[default]

@@ -31,6 +31,7 @@ mod cosmetic;
 mod debris;
 mod defs;
 mod effects;
+mod event;
 mod form;
 mod gameplay;
 mod ledger;
@@ -53,17 +54,18 @@ pub use command::{Command, Struck};
 pub use convention::{Convention, Conversion, Convert};
 pub use cosmetic::{AnyEvent, CosmeticEvent, CosmeticKind, PieceSource, Removal};
 pub use defs::{BodyDef, BodyKind, LevelDef, PhysicsOverride, PropBody, PropDef};
+pub use event::{BondCause, Chunk, Event, EventKind};
 pub use limits::MAX_PROPS;
 pub use nalgebra;
 pub use outbox::{Moved, Object};
 pub use probe::{Blast, Probe, Reach, Touch};
 pub use sdf_core::{
-    Appearance, AssetId, AudioRequest, BODY_TAG, BodyId, BondCause, Bounds, CHAIN_TAG, Chunk, Code, Cue,
-    DamageStage, DebrisEntry, DecalRequest, DestructionMode, EffectChoice, Error, Event, EventId, EventKind,
-    FALL_TAG, Family, GlassKind, GlassSettings, Hit, HitOutcome, Layers, LevelId, Loot, LootMode,
-    MAX_COORDINATE, PAWN_TAG, PhysicsMode, PhysicsStatus, PieceId, Pose, Power, Profile, PropId, Rejection,
-    Request, Result, Rotation, SectionId, SoundChoice, StageChange, StructureSettings, Vec3, VfxRequest,
-    WeightedDecal, WeightedEffect, WeightedLoot, WeightedSound, select_effect, select_sound,
+    Appearance, AssetId, AudioRequest, BODY_TAG, BodyId, Bounds, CHAIN_TAG, Code, Cue, DamageStage,
+    DebrisEntry, DecalRequest, DestructionMode, EffectChoice, Error, EventId, FALL_TAG, Family, GlassKind,
+    GlassSettings, Hit, HitOutcome, Layers, LevelId, Loot, LootMode, MAX_COORDINATE, PAWN_TAG, PhysicsMode,
+    PhysicsStatus, PieceId, Pose, Power, Profile, PropId, Rejection, Request, Result, Rotation, SectionId,
+    SoundChoice, StageChange, StructureSettings, Vec3, VfxRequest, WeightedDecal, WeightedEffect,
+    WeightedLoot, WeightedSound, select_effect, select_sound,
 };
 pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Inertia, Mass, Mesh, Pane, Piece, Vertex};
 pub use settings::{Authority, Budgets, DebrisMode, Settings};

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use sdf_core::{BodyId, Event, EventId, LevelId, PieceId, Pose, PropId, SectionId};
+use sdf_core::{BodyId, EventId, LevelId, PieceId, Pose, PropId, SectionId};
 use serde::{Deserialize, Serialize};
 
 use crate::vectors::blend;
-use crate::{AnyEvent, CosmeticEvent, CosmeticKind};
+use crate::{AnyEvent, CosmeticEvent, CosmeticKind, Event};
 
 /// Anything solid in a world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -46,6 +46,8 @@ export type Replay = {
   cut_short: boolean;
   /** That of the world that recorded it. Unless it is this one's, nothing was compared. */
   simulation_version: number;
+  /** How many commands of another simulation version were passed over, because this one refuses them. */
+  refused: number;
   /** Where it first came out differently, at which it stopped. */
   difference: Difference | null;
 };

@@ -55,9 +55,10 @@ impl RawWorld {
 
 #[wasm_bindgen]
 pub fn replay(recording: &[u8]) -> Result<String> {
-    let Replay { ticks, hash, cut_short, simulation_version, difference, .. } = sdf_sim::replay(recording)?;
+    let Replay { ticks, hash, cut_short, simulation_version, refused, difference, .. } =
+        sdf_sim::replay(recording)?;
     Ok(write(&json!({
         "ticks": ticks, "hash": hex(hash), "cut_short": cut_short, "simulation_version": simulation_version,
-        "difference": difference,
+        "refused": refused, "difference": difference,
     })))
 }

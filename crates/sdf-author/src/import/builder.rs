@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use nalgebra::{Matrix3, Matrix4, Point3};
 use sdf_core::{Error, MAX_COORDINATE, Result, json};
-use sdf_fracture::{Extent, Mesh, Point, Vertex};
+use sdf_fracture::{Extent, Mesh, Point};
 
 use super::limits::TRIANGLES;
 use super::shading::{self, Creases};
@@ -159,16 +159,16 @@ impl<'a> Builder<'a> {
         for (triangle, &slot) in mesh.triangles.iter().zip(&mesh.slots) {
             let [a, b, c] = triangle.map(|index| {
                 *copied[index as usize].get_or_insert_with(|| {
-                    let vertex = mesh.vertex(index);
-                    let position =
+                    let mut vertex = mesh.vertex(index);
+                    vertex.position =
                         matrix.transform_point(&vertex.position.map(f64::from).into()).coords.cast().into();
-                    let tangent = vertex.tangent.map(|[x, y, z, handedness]| {
+                    vertex.tangent = vertex.tangent.map(|[x, y, z, handedness]| {
                         let [x, y, z] = turn(&linear, [x, y, z]);
                         [x, y, z, handedness.signum() * sign as f32]
                     });
-                    let normal = turn(&Matrix3::from_columns(&cofactors), vertex.normal);
-                    let colour = vertex.colour.map(|colour| colour.map(|part| part.clamp(0.0, 1.0)));
-                    out.push(Vertex { position, normal, tangent, colour, ..vertex })
+                    vertex.normal = turn(&Matrix3::from_columns(&cofactors), vertex.normal);
+                    vertex.colour = vertex.colour.map(|colour| colour.map(|part| part.clamp(0.0, 1.0)));
+                    out.push(vertex)
                 })
             });
             out.push_triangle(if sign < 0.0 { [a, c, b] } else { [a, b, c] }, slot);

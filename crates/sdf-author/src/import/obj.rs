@@ -98,14 +98,13 @@ fn polygons(obj: &tobj::Mesh, slot: u32) -> Result<Mesh> {
     let mut corners = Vec::with_capacity(obj.indices.len());
     for (corner, point) in obj.indices.iter().enumerate() {
         let uv = item(&obj.texcoords, uvs.get(corner)).map_or([0.0; 2], |[u, v]| [u, 1.0 - v]);
-        let vertex = Vertex {
-            colour: item(&obj.vertex_color, Some(point)).map(|[red, green, blue]| [red, green, blue, 1.0]),
-            ..Vertex::new(
-                item(&obj.positions, Some(point)).ok_or_else(unknown_vertex)?,
-                item(&obj.normals, normals.get(corner)).unwrap_or_default(),
-                uv,
-            )
-        };
+        let mut vertex = Vertex::new(
+            item(&obj.positions, Some(point)).ok_or_else(unknown_vertex)?,
+            item(&obj.normals, normals.get(corner)).unwrap_or_default(),
+            uv,
+        );
+        vertex.colour =
+            item(&obj.vertex_color, Some(point)).map(|[red, green, blue]| [red, green, blue, 1.0]);
         corners.push(
             *made.entry((point, uvs.get(corner), normals.get(corner))).or_insert_with(|| mesh.push(vertex)),
         );

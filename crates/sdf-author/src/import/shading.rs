@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sdf_fracture::{Mesh, Point, Vertex, area_vector};
+use sdf_fracture::{Mesh, Point, area_vector};
 
 /// Faces that meet at under 40° are shaded as one surface. This is its cosine.
 const SMOOTH: f64 = 0.766;
@@ -42,9 +42,12 @@ pub(super) fn with_normals(mesh: &Mesh, creases: Creases) -> Mesh {
                 .unwrap_or(own)
                 .cast()
                 .into();
-            shaded.triangles[corner / 3][corner % 3] = *made
-                .entry((index, normal.map(f32::to_bits)))
-                .or_insert_with(|| shaded.push(Vertex { normal, ..mesh.vertex(index) }));
+            shaded.triangles[corner / 3][corner % 3] =
+                *made.entry((index, normal.map(f32::to_bits))).or_insert_with(|| {
+                    let mut vertex = mesh.vertex(index);
+                    vertex.normal = normal;
+                    shaded.push(vertex)
+                });
         }
     }
     shaded

@@ -13,12 +13,11 @@ fn painted(position: Vec3, normal: Vec3) -> Vertex {
     let axis = normal.iamax();
     let [u, v] = [1, 2].map(|step| position[(axis + step) % 3]);
     let along = Vec3::ith((axis + 1) % 3, 1.0);
-    Vertex {
-        second_uv: Some([v, u]),
-        tangent: Some([along.x, along.y, along.z, -1.0]),
-        colour: Some([position.x, position.y, position.z, 1.0]),
-        ..Vertex::new(position.into(), normal.into(), [u + axis as f32, v + normal[axis]])
-    }
+    let mut vertex = Vertex::new(position.into(), normal.into(), [u + axis as f32, v + normal[axis]]);
+    vertex.second_uv = Some([v, u]);
+    vertex.tangent = Some([along.x, along.y, along.z, -1.0]);
+    vertex.colour = Some([position.x, position.y, position.z, 1.0]);
+    vertex
 }
 
 /// Iron at the top and bottom, and textured wood round the sides.

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
-use sdf_core::{Bounds, EventKind, PropId, Vec3};
+use sdf_core::{Bounds, PropId, Vec3};
 use sdf_scene::Report;
-use sdf_sim::{Object, PieceState};
+use sdf_sim::{EventKind, Object, PieceState};
 
 use super::render::{Look, Shot, Thing};
 use super::sheet;

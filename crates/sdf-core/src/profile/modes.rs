@@ -7,6 +7,7 @@ use super::declare::Property;
 /// What happens to an intact prop's body when it is spawned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum PhysicsMode {
     /// It keeps the body that it arrived with.
     KeepExisting,

@@ -179,30 +179,30 @@ pub(super) fn describe(
     arena: &Arena,
 ) -> EventKind {
     match kind {
-        Kind::PieceSpawned { piece, source, pose, scale, velocity, spin, mass } => {
+        Kind::PieceSpawned { piece, source, pose, scale, velocity, spin, mass, .. } => {
             let [scale, velocity, spin] = [scale, velocity, spin].map(Into::into);
             let (piece, source, pose) = (piece.into(), source.into(), pose.into());
             data.piece_spawned = PieceSpawned { piece, source, pose, scale, velocity, spin, mass };
             EventKind::PieceSpawned
         }
-        Kind::PieceSettled { piece } => {
+        Kind::PieceSettled { piece, .. } => {
             data.piece_settled = piece.into();
             EventKind::PieceSettled
         }
-        Kind::PieceThawed { piece } => {
+        Kind::PieceThawed { piece, .. } => {
             data.piece_thawed = piece.into();
             EventKind::PieceThawed
         }
-        Kind::PieceRemoved { piece, reason } => {
+        Kind::PieceRemoved { piece, reason, .. } => {
             data.piece_removed = PieceRemoved { piece: piece.into(), reason: reason.into() };
             EventKind::PieceRemoved
         }
-        Kind::ShardMade { piece, geometry, standing } => {
+        Kind::ShardMade { piece, geometry, standing, .. } => {
             let geometry = arena.one(Geometry::of_piece(&geometry, outward, arena));
             data.shard_made = ShardMade { piece: piece.into(), geometry, standing: standing.into() };
             EventKind::ShardMade
         }
-        Kind::Cracks { pane, lines } => {
+        Kind::Cracks { pane, lines, .. } => {
             data.cracks = Cracks { lines: arena.list(lines), pane };
             EventKind::Cracks
         }
@@ -220,7 +220,7 @@ pub(super) fn describe(
             };
             EventKind::Decal
         }
-        Kind::DecalRemoved { decal, reason } => {
+        Kind::DecalRemoved { decal, reason, .. } => {
             data.decal_removed = DecalRemoved { decal: decal.into(), reason: reason.into() };
             EventKind::DecalRemoved
         }

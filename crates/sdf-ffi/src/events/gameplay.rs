@@ -156,6 +156,7 @@ pub struct BondsBroken {
 pub struct Chunk {
     /// That of its section, whose pose is where the prop's pivot would be.
     pub index: u32,
+    pub reserved: [u32; 3],
     pub pieces: List<u32>,
 }
 
@@ -187,15 +188,15 @@ pub struct ChunkSettled {
 /// Fills in the event's member of `data`, and returns its kind.
 pub(super) fn describe(kind: Kind, data: &mut EventData, arena: &Arena) -> EventKind {
     match kind {
-        Kind::HitAccepted { hit, health_lost, health, chain_depth } => {
+        Kind::HitAccepted { hit, health_lost, health, chain_depth, .. } => {
             data.hit_accepted = HitAccepted { hit: Hit::lend(&hit, arena), health_lost, health, chain_depth };
             EventKind::HitAccepted
         }
-        Kind::HitRejected { reason, hit } => {
+        Kind::HitRejected { reason, hit, .. } => {
             data.hit_rejected = HitRejected { hit: Hit::lend(&hit, arena), reason: reason.into() };
             EventKind::HitRejected
         }
-        Kind::Landed { height_cm, damage } => {
+        Kind::Landed { height_cm, damage, .. } => {
             data.landed = Landed { height_cm, damage };
             EventKind::Landed
         }
@@ -203,22 +204,22 @@ pub(super) fn describe(kind: Kind, data: &mut EventData, arena: &Arena) -> Event
             data.stage_changed = StageChange::new(&change, arena);
             EventKind::StageChanged
         }
-        Kind::Destroyed { woken, standing, geometry_collection, wake_bounds } => {
+        Kind::Destroyed { woken, standing, geometry_collection, wake_bounds, .. } => {
             let (standing, geometry_collection) = (arena.copy(&standing), arena.name(&geometry_collection));
             data.destroyed =
                 Destroyed { standing, geometry_collection, woken, wake_bounds: wake_bounds.into() };
             EventKind::Destroyed
         }
-        Kind::Chipped { pieces, standing, wake_bounds } => {
+        Kind::Chipped { pieces, standing, wake_bounds, .. } => {
             let (pieces, standing) = (arena.copy(&pieces), arena.copy(&standing));
             data.chipped = Chipped { pieces, standing, wake_bounds: wake_bounds.into() };
             EventKind::Chipped
         }
-        Kind::PhysicsRefused { status } => {
+        Kind::PhysicsRefused { status, .. } => {
             data.physics_refused = PhysicsRefused { status: status.into() };
             EventKind::PhysicsRefused
         }
-        Kind::Reaction { power, point, direction, impulse, applied } => {
+        Kind::Reaction { power, point, direction, impulse, applied, .. } => {
             let (point, direction) = (point.into(), direction.into());
             data.reaction =
                 Reaction { power: power.into(), point, direction, impulse, applied: applied.into() };
@@ -238,13 +239,16 @@ pub(super) fn describe(kind: Kind, data: &mut EventData, arena: &Arena) -> Event
             };
             EventKind::Loot
         }
-        Kind::BondsBroken { bonds, cause } => {
+        Kind::BondsBroken { bonds, cause, .. } => {
             data.bonds_broken = BondsBroken { bonds: arena.list(bonds), cause: cause.into() };
             EventKind::BondsBroken
         }
-        Kind::StructureChanged { from_chunk, chunks, loose, woken, bounds } => {
-            let chunks =
-                chunks.iter().map(|chunk| Chunk { index: chunk.index, pieces: arena.copy(&chunk.pieces) });
+        Kind::StructureChanged { from_chunk, chunks, loose, woken, bounds, .. } => {
+            let chunks = chunks.iter().map(|chunk| Chunk {
+                index: chunk.index,
+                reserved: [0; 3],
+                pieces: arena.copy(&chunk.pieces),
+            });
             data.structure_changed = StructureChanged {
                 from_chunk: from_chunk.into(),
                 chunks: arena.list(chunks),
@@ -254,7 +258,7 @@ pub(super) fn describe(kind: Kind, data: &mut EventData, arena: &Arena) -> Event
             };
             EventKind::StructureChanged
         }
-        Kind::ChunkSettled { chunk, bounds } => {
+        Kind::ChunkSettled { chunk, bounds, .. } => {
             data.chunk_settled = ChunkSettled { chunk, bounds: bounds.into() };
             EventKind::ChunkSettled
         }

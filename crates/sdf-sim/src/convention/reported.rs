@@ -1,10 +1,13 @@
 //! Converts what a world reports to a host.
 
-use sdf_core::{AudioRequest, DecalRequest, Event, EventKind, Request, VfxRequest};
+use sdf_core::{AudioRequest, DecalRequest, Request, VfxRequest};
 use sdf_fracture::Bond;
 
 use super::{Conversion, Convert};
-use crate::{AnyEvent, BondLoad, CosmeticEvent, CosmeticKind, DebugLine, Moved, PieceInfo, PropInfo, Touch};
+use crate::{
+    AnyEvent, BondLoad, CosmeticEvent, CosmeticKind, DebugLine, Event, EventKind, Moved, PieceInfo, PropInfo,
+    Touch,
+};
 
 impl Convert for AnyEvent {
     fn convert_by(&mut self, by: Conversion) {

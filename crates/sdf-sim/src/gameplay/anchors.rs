@@ -1,11 +1,11 @@
 //! Where a structure is held: by the level, or inside the host's volumes.
 
-use sdf_core::{BondCause, Bounds, Code, Error, Pose, PropId, Result, Vec3, check};
+use sdf_core::{Bounds, Code, Error, Pose, PropId, Result, Vec3, check};
 
 use super::{Gameplay, Journal, Prop};
 use crate::structure::{Footing, Graph, Link, Place};
 use crate::vectors::unit;
-use crate::{PropBody, PropDef};
+use crate::{BondCause, PropBody, PropDef};
 
 impl Gameplay {
     /// The anchors of a structure that is about to be spawned.

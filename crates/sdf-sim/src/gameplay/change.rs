@@ -3,15 +3,14 @@
 use std::sync::Arc;
 
 use sdf_core::{
-    AssetId, BodyId, BondCause, Bounds, Chunk, Condition, EventKind, Hit, LevelId, Loot, Pose, Power, PropId,
-    Rejection, Vec3,
+    AssetId, BodyId, Bounds, Condition, Hit, LevelId, Loot, Pose, Power, PropId, Rejection, Vec3,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::shard::Shard;
 use crate::stored::SavedProp;
 use crate::structure::Push;
-use crate::{BodyDef, LevelDef, Object, PhysicsOverride, Probe, PropDef};
+use crate::{BodyDef, BondCause, Chunk, EventKind, LevelDef, Object, PhysicsOverride, Probe, PropDef};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Change {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use sdf_core::{BondCause, Chunk, Hit, Power, PropId, Result, SectionId};
+use sdf_core::{Hit, Power, PropId, Result, SectionId};
 
 use super::{Break, Change, Gameplay, Journal};
-use crate::Object;
 use crate::structure::{BLOW_TIME, Place};
+use crate::{BondCause, Chunk, Object};
 
 /// Pieces within this many metres of a hit that has no radius are launched by it.
 const LAUNCH_RADIUS: f32 = 1.0;

@@ -25,9 +25,7 @@ mod wounds;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use sdf_core::{
-    BodyId, Code, Error, Event, EventId, EventKind, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3,
-};
+use sdf_core::{BodyId, Code, Error, EventId, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
 use sdf_physics::{BodyState, Fall, Handle, Meeting, Motion, Role, Shape, Space, Surface};
 use serde::{Deserialize, Serialize};
 
@@ -42,7 +40,7 @@ use crate::effects::Effects;
 use crate::ledger::{Ledger, digest};
 use crate::outbox::Outbox;
 use crate::structure::Structure;
-use crate::{Authority, BodyKind, Object, Settings, ShapeDef, Struck};
+use crate::{Authority, BodyKind, Event, EventKind, Object, Settings, ShapeDef, Struck};
 
 /// Everything in the gameplay world rubs alike, and nothing bounces.
 const SURFACE: Surface =

@@ -239,13 +239,13 @@ impl Prop {
     /// Sets `body` and `status` from the mode.
     pub(super) fn apply_mode(&mut self) {
         (self.body, self.status) = match (self.mode(), self.refusal()) {
-            (PhysicsMode::KeepExisting, _) => (self.arrived_as, PhysicsStatus::KeptExisting),
             (PhysicsMode::Static, _) if self.arrived_as == PropBody::Host => {
                 (PropBody::Host, PhysicsStatus::AppliedStatic)
             }
             (PhysicsMode::Static, _) => (PropBody::Fixed, PhysicsStatus::AppliedStatic),
             (PhysicsMode::Simulated, None) => (PropBody::Dynamic, PhysicsStatus::AppliedSimulated),
             (PhysicsMode::Simulated, Some(refusal)) => (self.arrived_as, refusal),
+            _ => (self.arrived_as, PhysicsStatus::KeptExisting),
         };
     }
 

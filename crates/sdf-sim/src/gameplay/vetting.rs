@@ -4,11 +4,12 @@
 
 use std::collections::BTreeSet;
 
-use sdf_core::{Chunk, Condition, Hit, PropId, SectionId};
+use sdf_core::{Condition, Hit, PropId, SectionId};
 use sdf_physics::BodyState;
 
 use super::soundness::{MAX_COUNT, ascend, is_amount, is_point, is_pose};
 use super::{Break, Change, Crack, Gameplay, Prop};
+use crate::Chunk;
 use crate::structure::Place;
 
 impl Gameplay {

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use sdf_core::{
-    BondCause, FALL_TAG, Hit, HitOutcome, Pose, PropId, Purpose, Random, Rejection, Result, SectionId, Vec3,
+    FALL_TAG, Hit, HitOutcome, Pose, PropId, Purpose, Random, Rejection, Result, SectionId, Vec3,
 };
 use sdf_physics::Landing;
 
 use super::{Change, Gameplay, Journal, Notice};
 use crate::structure::{BLOW_TIME, Place, Push};
-use crate::{Object, Probe, Reach, Struck};
+use crate::{BondCause, Object, Probe, Reach, Struck};
 
 /// The share of a hit's damage that is left at its radius.
 const EDGE_SHARE: f32 = 0.5;

@@ -5,10 +5,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use sdf_core::{AssetId, Profile, Result};
+use sdf_core::{AssetId, Code, Error, Profile, Result};
 use sdf_fracture::Asset;
 use serde::Serialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::{Format, Frames, write_frame};
 use crate::gameplay::Gameplay;
@@ -98,6 +98,8 @@ pub struct Replay {
     pub cut_short: bool,
     /// That of the world that recorded it. Unless it is [`SIMULATION_VERSION`], nothing was compared.
     pub simulation_version: u32,
+    /// How many commands of another simulation version were passed over, because this one refuses them.
+    pub refused: u64,
     /// Where it first came out differently, at which it stopped.
     pub difference: Option<Difference>,
 }
@@ -116,25 +118,38 @@ pub struct Difference {
 pub fn replay(bytes: &[u8]) -> Result<Replay> {
     let mut frames = FORMAT.open(bytes)?;
     let Some([SETTINGS, settings @ ..]) = frames.next()? else { return Err(FORMAT.damaged()) };
-    let (simulation_version, settings) = decode(settings)?;
+    let (simulation_version, IgnoredAny) = decode(settings, SIMULATION_VERSION)?;
+    let (IgnoredAny, settings) = decode(settings, simulation_version)?;
     let mut world = World::new(Settings { authority: Authority::Peer, debris: DebrisMode::Off, ..settings })?;
-    let difference = play(&mut world, &mut frames, simulation_version == SIMULATION_VERSION)?;
+    let (difference, refused) = play(&mut world, &mut frames, simulation_version)?;
     Ok(Replay {
         simulation_version,
         ticks: world.tick(),
         hash: world.hash(),
         cut_short: difference.is_none() && !frames.rest.is_empty(),
+        refused,
         difference,
     })
 }
 
-fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    ciborium::from_reader(bytes).map_err(|_| FORMAT.damaged())
+/// `version` is the simulation's that wrote the entry. A later one may have commands and values that this one lacks.
+fn decode<T: DeserializeOwned>(bytes: &[u8], version: u32) -> Result<T> {
+    ciborium::from_reader(bytes).map_err(|_| {
+        if version <= SIMULATION_VERSION {
+            return FORMAT.damaged();
+        }
+        let message = format!(
+            "the recording is of simulation version {version} and this is {SIMULATION_VERSION}; update SDF"
+        );
+        Error::new(Code::Stored, message)
+    })
 }
 
-fn play(world: &mut World, frames: &mut Frames, compare: bool) -> Result<Option<Difference>> {
+/// Returns the first difference, and how many commands were passed over.
+fn play(world: &mut World, frames: &mut Frames, version: u32) -> Result<(Option<Difference>, u64)> {
+    let compare = version == SIMULATION_VERSION;
     // An asset's id changes when profiles gain a property.
-    let (mut ids, mut geometry) = (BTreeMap::new(), None);
+    let (mut ids, mut geometry, mut refused) = (BTreeMap::new(), None, 0);
     while let Some(frame) = frames.next()? {
         let tick = world.tick();
         let fault = match frame {
@@ -143,7 +158,7 @@ fn play(world: &mut World, frames: &mut Frames, compare: bool) -> Result<Option<
                 None
             }
             [ASSET, bytes @ ..] => {
-                let (recorded, profile): (AssetId, Profile) = decode(bytes)?;
+                let (recorded, profile): (AssetId, Profile) = decode(bytes, version)?;
                 ids.insert(
                     recorded,
                     world.add_asset(geometry.take().ok_or_else(|| FORMAT.damaged())?, profile)?,
@@ -151,26 +166,28 @@ fn play(world: &mut World, frames: &mut Frames, compare: bool) -> Result<Option<
                 None
             }
             [ASSET_REMOVED, bytes @ ..] => {
-                let id = ids.get(&decode(bytes)?).ok_or_else(|| FORMAT.damaged())?;
+                let id = ids.get(&decode(bytes, version)?).ok_or_else(|| FORMAT.damaged())?;
                 world.remove_asset(*id).err().map(|error| error.to_string())
             }
             [COMMAND, bytes @ ..] => {
-                let mut command: Command = decode(bytes)?;
+                let mut command: Command = decode(bytes, version)?;
                 command.rename_assets(|id| ids.get(&id).copied().unwrap_or(id));
                 world.apply(command).err().map(|error| format!("a command was refused: {error}"))
             }
             [TICK, bytes @ ..] => {
                 world.step();
                 world.drain_all_events().for_each(drop);
-                differing_parts(&world.gameplay, decode(bytes)?)
+                differing_parts(&world.gameplay, decode(bytes, version)?).filter(|_| compare)
             }
             _ => return Err(FORMAT.damaged()),
         };
-        if let Some(what) = fault.filter(|_| compare) {
-            return Ok(Some(Difference { tick, what }));
+        match fault {
+            Some(what) if compare => return Ok((Some(Difference { tick, what }), refused)),
+            Some(_) => refused += 1,
+            None => {}
         }
     }
-    Ok(None)
+    Ok((None, refused))
 }
 
 fn differing_parts(gameplay: &Gameplay, (hash, parts): (u64, Vec<u16>)) -> Option<String> {
@@ -200,13 +217,26 @@ fn a_recording_of_another_simulation_version_plays_its_commands_unchecked() {
     let mut recorder = Recorder { blocks: Vec::new(), tail: FORMAT.header(), chain: 0 };
     recorder.write(&entry(SETTINGS, &(0, world.settings())));
     recorder.write(&entry(TICK, &(1, [2; 7])));
+    recorder.write(&entry(COMMAND, &Command::RemoveBody { body: BodyId(9) }));
     world.step();
     world.recorder = Some(recorder);
     world.add_body(BodyId(1), BodyDef::new(BodyKind::Dynamic { mass: 1.0 }, ShapeDef::Ball(1.0))).unwrap();
     world.step();
     let played = replay(&world.recording(0).unwrap()).unwrap();
     assert_eq!(
-        (played.simulation_version, played.ticks, played.hash, played.difference),
-        (0, 2, world.hash(), None)
+        (played.simulation_version, played.ticks, played.hash, played.refused, played.difference),
+        (0, 2, world.hash(), 1, None)
     );
+}
+
+#[test]
+fn a_command_of_a_later_version_asks_for_an_update() {
+    let fault = |version: u32| {
+        let mut recorder = Recorder { blocks: Vec::new(), tail: FORMAT.header(), chain: 0 };
+        recorder.write(&entry(SETTINGS, &(version, Settings::default())));
+        recorder.write(&entry(COMMAND, &"unheard_of"));
+        replay(&recorder.bytes_from(0)).unwrap_err().to_string()
+    };
+    assert!(fault(SIMULATION_VERSION + 1).contains("update SDF"));
+    assert!(fault(SIMULATION_VERSION).contains("damaged"));
 }

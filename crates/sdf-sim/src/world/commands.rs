@@ -41,6 +41,8 @@ impl World {
     }
 
     /// Moves a host-moved prop during the next step, or teleports any other: [`Command::MoveProp`].
+    ///
+    /// A bare position also takes its rotation away. The command can leave that as it is.
     pub fn move_prop(&mut self, prop: PropId, pose: impl Into<Pose>) -> Result<()> {
         let Pose { rotation, translation } = pose.into();
         self.apply(Command::MoveProp {
@@ -78,6 +80,8 @@ impl World {
     }
 
     /// Moves a pawn or kinematic body during the next step, or teleports a dynamic one: [`Command::MoveBody`].
+    ///
+    /// A bare position also takes its rotation away. The command can leave that as it is.
     pub fn move_body(&mut self, body: BodyId, pose: impl Into<Pose>) -> Result<()> {
         let Pose { rotation, translation } = pose.into();
         self.apply(Command::MoveBody {

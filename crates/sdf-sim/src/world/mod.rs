@@ -10,7 +10,7 @@ mod rollback;
 mod storing;
 mod sync_test;
 
-use sdf_core::{AssetId, Event, Profile, PropId, Result};
+use sdf_core::{AssetId, Profile, PropId, Result};
 use sdf_fracture::Asset;
 use sdf_physics::Workers;
 use tracing::info_span;
@@ -25,7 +25,7 @@ use crate::debris::Debris;
 use crate::gameplay::{Gameplay, Journal, Log};
 use crate::outbox::interleave;
 use crate::stored::Recorder;
-use crate::{AnyEvent, Authority, Command, CosmeticEvent, Moved, Settings, Struck};
+use crate::{AnyEvent, Authority, Command, CosmeticEvent, Event, Moved, Settings, Struck};
 
 /// Destructible props, the level they stand in, and their debris.
 ///

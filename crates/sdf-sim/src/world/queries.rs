@@ -109,7 +109,8 @@ impl World {
 
     /// What is solid of a prop, scaled and measured from its pivot, for a host with its own physics.
     ///
-    /// It changes only with the events `Destroyed`, `Chipped`, `StructureChanged`, `Lost` and `Reset`.
+    /// It changes only with the events `Destroyed`, `Chipped`, `StructureChanged`, `Lost`, `Reset` and `Loaded`, and
+    /// when the world joins or restores a snapshot.
     pub fn collision(&self, id: PropId) -> Result<Collision> {
         let prop = self.gameplay.prop(id)?;
         let placed = |hulls: &[Hull], offset: Vec3| {

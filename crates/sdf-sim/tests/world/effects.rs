@@ -173,7 +173,7 @@ fn marks(room: &mut Room) -> (Vec<DecalRequest>, Vec<(u32, Removal)>) {
     for event in room.cosmetics() {
         match event {
             CosmeticKind::Decal(request) => made.push(request),
-            CosmeticKind::DecalRemoved { decal, reason } => gone.push((decal.ordinal, reason)),
+            CosmeticKind::DecalRemoved { decal, reason, .. } => gone.push((decal.ordinal, reason)),
             _ => {}
         }
     }

@@ -1,5 +1,9 @@
 //! The stored file of each format, whole and damaged.
 
+use std::collections::BTreeSet;
+
+use ciborium::Value;
+
 use crate::kit::*;
 
 fn stored(name: &str) -> Vec<u8> {
@@ -14,6 +18,57 @@ fn the_stored_files_open() {
     assert!(found.contains("0 unmatched; health 400 in stage Some(0)") && found.contains("difference None"));
     let hashes = Vec::from_iter(found.lines().skip(1).map(|line| line.split(' ').nth(1)));
     assert_eq!(hashes, [hashes[0]; 3], "playing, joining and following end alike");
+}
+
+#[test]
+fn a_stored_asset_with_every_optional_part_opens_whole() {
+    let bytes = stored("cuttable_1.sdf");
+    let asset = Asset::from_bytes(&bytes).unwrap();
+    assert_eq!(asset.to_bytes(), bytes);
+    assert!(!asset.second_level.is_empty());
+    assert_eq!(asset.cut_around(Vec3::zeros(), 4, 1).unwrap().pieces.len(), 4);
+}
+
+/// Whether `new` has all that `old` has.
+fn keeps(new: &Value, old: &Value) -> bool {
+    match (new, old) {
+        (Value::Map(new), Value::Map(old)) => {
+            old.iter().all(|(key, old)| new.iter().any(|(other, new)| other == key && keeps(new, old)))
+        }
+        (Value::Array(new), Value::Array(old)) => {
+            new.len() == old.len() && new.iter().zip(old).all(|(new, old)| keeps(new, old))
+        }
+        _ => new == old,
+    }
+}
+
+/// A field that was renamed would be passed over in silence, and the command played without it.
+#[test]
+fn every_field_of_a_stored_recording_is_still_read() {
+    fn again<T: serde::Serialize + serde::de::DeserializeOwned>(bytes: &[u8]) -> Value {
+        let old = ciborium::from_reader(bytes).unwrap();
+        let new = Value::serialized(&ciborium::from_reader::<T, _>(bytes).unwrap()).unwrap();
+        assert!(keeps(&new, &old), "{old:?} became {new:?}");
+        old
+    }
+    let bytes = stored("commands_1.bin");
+    let played = replay(&bytes).unwrap();
+    assert_eq!((played.ticks, played.refused, played.difference), (31, 0, None));
+
+    let (mut rest, mut commands) = (&bytes[12..], BTreeSet::new());
+    while let Some((length, _)) = rest.split_first_chunk() {
+        let (entry, after) = rest[8..].split_at(u32::from_le_bytes(*length) as usize);
+        match entry {
+            [0, bytes @ ..] => drop(again::<(u32, Settings)>(bytes)),
+            [2, bytes @ ..] => drop(again::<(AssetId, Profile)>(bytes)),
+            [4, bytes @ ..] => {
+                commands.extend(again::<Command>(bytes).as_map().unwrap()[0].0.as_text().map(String::from))
+            }
+            _ => {}
+        }
+        rest = &after[8..];
+    }
+    assert_eq!(commands.len(), 22, "{commands:?}");
 }
 
 /// Every truncation, and one flipped bit in every byte.

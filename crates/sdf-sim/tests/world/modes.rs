@@ -93,7 +93,9 @@ fn each_refusal_has_its_status_and_leaves_the_prop_as_it_was() {
         let mut def = room.def(&asset, mode("simulated"), up(2.0));
         edit(&mut def);
         room.spawn(A, def).unwrap();
-        assert_eq!(room.events(), [EventKind::PhysicsRefused { status }]);
+        assert!(
+            matches!(room.events()[..], [EventKind::PhysicsRefused { status: told, .. }] if told == status)
+        );
         assert_eq!(room.info(A).physics_status, status);
         assert!(!falls(&mut room), "{status:?}");
         let solid = room.cast_ray(up(4.0), up(-1.0), 9.0).unwrap().unwrap().object == Object::Prop(A);

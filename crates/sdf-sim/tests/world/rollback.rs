@@ -7,7 +7,7 @@ fn spawned_and_undone(room: &mut Room) -> [Vec<PropId>; 2] {
     for event in room.cosmetics() {
         match event {
             CosmeticKind::PieceSpawned { piece, .. } => found[0].push(piece.prop),
-            CosmeticKind::PieceRemoved { piece, reason: Removal::Undone } => found[1].push(piece.prop),
+            CosmeticKind::PieceRemoved { piece, reason: Removal::Undone, .. } => found[1].push(piece.prop),
             _ => {}
         }
     }

@@ -51,6 +51,7 @@ test("a recording replays to the same hash", () => {
     hash: world.hash(),
     cut_short: false,
     simulation_version: sdf.simulationVersion(),
+    refused: 0,
     difference: null,
   });
   assert.deepEqual(world.recording(100), recording.slice(100));

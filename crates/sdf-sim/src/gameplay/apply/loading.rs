@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use sdf_core::{BondCause, Chunk, Condition, PropId, SectionId};
+use sdf_core::{Condition, PropId, SectionId};
 
 use crate::gameplay::{Gameplay, Journal};
 use crate::shard::Shard;
 use crate::stored::{Damage, SavedProp};
+use crate::{BondCause, Chunk};
 
 impl Gameplay {
     pub(super) fn restore(&mut self, id: PropId, saved: Option<&SavedProp>, journal: &mut Journal) {

@@ -8,11 +8,11 @@ mod structures;
 
 use std::mem::replace;
 
-use sdf_core::{EventKind, PropId, Result, Vec3};
+use sdf_core::{PropId, Result, Vec3};
 use sdf_physics::{BodyState, Fall, Motion};
 
 use super::{Change, Gameplay, Journal, Prop};
-use crate::Object;
+use crate::{EventKind, Object};
 
 impl Gameplay {
     /// Fails, with nothing altered, only when something to be added cannot be built.

@@ -1,13 +1,11 @@
 //! Changes to props.
 
-use sdf_core::{
-    Code, Condition, Error, EventKind, PhysicsMode, PhysicsStatus, Pose, PropId, Result, check, json,
-};
+use sdf_core::{Code, Condition, Error, PhysicsMode, PhysicsStatus, Pose, PropId, Result, check, json};
 use sdf_physics::{BodySpec, BodyState, Fall, Motion};
 
 use crate::gameplay::{Break, Gameplay, Journal, Prop, SURFACE};
 use crate::structure::Footing;
-use crate::{BodyKind, Object, PhysicsOverride, PropBody, PropDef};
+use crate::{BodyKind, EventKind, Object, PhysicsOverride, PropBody, PropDef};
 
 impl Gameplay {
     /// The prop that `def` describes, if it can be spawned, with its anchors if it is a structure.

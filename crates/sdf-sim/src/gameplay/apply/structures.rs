@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use sdf_core::{BondCause, Bounds, Chunk, EventKind, Pose, PropId, SectionId, Vec3};
+use sdf_core::{Bounds, Pose, PropId, SectionId, Vec3};
 use sdf_fracture::Mass;
 use sdf_physics::{BodyMass, BodySpec, BodyState, Fall, Motion, Shape, Surface};
 
-use crate::Object;
 use crate::gameplay::{Gameplay, Journal, SURFACE, Section};
 use crate::ledger::digest;
 use crate::structure::{Footing, Place, Push, Structure};
+use crate::{BondCause, Chunk, EventKind, Object};
 
 /// Per second. A real chunk grinds to a halt, where a rigid one would rock for minutes.
 const CHUNK_DAMPING: f32 = 1.0;
