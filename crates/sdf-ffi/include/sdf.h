@@ -1033,6 +1033,7 @@ typedef struct {
 typedef struct {
     // That of its section, whose pose is where the prop's pivot would be.
     uint32_t index;
+    uint32_t reserved[3];
     SdfIndexList pieces;
 } SdfChunk;
 
@@ -1293,6 +1294,7 @@ typedef struct {
     SdfVec3 centre;
     // From the first piece to the second.
     SdfVec3 normal;
+    uint32_t reserved[3];
 } SdfBond;
 
 // An array. `data` may be null if `count` is 0.
@@ -1626,6 +1628,8 @@ typedef struct {
     uint64_t hash;
     // The tick that first came out differently. `sdf replay` says which part of the state did.
     SdfOptionalId first_difference;
+    // How many commands of another simulation version were passed over, because this one refuses them.
+    uint64_t refused;
 } SdfReplay;
 
 // What a sync test has found. It stops at the first difference.
@@ -1654,6 +1658,7 @@ typedef struct {
     SdfPose previous;
     // The pose of a prop's pivot, a body's origin or a piece's centre of mass.
     SdfPose current;
+    uint32_t reserved[2];
 } SdfMoved;
 
 // An array. `data` may be null if `count` is 0.
@@ -1843,7 +1848,8 @@ SdfStatus sdf_get_piece_geometry(SdfWorld world, SdfAssetId asset, uint32_t inde
 // A shard that stands in its frame, for a host that did not see it made.
 SdfStatus sdf_get_shard_geometry(SdfWorld world, SdfPieceId shard, SdfGeometry *out);
 
-// What is solid of a prop, for a host with its own physics. It changes only when the prop breaks, is lost or is reset.
+// What is solid of a prop, for a host with its own physics. It changes only when the prop breaks, is lost, reset or
+// loaded, and when the world joins or restores a snapshot.
 SdfStatus sdf_get_collision(SdfWorld world,
                             SdfPropId prop,
                             SdfCollision *out);

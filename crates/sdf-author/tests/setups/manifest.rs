@@ -151,7 +151,7 @@ fn a_damaged_manifest_is_named_with_its_fault_and_left_alone() {
         ("[]".into(), "object"),
         ("{}".into(), "source"),
         (sound[..sound.len() / 2].into(), "cut short"),
-        (sound.replacen("  \"preset\"", "<<<<<<< HEAD\n  \"preset\"", 1), "line 4"),
+        (sound.replacen("  \"preset\"", "<<<<<<< HEAD\n  \"preset\"", 1), "manifest.json:4:"),
         (sound.replacen("\"format\": 2", "\"format\": \"two\"", 1), "format"),
         (sound.replacen("\"interior\"", "\"interor\"", 1), "did you mean `interior`"),
         (sound.replacen("\"simulated\"", "\"floating\"", 1), "physics.mode"),

@@ -692,7 +692,7 @@ namespace Sdf
             finally { GC.KeepAlive(this); }
         }
 
-        /// <summary>What is solid of a prop, for a host with its own physics. It changes only when the prop breaks, is lost or is reset.</summary>
+        /// <summary>What is solid of a prop, for a host with its own physics. It changes only when the prop breaks, is lost, reset or loaded, and when the world joins or restores a snapshot.</summary>
         public SdfCollision GetCollision(ulong prop)
         {
             try

@@ -506,6 +506,7 @@ namespace Sdf
         internal struct Chunk
         {
             public uint index;
+            public uint reserved0, reserved1, reserved2;
             public Native.List pieces;
         }
 
@@ -1083,6 +1084,7 @@ namespace Sdf
             public ulong ticks;
             public ulong hash;
             public Native.OptionalUlong first_difference;
+            public ulong refused;
         }
 
         internal static SdfReplay Read(in Replay raw) => new SdfReplay
@@ -1092,6 +1094,7 @@ namespace Sdf
             Ticks = raw.ticks,
             Hash = raw.hash,
             FirstDifference = raw.first_difference.present != 0 ? raw.first_difference.value : (ulong?)null,
+            Refused = raw.refused,
         };
 
         internal struct Request

@@ -916,6 +916,7 @@ namespace Sdf
         public SdfVec3 Centre;
         /// <summary>From the first piece to the second.</summary>
         public SdfVec3 Normal;
+        private uint reserved0, reserved1, reserved2;
 
         public SdfBond(SdfPiecePair pieces, float area, SdfVec3 centre, SdfVec3 normal) : this()
         {
@@ -1506,6 +1507,8 @@ namespace Sdf
         public ulong Hash;
         /// <summary>The tick that first came out differently. <c>sdf replay</c> says which part of the state did.</summary>
         public ulong? FirstDifference;
+        /// <summary>How many commands of another simulation version were passed over, because this one refuses them.</summary>
+        public ulong Refused;
     }
 
     /// <summary>What a sync test has found. It stops at the first difference.</summary>
@@ -1544,6 +1547,7 @@ namespace Sdf
         public SdfPose Previous;
         /// <summary>The pose of a prop's pivot, a body's origin or a piece's centre of mass.</summary>
         public SdfPose Current;
+        private uint reserved0, reserved1;
 
         public SdfMoved(SdfObject @object, SdfPose previous, SdfPose current) : this()
         {
