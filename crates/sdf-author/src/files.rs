@@ -63,6 +63,10 @@ impl Files for std::collections::BTreeMap<PathBuf, Vec<u8>> {
 
 pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Error {
     let message = match error.kind() {
+        // As `new\thing.obj` is, once JSON has read its `\t`.
+        io::ErrorKind::NotFound if path.to_string_lossy().contains(['\t', '\n', '\r', '\u{8}', '\u{c}']) => {
+            "there is no such file; if its path has a lone backslash, write `/`".to_owned()
+        }
         io::ErrorKind::NotFound => "there is no such file; check the path".to_owned(),
         _ => format!("cannot be read: {error}"),
     };

@@ -25,7 +25,7 @@ pub fn init(arguments: &Arguments) -> Result<ExitCode> {
     for (path, text) in [(&scene, SCENE), (&schema, Format::Scene.schema())] {
         if path.symlink_metadata().is_ok() {
             let message = "it is there already; move it away, or name another folder";
-            return Err(Error::new(Code::SetupExists, message).in_file(path.display()));
+            return Err(Error::new(Code::WouldOverwrite, message).in_file(path.display()));
         }
         staged.add(path, text.as_bytes())?;
     }

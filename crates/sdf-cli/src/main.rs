@@ -6,6 +6,7 @@ mod batch;
 mod console;
 mod film;
 mod init;
+mod outputs;
 mod phases;
 mod picture;
 mod preset;

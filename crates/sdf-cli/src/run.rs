@@ -9,6 +9,7 @@ use sdf_scene::{Report, RunOptions, Scene};
 use sdf_sim::DebrisMode;
 
 use crate::film::Film;
+use crate::outputs::Output;
 use crate::phases::{self, Phases};
 use crate::{animation, console, picture, timeline, values};
 
@@ -28,7 +29,7 @@ pub struct Arguments {
     /// Write the run as an animated GLB
     #[arg(long, value_name = "OUT.glb")]
     gltf: Option<PathBuf>,
-    /// Draw a strip of frames
+    /// Draw a sheet of frames
     #[arg(long, value_name = "OUT.png")]
     png: Option<PathBuf>,
     /// Write a recording for `sdf replay`
@@ -51,16 +52,20 @@ struct Printed<'a> {
 }
 
 pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<ExitCode> {
+    let Arguments { gltf, png, record, .. } = arguments;
+    for (output, path) in [(Output::Animation, gltf), (Output::Picture, png), (Output::Recording, record)] {
+        path.iter().try_for_each(|path| output.check(path))?;
+    }
     let scene = Scene::load(&arguments.scene, &Disk)?;
     scene.warnings.iter().for_each(|warning| console::warn(warning));
     let options = RunOptions {
         ticks: arguments.ticks,
         debris: arguments.debris,
         sync_test: arguments.sync_test,
-        record: arguments.record.is_some(),
+        record: record.is_some(),
         threads: threads.filter(|_| cfg!(feature = "parallel")).map(u32::from),
     };
-    let mut film = Film::new(&scene, arguments.gltf.is_some() || arguments.png.is_some());
+    let mut film = Film::new(&scene, gltf.is_some() || png.is_some());
     let mut play = || scene.run(&options, &mut film);
     let (report, phases) = if arguments.stats {
         let (report, phases) = phases::timed(play);
@@ -70,14 +75,14 @@ pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<ExitCode> {
     };
 
     let mut staged = Staged::default();
-    if let Some(path) = &arguments.gltf {
-        staged.add(path, &animation::glb(&film))?;
+    if let Some(path) = gltf {
+        Output::Animation.stage(&mut staged, path, &animation::glb(&film))?;
     }
-    if let Some(path) = &arguments.png {
-        staged.add(path, &picture::strip(&film, &report))?;
+    if let Some(path) = png {
+        Output::Picture.stage(&mut staged, path, &picture::strip(&film, &report))?;
     }
-    if let (Some(path), Some(bytes)) = (&arguments.record, &report.recording) {
-        staged.add(path, bytes)?;
+    if let (Some(path), Some(bytes)) = (record, &report.recording) {
+        Output::Recording.stage(&mut staged, path, bytes)?;
     }
     staged.commit()?;
     if arguments.json {

@@ -23,6 +23,8 @@ pub fn assignment(text: &str) -> Result<(String, Value), String> {
     let (field, value) = text.split_once('=').ok_or("expected FIELD=VALUE")?;
     let value = if value.starts_with(['[', '{']) {
         json::parse(value.as_bytes()).map_err(|error| format!("the value is not JSON: {}", cause(error)))?
+    } else if let Ok(truth) = value.to_ascii_lowercase().parse::<bool>() {
+        truth.into()
     } else {
         // Strictly, since a colour or a path would look like a comment.
         serde_json::from_str(value).unwrap_or_else(|_| value.into())

@@ -31,8 +31,8 @@ pub enum Code {
     Stored,
     /// A snapshot or an update is from another simulation version, or from a world that this one does not match.
     OutOfSync,
-    /// A bake would overwrite an existing setup.
-    SetupExists,
+    /// A bake would overwrite a setup, or an output would replace a file of another kind.
+    WouldOverwrite,
     /// The prop must simulate, has no usable simple collision, and generating it is switched off.
     CollisionNeeded,
     /// Simple collision could not be generated.
@@ -92,7 +92,7 @@ impl Code {
             Self::Asset => "SDF-ASSET-001",
             Self::Stored => "SDF-STORED-001",
             Self::OutOfSync => "SDF-NET-001",
-            Self::SetupExists => "SDF-AUTH-001",
+            Self::WouldOverwrite => "SDF-AUTH-001",
             Self::CollisionNeeded => "SDF-AUTH-PHYS-001",
             Self::CollisionFailed => "SDF-AUTH-PHYS-002",
             Self::BatchJobFailed => "SDF-AUTH-002",
@@ -121,7 +121,7 @@ impl Code {
     pub fn is_refusal(self) -> bool {
         matches!(
             self,
-            Self::SetupExists
+            Self::WouldOverwrite
                 | Self::CollisionNeeded
                 | Self::CollisionFailed
                 | Self::CollisionLost
@@ -189,7 +189,8 @@ impl Error {
         Self { code, message: reword(&self.message), ..self }
     }
 
-    pub(crate) fn on_line(self, line: Option<u32>) -> Self {
+    #[doc(hidden)]
+    pub fn on_line(self, line: Option<u32>) -> Self {
         Self { line, ..self }
     }
 

@@ -77,8 +77,9 @@ impl AssetEntry {
             }
         };
         let mut baked = bake.run(&source, files)?;
+        let is_bare_mesh = self.mesh.is_some() && self.preset.is_none() && self.profile.is_none();
         if baked.profile.destruction_mode == DestructionMode::None
-            && (self.pieces.is_some() || self.pane.is_some())
+            && (is_bare_mesh || self.pieces.is_some() || self.pane.is_some())
         {
             baked
                 .warnings

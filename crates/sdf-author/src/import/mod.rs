@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use nalgebra::Matrix4;
-use sdf_core::{Code, Error, Result, Vec3, check};
+use sdf_core::{Code, Error, Result, Vec3, check, json};
 use sdf_fracture::{Extent, Mesh, Point, Solid, Vertex, area_vector};
 
 pub(crate) use gltf::all_materials;
@@ -48,6 +48,9 @@ impl Source {
         limits::FILE_BYTES.check(bytes.len() as u64).map_err(|error| error.in_file(path.display()))?;
         let read = match extension.as_str() {
             _ if bytes.is_empty() => Err(bad_mesh("the file is empty; export it again")),
+            _ if bytes.starts_with(b"version https://git-lfs") => {
+                Err(bad_mesh("this is a Git LFS pointer, and not the mesh; run `git lfs pull`"))
+            }
             _ if bytes.starts_with(b"glTF") => gltf::read(&bytes, path, files, &mut builder),
             "glb" | "gltf" => gltf::read(&bytes, path, files, &mut builder),
             "obj" => obj::read(&bytes, path, files, &mut builder),
@@ -110,9 +113,12 @@ impl Source {
     }
 }
 
-/// The text of an OBJ, MTL or STL file, without a byte-order mark.
+/// The text of an OBJ, MTL or STL file, in UTF-8 or UTF-16.
 fn text_of(bytes: &[u8]) -> Cow<'_, str> {
-    String::from_utf8_lossy(bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes))
+    match json::utf8(bytes).unwrap_or(Cow::Borrowed(bytes)) {
+        Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
+        Cow::Owned(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
+    }
 }
 
 /// The same, with each line that ends in a backslash joined to the next.

@@ -50,7 +50,7 @@ fn check_counts(text: &str, builder: &Builder) -> Result<()> {
     let (mut tally, mut name) = (Tally::default(), "");
     let mut wanted = builder.would_want(&[name]);
     let (mut uvs, mut normals) = (0, 0);
-    for line in text.lines().map(str::trim) {
+    for (number, line) in (1..).zip(text.lines().map(str::trim)) {
         let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         match keyword {
             "o" | "g" => {
@@ -59,6 +59,13 @@ fn check_counts(text: &str, builder: &Builder) -> Result<()> {
                 tally.parts(1, &[name])?;
             }
             "usemtl" => tally.parts(1, &[name])?,
+            "v" | "vt" | "vn"
+                if rest.chars().take_while(|&letter| letter != '#').any(|letter| letter == ',') =>
+            {
+                return Err(
+                    bad_mesh("a number has a decimal comma; export it with points").on_line(Some(number))
+                );
+            }
             "vt" => uvs += 1,
             "vn" => normals += 1,
             "f" if !rest.split_whitespace().all(|corner| is_in_reach(corner, [uvs, normals])) => {

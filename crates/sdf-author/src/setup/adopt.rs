@@ -32,8 +32,10 @@ impl SetupFolder<'_> {
         refuse_blocked(&outcome.drift, &[Code::UnsavedChanges])?;
         let is_ambiguous = |effect| matches!(effect, Effect::Blocks(Code::OutputMissing | Code::NotOwned));
         if let Some(drift) = outcome.drift.iter().find(|drift| is_ambiguous(drift.effect)) {
-            let message =
-                format!("{}; put the file back, or correct `outputs` in the manifest", drift.explanation);
+            let message = format!(
+                "{}; put the file back, or correct `outputs` in the manifest. If it was never baked, remove the manifest and run `sdf bake`",
+                drift.explanation
+            );
             return Err(Error::new(Code::AdoptAmbiguous, message).in_file(drift.asset.display()));
         }
         if opened.manifest.fingerprints.is_some() {

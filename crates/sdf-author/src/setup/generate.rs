@@ -23,7 +23,7 @@ impl SetupFolder<'_> {
                 Some("; use `sdf regenerate` to rebuild it, or `sdf modify` to change its choices")
             };
             let Some(advice) = advice else { return Ok(access.outcome(Action::Current)) };
-            return Err(Error::new(Code::SetupExists, format!("it holds a setup already{advice}"))
+            return Err(Error::new(Code::WouldOverwrite, format!("it holds a setup already{advice}"))
                 .in_file(self.path.display()));
         }
         for name in Role::ALL.map(Role::usual_path) {
@@ -31,7 +31,7 @@ impl SetupFolder<'_> {
                 let message = format!(
                     "it holds a {name} already, and no {MANIFEST} to `sdf regenerate` from; move that away, or bake into another folder"
                 );
-                return Err(Error::new(Code::SetupExists, message).in_file(self.path.display()));
+                return Err(Error::new(Code::WouldOverwrite, message).in_file(self.path.display()));
             }
         }
         let mut manifest = self.new_manifest(changes)?;

@@ -13,6 +13,7 @@ use sdf_core::Result;
 pub use choices::{ChoiceArguments, LENGTHS};
 
 use crate::batch::{Batch, Job};
+use crate::outputs::Output;
 use crate::setups::entry_of;
 use crate::{console, picture};
 
@@ -47,7 +48,7 @@ pub fn bake(arguments: &Arguments) -> Result<ExitCode> {
     changes.check(&Disk)?;
     let png = arguments.png.as_ref().filter(|_| !dry_run);
     // Tried first, so that a path that cannot be written costs no bake.
-    png.map_or(Ok(()), |path| Staged::default().add(path, &[]))?;
+    png.map_or(Ok(()), |path| Output::Picture.stage(&mut Staged::default(), path, &[]))?;
 
     let jobs =
         find_meshes(meshes, out, &Disk).into_iter().map(|(mesh, folder)| Job { source: Some(mesh), folder });
@@ -74,7 +75,7 @@ pub fn bake(arguments: &Arguments) -> Result<ExitCode> {
         }
         Some(path) => {
             let mut staged = Staged::default();
-            staged.add(path, &picture::stacked(&rows))?;
+            Output::Picture.stage(&mut staged, path, &picture::stacked(&rows))?;
             staged.commit()?;
         }
         None => {}

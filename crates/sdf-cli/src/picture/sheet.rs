@@ -1,13 +1,12 @@
 //! Lays frames out in a grid, with captions.
 
 use std::convert::Infallible;
-use std::io::Cursor;
 
 use embedded_graphics::mono_font::{MonoTextStyle, iso_8859_1::FONT_9X15};
 use embedded_graphics::pixelcolor::BinaryColor;
 use embedded_graphics::prelude::*;
 use embedded_graphics::text::{Baseline, Text};
-use image::{ImageFormat, Rgb, RgbImage};
+use image::{Rgb, RgbImage};
 
 const GAP: u32 = 4;
 const CAPTION_HEIGHT: u32 = 24;
@@ -37,10 +36,16 @@ pub(super) fn grid(frames: &[(RgbImage, String)], columns: u32) -> RgbImage {
     page.0
 }
 
+/// It names SDF as its maker, which is what lets a later picture replace it.
 pub(super) fn png(image: &RgbImage) -> Vec<u8> {
-    let mut bytes = Cursor::new(Vec::new());
-    image.write_to(&mut bytes, ImageFormat::Png).expect("memory can always be written");
-    bytes.into_inner()
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
+    encoder.set_color(png::ColorType::Rgb);
+    let marked = encoder.add_text_chunk("Software".into(), "SDF".into());
+    marked
+        .and_then(|()| encoder.write_header()?.write_image_data(image))
+        .expect("memory can always be written");
+    bytes
 }
 
 struct Page(RgbImage);

@@ -68,3 +68,34 @@ fn a_bad_profile_is_named() {
         &["p.json", "debris_lifetime"],
     );
 }
+
+#[test]
+fn an_output_replaces_its_own_kind_and_no_other_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    let status = |arguments: &[&str]| sdf(folder.path(), arguments).status.code();
+    std::fs::copy(fixture("meshes/pane.glb"), at("mesh.glb")).unwrap();
+    std::fs::write(at("scene.json"), r#"{"ticks": 1, "level": [{"mesh": "mesh.glb"}]}"#).unwrap();
+    image::RgbImage::new(2, 2).save(at("texture.png")).unwrap();
+    let bake = |out, png| status(&["bake", "mesh.glb", "--out", out, "--preset", "glass", "--png", png]);
+    assert_eq!([bake("a", "own.png"), bake("b", "own.png")], [Some(0); 2]);
+
+    for name in ["mesh.glb", "scene.json", "texture.png", "a/fragments.glb", "a/asset.sdf"] {
+        let before = std::fs::read(at(name)).unwrap();
+        for flag in ["--gltf", "--png", "--record"] {
+            assert_eq!(status(&["run", "scene.json", flag, name]), Some(1), "{flag} {name}");
+        }
+        assert_eq!(bake("c", name), Some(1), "{name}");
+        assert!(std::fs::read(at(name)).unwrap() == before && !at("c").exists(), "{name}");
+    }
+    let run = ["run", "scene.json", "--gltf", "own.glb", "--png", "own.png", "--record", "own.bin"];
+    assert_eq!([status(&run), status(&run)], [Some(0); 2]);
+}
+
+#[test]
+fn a_misleading_file_is_refused_with_its_cause() {
+    let bake = |name| ["bake", name, "--out", "out", "--preset", "ceramic"];
+    refused(&[("a.glb", b"version https://git-lfs.github.com/spec/v1\n")], &bake("a.glb"), &["git lfs pull"]);
+    refused(&[("a.obj", b"v 0 0 0 # a, b\nv 1,5 0 0\n")], &bake("a.obj"), &["a.obj:2:", "decimal comma"]);
+    refused(&[("s.json", br#"{"level": [{"mesh": "new\thing.obj"}]}"#)], &["run", "s.json"], &["backslash"]);
+}

@@ -13,9 +13,10 @@ const MANIFEST: &str = "cuit/vase/manifest.json";
 const PROFILE: &str = "cuit/vase/profile.json";
 
 /// Each writes the same document in another way.
-const WAYS: [fn(&Value) -> Vec<u8>; 3] = [
+const WAYS: [fn(&Value) -> Vec<u8>; 4] = [
     |json| format!("\u{FEFF}// Mine\n{json:#}").replace("\n}", ",\n}").replace('\n', "\r\n").into_bytes(),
     |json| format!("\u{FEFF}{json} /* é */").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+    |json| format!("// Mine\n{json:#}").replace('\n', "\r").into_bytes(),
     |json| format!("{:#}", retyped(json, "")).into_bytes(),
 ];
 

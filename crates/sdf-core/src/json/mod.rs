@@ -14,6 +14,7 @@ use serde_json::{Map, Value};
 
 pub use lines::locate;
 pub use names::{nearest, same_name};
+pub use saved::utf8;
 pub use text::parse;
 
 use crate::{Code, Error, Result};

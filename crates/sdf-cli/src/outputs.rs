@@ -1,0 +1,44 @@
+//! The files that flags ask for. Each replaces only its own kind, so that a slip in a name costs no mesh or texture.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use sdf_author::Staged;
+use sdf_core::{Code, Error, Result};
+
+/// Each kind's mark is within this many bytes of its start.
+const HEAD: u64 = 96;
+
+#[derive(Clone, Copy)]
+pub enum Output {
+    Picture,
+    Animation,
+    Recording,
+}
+
+impl Output {
+    /// Refuses a path at which there is some other file.
+    pub fn check(self, path: &Path) -> Result<()> {
+        let (mark, noun): (&[u8], _) = match self {
+            Self::Picture => (b"tEXtSoftware\0SDF", "a picture that SDF drew"),
+            // A setup's GLBs have a seal before the brace.
+            Self::Animation => (br#""generator":"SDF"}"#, "an animation that SDF wrote"),
+            Self::Recording => (b"SDF_RECD", "a recording"),
+        };
+        if !path.is_file() {
+            return Ok(());
+        }
+        let mut head = Vec::new();
+        let is_read = File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head)).is_ok();
+        if is_read && (head.is_empty() || head.windows(mark.len()).any(|bytes| bytes == mark)) {
+            return Ok(());
+        }
+        let message = format!("it is not {noun}, so it is not replaced; choose another name, or remove it");
+        Err(Error::new(Code::WouldOverwrite, message).in_file(path.display()))
+    }
+
+    pub fn stage(self, staged: &mut Staged, path: &Path, bytes: &[u8]) -> Result<()> {
+        self.check(path).and_then(|()| staged.add(path, bytes))
+    }
+}
