@@ -192,7 +192,7 @@ impl GlbWriter {
     }
 
     /// `extras` goes into the file's `asset`, which comes first.
-    pub(crate) fn finish_with_extras(self, extras: Option<Value>) -> Vec<u8> {
+    pub fn finish_with_extras(self, extras: Option<Value>) -> Vec<u8> {
         let mut root =
             json!({ "asset": { "version": "2.0", "generator": "SDF" }, "scene": 0, "scenes": [{}] });
         if let Some(extras) = extras {

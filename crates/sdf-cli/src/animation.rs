@@ -26,7 +26,8 @@ pub fn glb(film: &Film) -> Vec<u8> {
             writer.add_node(&name, mesh, track.scale, &keyframes(film, track));
         }
     }
-    writer.finish()
+    // The mark that lets a later run replace it.
+    writer.finish_with_extras(Some(serde_json::json!({ "run": true })))
 }
 
 fn keyframes(film: &Film, track: &Track) -> Vec<Keyframe> {

@@ -22,8 +22,7 @@ impl Output {
     pub fn check(self, path: &Path) -> Result<()> {
         let (mark, noun): (&[u8], _) = match self {
             Self::Picture => (b"tEXtSoftware\0SDF", "a picture that SDF drew"),
-            // A setup's GLBs have a seal before the brace.
-            Self::Animation => (br#""generator":"SDF"}"#, "an animation that SDF wrote"),
+            Self::Animation => (br#""generator":"SDF","extras":{"run""#, "an animation that SDF wrote"),
             Self::Recording => (b"SDF_RECD", "a recording"),
         };
         if !path.is_file() {

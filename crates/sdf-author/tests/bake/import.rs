@@ -182,7 +182,7 @@ fn untidy_text_and_names_read_as_clean_ones_do() {
     let stl = String::from_utf8(text_stl()).unwrap().replace("\r\n", "\n");
     let clean = read_only(&[("a.stl", stl.as_bytes())]).unwrap();
     assert_eq!(read_only(&[("A.STL", &untidy(&stl.to_uppercase()))]).unwrap().mesh(), clean.mesh());
-    for (name, text) in [("a.stl", stl.as_str()), ("a.obj", L_PRISM)] {
+    for (name, text) in [("a.stl", stl.as_str()), ("a.obj", &L_PRISM.replace("mtllib", "#"))] {
         let wide = Vec::from_iter(format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes));
         let [wide, narrow] = [&wide, text.as_bytes()].map(|bytes| read_only(&[(name, bytes)]).unwrap());
         assert_eq!(wide.mesh(), narrow.mesh());
