@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use parry3d::shape::{SharedShape, TriMeshFlags};
+use parry3d::shape::SharedShape;
 use sdf_core::{Bounds, Pose, Rotation, Vec3};
 use sdf_fracture::Hull;
 
@@ -64,10 +64,8 @@ impl Shape {
         };
         let triangles =
             triangles.iter().filter(|triangle| has_area(triangle) == Some(true)).copied().collect();
-        let flags = TriMeshFlags::MERGE_DUPLICATE_VERTICES;
-        SharedShape::trimesh_with_flags(points.iter().map(to_vector).collect(), triangles, flags)
-            .ok()
-            .map(Self::from)
+        // Asked to merge vertices, Parry also makes normals that nothing uses, at several times the cost.
+        SharedShape::trimesh(points.iter().map(to_vector).collect(), triangles).ok().map(Self::from)
     }
 
     /// Several convex shapes as one, each at an offset and with a part number. `None` if there are none.
