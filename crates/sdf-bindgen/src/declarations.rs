@@ -199,7 +199,7 @@ fn properties(input: ParseStream) -> syn::Result<(Ident, Vec<Attribute>, Body)> 
         let mut range = [matches!(kind, Kind::Number(_)).then_some(0.0), None];
         if table.peek2(Token![in]) {
             let _ = (table.parse::<Token![,]>()?, table.parse::<Token![in]>()?);
-            let ends = table.parse::<syn::ExprRange>()?;
+            let Expr::Range(ends) = table.parse()? else { return Err(table.error("expected a range")) };
             range = [ends.start, ends.end].map(|end| end.as_deref().and_then(number));
         }
         while !table.peek(Token![;]) {
