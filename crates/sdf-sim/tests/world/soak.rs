@@ -146,7 +146,8 @@ fn memory_is_flat_while_pieces_go_and_come_in_one_tick_and_what_lies_there_stays
         allocation_counter::measure(|| (0..count).for_each(cycle)).bytes_current
     };
     cycles(1000);
-    let grown = cycles(5000);
+    // If dead pairs were kept, this would be over a million.
+    let grown = cycles(15_000);
     assert!(grown < 300_000, "{grown} bytes");
     assert_eq!(room.pieces_of(B).filter(|piece| piece.pose.translation.y > 0.0).count(), 8);
 }
