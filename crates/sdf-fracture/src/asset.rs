@@ -57,7 +57,7 @@ pub struct Bond {
 }
 
 impl Bond {
-    fn is_sound(&self, pieces: usize) -> bool {
+    fn is_valid(&self, pieces: usize) -> bool {
         let placed = check::vector("", &self.centre).is_ok() && (self.normal.norm() - 1.0).abs() < 1.0e-3;
         // One without an area has no middle, and bears nothing.
         self.pieces[0] < self.pieces[1]
@@ -200,30 +200,30 @@ impl AssetData {
             return Err(Error::new(Code::Asset, message));
         }
         self.intact.check(self.materials.len()).map_err(|error| error.at("intact"))?;
-        if !self.mass.is_sound() {
+        if !self.mass.is_valid() {
             return unsound("mass");
         }
-        if matches!(&self.collision, Collision::Hulls(hulls) if !hulls.iter().all(Hull::is_sound)) {
+        if matches!(&self.collision, Collision::Hulls(hulls) if !hulls.iter().all(Hull::is_valid)) {
             return unsound("hull");
         }
         let mut next_child = self.pieces.len() as u32;
         for (index, piece) in self.all_pieces().enumerate() {
             piece.mesh.check(self.materials.len()).map_err(|error| error.at(format!("pieces[{index}]")))?;
-            let collides = !piece.hulls.is_empty() && piece.hulls.iter().all(Hull::is_sound);
+            let collides = !piece.hulls.is_empty() && piece.hulls.iter().all(Hull::is_valid);
             // Each second-level piece has one parent, on the first level.
             let Range { start, end } = piece.children;
             let owns_children = start >= end
                 || (start == next_child && index < self.pieces.len() && self.piece(end - 1).is_some());
             next_child += end.saturating_sub(start) * u32::from(owns_children);
-            if !collides || !owns_children || !piece.mass.is_sound() || piece.mass.kg() <= 0.0 {
+            if !collides || !owns_children || !piece.mass.is_valid() || piece.mass.kg() <= 0.0 {
                 return unsound(&format!("piece, number {index}"));
             }
         }
-        if !self.bonds.iter().all(|bond| bond.is_sound(count)) {
+        if !self.bonds.iter().all(|bond| bond.is_valid(count)) {
             return unsound("bond");
         }
         if self.panes.len() > self.pieces.len()
-            || !self.panes.iter().all(|pane| pane.is_sound(self.materials.len()))
+            || !self.panes.iter().all(|pane| pane.is_valid(self.materials.len()))
         {
             return unsound("pane");
         }

@@ -110,7 +110,7 @@ impl Hull {
                 used.iter().filter(|&&corner| corner != needless).map(|&corner| points[corner as usize]);
             return Self::around(&Vec::from_iter(rest), max_corners);
         }
-        hull.is_sound().then_some(hull)
+        hull.is_valid().then_some(hull)
     }
 
     /// The corners, in metres.
@@ -160,7 +160,7 @@ impl Hull {
 
     /// Whether a physics engine can take it: in range, closed like a ball, with a volume and no point-like face.
     #[doc(hidden)]
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let count = self.points.len();
         let in_range = (4..=MAX_CORNERS).contains(&count)
             && self.triangles.len() == 2 * count - 4

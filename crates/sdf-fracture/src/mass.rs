@@ -110,7 +110,7 @@ impl Mass {
         order.map(|axis| axes.column(axis).into_owned())
     }
 
-    pub(crate) fn is_sound(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         let farthest = f64::from(MAX_COORDINATE);
         (0.0..1.0e24).contains(&self.kg)
             && self.centre.iter().all(|coordinate| coordinate.abs() <= farthest)

@@ -60,8 +60,8 @@ pub enum Motion {
     /// Nothing.
     #[default]
     Fixed,
-    /// [`Space::drive`](crate::Space::drive). It pushes dynamic bodies and is never pushed.
-    Driven,
+    /// [`Space::move_kinematic`](crate::Space::move_kinematic). It pushes dynamic bodies and is never pushed.
+    Kinematic,
     /// The solver.
     Dynamic(BodyMass),
 }
@@ -106,15 +106,15 @@ impl BodyState {
 
 /// Which other debris a body collides with, in a space of [`Role::Debris`](crate::Role::Debris).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Company {
+pub enum CollisionFilter {
     /// It is not debris, and collides with all.
-    Scenery,
+    NotDebris,
     /// All but what is alone.
-    Crowd,
+    AllDebris,
     /// The same, less those of its own brood.
-    Brood(u32),
+    Group(u32),
     /// None.
-    Alone,
+    NoDebris,
 }
 
 /// Everything needed to add a body.
@@ -135,7 +135,7 @@ pub struct BodySpec<'a> {
     /// Whether [`Space::let_pass`](crate::Space::let_pass) works on it, which makes its contacts dearer.
     pub passable: bool,
     /// Which debris it collides with.
-    pub company: Company,
+    pub filter: CollisionFilter,
 }
 
 impl<'a> BodySpec<'a> {
@@ -149,7 +149,7 @@ impl<'a> BodySpec<'a> {
             layers: Layers::default(),
             rest_speed: None,
             passable: false,
-            company: Company::Scenery,
+            filter: CollisionFilter::NotDebris,
         }
     }
 

@@ -48,7 +48,7 @@ impl Fall {
     }
 
     /// Whether it is finite, for one that was read from bytes.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         self.apex.is_finite()
     }
 

@@ -24,11 +24,11 @@ mod support;
 mod tile;
 mod workers;
 
-pub use body::{BodyMass, BodySpec, BodyState, Company, Handle, Motion, Surface};
+pub use body::{BodyMass, BodySpec, BodyState, CollisionFilter, Handle, Motion, Surface};
 pub use collision::{dop26, spans_enough};
 pub use landing::{Fall, Landing};
-pub use packing::{Packed, Solid};
-pub use queries::{Contact, Meeting};
+pub use packing::{Packed, Omitted};
+pub use queries::{Contact, CastHit};
 pub use shape::Shape;
 pub use space::{Role, Space};
 pub use workers::Workers;

@@ -26,10 +26,10 @@ use crate::{BodyState, Handle, Motion, Role, Shape, Space, tile};
 pub struct Packed(Vec<u8>);
 
 /// What a packed space has left out about one thing in it.
-pub struct Solid<'a, T> {
+pub struct Omitted<'a, T> {
     /// Its tag.
     pub tag: T,
-    /// Its body, or the tiles that [`Space::add_scenery`] made.
+    /// Its body, or the tiles that [`Space::add_static`] made.
     pub handles: &'a [Handle],
     /// Its shape.
     pub shape: Shape,
@@ -77,21 +77,21 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Fills an empty space that was made as the packed one was. `None` unless `solids` are all that it held.
     ///
     /// Our own records are checked, and so are their links to Rapier's bodies. The rest of Rapier's memory is trusted,
-    /// except by a space of [`Role::Puppets`], which does not read it.
+    /// except by a space of [`Role::Replica`], which does not read it.
     pub fn unpack<'a>(
         mut self,
         packed: &Packed,
-        solids: impl IntoIterator<Item = Solid<'a, T>>,
+        solids: impl IntoIterator<Item = Omitted<'a, T>>,
     ) -> Option<Self> {
         let ((mut facts, free), memory) = postcard::take_from_bytes::<Records>(&packed.0).ok()?;
         let mut records = vec![None; facts.len()];
-        for Solid { tag, handles, shape, state, scenery } in solids {
+        for Omitted { tag, handles, shape, state, scenery } in solids {
             let parts = if scenery { tile::tiles(&shape) } else { vec![(Vec3::zeros(), shape)] };
             (parts.len() == handles.len()).then_some(())?;
             for (handle, (offset, shape)) in handles.iter().zip(parts) {
-                let mut facts = facts.get_mut(handle.0 as usize)?.take().filter(Facts::is_sound)?;
+                let mut facts = facts.get_mut(handle.0 as usize)?.take().filter(Facts::is_valid)?;
                 (!scenery || matches!(facts.motion, Motion::Fixed)).then_some(())?;
-                if self.role == Role::Puppets && matches!(facts.place, Place::Stage(_)) {
+                if self.role == Role::Replica && matches!(facts.place, Place::Stage(_)) {
                     let state = if scenery { BodyState::at(state.pose * Pose::from(offset)) } else { state };
                     facts.place = Place::Shelf(state, shape.bounds(&state.pose));
                 }
@@ -99,7 +99,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             }
         }
         self.shelf = Shelf::new(Slots::of(records, free)?);
-        if self.role != Role::Puppets {
+        if self.role != Role::Replica {
             self.recall(memory)?;
         }
         Some(self)
@@ -129,7 +129,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
                 (Some(_), Motion::Fixed) => false,
                 (Some(body), _) => to.bodies.get(body)?.colliders() == [*own],
             };
-            (linked && BodyState::at(from_pose(collider.position())).is_sound()).then_some(())?;
+            (linked && BodyState::at(from_pose(collider.position())).is_valid()).then_some(())?;
             collider.set_shape(shape.shared.clone());
             if !new.contains(&own.into_raw_parts()) {
                 *collider = unflagged(collider);

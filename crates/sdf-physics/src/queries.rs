@@ -30,7 +30,7 @@ pub struct Contact<T> {
 
 /// Where a ray or a moving shape meets a body.
 #[derive(Clone, Copy, Debug)]
-pub struct Meeting {
+pub struct CastHit {
     /// The body.
     pub handle: Handle,
     /// Its part, if it has several.
@@ -132,7 +132,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         direction: &Vec3,
         reach: f32,
         accept: impl Fn(Handle) -> bool,
-    ) -> Option<Meeting> {
+    ) -> Option<CastHit> {
         let ray = Ray::new(to_vector(origin), to_vector(direction));
         let passes = |_, collider: &Collider| accept(Handle::of(collider));
         let queries = self.stage.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&passes));
@@ -141,7 +141,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let hits = staged.into_iter().chain(self.shelf.cast_ray(&ray, reach, &accept));
         let (handle, hit) = hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))?;
         let distance = hit.time_of_impact;
-        Some(Meeting {
+        Some(CastHit {
             handle,
             part: self.shape(handle).part(hit.subshape),
             distance,
@@ -160,7 +160,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         travel: &Vec3,
         skin: f32,
         accept: impl Fn(Handle) -> bool,
-    ) -> Vec<Meeting> {
+    ) -> Vec<CastHit> {
         let mut met = Vec::new();
         self.for_each_near(&shape.bounds(pose).swept(*travel).grown(skin), |handle| {
             met.extend(accept(handle).then(|| self.meeting(handle, shape, pose, travel, skin)).flatten());
@@ -178,9 +178,9 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         pose: &Pose,
         travel: &Vec3,
         skin: f32,
-    ) -> Option<Meeting> {
+    ) -> Option<CastHit> {
         let ((at, body), start) = (self.solid(handle), to_pose(pose));
-        let meeting = |child, distance, point, normal| Meeting {
+        let meeting = |child, distance, point, normal| CastHit {
             handle,
             part: self.shape(handle).part(child),
             distance,

@@ -23,7 +23,7 @@ fn is_amount(amount: f32) -> bool {
 
 impl BodyState {
     /// Whether it is finite, within reach, and turned by a true rotation.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         is_near(&self.pose.translation.vector)
             && is_unit(self.pose.rotation.coords.norm_squared())
             && self.velocity.iter().chain(&self.spin).all(|part| part.is_finite())
@@ -32,7 +32,7 @@ impl BodyState {
 
 impl Motion {
     /// Whether the solver could use its mass.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let Self::Dynamic(mass) = self else { return true };
         let inverses = mass.0.inv_principal_inertia.to_array().into_iter().chain([mass.0.inv_mass]);
         inverses.into_iter().all(|inverse| inverse > 0.0 && inverse.is_finite())
@@ -42,16 +42,16 @@ impl Motion {
 }
 
 impl Facts {
-    pub(crate) fn is_sound(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         let Surface { friction, restitution, linear_damping, angular_damping } = self.surface;
         let placed = match &self.place {
             Place::Shelf(state, bounds) => {
-                state.is_sound() && is_near(&bounds.min) && is_near(&bounds.max) && bounds.min <= bounds.max
+                state.is_valid() && is_near(&bounds.min) && is_near(&bounds.max) && bounds.min <= bounds.max
             }
             Place::Stage(_) => true,
         };
         placed
-            && self.motion.is_sound()
+            && self.motion.is_valid()
             && [friction, restitution, linear_damping, angular_damping]
                 .into_iter()
                 .chain(self.rest_speed)

@@ -11,7 +11,7 @@ use crate::shelf::{Facts, Place, Record, Shelf};
 use crate::slots::Slots;
 use crate::stage::Stage;
 use crate::staging::{Clutter, TOUCH};
-use crate::{BodySpec, BodyState, Company, Handle, Motion, Shape, Surface, Workers, tile};
+use crate::{BodySpec, BodyState, CollisionFilter, Handle, Motion, Shape, Surface, Workers, tile};
 
 /// What a space is for, which decides how its solver is tuned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +21,7 @@ pub enum Role {
     /// Many small bodies that only have to look right. All stay on the stage.
     Debris,
     /// Nothing simulates: bodies are put where another space says, by [`Space::place`].
-    Puppets,
+    Replica,
 }
 
 /// A physics world whose bodies carry tags of type `T`.
@@ -39,7 +39,7 @@ pub struct Space<T> {
     pub(crate) edited: bool,
     /// Bodies added or edited since the last step, which Rapier may not count as awake yet.
     pub(crate) roused: Vec<ColliderHandle>,
-    stirred: Vec<Handle>,
+    moved: Vec<Handle>,
 }
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
@@ -53,7 +53,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             passing: BTreeSet::new(),
             edited: false,
             roused: Vec::new(),
-            stirred: Vec::new(),
+            moved: Vec::new(),
         }
     }
 
@@ -83,7 +83,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     }
 
     /// Adds a fixed shape of any size, in tiles if it is large.
-    pub fn add_scenery(
+    pub fn add_static(
         &mut self,
         tag: T,
         shape: &Shape,
@@ -112,7 +112,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     }
 
     /// Moves a driven body to `pose` during the next step.
-    pub fn drive(&mut self, handle: Handle, pose: &Pose) {
+    pub fn move_kinematic(&mut self, handle: Handle, pose: &Pose) {
         let state = self.state(handle);
         // Hosts often send a pose every tick, whether it has changed or not.
         if state.asleep && state.pose == *pose {
@@ -149,7 +149,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// `None` if nothing here moves the body.
     fn rouse(&mut self, handle: Handle) -> Option<rapier3d::prelude::RigidBodyHandle> {
-        if self.role == Role::Puppets || self.is_fixed(handle) {
+        if self.role == Role::Replica || self.is_fixed(handle) {
             return None;
         }
         let collider = self.stage_awake(handle);
@@ -159,9 +159,9 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     }
 
     /// Changes which debris a body collides with.
-    pub fn set_company(&mut self, handle: Handle, company: Company) {
+    pub fn set_filter(&mut self, handle: Handle, filter: CollisionFilter) {
         if let Some(collider) = self.staged(handle) {
-            self.stage_mut().rapier.colliders[collider].set_collision_groups(company.groups());
+            self.stage_mut().rapier.colliders[collider].set_collision_groups(filter.groups());
             self.edited = true;
         }
     }
@@ -183,14 +183,14 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         !self.edited && self.stage.rapier.islands.num_active_bodies() == 0
     }
 
-    /// Whether a step would change nothing at all, not even [`Space::stirred`].
+    /// Whether a step would change nothing at all, not even [`Space::moved`].
     pub fn is_at_rest(&self) -> bool {
-        self.is_idle() && self.stirred.is_empty() && !self.is_cluttered()
+        self.is_idle() && self.moved.is_empty() && !self.is_cluttered()
     }
 
     /// Advances one step, unless it is idle.
     pub fn step(&mut self, workers: &Workers) {
-        self.stirred.clear();
+        self.moved.clear();
         self.tidy();
         if self.is_idle() {
             return;
@@ -201,7 +201,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         }
         self.edited = false;
         self.roused.clear();
-        let Self { stage, shelf, passing, stirred, clutter, .. } = self;
+        let Self { stage, shelf, passing, moved, clutter, .. } = self;
         let stage = Arc::make_mut(stage);
         let awake_before = Vec::from_iter(stage.awake());
         workers.step(&mut stage.rapier, &Passing { records: &shelf.records, pairs: passing });
@@ -214,15 +214,15 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         clutter.steps = clutter.steps.saturating_add(1);
         let broken =
             stage.rapier.quarantine().bodies().iter().map(|&body| stage.rapier.bodies[body].colliders()[0]);
-        stirred
+        moved
             .extend(stage.awake().chain(dozed).chain(broken).filter_map(|collider| stage.handle(collider)));
-        stirred.sort_by_cached_key(|handle| shelf.records.get(handle.0).map(|record| record.tag));
-        stirred.dedup();
+        moved.sort_by_cached_key(|handle| shelf.records.get(handle.0).map(|record| record.tag));
+        moved.dedup();
     }
 
     /// The bodies that the last step moved or put to sleep, in the order of their tags.
-    pub fn stirred(&self) -> &[Handle] {
-        &self.stirred
+    pub fn moved(&self) -> &[Handle] {
+        &self.moved
     }
 
     /// The bodies that the next step moves, unless it wakes more, by slot.
@@ -243,7 +243,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Gives a puppet its pose and motion. Queries see it at once.
     pub fn place(&mut self, handle: Handle, state: BodyState) {
-        if self.role == Role::Puppets && !self.is_fixed(handle) {
+        if self.role == Role::Replica && !self.is_fixed(handle) {
             self.shelf.put(handle, Place::Shelf(state, self.shape(handle).bounds(&state.pose)));
         }
     }

@@ -9,7 +9,7 @@ use sdf_core::{Layers, Pose, Vec3};
 
 use crate::convert::{from_pose, from_vector, to_pose, to_vector};
 use crate::dispatcher::Dispatcher;
-use crate::{BodySpec, BodyState, Company, Handle, Motion, Role};
+use crate::{BodySpec, BodyState, CollisionFilter, Handle, Motion, Role};
 
 /// How deep a sweep lets a body sink, in metres. At Rapier's 5 mm, pots pass through 2 cm floors.
 const ALLOWED_ERROR: f32 = 0.0005;
@@ -52,7 +52,7 @@ impl Stage {
         solver.normalized_max_corrective_velocity = SEPARATION_SPEED;
         solver.normalized_allowed_linear_error = ALLOWED_ERROR;
         match role {
-            Role::Gameplay | Role::Puppets => {
+            Role::Gameplay | Role::Replica => {
                 // A recycled contact reports the gap of an earlier tick.
                 solver.contact_recycling = false;
                 // Clustered contacts flicker, and keep bodies of many hulls from ever resting.
@@ -80,7 +80,7 @@ impl Stage {
             .solver_groups(layer_groups(spec.layers))
             // Only these groups spare the work of finding contacts, which debris needs most among itself.
             .collision_groups(if self.role == Role::Debris {
-                spec.company.groups()
+                spec.filter.groups()
             } else {
                 layer_groups(spec.layers)
             })
@@ -119,7 +119,7 @@ impl Stage {
     fn rigid_body(&self, spec: &BodySpec) -> Option<RigidBody> {
         let body = match spec.motion {
             Motion::Fixed => return None,
-            Motion::Driven => RigidBodyBuilder::kinematic_position_based(),
+            Motion::Kinematic => RigidBodyBuilder::kinematic_position_based(),
             Motion::Dynamic(_) => RigidBodyBuilder::dynamic()
                 .linvel(to_vector(&spec.state.velocity))
                 .angvel(to_vector(&spec.state.spin))
@@ -242,14 +242,14 @@ fn layer_groups(layers: Layers) -> InteractionGroups {
     InteractionGroups::new(on, with, InteractionTestMode::And)
 }
 
-impl Company {
+impl CollisionFilter {
     /// Group 1 is scenery and group 2 the crowd; broods take turns with the other 30.
     pub(crate) fn groups(self) -> InteractionGroups {
         let (own, with) = match self {
-            Self::Scenery => (1, !0),
-            Self::Crowd => (2, !0),
-            Self::Alone => (2, 1),
-            Self::Brood(brood) => (4 << (brood % 30), !(4 << (brood % 30))),
+            Self::NotDebris => (1, !0),
+            Self::AllDebris => (2, !0),
+            Self::NoDebris => (2, 1),
+            Self::Group(brood) => (4 << (brood % 30), !(4 << (brood % 30))),
         };
         layer_groups(Layers { on: own, collides_with: with })
     }

@@ -207,7 +207,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             self.edited = true;
             match target {
                 _ if asleep => self.stage_mut().doze(collider),
-                Some(target) => self.drive(handle, &target),
+                Some(target) => self.move_kinematic(handle, &target),
                 None => self.roused.push(collider),
             }
         }

@@ -1,7 +1,7 @@
 //! Finds what a probe touches.
 
 use sdf_core::{Error, MAX_COORDINATE, Pose, PropId, Result, Vec3, check};
-use sdf_physics::{BodySpec, BodyState, Handle, Meeting, Motion, Role, Shape, Space, Surface};
+use sdf_physics::{BodySpec, BodyState, Handle, CastHit, Motion, Role, Shape, Space, Surface};
 
 use crate::vectors::{blend, unit};
 use crate::{Blast, Object, Probe, Reach, Touch};
@@ -71,8 +71,8 @@ impl Reach {
     }
 }
 
-fn touch(space: &Space<Object>, met: Meeting, direction: Vec3) -> Touch {
-    let Meeting { handle, part, distance, point, normal } = met;
+fn touch(space: &Space<Object>, met: CastHit, direction: Vec3) -> Touch {
+    let CastHit { handle, part, distance, point, normal } = met;
     Touch { object: space.tag(handle), part, point, normal, direction, distance, strength: 1.0 }
 }
 
@@ -114,7 +114,7 @@ fn sweep(
             let on_shape = middle.inverse_transform_point(&met.point.into());
             let moved = after * on_shape - before * on_shape;
             let distance = met.distance + step * (travel.norm() + angle * arm / steps);
-            touches.push(touch(space, Meeting { distance, ..met }, unit(moved)));
+            touches.push(touch(space, CastHit { distance, ..met }, unit(moved)));
         }
     }
     touches

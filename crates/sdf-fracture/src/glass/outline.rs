@@ -92,7 +92,7 @@ impl Outline {
     }
 
     /// Whether it is safe to cut, for one that was read from bytes.
-    pub fn is_sound(&self) -> bool {
+    pub fn is_valid(&self) -> bool {
         let in_range =
             self.corners().all(|at| at.iter().all(|part| part.abs() <= sdf_core::MAX_COORDINATE.into()));
         in_range

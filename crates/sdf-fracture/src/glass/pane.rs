@@ -123,7 +123,7 @@ impl Pane {
         mesh
     }
 
-    pub(crate) fn is_sound(&self, slot_count: usize) -> bool {
+    pub(crate) fn is_valid(&self, slot_count: usize) -> bool {
         let [across, up] = self.axes;
         self.faces.iter().flat_map(|face| face.uvs.iter().flatten()).all(|number| number.abs() < 1.0e12)
             && self.origin.iter().all(|coordinate| coordinate.abs() <= MAX_COORDINATE.into())
@@ -135,7 +135,7 @@ impl Pane {
             && [self.faces[0].slot, self.faces[1].slot, self.edge_slot]
                 .iter()
                 .all(|&slot| (slot as usize) < slot_count)
-            && self.outline.is_sound()
+            && self.outline.is_valid()
             && super::glazing::fault_in(&self.outline).is_none()
     }
 }

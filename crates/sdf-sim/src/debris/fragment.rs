@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use sdf_core::{Bounds, Hit, Layers, Pose, Profile, Vec3};
-use sdf_physics::{BodyState, Company, Handle, Shape, Surface};
+use sdf_physics::{BodyState, CollisionFilter, Handle, Shape, Surface};
 use serde::Serialize;
 
 use super::{budgets, rollback};
@@ -89,8 +89,8 @@ impl Fragment {
         if self.alone { &self.form().wrapped } else { &self.form().tumbling }
     }
 
-    pub(super) fn company(&self) -> Company {
-        if self.alone { Company::Alone } else { Company::Crowd }
+    pub(super) fn filter(&self) -> CollisionFilter {
+        if self.alone { CollisionFilter::NoDebris } else { CollisionFilter::AllDebris }
     }
 
     pub(super) fn children(&self) -> Range<u32> {

@@ -16,11 +16,11 @@ const MAX_IMPACTS: u32 = 32;
 impl Debris {
     /// Call it after the solver's step, while the pieces still hold their state from before it.
     pub(super) fn report_impacts(&mut self, gameplay: &Gameplay, effects: &mut Effects, outbox: &mut Outbox) {
-        let stirred = self.space.stirred().iter().filter_map(|&handle| match self.space.tag(handle) {
+        let moved = self.space.moved().iter().filter_map(|&handle| match self.space.tag(handle) {
             Object::Piece(id) => Some((id, self.impact(&self.pieces[&id])?)),
             _ => None,
         });
-        let mut impacts: Vec<(PieceId, Hit)> = stirred.collect();
+        let mut impacts: Vec<(PieceId, Hit)> = moved.collect();
         // A cooldown lets one through, and that should be the hardest.
         impacts.sort_by(|a, b| b.1.speed.unwrap_or(0.0).total_cmp(&a.1.speed.unwrap_or(0.0)));
         for ((id, hit), channel) in

@@ -46,7 +46,7 @@ impl Debris {
         self.drop_mirror(object);
         let source = gameplay.handle(object)?;
         let state = BodyState::at(moving_from.unwrap_or_else(|| gameplay.space.state(source).pose));
-        let motion = if moving_from.is_some() { Motion::Driven } else { Motion::Fixed };
+        let motion = if moving_from.is_some() { Motion::Kinematic } else { Motion::Fixed };
         let spec = BodySpec::new(gameplay.space.shape(source), motion, state, Surface::default())
             .on(gameplay.space.layers(source));
         let mirror = self.space.add(object, &BodySpec { passable: true, ..spec });
@@ -84,10 +84,10 @@ impl Debris {
     pub(super) fn move_mirrors(
         &mut self,
         gameplay: &Gameplay,
-        stirred: &[(Object, Pose)],
+        moved: &[(Object, Pose)],
         outbox: &mut Outbox,
     ) {
-        for &(object, previous) in stirred {
+        for &(object, previous) in moved {
             let Some(source) = gameplay.handle(object) else { continue };
             let state = gameplay.space.state(source);
             let mirror = self.mirrors.get(&object).copied();
@@ -123,7 +123,7 @@ impl Debris {
             if let Some(mirror) =
                 driven.or_else(|| needed.then(|| self.set_mirror(object, gameplay, Some(previous)))?)
             {
-                self.space.drive(mirror, &state.pose);
+                self.space.move_kinematic(mirror, &state.pose);
             }
         }
     }

@@ -61,7 +61,7 @@ impl Debris {
     pub(crate) fn new(settings: Settings) -> Self {
         Self {
             space: Space::new(Role::Debris, &settings.gravity, settings.step()),
-            bare_level: Space::new(Role::Puppets, &settings.gravity, settings.step()),
+            bare_level: Space::new(Role::Replica, &settings.gravity, settings.step()),
             settings,
             tick: 0,
             pieces: BTreeMap::new(),
@@ -130,8 +130,8 @@ impl Debris {
             // No friction of its own, so that each piece's profile decides.
             let Scenery { shape, pose, layers, .. } = scenery;
             let tiles = [
-                self.space.add_scenery(Object::Level(id), shape, pose, Surface::default(), *layers),
-                self.bare_level.add_scenery(id, shape, pose, Surface::default(), *layers),
+                self.space.add_static(Object::Level(id), shape, pose, Surface::default(), *layers),
+                self.bare_level.add_static(id, shape, pose, Surface::default(), *layers),
             ];
             let replaced = self.level.insert(id, (scenery.def_digest, tiles));
             replaced.into_iter().for_each(|(_, tiles)| self.remove_tiles(tiles));
@@ -165,10 +165,10 @@ impl Debris {
 
     /// One tick, after gameplay's bodies have moved.
     pub(crate) fn step(&mut self, gameplay: &Gameplay, journal: &mut Journal, workers: &Workers) {
-        let Journal { outbox, effects, stirred, .. } = journal;
+        let Journal { outbox, effects, moved, .. } = journal;
         if !self.pieces.is_empty() || !self.mirrors.is_empty() {
             let _span = info_span!("debris_mirrors").entered();
-            self.move_mirrors(gameplay, stirred, outbox);
+            self.move_mirrors(gameplay, moved, outbox);
         }
         self.end_youth();
         self.ease_out();

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use sdf_core::{Bounds, LevelId, PieceId, Pose, PropId, Vec3};
-use sdf_physics::{BodySpec, BodyState, Company, Handle, Meeting, Motion, Space, Surface};
+use sdf_physics::{BodySpec, BodyState, CollisionFilter, Handle, CastHit, Motion, Space, Surface};
 
 use super::budgets::Rank;
 use super::{Debris, Fragment, Makeup};
@@ -27,25 +27,25 @@ pub(crate) fn piece_ids(props: RangeInclusive<PropId>) -> RangeInclusive<PieceId
 }
 
 impl Fragment {
-    fn add_body(&mut self, space: &mut Space<Object>, id: PieceId, company: Company) {
+    fn add_body(&mut self, space: &mut Space<Object>, id: PieceId, filter: CollisionFilter) {
         let (motion, surface) = match self.settled {
             true => (Motion::Fixed, Surface::default()),
             false => (Motion::Dynamic(self.form().mass), self.makeup.surface()),
         };
         let spec = BodySpec::new(self.solid(), motion, self.state, surface).on(self.makeup.layers);
-        self.handle = space.add(Object::Piece(id), &BodySpec { company, ..spec });
+        self.handle = space.add(Object::Piece(id), &BodySpec { filter, ..spec });
     }
 
     /// Replaces its body with one that matches its state.
     pub(super) fn renew_body(&mut self, space: &mut Space<Object>, id: PieceId) {
         space.remove(self.handle);
-        self.add_body(space, id, self.company());
+        self.add_body(space, id, self.filter());
     }
 
     /// Where its centre goes through the level on its way to `now`, if it does.
     ///
     /// A thin shard under a heavy chunk can be pressed through a floor, and a triangle mesh never pushes it back.
-    fn level_crossed(&self, level: &Space<LevelId>, now: &BodyState) -> Option<Meeting> {
+    fn level_crossed(&self, level: &Space<LevelId>, now: &BodyState) -> Option<CastHit> {
         let start = self.state.pose.translation.vector;
         let travel = now.pose.translation.vector - start;
         let blocks = |tile| level.layers(tile).meet(self.makeup.layers);
@@ -79,10 +79,10 @@ impl Debris {
             makeup,
         };
         if piece.alone {
-            piece.add_body(&mut self.space, id, Company::Alone);
+            piece.add_body(&mut self.space, id, CollisionFilter::NoDebris);
             self.statistics.spawned_alone += 1;
         } else {
-            piece.add_body(&mut self.space, id, Company::Brood(self.broods));
+            piece.add_body(&mut self.space, id, CollisionFilter::Group(self.broods));
             self.young.push_back((self.tick + self.settings.ticks(YOUTH), id));
         }
         self.live.insert(id, self.claim(&piece));
@@ -93,7 +93,7 @@ impl Debris {
     pub(super) fn end_youth(&mut self) {
         while let Some((_, id)) = self.young.pop_front_if(|(end, _)| *end <= self.tick) {
             if let Some(piece) = self.pieces.get(&id) {
-                self.space.set_company(piece.handle, piece.company());
+                self.space.set_filter(piece.handle, piece.filter());
             }
         }
     }
@@ -101,8 +101,8 @@ impl Debris {
     /// Takes in the step: reports moves, and removes what has left the world.
     pub(super) fn follow_pieces(&mut self, gameplay: &Gameplay, outbox: &mut Outbox) {
         let (mut lost, mut escaped, mut struck, up) = (Vec::new(), Vec::new(), Vec::new(), self.space.up());
-        for index in 0..self.space.stirred().len() {
-            let handle = self.space.stirred()[index];
+        for index in 0..self.space.moved().len() {
+            let handle = self.space.moved()[index];
             let Object::Piece(id) = self.space.tag(handle) else {
                 self.release_squeezed(handle);
                 continue;
@@ -113,7 +113,7 @@ impl Debris {
                 lost.push(id);
                 continue;
             }
-            if let Some(Meeting { handle: floor, point, normal, .. }) =
+            if let Some(CastHit { handle: floor, point, normal, .. }) =
                 piece.level_crossed(&self.bare_level, &now)
             {
                 // Back on top and wholly clear, since from half way in the solver may push it either way.

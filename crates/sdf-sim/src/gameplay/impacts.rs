@@ -3,7 +3,7 @@
 //! They are swept before the solver runs, since it would stop a body dead against a prop that it should break.
 
 use sdf_core::{BODY_TAG, Hit, HitOutcome, PropId, Result, Vec3};
-use sdf_physics::{Handle, Meeting};
+use sdf_physics::{Handle, CastHit};
 
 use super::{Change, Gameplay, Journal};
 use crate::Object;
@@ -30,7 +30,7 @@ struct Course {
 
 struct Impact {
     object: Object,
-    at: Meeting,
+    at: CastHit,
     /// The mover's velocity relative to the object, and the part of it that is into the surface, in m/s.
     velocity: Vec3,
     speed: f32,
@@ -67,7 +67,7 @@ impl Gameplay {
         let collides = |other| other != handle && space.layers(handle).meet(space.layers(other));
         let met =
             space.sweep(space.shape(handle), &state.pose, &(velocity * self.settings.step()), SKIN, collides);
-        let impact = |at: Meeting| {
+        let impact = |at: CastHit| {
             let [now, before] = velocities.map(|velocity| velocity - space.next_velocity(at.handle));
             let velocity = if before.dot(&at.normal) < now.dot(&at.normal) { before } else { now };
             Impact { object: space.tag(at.handle), at, velocity, speed: -velocity.dot(&at.normal) }

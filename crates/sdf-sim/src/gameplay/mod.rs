@@ -26,7 +26,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use sdf_core::{BodyId, Code, Error, EventId, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
-use sdf_physics::{BodyState, Fall, Handle, Meeting, Motion, Role, Shape, Space, Surface};
+use sdf_physics::{BodyState, Fall, Handle, CastHit, Motion, Role, Shape, Space, Surface};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use change::{Break, Change, Crack, Notice};
@@ -122,7 +122,7 @@ pub(crate) struct Journal {
     /// Objects that appeared, went, jumped or changed shape.
     pub(crate) rebuilt: Vec<Object>,
     /// Objects that the last step moved or put to sleep, each with its pose before.
-    pub(crate) stirred: Vec<(Object, Pose)>,
+    pub(crate) moved: Vec<(Object, Pose)>,
     /// The hits of the command or step in hand.
     pub(crate) struck: Vec<Struck>,
     pub(crate) effects: Effects,
@@ -133,7 +133,7 @@ pub(crate) struct Journal {
 
 impl Gameplay {
     pub(crate) fn new(settings: Settings) -> Self {
-        let role = if settings.authority == Authority::Client { Role::Puppets } else { Role::Gameplay };
+        let role = if settings.authority == Authority::Client { Role::Replica } else { Role::Gameplay };
         Self {
             space: Space::new(role, &settings.gravity, settings.step()),
             settings,
@@ -226,7 +226,7 @@ impl Gameplay {
         line: &Vec3,
         beyond: f32,
         layers: Layers,
-    ) -> Option<Meeting> {
+    ) -> Option<CastHit> {
         let blocks =
             |body| matches!(self.space.tag(body), Object::Level(_)) && self.space.layers(body).meet(layers);
         self.space.cast_ray(start, &line.try_normalize(1.0e-7)?, line.norm() + beyond, blocks)

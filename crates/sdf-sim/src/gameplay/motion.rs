@@ -25,10 +25,10 @@ impl Gameplay {
     /// Costs what is awake, however much sleeps.
     pub(crate) fn move_bodies(&mut self, journal: &mut Journal, workers: &Workers) -> Vec<Consequence> {
         self.space.step(workers);
-        journal.stirred.clear();
+        journal.moved.clear();
         let mut consequences = Vec::new();
-        for index in 0..self.space.stirred().len() {
-            let handle = self.space.stirred()[index];
+        for index in 0..self.space.moved().len() {
+            let handle = self.space.moved()[index];
             consequences.extend(match self.space.tag(handle) {
                 Object::Prop(id) => self.follow_prop(id, handle, journal),
                 Object::Body(id) => self.follow_body(id, handle, journal),
@@ -36,7 +36,7 @@ impl Gameplay {
                 Object::Level(_) | Object::Piece(_) => None,
             });
         }
-        for &(object, previous) in &journal.stirred {
+        for &(object, previous) in &journal.moved {
             journal.log.iter_mut().for_each(|log| log.note_move(object));
             if let Some(handle) = self.handle(object) {
                 journal.outbox.report_move(object, previous, self.space.state(handle).pose);
@@ -84,7 +84,7 @@ impl Gameplay {
         };
         props.edit(id, |prop| {
             let before = std::mem::replace(&mut prop.state, space.state(handle));
-            journal.stirred.push((Object::Prop(id), before.pose));
+            journal.moved.push((Object::Prop(id), before.pose));
             if prop.body != PropBody::Dynamic {
                 return None;
             }
@@ -101,7 +101,7 @@ impl Gameplay {
         let Self { sections, space, settings, .. } = self;
         sections.edit(id, |chunk| {
             let before = std::mem::replace(&mut chunk.state, space.state(handle));
-            journal.stirred.push((Object::Section(id), before.pose));
+            journal.moved.push((Object::Section(id), before.pose));
             if space.has_failed(handle) || settings.is_lost(&chunk.state.point(&chunk.centre), &space.up()) {
                 return Some(Consequence::ChunkLost(id));
             }
@@ -119,7 +119,7 @@ impl Gameplay {
     fn follow_body(&mut self, id: BodyId, handle: Handle, journal: &mut Journal) -> Option<Consequence> {
         let state = self.space.state(handle);
         let before = self.bodies.edit(id, |body| std::mem::replace(&mut body.state, state))?;
-        journal.stirred.push((Object::Body(id), before.pose));
+        journal.moved.push((Object::Body(id), before.pose));
         let outside = self.settings.is_lost(&state.pose.translation.vector, &self.space.up());
         (self.space.has_failed(handle) || (outside && self.space.is_dynamic(handle)))
             .then_some(Consequence::BodyLost(id))

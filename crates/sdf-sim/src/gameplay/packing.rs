@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use sdf_core::{BodyId, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
-use sdf_physics::{BodyState, Handle, Motion, Packed, Shape, Solid, Space};
+use sdf_physics::{BodyState, Handle, Motion, Packed, Shape, Omitted, Space};
 use serde::{Deserialize, Serialize};
 
 use super::prop::Facts;
@@ -150,7 +150,7 @@ impl Gameplay {
         for (id, PackedSection(section, pieces, centre, motion, handle)) in packed.sections {
             joined.sections.insert(id, Section { pieces, centre, motion, handle, ..section });
         }
-        let space = joined.is_sound().then(|| joined.unpack_space(&packed.space)).flatten();
+        let space = joined.is_valid().then(|| joined.unpack_space(&packed.space)).flatten();
         Ok(space.map(|space| Self { space, ..joined }))
     }
 
@@ -175,10 +175,10 @@ impl Gameplay {
     /// This world's own space, which is still empty, filled.
     fn unpack_space(&self, packed: &Packed) -> Option<Space<Object>> {
         let solid = |tag, handle, state, shape: Option<Shape>| {
-            Some(Solid { tag, handles: std::slice::from_ref(handle), shape: shape?, state, scenery: false })
+            Some(Omitted { tag, handles: std::slice::from_ref(handle), shape: shape?, state, scenery: false })
         };
         let level = self.level.range(..).map(|(id, scenery)| {
-            Some(Solid {
+            Some(Omitted {
                 tag: Object::Level(id),
                 handles: &scenery.tiles,
                 shape: scenery.shape.clone(),

@@ -139,10 +139,10 @@ impl Gameplay {
             Entry::Moved { object, pose, motion, asleep, fall } => {
                 let [velocity, spin] = motion.unwrap_or_default();
                 let state = BodyState { pose, velocity, spin, asleep };
-                (state.is_sound() && fall.is_none_or(|fall| fall.is_sound())).then_some(())?;
+                (state.is_valid() && fall.is_none_or(|fall| fall.is_valid())).then_some(())?;
                 let before = self.set_motion(object, state, fall)?;
                 self.handle(object).into_iter().for_each(|handle| self.space.place(handle, state));
-                journal.stirred.push((object, before.pose));
+                journal.moved.push((object, before.pose));
                 journal.outbox.report_move(object, if asleep { pose } else { before.pose }, pose);
             }
         }

@@ -186,7 +186,7 @@ impl Damage {
             }
             && self.standing.is_sorted()
             && self.next_crack < MAX_COUNT
-            && self.shards.iter().all(|(pane, outline)| prop.has_pane(*pane) && outline.is_sound())
+            && self.shards.iter().all(|(pane, outline)| prop.has_pane(*pane) && outline.is_valid())
             && self.pane_health.iter().all(|&(pane, health)| prop.has_pane(pane) && is_amount(health))
             && self.chunks.iter().all(|(pieces, pose)| !pieces.is_empty() && is_pose(pose))
     }

@@ -13,7 +13,7 @@ pub(crate) const MAX_COUNT: u32 = u32::MAX / 2;
 pub(super) const MAX_TICK: u64 = u64::MAX / 2;
 
 pub(super) fn is_pose(pose: &Pose) -> bool {
-    BodyState::at(*pose).is_sound()
+    BodyState::at(*pose).is_valid()
 }
 
 pub(super) fn is_point(point: &Vec3) -> bool {
@@ -42,7 +42,7 @@ impl Prop {
     pub(super) fn can_have(&self, shard: &Shard) -> bool {
         self.has_pane(shard.pane)
             && (self.form.pieces.len() as u32..MAX_COUNT).contains(&shard.index)
-            && shard.outline.is_sound()
+            && shard.outline.is_valid()
     }
 
     /// Whether it can take its pieces from another asset.
@@ -50,7 +50,7 @@ impl Prop {
         !self.form.cracks() && self.form.graph.is_none()
     }
 
-    fn is_sound(&self, tick: u64) -> bool {
+    fn is_valid(&self, tick: u64) -> bool {
         let standing = self.standing.as_deref().unwrap_or_default();
         let baked = self.broken_form().asset.pieces.len();
         let parts = ascend(standing.iter().copied())
@@ -77,8 +77,8 @@ impl Prop {
                 .all(|&(stage, health)| self.can_be_in(Condition { health, stage: Some(stage) }))
             && self.pane_health.iter().all(|(&pane, &health)| self.has_pane(pane) && is_amount(health))
             && self.loaded_at.is_none_or(|loaded| loaded <= tick)
-            && self.state.is_sound()
-            && self.fall.is_sound()
+            && self.state.is_valid()
+            && self.fall.is_valid()
             && is_pose(&self.placed)
             && is_point(&self.loot_point)
     }
@@ -86,17 +86,17 @@ impl Prop {
 
 impl Gameplay {
     /// Its space is checked apart, as it is unpacked.
-    pub(super) fn is_sound(&self) -> bool {
+    pub(super) fn is_valid(&self) -> bool {
         let prop_fits = |(id, prop): (PropId, &Prop)| {
-            prop.is_sound(self.tick)
+            prop.is_valid(self.tick)
                 && prop.form.graph.is_some() == self.structures.get(id).is_some()
                 && prop.parent.is_none_or(|parent| self.carried.contains_key(&(parent, id)))
         };
         self.tick < MAX_TICK
             && self.props.range(..).all(prop_fits)
-            && self.bodies.range(..).all(|(_, body)| body.state.is_sound() && body.motion.is_sound())
+            && self.bodies.range(..).all(|(_, body)| body.state.is_valid() && body.motion.is_valid())
             && self.level.range(..).all(|(_, scenery)| is_pose(&scenery.pose))
-            && self.structures.range(..).all(|(_, structure)| structure.is_sound())
+            && self.structures.range(..).all(|(_, structure)| structure.is_valid())
             && self.sections.range(..).all(|(id, section)| self.section_fits(id, section))
             && self.solving.iter().all(|&id| self.structures.get(id).is_some())
             && self.waiting.range(..).all(|(object, _)| self.has(object))
@@ -124,9 +124,9 @@ impl Gameplay {
             && id.index < structure.next_section
             && section
                 .fall
-                .map_or(stands && matches!(section.motion, Motion::Fixed), |fall| !stands && fall.is_sound())
-            && section.state.is_sound()
-            && section.motion.is_sound()
+                .map_or(stands && matches!(section.motion, Motion::Fixed), |fall| !stands && fall.is_valid())
+            && section.state.is_valid()
+            && section.motion.is_valid()
             && is_point(&section.centre)
     }
 }

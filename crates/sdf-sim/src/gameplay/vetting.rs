@@ -34,7 +34,7 @@ impl Gameplay {
             }
             Change::Swept(_, ref hit) => is_hit(hit),
             Change::Pressing(..) => true,
-            Change::Broke(id, ref plan) => plan.is_sound() && of_prop(id, &|prop| self.can_break(prop, plan)),
+            Change::Broke(id, ref plan) => plan.is_valid() && of_prop(id, &|prop| self.can_break(prop, plan)),
             Change::Worn { prop, ref bonds, push, .. } => {
                 self.structures.get(prop).is_some_and(|structure| structure.can_wear(bonds, push))
             }
@@ -42,7 +42,7 @@ impl Gameplay {
                 self.can_regroup(prop, from_chunk, chunks, loose)
             }
             Change::Crumbled(id, ref plan) => {
-                plan.is_sound()
+                plan.is_valid()
                     && plan.only_crumbles()
                     && self
                         .structures
@@ -107,10 +107,10 @@ fn is_hit(hit: &Hit) -> bool {
 }
 
 impl Break {
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         is_hit(&self.hit)
             && BodyState { pose: self.pose, velocity: self.velocity, spin: self.spin, asleep: false }
-                .is_sound()
+                .is_valid()
             && [self.point, self.centre].iter().all(is_point)
             && [self.radius, self.landing_speed].into_iter().all(f32::is_finite)
             && ascend(self.loose.iter().copied())

@@ -6,7 +6,7 @@ use super::{Footing, Link, Place, Push, Structure};
 use crate::gameplay::MAX_COUNT;
 
 impl Structure {
-    pub(crate) fn is_sound(&self) -> bool {
+    pub(crate) fn is_valid(&self) -> bool {
         let (pieces, Footing { anchors, depth, .. }) = (self.graph.centres.len(), &*self.footing);
         let bonds = self.graph.links.len() + pieces;
         let is_anchor = |piece: u32, link: &Link| {

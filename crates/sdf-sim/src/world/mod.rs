@@ -95,7 +95,7 @@ impl World {
             return self.step_client();
         }
         if self.gameplay.is_at_rest() && self.debris.is_at_rest() {
-            self.journal.stirred.clear();
+            self.journal.moved.clear();
         } else {
             self.simulate();
         }

@@ -68,7 +68,7 @@ impl World {
             return Err(Error::new(Code::Stored, message));
         }
         self.replace_gameplay(gameplay);
-        self.journal.stirred.clear();
+        self.journal.moved.clear();
         self.debris.start_over(&self.gameplay, &mut self.journal.outbox);
         self.journal.effects.start_over(&self.gameplay, &mut self.journal.outbox);
         if let Some(place) = joining.place.filter(|_| authority == Authority::Client) {
@@ -163,10 +163,10 @@ impl World {
     pub(super) fn step_client(&mut self) {
         let Self { gameplay, debris, journal, workers, .. } = self;
         // Of the moves that came since the last step, each thing's first tells where its mirror is.
-        journal.stirred.sort_by_key(|(object, _)| *object);
-        journal.stirred.dedup_by_key(|(object, _)| *object);
+        journal.moved.sort_by_key(|(object, _)| *object);
+        journal.moved.dedup_by_key(|(object, _)| *object);
         debris.step(gameplay, journal, workers);
-        journal.stirred.clear();
+        journal.moved.clear();
         debris.end_tick(debris.tick() + 1);
         journal.effects.end_tick();
     }

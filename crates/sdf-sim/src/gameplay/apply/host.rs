@@ -10,7 +10,7 @@ use crate::{BodyDef, BodyKind, LevelDef, Object};
 impl Gameplay {
     pub(super) fn add_level(&mut self, id: LevelId, def: &LevelDef, journal: &mut Journal) -> Result<()> {
         let (pose, shape) = (def.pose()?, def.shape.build()?);
-        let tiles = self.space.add_scenery(Object::Level(id), &shape, &pose, SURFACE, def.layers);
+        let tiles = self.space.add_static(Object::Level(id), &shape, &pose, SURFACE, def.layers);
         self.level.insert(
             id,
             Scenery {
@@ -43,7 +43,7 @@ impl Gameplay {
                 state.velocity = def.velocity;
                 Motion::Dynamic(def.shape.mass(&shape, mass)?)
             }
-            BodyKind::Pawn | BodyKind::Kinematic if def.velocity == Vec3::zeros() => Motion::Driven,
+            BodyKind::Pawn | BodyKind::Kinematic if def.velocity == Vec3::zeros() => Motion::Kinematic,
             _ => {
                 return Err(Error::value(
                     "velocity",
@@ -75,7 +75,7 @@ impl Gameplay {
             self.rebuild_body(id, pose, self.bodies[id].motion, journal);
             journal.outbox.report_move(Object::Body(id), pose, pose);
         } else {
-            self.space.drive(self.bodies[id].handle, &pose);
+            self.space.move_kinematic(self.bodies[id].handle, &pose);
         }
         for (prop, offset) in self.carried_by(id) {
             self.move_prop(prop, pose * offset, teleport, journal);

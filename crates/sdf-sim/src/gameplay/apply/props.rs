@@ -156,7 +156,7 @@ impl Gameplay {
 
     pub(super) fn move_prop(&mut self, id: PropId, pose: Pose, teleport: bool, journal: &mut Journal) {
         if let Some(handle) = self.props[id].handle.filter(|_| !teleport) {
-            return self.space.drive(handle, &pose);
+            return self.space.move_kinematic(handle, &pose);
         }
         self.waiting.remove(Object::Prop(id));
         self.edit_prop(id, |prop| prop.state.pose = pose);
@@ -171,7 +171,7 @@ impl Gameplay {
             prop.handle.take().into_iter().for_each(|handle| space.remove(handle));
             let motion = match (prop.body, prop.form.mass) {
                 (PropBody::Dynamic, Ok(mass)) if !held => Motion::Dynamic(mass),
-                (PropBody::Host, _) => Motion::Driven,
+                (PropBody::Host, _) => Motion::Kinematic,
                 _ => Motion::Fixed,
             };
             prop.state = BodyState::at(prop.state.pose);
