@@ -1,0 +1,4 @@
+//! What `cargo xtask` does: it writes the generated files, pins the hashes, and checks the repository itself.
+
+pub mod checks;
+pub mod repository;
