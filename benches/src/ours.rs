@@ -4,7 +4,8 @@ use std::hint::black_box;
 
 use sdf_sim::*;
 
-use crate::{Engine, Layout, Tally, pawn_position};
+use crate::layout::pawn_position;
+use crate::{Engine, Layout, Tally};
 
 const PAWN: BodyId = BodyId(0);
 const SOUND: &str = "the benchmarks' commands are sound";

@@ -3,6 +3,8 @@
 //! Send [`Strike`] and [`Attack`], and read [`Happened`]. For all else, [`Destruction`] is the [`sdf::World`] itself.
 
 mod convert;
+mod destruction;
+mod hits;
 mod messages;
 mod motion;
 mod pieces;
@@ -11,6 +13,7 @@ mod setup;
 
 use bevy::prelude::*;
 pub use convert::{pose, transform, vector};
+pub use destruction::Destruction;
 pub use messages::{Attack, Failed, Happened, Redraw, Strike};
 pub use pieces::Piece;
 pub use placing::{Destructible, HostBody, Placed, Scenery};
@@ -36,10 +39,6 @@ impl SdfPlugin {
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SdfTick;
 
-/// The world, for queries, saves and any command. Leave stepping it, and taking its events and moves, to the plugin.
-#[derive(Resource, Debug, Deref, DerefMut)]
-pub struct Destruction(sdf::World);
-
 impl Plugin for SdfPlugin {
     fn build(&self, app: &mut App) {
         let world = match sdf::World::new(self.settings.clone()) {
@@ -54,7 +53,7 @@ impl Plugin for SdfPlugin {
             placing::place_bodies,
             placing::place_props,
             motion::send_host_moves,
-            messages::send_hits,
+            hits::send_hits,
             step,
             pieces::redraw,
             motion::take_moves,
@@ -83,5 +82,5 @@ fn step(
     mut happened: MessageWriter<Happened>,
 ) {
     world.step();
-    happened.write_batch(world.drain_all_events().map(|event| Happened::new(event, &directory)));
+    happened.write_batch(world.drain_all_events().map(|event| Happened::new(event, &directory.entities)));
 }

@@ -1,10 +1,11 @@
 //! Hits going in, and events and errors coming out.
 
+use std::collections::BTreeMap;
+
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::placing::{Directory, Placed};
-use crate::{Destruction, sdf};
+use crate::sdf;
 
 /// Hits one prop, on the next tick.
 #[derive(Message, Clone, Debug)]
@@ -41,10 +42,10 @@ pub struct Happened {
 }
 
 impl Happened {
-    pub(crate) fn new(event: sdf::AnyEvent, directory: &Directory) -> Self {
+    pub(crate) fn new(event: sdf::AnyEvent, entities: &BTreeMap<sdf::Object, Entity>) -> Self {
         let (sdf::AnyEvent::Gameplay(sdf::Event { id, .. })
         | sdf::AnyEvent::Cosmetic(sdf::CosmeticEvent { id, .. })) = event;
-        Self { prop: id.prop, entity: directory.entities.get(&sdf::Object::Prop(id.prop)).copied(), event }
+        Self { prop: id.prop, entity: entities.get(&sdf::Object::Prop(id.prop)).copied(), event }
     }
 }
 
@@ -68,24 +69,5 @@ impl Failures<'_> {
             self.0.write(Failed { entity, error });
         };
         result.map_err(report).ok()
-    }
-}
-
-pub(crate) fn send_hits(
-    mut world: ResMut<Destruction>,
-    (mut strikes, mut attacks): (MessageReader<Strike>, MessageReader<Attack>),
-    (placed, pieces): (Query<&Placed>, Query<&crate::Piece>),
-    mut failures: Failures,
-) {
-    for &Strike { target, ref hit } in strikes.read() {
-        let prop = placed.get(target).ok().and_then(|placed| placed.object().prop());
-        let prop = prop.or(pieces.get(target).ok().map(|piece| piece.id.prop));
-        let unplaced = || {
-            sdf::Error::new(sdf::Code::UnknownId, "the target is no prop, or its setup has not loaded yet")
-        };
-        failures.check(Some(target), prop.ok_or_else(unplaced).and_then(|prop| world.hit(prop, hit.clone())));
-    }
-    for Attack { probe, hit } in attacks.read() {
-        failures.check(None, world.attack(probe.clone(), hit.clone()));
     }
 }

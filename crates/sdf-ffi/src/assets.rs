@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use sdf_sim as sim;
 
 use crate::enums::Choice;
-use crate::handles::Handle;
+use crate::handles::{Handle, impl_handle};
 use crate::memory::{answer, slice, text, text_or_null};
 use crate::results::Results;
 use crate::status::{Fault, Result};
@@ -17,6 +17,8 @@ pub(crate) struct HeldAsset {
     warnings: Vec<String>,
     results: Results,
 }
+
+impl_handle!(Asset holds HeldAsset, "asset");
 
 impl Asset {
     fn new(asset: sim::Asset, profile: sim::Profile) -> Self {

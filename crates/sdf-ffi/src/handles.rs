@@ -6,10 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use crate::Status;
-use crate::assets::HeldAsset;
 use crate::status::{Fault, Result, guard};
-use crate::storage::HeldSnapshot;
-use crate::world::HeldWorld;
 
 /// Destructible props, the level that they stand in, and their debris.
 #[repr(C)]
@@ -85,9 +82,10 @@ pub(crate) trait Handle: Copy {
     }
 }
 
-macro_rules! handle {
-    ($($name:ident holds $held:ty, $noun:literal;)*) => {$(
-        impl Handle for $name {
+/// Says what a kind of handle stands for, beside the type that it holds.
+macro_rules! impl_handle {
+    ($name:ident holds $held:ty, $noun:literal) => {
+        impl $crate::handles::Handle for $name {
             type Held = $held;
             const NOUN: &str = $noun;
 
@@ -99,20 +97,15 @@ macro_rules! handle {
                 self.handle
             }
         }
-    )*};
+    };
 }
-
-handle! {
-    World holds HeldWorld, "world";
-    Asset holds HeldAsset, "asset";
-    Snapshot holds HeldSnapshot, "snapshot";
-}
+pub(crate) use impl_handle;
 
 #[test]
 fn a_panic_stops_at_the_boundary_and_spoils_only_its_own_world() {
     let new = || {
         let world = sdf_sim::World::new(sdf_sim::Settings::default()).unwrap();
-        World::hold(HeldWorld::new(world, sdf_sim::Convention::Gltf))
+        World::hold(crate::world::HeldWorld::new(world, sdf_sim::Convention::Gltf))
     };
     let (spoilt, other) = (new(), new());
     assert_eq!(guard(|| spoilt.with(|_| panic!("planted"))), Status::Internal);

@@ -1,4 +1,5 @@
-//! SDF as a C library. `sdf-bindgen` makes `include/sdf.h` and the C# bindings from these sources, comments included.
+//! SDF as a C library. `cargo xtask generate` makes `include/sdf.h` and the C# bindings from these sources, comments
+//! included.
 //!
 //! # Safety
 //!
@@ -35,10 +36,11 @@ mod statistics;
 mod status;
 mod storage;
 mod sync_test;
+mod text;
 mod world;
 
 pub use {
     assets::*, bake::*, commands::*, defs::*, enums::*, events::*, geometry::*, handles::*, hits::*, ids::*,
     math::*, memory::*, network::*, probes::*, queries::*, settings::*, statistics::*, status::*, storage::*,
-    sync_test::*, world::*,
+    sync_test::*, text::*, world::*,
 };

@@ -1,12 +1,9 @@
 //! Lists, options and structs that can grow, and the checked ways to read and write the caller's memory.
 
-use std::ffi::{CStr, c_char};
+use std::ffi::CStr;
 
-use crate::Status;
 use crate::status::{Fault, Result, guard};
-
-/// UTF-8 that ends in a zero. A name that is absent is null.
-pub type Text = *const c_char;
+use crate::{Status, Text};
 
 /// C's `bool`.
 #[repr(transparent)]

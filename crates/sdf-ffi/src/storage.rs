@@ -3,7 +3,7 @@
 use sdf_sim as sim;
 
 use crate::commands::prop_ids;
-use crate::handles::Handle;
+use crate::handles::{Handle, impl_handle};
 use crate::memory::{Growing, answer, fill, slice};
 use crate::results::Results;
 use crate::status::Fault;
@@ -115,6 +115,8 @@ pub(crate) struct HeldSnapshot {
     pub(crate) snapshot: sim::Snapshot,
     pub(crate) results: Results,
 }
+
+impl_handle!(Snapshot holds HeldSnapshot, "snapshot");
 
 /// Gameplay as it is now, for rollback or for a peer that joins.
 #[unsafe(no_mangle)]

@@ -2,7 +2,7 @@
 
 use sdf_sim as sim;
 
-use crate::handles::Handle;
+use crate::handles::{Handle, impl_handle};
 use crate::memory::{Growing, answer, fill};
 use crate::results::Results;
 use crate::status::{Result, guard};
@@ -17,6 +17,8 @@ pub(crate) struct HeldWorld {
     pub(crate) shadow: Option<Shadow>,
     clock: sim::TickClock,
 }
+
+impl_handle!(World holds HeldWorld, "world");
 
 impl HeldWorld {
     pub(crate) fn new(world: sim::World, convention: sim::Convention) -> Self {

@@ -1,8 +1,7 @@
 //! What cosmetic events carry.
 
-use sdf_sim::{self as sim, CosmeticKind as Kind};
+use sdf_sim as sim;
 
-use super::{EventData, EventKind};
 use crate::results::Arena;
 use crate::{
     Bool, Cue, EventId, Geometry, Line, List, PieceId, PieceSource, Pose, Power, PropId, Removal, Text, Vec3,
@@ -168,71 +167,5 @@ pub struct VfxRequest {
 impl VfxRequest {
     pub(crate) fn new(vfx: &sim::VfxRequest, arena: &Arena) -> Self {
         Self { request: Request::new(&vfx.request, arena), effect: arena.name(&vfx.effect), scale: vfx.scale }
-    }
-}
-
-/// Fills in the event's member of `data`, and returns its kind. `outward` is for a shard's geometry.
-pub(super) fn describe(
-    kind: Kind,
-    data: &mut EventData,
-    outward: sim::Conversion,
-    arena: &Arena,
-) -> EventKind {
-    match kind {
-        Kind::PieceSpawned { piece, source, pose, scale, velocity, spin, mass, .. } => {
-            let [scale, velocity, spin] = [scale, velocity, spin].map(Into::into);
-            let (piece, source, pose) = (piece.into(), source.into(), pose.into());
-            data.piece_spawned = PieceSpawned { piece, source, pose, scale, velocity, spin, mass };
-            EventKind::PieceSpawned
-        }
-        Kind::PieceSettled { piece, .. } => {
-            data.piece_settled = piece.into();
-            EventKind::PieceSettled
-        }
-        Kind::PieceThawed { piece, .. } => {
-            data.piece_thawed = piece.into();
-            EventKind::PieceThawed
-        }
-        Kind::PieceRemoved { piece, reason, .. } => {
-            data.piece_removed = PieceRemoved { piece: piece.into(), reason: reason.into() };
-            EventKind::PieceRemoved
-        }
-        Kind::ShardMade { piece, geometry, standing, .. } => {
-            let geometry = arena.one(Geometry::of_piece(&geometry, outward, arena));
-            data.shard_made = ShardMade { piece: piece.into(), geometry, standing: standing.into() };
-            EventKind::ShardMade
-        }
-        Kind::Cracks { pane, lines, .. } => {
-            data.cracks = Cracks { lines: arena.list(lines), pane };
-            EventKind::Cracks
-        }
-        Kind::Decal(decal) => {
-            data.decal = DecalRequest {
-                material: arena.name(&decal.material),
-                point: decal.point.into(),
-                normal: decal.normal.into(),
-                local_point: decal.local_point.into(),
-                local_normal: decal.local_normal.into(),
-                selected_variation_index: decal.selected_variation_index,
-                size: decal.size,
-                roll: decal.roll,
-                built_in_attempted: decal.built_in_attempted.into(),
-            };
-            EventKind::Decal
-        }
-        Kind::DecalRemoved { decal, reason, .. } => {
-            data.decal_removed = DecalRemoved { decal: decal.into(), reason: reason.into() };
-            EventKind::DecalRemoved
-        }
-        Kind::Audio(audio) => {
-            data.audio = AudioRequest::new(&audio, arena);
-            EventKind::Audio
-        }
-        Kind::Vfx(vfx) => {
-            data.vfx = VfxRequest::new(&vfx, arena);
-            EventKind::Vfx
-        }
-        Kind::PresentationSuppressed => EventKind::PresentationSuppressed,
-        other => unreachable!("{other:?} has no name in C"),
     }
 }

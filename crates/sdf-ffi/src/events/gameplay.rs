@@ -1,8 +1,7 @@
 //! What gameplay events carry.
 
-use sdf_sim::{self as sim, EventKind as Kind};
+use sdf_sim as sim;
 
-use super::{EventData, EventKind};
 use crate::results::Arena;
 use crate::{
     BondCause, Bool, Bounds, Hit, List, LootMode, Optional, PhysicsStatus, PiecePair, Power, Rejection, Text,
@@ -183,88 +182,4 @@ pub struct ChunkSettled {
     pub chunk: u32,
     /// Round it, for navigation.
     pub bounds: Bounds,
-}
-
-/// Fills in the event's member of `data`, and returns its kind.
-pub(super) fn describe(kind: Kind, data: &mut EventData, arena: &Arena) -> EventKind {
-    match kind {
-        Kind::HitAccepted { hit, health_lost, health, chain_depth, .. } => {
-            data.hit_accepted = HitAccepted { hit: Hit::lend(&hit, arena), health_lost, health, chain_depth };
-            EventKind::HitAccepted
-        }
-        Kind::HitRejected { reason, hit, .. } => {
-            data.hit_rejected = HitRejected { hit: Hit::lend(&hit, arena), reason: reason.into() };
-            EventKind::HitRejected
-        }
-        Kind::Landed { height_cm, damage, .. } => {
-            data.landed = Landed { height_cm, damage };
-            EventKind::Landed
-        }
-        Kind::StageChanged(change) => {
-            data.stage_changed = StageChange::new(&change, arena);
-            EventKind::StageChanged
-        }
-        Kind::Destroyed { woken, standing, geometry_collection, wake_bounds, .. } => {
-            let (standing, geometry_collection) = (arena.copy(&standing), arena.name(&geometry_collection));
-            data.destroyed =
-                Destroyed { standing, geometry_collection, woken, wake_bounds: wake_bounds.into() };
-            EventKind::Destroyed
-        }
-        Kind::Chipped { pieces, standing, wake_bounds, .. } => {
-            let (pieces, standing) = (arena.copy(&pieces), arena.copy(&standing));
-            data.chipped = Chipped { pieces, standing, wake_bounds: wake_bounds.into() };
-            EventKind::Chipped
-        }
-        Kind::PhysicsRefused { status, .. } => {
-            data.physics_refused = PhysicsRefused { status: status.into() };
-            EventKind::PhysicsRefused
-        }
-        Kind::Reaction { power, point, direction, impulse, applied, .. } => {
-            let (point, direction) = (point.into(), direction.into());
-            data.reaction =
-                Reaction { power: power.into(), point, direction, impulse, applied: applied.into() };
-            EventKind::Reaction
-        }
-        Kind::Loot(loot) => {
-            data.loot = Loot {
-                mode: loot.mode.into(),
-                point: loot.point.into(),
-                seed: loot.seed,
-                selected_index: loot.selected_index,
-                instigator: loot.instigator.into(),
-                tags: arena.texts(&loot.tags),
-                drops: arena.list(loot.drops),
-                reveal: arena.copy(&loot.reveal),
-                actor_class: arena.name(&loot.actor_class),
-            };
-            EventKind::Loot
-        }
-        Kind::BondsBroken { bonds, cause, .. } => {
-            data.bonds_broken = BondsBroken { bonds: arena.list(bonds), cause: cause.into() };
-            EventKind::BondsBroken
-        }
-        Kind::StructureChanged { from_chunk, chunks, loose, woken, bounds, .. } => {
-            let chunks = chunks.iter().map(|chunk| Chunk {
-                index: chunk.index,
-                reserved: [0; 3],
-                pieces: arena.copy(&chunk.pieces),
-            });
-            data.structure_changed = StructureChanged {
-                from_chunk: from_chunk.into(),
-                chunks: arena.list(chunks),
-                loose: arena.copy(&loose),
-                woken,
-                bounds: bounds.into(),
-            };
-            EventKind::StructureChanged
-        }
-        Kind::ChunkSettled { chunk, bounds, .. } => {
-            data.chunk_settled = ChunkSettled { chunk, bounds: bounds.into() };
-            EventKind::ChunkSettled
-        }
-        Kind::Loaded => EventKind::Loaded,
-        Kind::Reset => EventKind::Reset,
-        Kind::Lost => EventKind::Lost,
-        other => unreachable!("{other:?} has no name in C"),
-    }
 }

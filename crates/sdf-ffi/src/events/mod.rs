@@ -1,7 +1,9 @@
 //! Events: one struct of a fixed size, whose kind says which member of its union counts.
 
 mod cosmetic;
+mod describe;
 mod gameplay;
+mod record;
 
 use std::mem::MaybeUninit;
 
@@ -9,94 +11,11 @@ use sdf_sim::{self as sim, AnyEvent};
 
 pub use cosmetic::*;
 pub use gameplay::*;
+pub use record::*;
 
 use crate::enums::Choice;
 use crate::results::Arena;
-use crate::{EventId, List, PieceId, PropId, Status, Stream, Text, World};
-
-/// What happened. Kinds below 64 are gameplay, the same on every peer. Later versions add kinds: skip those.
-#[repr(u32)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum EventKind {
-    HitAccepted = 0,
-    HitRejected = 1,
-    Landed = 2,
-    StageChanged = 3,
-    Destroyed = 4,
-    Chipped = 5,
-    /// The prop is whole again.
-    Reset = 6,
-    PhysicsRefused = 7,
-    /// The prop left the world, and counts as destroyed until it is reset.
-    Lost = 8,
-    Reaction = 9,
-    Loot = 10,
-    BondsBroken = 11,
-    StructureChanged = 12,
-    ChunkSettled = 13,
-    /// The prop was put in another state, and started a new life. Read how it looks now.
-    Loaded = 14,
-    PieceSpawned = 64,
-    /// A piece came to rest and was frozen.
-    PieceSettled = 65,
-    /// A frozen piece moves again.
-    PieceThawed = 66,
-    PieceRemoved = 67,
-    /// A break shows no pieces, because this tick's budget was used up.
-    PresentationSuppressed = 68,
-    Decal = 69,
-    DecalRemoved = 70,
-    ShardMade = 71,
-    Cracks = 72,
-    Audio = 128,
-    Vfx = 144,
-}
-
-/// Only the member named as the event's kind counts. Some kinds have none.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub union EventData {
-    pub hit_accepted: HitAccepted,
-    pub hit_rejected: HitRejected,
-    pub landed: Landed,
-    pub stage_changed: StageChange,
-    pub destroyed: Destroyed,
-    pub chipped: Chipped,
-    pub physics_refused: PhysicsRefused,
-    pub reaction: Reaction,
-    pub loot: Loot,
-    pub bonds_broken: BondsBroken,
-    pub structure_changed: StructureChanged,
-    pub chunk_settled: ChunkSettled,
-    pub piece_spawned: PieceSpawned,
-    pub piece_settled: PieceId,
-    pub piece_thawed: PieceId,
-    pub piece_removed: PieceRemoved,
-    pub decal: DecalRequest,
-    pub decal_removed: DecalRemoved,
-    pub shard_made: ShardMade,
-    pub cracks: Cracks,
-    pub audio: AudioRequest,
-    pub vfx: VfxRequest,
-    /// Keeps the size the same as members are added and grow.
-    pub reserved: [u64; 19],
-}
-
-/// Something that happened.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct Event {
-    pub kind: EventKind,
-    pub reserved: u32,
-    /// The tick of the command or step that caused it.
-    pub tick: u64,
-    /// Its name, which includes the prop.
-    pub id: EventId,
-    pub data: EventData,
-}
-
-const _: () =
-    assert!(size_of::<Event>() == 192, "an event has outgrown its room: put the new data behind a pointer");
+use crate::{List, PropId, Status, Stream, Text, World};
 
 fn lend(events: impl Iterator<Item = AnyEvent>, convention: sim::Convention, arena: &Arena) -> List<Event> {
     let outward = convention.to_host();
@@ -104,10 +23,10 @@ fn lend(events: impl Iterator<Item = AnyEvent>, convention: sim::Convention, are
         let mut data = EventData { reserved: [0; _] };
         let (kind, tick, id) = match outward.convert(event) {
             AnyEvent::Gameplay(event) => {
-                (gameplay::describe(event.kind, &mut data, arena), event.tick, event.id)
+                (describe::gameplay(event.kind, &mut data, arena), event.tick, event.id)
             }
             AnyEvent::Cosmetic(event) => {
-                (cosmetic::describe(event.kind, &mut data, outward, arena), event.tick, event.id)
+                (describe::cosmetic(event.kind, &mut data, outward, arena), event.tick, event.id)
             }
         };
         Event { kind, reserved: 0, tick, id: id.into(), data }
