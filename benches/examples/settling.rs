@@ -1,6 +1,6 @@
 //! Runs a scene under many seeds, on its own floor and on one of triangles, and checks where its pieces end.
 //!
-//! `cargo run --release --example settling -- SCENE SEEDS`. The floor must be at height 0. Nothing is evicted.
+//! `cargo run --release -p sdf-benches --example settling -- SCENE SEEDS`. The floor must be at height 0. Nothing is evicted.
 
 use std::collections::BTreeSet;
 use std::path::Path;

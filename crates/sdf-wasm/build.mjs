@@ -35,8 +35,7 @@ if (!given) {
   );
 }
 const compiled = given || resolve(builds, TARGET, "release/sdf_wasm.wasm");
-const bindgen = ["--manifest-path", "bindgen/Cargo.toml", "--target-dir", resolve(builds, "bindgen")];
-run("cargo", ["run", "--locked", ...bindgen, "--", compiled, "..", "js/generated"], "See above.");
+run("cargo", ["xtask", "wasm-glue", compiled, "js/generated"], "See above.");
 
 rmSync("dist", { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");

@@ -1,6 +1,6 @@
 import type { Vec3 } from "./basics.js";
 import { ask, type Bytes, bytes, call, Handles, json } from "./boundary.js";
-import type { Bond } from "./generated/data.js";
+import type { Bond } from "./data.js";
 import { RawAsset } from "./generated/sdf.js";
 import { type Collision, type Mass, type Mesh, type Piece, takeMesh, takePiece } from "./geometry.js";
 

@@ -3,7 +3,7 @@
 import { type Asset, wrapAsset } from "./asset.js";
 import type { Overrides, Vec3 } from "./basics.js";
 import { type Bytes, bytes, call, consume, fault, json, text } from "./boundary.js";
-import type { Choices, Convention, Family, Profile, RepairReport } from "./generated/data.js";
+import type { Choices, Convention, Family, Profile, RepairReport } from "./data.js";
 import { preset_names, type RawBaked, RawBakery } from "./generated/sdf.js";
 import type { Mesh } from "./geometry.js";
 

@@ -1,6 +1,6 @@
 /** The types whose form in JavaScript does not follow from their Rust declaration. */
 
-import type { Rejection } from "./generated/data.js";
+import type { Rejection } from "./data.js";
 
 /** A point or a direction. */
 export type Vec3 = readonly [x: number, y: number, z: number];

@@ -1,7 +1,7 @@
 /** Events, which are plain objects told apart by `type`. */
 
 import { ask } from "./boundary.js";
-import type * as data from "./generated/data.js";
+import type * as data from "./data.js";
 import type { RawWorld } from "./generated/sdf.js";
 import { type Piece, takePiece } from "./geometry.js";
 

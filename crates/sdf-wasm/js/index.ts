@@ -15,8 +15,8 @@ export {
 export type * from "./basics.js";
 export { type Bytes, SdfError, type WasmSource } from "./boundary.js";
 export { TickClock } from "./clock.js";
+export type * from "./data.js";
 export type { AnyEvent, CosmeticEvent } from "./events.js";
-export type * from "./generated/data.js";
 export type { Collision, Hull, Mass, Mesh, Piece } from "./geometry.js";
 export { type DebugLines, type Moves, ObjectKind } from "./moves.js";
 export { type ProfileSource, profileWarnings, readProfile, selectEffect, selectSound } from "./profiles.js";

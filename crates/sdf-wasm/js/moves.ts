@@ -1,7 +1,7 @@
 /** What a host reads every frame, as typed arrays. They are its own, and stay valid. */
 
 import { fault } from "./boundary.js";
-import type { WorldObject } from "./generated/data.js";
+import type { WorldObject } from "./data.js";
 
 /** The first of an object's four numbers in `objects`. */
 export const ObjectKind = { level: 0, prop: 1, body: 2, piece: 3, section: 4 } as const;

@@ -2,14 +2,7 @@
 
 import type { Overrides } from "./basics.js";
 import { ask, call, json } from "./boundary.js";
-import type {
-  EffectChoice,
-  Family,
-  Profile,
-  SoundChoice,
-  WeightedEffect,
-  WeightedSound,
-} from "./generated/data.js";
+import type { EffectChoice, Family, Profile, SoundChoice, WeightedEffect, WeightedSound } from "./data.js";
 import { profile_warnings, read_profile, select_effect, select_sound } from "./generated/sdf.js";
 
 /** A profile's properties, or the text of a `profile.json`. What it leaves out takes the default. */

@@ -1,7 +1,7 @@
 /** Snapshots and recordings. */
 
 import { ask, type Bytes, bytes, Handles } from "./boundary.js";
-import type { Difference } from "./generated/data.js";
+import type { Difference } from "./data.js";
 import { type RawSnapshot, replay as rawReplay } from "./generated/sdf.js";
 
 /** @internal */

@@ -1,5 +1,5 @@
 import { ask, call, Handles, json } from "./boundary.js";
-import type { Command, Difference } from "./generated/data.js";
+import type { Command, Difference } from "./data.js";
 import { RawSyncTest } from "./generated/sdf.js";
 import { type World, worlds } from "./world.js";
 

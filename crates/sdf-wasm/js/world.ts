@@ -1,8 +1,8 @@
 import { type Asset, assets, wrapAsset } from "./asset.js";
 import type { AssetId, BodyId, LevelId, Overrides, Pose, PropId, Save, Struck, Vec3 } from "./basics.js";
 import { ask, type Bytes, bytes, call, consume, Handles, json } from "./boundary.js";
+import type * as data from "./data.js";
 import { type AnyEvent, type CosmeticEvent, takeEvents } from "./events.js";
-import type * as data from "./generated/data.js";
 import { RawWorld } from "./generated/sdf.js";
 import { type Collision, type Piece, takePiece } from "./geometry.js";
 import { DebugLines, Moves } from "./moves.js";

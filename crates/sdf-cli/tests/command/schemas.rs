@@ -1,52 +1,11 @@
-//! The schemas are generated. With `SDF_WRITE_SCHEMAS` set, the first test writes them again.
+//! The schemas that `sdf schema` prints agree with what is read. `cargo xtask generate` writes them.
 
-use std::path::Path;
-
-use sdf_author::{Choices, Preset, fields_of};
+use sdf_author::{Choices, fields_of};
 use sdf_core::{Profile, json::overlay};
-use sdf_sim::*;
+use sdf_sim::{Settings, World};
 use serde_json::{Value, json};
 
 use crate::json;
-
-/// What the source alone does not show.
-fn defaults() -> Value {
-    let (shape, origin) = (ShapeDef::Ball(1.0), Vec3::zeros());
-    macro_rules! with_own_defaults {
-        ($($kind:ident),*) => { vec![$((stringify!($kind), fields_of(&$kind::default()))),*] };
-    }
-    let mut defaults = with_own_defaults! {
-        Profile, DamageStage, DebrisEntry, GlassSettings, StructureSettings, WeightedDecal, WeightedEffect,
-        WeightedLoot, WeightedSound, Choices, Settings, Budgets, Layers
-    };
-    defaults.extend([
-        ("PropDef", fields_of(&PropDef::new(AssetId(0)))),
-        ("BodyDef", fields_of(&BodyDef::new(BodyKind::Pawn, shape.clone()))),
-        ("LevelDef", fields_of(&LevelDef::new(shape))),
-        ("Hit", fields_of(&Hit::new(Power::Light))),
-        ("Probe", fields_of(&Probe::ray(origin, origin, 1.0))),
-        ("Blast", fields_of(&Blast::new(origin, 1.0))),
-    ]);
-    let mut defaults = Value::from_iter(defaults);
-    defaults["presets"] = Preset::names().collect();
-    defaults
-}
-
-#[test]
-fn the_schemas_are_current() {
-    let home = Path::new(env!("CARGO_MANIFEST_DIR"));
-    for (name, text) in sdf_bindgen::schemas(&home.join(".."), &defaults()).unwrap() {
-        let path = home.join(format!("schemas/{name}.schema.json"));
-        if std::env::var_os("SDF_WRITE_SCHEMAS").is_some() {
-            std::fs::write(&path, &text).unwrap();
-        }
-        let committed = std::fs::read_to_string(path).unwrap().replace('\r', "");
-        assert!(
-            committed == text,
-            "the {name} schema is out of date; run this test with SDF_WRITE_SCHEMAS=1"
-        );
-    }
-}
 
 #[test]
 fn the_profile_schema_has_every_property_with_its_default() {

@@ -24,7 +24,12 @@ const FILES_AND_CLOCKS: &[&str] =
     &["fs::", "io::stdout", "env::", "process::", "Instant", "SystemTime", "thread::", "println!"];
 
 const BOUNDARIES: &[Boundary] = &[
-    Boundary { package: "sdf-core", may_use: &[], may_touch_the_system: false, never_names: &["net::"] },
+    Boundary {
+        package: "sdf-core",
+        may_use: &["sdf-describe"],
+        may_touch_the_system: false,
+        never_names: &["net::"],
+    },
     Boundary {
         package: "sdf-fracture",
         may_use: &["sdf-core", "rayon"],
@@ -64,7 +69,8 @@ const BOUNDARIES: &[Boundary] = &[
     binding("sdf-ffi", &["sdf-core", "sdf-sim", "sdf-author"]),
     binding("sdf-wasm", &["sdf-core", "sdf-sim", "sdf-author"]),
     binding("sdf-bevy", &["sdf-sim"]),
-    tool("sdf-bindgen", &[]),
+    tool("sdf-describe", &[]),
+    tool("sdf-rollback", &["sdf-core", "sdf-sim", "sdf-author"]),
     tool("sdf-fixtures", &["sdf-core", "sdf-sim", "sdf-author", "sdf-scene", "image"]),
     tool(
         "sdf-fuzz",

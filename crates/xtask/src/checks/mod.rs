@@ -5,6 +5,7 @@ mod imports;
 #[cfg(test)]
 mod made_up;
 mod manual;
+mod released;
 mod unit_tests;
 
 use anyhow::{Result, bail};
@@ -18,6 +19,7 @@ const CHECKS: &[(&str, Check)] = &[
     ("boundaries", boundaries::check),
     ("manual", manual::check),
     ("tests", unit_tests::check),
+    ("released", released::check),
 ];
 
 /// The faults that the checks of these names find, or that all of them find if none is named.
