@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # What the checks of the npm package share. Source it from the top of the repository.
 
-# shellcheck source=.ci/face.sh
-source .ci/face.sh
+# shellcheck source=.ci/binding.sh
+source .ci/binding.sh
 
 package=$PWD/crates/sdf-wasm
 export SDF_FIXTURES=$PWD/fixtures

@@ -33,9 +33,10 @@ cross_cargo() {
   RUSTC=$tools/rust/bin/rustc CARGO_TARGET_DIR=$PWD/target/cross "$tools/rust/bin/cargo" "$@"
 }
 
-# The one release build that the checks share. Its physics runs on threads; that of the tests and the faces does not.
-release=(--locked --release --workspace --features sdf-cli/parallel)
-build_release() { step cargo build "${release[@]}" --bins --examples; }
+# The one release build that the checks share. Its physics runs on threads; that of the tests and the bindings does not.
+# Always name the same packages: others would turn on other features, and Cargo would build it all again.
+release=(--locked --release --package=sdf-{benches,cli,fixtures,rollback,sim} --features sdf-cli/parallel)
+build_release() { step cargo build "${release[@]}" --lib --bins --example={outcomes,pot_on_crate,settling}; }
 
 # The npm package's half and the program that prints the hashes, together, so that what they share compiles once.
 build_wasm() {

@@ -21,6 +21,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: cargo test --locked
+      - run: cargo xtask generate --check
       - name: The same baked bytes and hashes as everywhere else
         run: |
           cargo run --locked --release --example outcomes >outcomes.txt

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# What the checks of all faces share. Source it from the top of the repository.
+# What the checks of all bindings share. Source it from the top of the repository.
 
 # shellcheck source=.ci/tools.sh
 source .ci/tools.sh
@@ -55,7 +55,6 @@ check_excerpts() {
 install_library() {
   need_debian cmake pkg-config
   build_release
-  step "$built/sdf-bindgen" --check
   # Alone, since the rest of the workspace would turn on threads in it.
   step cargo build --locked --release --package sdf-ffi --features bake
   step cmake -S crates/sdf-ffi -B "$outside/package" -DSDF_BUILT="$built" -DCMAKE_INSTALL_LIBDIR=lib --log-level=WARNING
