@@ -8,6 +8,10 @@ use serde::{Deserialize, Serialize};
 use crate::Shape;
 use crate::convert::{from_vector, to_rotation, to_vector};
 
+/// No moment of inertia is less than this share of the largest. A needle would otherwise spin about its length
+/// faster than a step can follow.
+const MIN_MOMENT_SHARE: f32 = 0.01;
+
 /// A body in one [`Space`](crate::Space), or in a copy of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Handle(pub(crate) u32);
@@ -22,14 +26,12 @@ impl BodyMass {
     /// `None` if the solver could not use it.
     pub fn new(mass: &Mass) -> Option<Self> {
         let inertia = mass.inertia();
-        // A needle would spin about its length faster than a step can follow.
-        let moments = inertia.moments.map(|moment| moment.max(0.01 * inertia.moments.max()));
-        let (centre, frame) = (to_vector(&mass.centre()), to_rotation(&inertia.frame));
+        let moments = inertia.moments.map(|moment| moment.max(MIN_MOMENT_SHARE * inertia.moments.max()));
         Self::checked(MassProperties::with_principal_inertia_frame(
-            centre,
+            to_vector(&mass.centre()),
             mass.kg(),
             to_vector(&moments),
-            frame,
+            to_rotation(&inertia.frame),
         ))
     }
 
@@ -37,15 +39,22 @@ impl BodyMass {
     pub fn of_primitive(shape: &Shape, kg: f32) -> Option<Self> {
         let primitive =
             matches!(shape.shared.shape_type(), ShapeType::Cuboid | ShapeType::Ball | ShapeType::Capsule);
-        let mut mass = primitive.then(|| shape.shared.mass_properties(1.0))?;
+        if !primitive {
+            return None;
+        }
+        let mut mass = shape.shared.mass_properties(1.0);
         mass.set_mass(kg, true);
         Self::checked(mass)
     }
 
     fn checked(mass: MassProperties) -> Option<Self> {
+        Some(Self(mass)).filter(Self::is_usable)
+    }
+
+    /// Whether its mass and its moments are all positive and finite, as the solver divides by them.
+    pub(crate) fn is_usable(&self) -> bool {
         let usable = |inverse: f32| inverse > 0.0 && inverse.is_finite();
-        (usable(mass.inv_mass) && mass.inv_principal_inertia.to_array().into_iter().all(usable))
-            .then_some(Self(mass))
+        usable(self.0.inv_mass) && self.0.inv_principal_inertia.to_array().into_iter().all(usable)
     }
 
     /// The centre of mass in the body's own space.
@@ -87,6 +96,7 @@ pub struct BodyState {
     /// Of its centre of mass, in m/s.
     pub velocity: Vec3,
     /// In rad/s.
+    #[doc(alias = "angular velocity")]
     pub spin: Vec3,
     /// Whether the last step left it alone.
     pub asleep: bool,
@@ -109,11 +119,11 @@ impl BodyState {
 pub enum CollisionFilter {
     /// It is not debris, and collides with all.
     NotDebris,
-    /// All but what is alone.
+    /// All debris but that which has [`CollisionFilter::NoDebris`].
     AllDebris,
-    /// The same, less those of its own brood.
+    /// The same, less the pieces of the same group.
     Group(u32),
-    /// None.
+    /// No debris at all.
     NoDebris,
 }
 

@@ -9,6 +9,10 @@ const MIN_SPAN: f32 = 0.25;
 const FLAT_THICKNESS: f64 = 0.004;
 /// No polytope of 26 faces has more corners.
 const DOP_CORNERS: usize = 48;
+/// A mesh is flat along an axis if its size there is no more than this share of its largest.
+const FLAT_SHARE: f64 = 1.0e-4;
+/// A corner lies on a plane if it is this near, as a share of the diagonal. That is well above rounding.
+const ON_PLANE: f64 = 1.0e-9;
 
 /// Whether the hulls together span at least a quarter of `mesh` along every axis.
 pub fn spans_enough(hulls: &[Hull], mesh: &Bounds) -> bool {
@@ -20,16 +24,22 @@ pub fn spans_enough(hulls: &[Hull], mesh: &Bounds) -> bool {
 ///
 /// `None` if there are no points, or they lie on one line.
 pub fn dop26(points: &[Point]) -> Option<Hull> {
+    if points.is_empty() {
+        return None;
+    }
+    // A flat mesh is given a thickness, since a hull needs a volume.
     let mut extent = Extent::of(points);
     let flat_axes =
-        Vec::from_iter((0..3).filter(|&axis| extent.size()[axis] <= 1.0e-4 * extent.size().max()));
+        Vec::from_iter((0..3).filter(|&axis| extent.size()[axis] <= FLAT_SHARE * extent.size().max()));
     let padding = match flat_axes[..] {
-        _ if points.is_empty() => return None,
         [] => Point::zeros(),
         [axis] => Point::ith(axis, FLAT_THICKNESS / 2.0),
         _ => return None,
     };
-    (extent.min, extent.max) = (extent.min - padding, extent.max + padding);
+    extent.min -= padding;
+    extent.max += padding;
+
+    // The 26 directions are the vectors of -1, 0 and 1 but for zero. Each has a plane through its outermost point.
     let directions =
         (0..27).map(|code| Point::from([code % 3, code / 3 % 3, code / 9].map(|step| f64::from(step - 1))));
     let planes = Vec::from_iter(directions.filter(|direction| direction.norm_squared() > 0.0).filter_map(
@@ -41,7 +51,7 @@ pub fn dop26(points: &[Point]) -> Option<Hull> {
     // Clipping also leaves points along the edges, which would use up the hull's corners.
     let mut corners = Solid::cuboid(&extent.grown(extent.diagonal())).clipped(&planes).points;
     corners.retain(|corner| {
-        planes.iter().filter(|plane| plane.distance(corner).abs() < 1.0e-9 * extent.diagonal()).count() >= 3
+        planes.iter().filter(|plane| plane.distance(corner).abs() < ON_PLANE * extent.diagonal()).count() >= 3
     });
     Hull::around(&corners, DOP_CORNERS)
 }

@@ -23,8 +23,11 @@ use rapier3d::math::{Pose, Real, Vector};
 use crate::flat;
 use crate::tile::Tile;
 
-/// A ratio of sizes.
+/// A shape this many times the size of a hull has the contacts found in its space. Its far corners would lose
+/// three bits or more in the hull's.
 const MUCH_LARGER: Real = 8.0;
+/// How often each corner of a quad is moved. The second round lets each answer the moves of its neighbours.
+const QUAD_ROUNDS: usize = 2;
 
 pub(crate) struct Dispatcher {
     /// Whether hulls take the short way of [`flat`]. Among many level corners its choice wavers, which only debris can afford.
@@ -67,6 +70,7 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         manifolds: &mut Vec<ContactManifold>,
         workspace: &mut Option<ContactManifoldsWorkspace>,
     ) -> Answer<()> {
+        // Parry does not know tiles. A tile's window matters only to the broad phase.
         let [a, b] = [a, b].map(|shape| shape.as_shape::<Tile>().map_or(shape, |tile| &*tile.solid));
         match (a.as_composite_shape(), b.as_composite_shape()) {
             (Some(a), Some(b)) => {
@@ -111,6 +115,7 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         manifold: &mut ContactManifold,
     ) -> Answer<()> {
         let wide = [a, b].map(|shape| shape.as_convex_polyhedron().map(WideFaces));
+        // The manifold is turned round on the way in too, so that its old points still match the new ones.
         if wide[0].is_some() && rough_radius(b) > MUCH_LARGER * rough_radius(a) {
             swap_sides(manifold);
             let done = self.contact_manifold_convex_convex(
@@ -125,10 +130,13 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
             swap_sides(manifold);
             return done;
         }
+        // The short way may decline, and then leaves the manifold alone.
         if self.quick && wide[1].as_ref().is_some_and(|hull| flat::contacts(a, hull.0, pose, reach, manifold))
         {
             return Ok(());
         }
+        // A pair with a hull goes Parry's general way, but with the widest quads. Any other pair is Parry's
+        // own.
         match (a.as_polygonal_feature_map(), b.as_polygonal_feature_map()) {
             (Some((a, rounding_a)), Some((b, rounding_b))) if wide.iter().any(Option::is_some) => {
                 let a = wide[0].as_ref().map_or(a, |wide| wide);
@@ -160,6 +168,7 @@ fn swap_sides(manifold: &mut ContactManifold) {
     }
 }
 
+/// A hull whose faces of more than four corners touch with their widest quad.
 struct WideFaces<'a>(&'a ConvexPolyhedron);
 
 impl SupportMap for WideFaces<'_> {
@@ -171,6 +180,7 @@ impl SupportMap for WideFaces<'_> {
 impl PolygonalFeatureMap for WideFaces<'_> {
     fn local_support_feature(&self, direction: Vector, feature: &mut PolygonalFeature) {
         let hull = self.0;
+        // Parry picks the face, and then its first four corners, which are replaced below.
         hull.local_support_feature(direction, feature);
         let face = &hull.faces()[feature.fid.unpack().unwrap_face() as usize];
         let (first, count) = (face.first_vertex_or_edge as usize, face.num_vertices_or_edges as usize);
@@ -193,12 +203,17 @@ impl PolygonalFeatureMap for WideFaces<'_> {
 
 /// Four corners of a convex polygon, in order: an even spread, with each then moved to where it adds most area.
 fn widest_quad(count: usize, at: impl Fn(usize) -> Vector) -> [usize; 4] {
+    debug_assert!(count >= 4, "the four corners must differ");
     let mut quad = [0, 1, 2, 3].map(|slot| slot * count / 4);
-    for slot in (0..4).cycle().take(8) {
+    for slot in (0..4).cycle().take(4 * QUAD_ROUNDS) {
         let (before, after) = (quad[(slot + 3) % 4], quad[(slot + 1) % 4]);
+        // With its neighbours fixed, a corner adds the triangle that it makes with them.
         let area = |corner: &usize| (at(after) - at(before)).cross(at(*corner) - at(before)).length_squared();
         let between = (1..(after + count - before) % count).map(|step| (before + step) % count);
         quad[slot] = between.max_by(|a, b| area(a).total_cmp(&area(b))).unwrap_or(quad[slot]);
     }
     quad
 }
+
+#[cfg(test)]
+mod tests;

@@ -61,30 +61,46 @@ impl Fall {
         counts: impl Fn(T) -> bool,
     ) -> Option<Landing> {
         let body = space.body(handle)?;
-        let (up, now, centre) = (space.up(), space.state(handle), from_vector(body.local_center_of_mass()));
+        let up = space.up();
+        let now = space.state(handle);
+        let centre = from_vector(body.local_center_of_mass());
         let height = now.point(&centre).dot(&up);
         let step = space.step_length();
 
-        let (mut lift, mut moment) = (0.0, Vec3::zeros());
-        let mut nearest: Option<Contact<T>> = None;
         let pushing_up = |contact: &Contact<T>| contact.impulse > 0.0 && contact.normal.dot(&up) >= FACES_UP;
+        // A contact's gap is that of the step's start. So one with a gap still counts if it stopped the body, or
+        // if the two touch now.
         let touching = |contact: &Contact<T>| {
             let momentum = -before.velocity.dot(&contact.normal) * body.mass();
             contact.gap <= TOUCHING
                 || (momentum > 0.0 && contact.impulse >= STOPPING * momentum)
                 || space.within(contact.other, space.shape(handle), &now.pose, TOUCHING)
         };
-        for contact in space.contacts(handle).filter(|c| pushing_up(c) && counts(c.tag) && touching(c)) {
+
+        // Sum what holds the body up. The contact with the least gap is the one that it met first.
+        let mut lift = 0.0;
+        let mut moment = Vec3::zeros();
+        let mut nearest: Option<Contact<T>> = None;
+        for contact in space.contacts(handle) {
+            if !(pushing_up(&contact) && counts(contact.tag) && touching(&contact)) {
+                continue;
+            }
             lift += contact.impulse;
             moment += contact.point * contact.impulse;
-            nearest = Some(nearest.filter(|other| other.gap <= contact.gap).unwrap_or(contact));
+            if !nearest.is_some_and(|other| other.gap <= contact.gap) {
+                nearest = Some(contact);
+            }
         }
-        let weight = body.mass() * space.stage.rapier.gravity.length() * step;
+        let weight = body.mass() * space.active.rapier.gravity.length() * step;
         let Some(contact) = nearest.filter(|_| lift >= BEARS_WEIGHT * weight) else {
+            // It is in the air, and may still be on its way up.
             self.apex = self.apex.max(height);
             self.falling |= now.velocity.dot(&up) < -FALLING_SPEED;
             return None;
         };
+        debug_assert!(lift > 0.0, "the point of a landing is divided by it");
+
+        // It is supported, so any later fall is measured from here.
         let Self { apex, falling } = std::mem::replace(self, Self::from_height(height));
 
         // The step began with a gap, or already too deep. Carry the centre along its path to the first touch.
@@ -99,3 +115,6 @@ impl Fall {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

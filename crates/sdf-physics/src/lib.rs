@@ -2,33 +2,44 @@
 //!
 //! Rapier's types stay inside this crate. It knows bodies and contacts, never profiles, health or events.
 //! It is a part of `sdf-sim`, and its own API may change in any release.
+//!
+//! After any edit, Rapier looks over all that it holds. So a [`Space`] gives it only the *active set*: the bodies
+//! that are awake, and what they could touch in the coming step. All else is in the *sleeping set*, as plain records
+//! under a tree of boxes. `activation` moves bodies into the active set, and `deactivation` moves them back.
 
+mod activation;
+mod active_set;
 mod body;
 mod collision;
 mod convert;
+mod deactivation;
 mod dispatcher;
+mod editing;
 mod flat;
 mod landing;
 mod outline;
 mod packing;
 mod queries;
-mod reading;
+mod record;
+mod role;
 mod shape;
-mod shelf;
+mod sleeping_set;
 mod slots;
-mod soundness;
 mod space;
-mod stage;
-mod staging;
+mod stepping;
 mod support;
+#[cfg(test)]
+mod testing;
 mod tile;
+mod validation;
 mod workers;
 
 pub use body::{BodyMass, BodySpec, BodyState, CollisionFilter, Handle, Motion, Surface};
 pub use collision::{dop26, spans_enough};
 pub use landing::{Fall, Landing};
-pub use packing::{Packed, Omitted};
-pub use queries::{Contact, CastHit};
+pub use packing::{Omitted, Packed};
+pub use queries::{CastHit, Contact};
+pub use role::Role;
 pub use shape::Shape;
-pub use space::{Role, Space};
+pub use space::Space;
 pub use workers::Workers;

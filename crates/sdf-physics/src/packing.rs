@@ -3,6 +3,7 @@
 //! Giving a collider a shape flags it as changed, which wakes its neighbours and drops their contacts. The way round
 //! that leans on how this version of Rapier keeps its flags.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -13,12 +14,12 @@ use rapier3d::prelude::{
 use sdf_core::{Pose, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::active_set::{Clutter, Wear};
 use crate::convert::from_pose;
 use crate::dispatcher::Dispatcher;
-use crate::shelf::{Facts, Place, Record, Shelf};
+use crate::record::{Record, Residence, StoredBody};
+use crate::sleeping_set::SleepingSet;
 use crate::slots::Slots;
-use crate::stage::Wear;
-use crate::staging::Clutter;
 use crate::{BodyState, Handle, Motion, Role, Shape, Space, tile};
 
 /// All that the solver remembers. It is the same on every platform, and good for one version of Rapier.
@@ -35,109 +36,165 @@ pub struct Omitted<'a, T> {
     pub shape: Shape,
     /// Where it is and how it moves.
     pub state: BodyState,
-    /// Whether it was added as scenery.
+    /// Whether it was added by [`Space::add_static`].
     pub scenery: bool,
 }
 
-/// Of each slot, and then the empty ones in order.
-type Records = (Vec<Option<Facts>>, Vec<u32>);
-type Solver = (IslandManager, BroadPhaseBvh, NarrowPhase, RigidBodySet);
-/// What follows the records.
-type Memory = (Solver, Wear, Clutter, Vec<ColliderHandle>, bool, ColliderSet);
+/// The first part of the bytes, which is all that a replica reads.
+#[derive(Serialize, Deserialize)]
+struct Records {
+    by_slot: Vec<Option<StoredBody>>,
+    /// The empty slots, in the order that decides which is filled next.
+    free: Vec<u32>,
+}
+
+/// What follows the records. It borrows to be written, and owns what is read.
+#[derive(Serialize, Deserialize)]
+struct Memory<'a> {
+    islands: Cow<'a, IslandManager>,
+    broad_phase: Cow<'a, BroadPhaseBvh>,
+    narrow_phase: Cow<'a, NarrowPhase>,
+    bodies: Cow<'a, RigidBodySet>,
+    wear: Wear,
+    clutter: Clutter,
+    woken: Cow<'a, [ColliderHandle]>,
+    edited: bool,
+    /// Last, so that [`Space::pack`] can write its last two fields itself.
+    colliders: ColliderSet,
+}
+
+/// What a set of colliders ends in when no change is pending: two empty lists.
+const NO_PENDING_CHANGES: [u8; 2] = [0, 0];
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// For [`Space::unpack`]. Pairs that pass through each other are not kept.
     pub fn pack(&self) -> Packed {
-        let (from, records) = (&self.stage.rapier, &self.shelf.records);
+        debug_assert!(!self.active.has_new_sleepers(), "their thresholds are not stored");
+        let from = &self.active.rapier;
+        // Blanking the shapes lists every collider as changed, so the true lists are set aside first.
         let mut colliders = from.colliders.clone();
         let pending = (colliders.take_modified(), colliders.take_removed());
         let blank = SharedShape::ball(1.0);
-        // This also flags each as listed, so that borrowing it after unpacking does not list it again.
-        colliders.iter_mut().for_each(|(_, collider)| collider.set_shape(blank.clone()));
-        from.colliders.iter().for_each(|(handle, _)| _ = colliders.get_mut(handle));
+        for (_, collider) in colliders.iter_mut() {
+            collider.set_shape(blank.clone());
+        }
+        // Borrowing each flags it as listed, so that borrowing it after unpacking does not list it again.
+        for (handle, _) in from.colliders.iter() {
+            colliders.get_mut(handle);
+        }
         colliders.take_modified();
 
-        let facts = Vec::from_iter(records.all().map(|record| record.as_ref().map(|record| record.facts)));
-        let solver = (&from.islands, &from.broad_phase, &from.narrow_phase, &from.bodies);
-        let all = (
-            (facts, records.free()),
-            solver,
-            self.stage.wear,
-            self.clutter,
-            &self.roused,
-            self.edited,
+        let slots = &self.sleeping.records;
+        let records = Records {
+            by_slot: slots.all().map(|record| record.as_ref().map(|record| record.stored)).collect(),
+            free: slots.free().to_vec(),
+        };
+        let memory = Memory {
+            islands: Cow::Borrowed(&from.islands),
+            broad_phase: Cow::Borrowed(&from.broad_phase),
+            narrow_phase: Cow::Borrowed(&from.narrow_phase),
+            bodies: Cow::Borrowed(&from.bodies),
+            wear: self.active.wear,
+            clutter: self.clutter,
+            woken: Cow::Borrowed(&self.woken),
+            edited: self.edited,
             colliders,
-        );
-        let mut bytes = postcard::to_allocvec(&all).expect("plain lists and numbers always encode");
+        };
+        let mut bytes =
+            postcard::to_allocvec(&(records, memory)).expect("plain lists and numbers always encode");
         // The set ends in its two lists, which are empty now and cannot be put back any other way.
-        bytes.truncate(bytes.len() - 2);
+        debug_assert!(bytes.ends_with(&NO_PENDING_CHANGES), "Rapier has changed how it writes its colliders");
+        bytes.truncate(bytes.len() - NO_PENDING_CHANGES.len());
         Packed(postcard::to_extend(&pending, bytes).expect("plain lists and numbers always encode"))
     }
 
-    /// Fills an empty space that was made as the packed one was. `None` unless `solids` are all that it held.
+    /// Fills an empty space that was made as the packed one was. `None` unless `omitted` is all that it held.
     ///
     /// Our own records are checked, and so are their links to Rapier's bodies. The rest of Rapier's memory is trusted,
     /// except by a space of [`Role::Replica`], which does not read it.
     pub fn unpack<'a>(
         mut self,
         packed: &Packed,
-        solids: impl IntoIterator<Item = Omitted<'a, T>>,
+        omitted: impl IntoIterator<Item = Omitted<'a, T>>,
     ) -> Option<Self> {
-        let ((mut facts, free), memory) = postcard::take_from_bytes::<Records>(&packed.0).ok()?;
-        let mut records = vec![None; facts.len()];
-        for Omitted { tag, handles, shape, state, scenery } in solids {
+        let (Records { mut by_slot, free }, memory) = postcard::take_from_bytes(&packed.0).ok()?;
+        let mut records = vec![None; by_slot.len()];
+        for Omitted { tag, handles, shape, state, scenery } in omitted {
             let parts = if scenery { tile::tiles(&shape) } else { vec![(Vec3::zeros(), shape)] };
-            (parts.len() == handles.len()).then_some(())?;
+            if parts.len() != handles.len() {
+                return None;
+            }
             for (handle, (offset, shape)) in handles.iter().zip(parts) {
-                let mut facts = facts.get_mut(handle.0 as usize)?.take().filter(Facts::is_valid)?;
-                (!scenery || matches!(facts.motion, Motion::Fixed)).then_some(())?;
-                if self.role == Role::Replica && matches!(facts.place, Place::Stage(_)) {
-                    let state = if scenery { BodyState::at(state.pose * Pose::from(offset)) } else { state };
-                    facts.place = Place::Shelf(state, shape.bounds(&state.pose));
+                // Taking it means that no slot can be claimed twice.
+                let mut stored = by_slot.get_mut(handle.0 as usize)?.take()?;
+                if !stored.is_valid() || (scenery && !matches!(stored.motion, Motion::Fixed)) {
+                    return None;
                 }
-                records[handle.0 as usize] = Some(Record { tag, shape, facts });
+                // A replica has no active set, so what was in one takes its state from the caller.
+                if self.role == Role::Replica && matches!(stored.residence, Residence::Active(_)) {
+                    let state = if scenery { BodyState::at(state.pose * Pose::from(offset)) } else { state };
+                    stored.residence = Residence::sleeping(&shape, state);
+                }
+                records[handle.0 as usize] = Some(Record { tag, shape, stored });
             }
         }
-        self.shelf = Shelf::new(Slots::of(records, free)?);
+        // This refuses a stored body that nothing claimed, as its slot is empty and yet not free.
+        self.sleeping = SleepingSet::new(Slots::of(records, free)?);
         if self.role != Role::Replica {
-            self.recall(memory)?;
+            self.restore_solver(postcard::from_bytes(memory).ok()?);
+            self.restore_shapes()?;
         }
         Some(self)
     }
 
-    /// Fills the stage, and gives each collider the shape in its record.
-    fn recall(&mut self, memory: &[u8]) -> Option<()> {
-        let stage = Arc::make_mut(&mut self.stage);
-        let (to, solver);
-        to = &mut stage.rapier;
-        (solver, stage.wear, self.clutter, self.roused, self.edited, to.colliders) =
-            postcard::from_bytes::<Memory>(memory).ok()?;
-        (to.islands, to.broad_phase, to.narrow_phase, to.bodies) = solver;
+    fn restore_solver(&mut self, memory: Memory) {
+        let active = Arc::make_mut(&mut self.active);
+        let to = &mut active.rapier;
+        to.islands = memory.islands.into_owned();
+        to.broad_phase = memory.broad_phase.into_owned();
+        to.narrow_phase = memory.narrow_phase.into_owned();
+        to.bodies = memory.bodies.into_owned();
+        to.colliders = memory.colliders;
+        // The bytes hold no dispatcher, so the narrow phase has come back with Parry's own.
         to.narrow_phase.set_query_dispatcher(Dispatcher { quick: self.role == Role::Debris });
-        let new = to.colliders.clone().take_modified();
-        let new = BTreeSet::from_iter(new.iter().map(|collider| collider.into_raw_parts()));
+        active.wear = memory.wear;
+        self.clutter = memory.clutter;
+        self.woken = memory.woken.into_owned();
+        self.edited = memory.edited;
+    }
+
+    /// Gives each collider the shape in its record. `None` unless colliders and active records match one for one.
+    fn restore_shapes(&mut self) -> Option<()> {
+        let to = &mut Arc::make_mut(&mut self.active).rapier;
+        let changed = to.colliders.clone().take_modified();
+        let changed = BTreeSet::from_iter(changed.iter().map(|collider| collider.into_raw_parts()));
 
         let (mut colliders, mut bodies) = (0, 0);
-        for (slot, record) in (0..).zip(self.shelf.records.all()) {
-            let Some(Record { shape, facts: Facts { place: Place::Stage(own), motion, .. }, .. }) = record
-            else {
-                continue;
-            };
-            let collider = to.colliders.get_mut(*own).filter(|collider| collider.user_data == slot)?;
-            let linked = match (collider.parent(), motion) {
+        for (slot, record) in (0..).zip(self.sleeping.records.all()) {
+            let Some(Record { shape, stored, .. }) = record else { continue };
+            let Residence::Active(own) = stored.residence else { continue };
+            let collider = to.colliders.get_mut(own)?;
+            let has_its_body = match (collider.parent(), stored.motion) {
                 (None, motion) => matches!(motion, Motion::Fixed),
                 (Some(_), Motion::Fixed) => false,
-                (Some(body), _) => to.bodies.get(body)?.colliders() == [*own],
+                (Some(body), _) => to.bodies.get(body)?.colliders() == [own],
             };
-            (linked && BodyState::at(from_pose(collider.position())).is_valid()).then_some(())?;
+            let is_placed = BodyState::at(from_pose(collider.position())).is_valid();
+            if collider.user_data != Handle(slot).user_data() || !has_its_body || !is_placed {
+                return None;
+            }
             collider.set_shape(shape.shared.clone());
-            if !new.contains(&own.into_raw_parts()) {
+            // Only a collider that was flagged when it was packed may be flagged now.
+            if !changed.contains(&own.into_raw_parts()) {
                 *collider = unflagged(collider);
             }
             colliders += 1;
             bodies += usize::from(collider.parent().is_some());
         }
-        (colliders == to.colliders.len() && bodies == to.bodies.len()).then_some(())
+        if colliders != to.colliders.len() || bodies != to.bodies.len() {
+            return None;
+        }
+        Some(())
     }
 }
 

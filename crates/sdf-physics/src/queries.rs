@@ -6,7 +6,7 @@ use rapier3d::prelude::{Collider, ColliderHandle, ContactManifold, QueryFilter};
 use sdf_core::{Bounds, Pose, Vec3};
 
 use crate::convert::{from_aabb, from_vector, to_aabb, to_pose, to_vector};
-use crate::shelf::{Place, Record};
+use crate::record::{Record, Residence};
 use crate::{Handle, Shape, Space};
 
 /// One patch where a body touched, or nearly touched, another during the last step.
@@ -44,10 +44,11 @@ pub struct CastHit {
 }
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
-    /// The body's contacts, if it is on the stage. All that the last step moved is.
+    /// The body's contacts, if it is in the active set. All that the last step moved is.
     pub fn contacts(&self, handle: Handle) -> impl Iterator<Item = Contact<T>> + '_ {
-        let pairs = |own| self.stage.rapier.narrow_phase.contact_pairs_with(own).map(move |pair| (own, pair));
-        self.staged(handle).into_iter().flat_map(pairs).flat_map(move |(own, pair)| {
+        let pairs =
+            |own| self.active.rapier.narrow_phase.contact_pairs_with(own).map(move |pair| (own, pair));
+        self.collider(handle).into_iter().flat_map(pairs).flat_map(move |(own, pair)| {
             let first = pair.collider1 == own;
             let other = if first { pair.collider2 } else { pair.collider1 };
             pair.solver_manifolds().iter().filter_map(move |manifold| self.contact(manifold, other, first))
@@ -55,18 +56,22 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     }
 
     fn contact(&self, manifold: &ContactManifold, other: ColliderHandle, first: bool) -> Option<Contact<T>> {
-        let other = self.stage.handle(other)?;
+        let other = self.active.handle(other)?;
         let Record { tag, shape, .. } = self.record(other);
+        // Without flags the pair is on layers that do not meet, and pushes nothing.
         if manifold.data.solver_flags.is_empty() {
             return None;
         }
         let points = &manifold.data.solver_contacts;
         let gap = points.iter().map(|point| point.dist).reduce(f32::min)?;
-        let (mut impulse, mut weighted, mut last) = (0.0, glam::Vector::ZERO, glam::Vector::ZERO);
+        // The patch acts at the mean of its points, weighted by their pushes. With no push, any point will do.
+        let mut impulse = 0.0;
+        let mut weighted = glam::Vector::ZERO;
+        let mut last = glam::Vector::ZERO;
         for point in points {
             let push = manifold.points[point.contact_indices()[0] as usize].data.impulse;
             let (on_first, on_second) =
-                manifold.data.solver_contact_world_points(point, &self.stage.rapier.bodies);
+                manifold.data.solver_contact_world_points(point, &self.active.rapier.bodies);
             last = if first { on_second } else { on_first };
             impulse += push;
             weighted += last * push;
@@ -84,29 +89,31 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Calls `visit` with each body whose box overlaps `bounds`, in an order that the space's history fixes.
     pub fn for_each_near(&self, bounds: &Bounds, mut visit: impl FnMut(Handle)) {
-        let queries = self.stage.rapier.query_pipeline();
+        let queries = self.active.rapier.query_pipeline();
         for (_, collider) in queries.intersect_aabb_conservative(to_aabb(bounds)) {
             // The tree's boxes are padded, and outlive their colliders by a step.
             if from_aabb(&collider.compute_aabb()).overlaps(bounds) {
                 visit(Handle::of(collider));
             }
         }
-        self.shelf.near(bounds).into_iter().for_each(visit);
+        for handle in self.sleeping.near(bounds) {
+            visit(handle);
+        }
     }
 
     /// A body's pose and shape, as Parry takes them.
-    fn solid(&self, handle: Handle) -> (glam::Pose, &dyn parry3d::shape::Shape) {
+    fn posed_shape(&self, handle: Handle) -> (glam::Pose, &dyn parry3d::shape::Shape) {
         let record = self.record(handle);
-        let pose = match record.facts.place {
-            Place::Shelf(state, _) => to_pose(&state.pose),
-            Place::Stage(collider) => *self.stage.rapier.colliders[collider].position(),
+        let pose = match record.stored.residence {
+            Residence::Sleeping(state, _) => to_pose(&state.pose),
+            Residence::Active(collider) => *self.active.rapier.colliders[collider].position(),
         };
         (pose, &*record.shape.shared)
     }
 
     /// Whether `shape` at `pose` comes within `reach` metres of the body.
     pub fn within(&self, handle: Handle, shape: &Shape, pose: &Pose, reach: f32) -> bool {
-        let (at, body) = self.solid(handle);
+        let (at, body) = self.posed_shape(handle);
         query::contact(&to_pose(pose), &*shape.shared, &at, body, reach)
             .is_ok_and(|contact| contact.is_some())
             || self.overlaps(handle, shape, pose)
@@ -114,14 +121,14 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Parry now and then finds no contact between shapes that only just overlap.
     fn overlaps(&self, handle: Handle, shape: &Shape, pose: &Pose) -> bool {
-        let (at, body) = self.solid(handle);
+        let (at, body) = self.posed_shape(handle);
         query::intersection_test(&to_pose(pose), &*shape.shared, &at, body)
             .is_ok_and(|found| found.intersecting)
     }
 
     /// The point of a body that is nearest to `point`, which is itself if it is inside.
     pub fn nearest_point(&self, handle: Handle, point: &Vec3) -> Vec3 {
-        let (at, body) = self.solid(handle);
+        let (at, body) = self.posed_shape(handle);
         from_vector(body.project_point(&at, to_vector(point), true).point)
     }
 
@@ -135,10 +142,11 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     ) -> Option<CastHit> {
         let ray = Ray::new(to_vector(origin), to_vector(direction));
         let passes = |_, collider: &Collider| accept(Handle::of(collider));
-        let queries = self.stage.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&passes));
-        let staged = queries.cast_ray_and_get_normal(&ray, reach, true);
-        let staged = staged.and_then(|(collider, hit)| Some((self.stage.handle(collider)?, hit)));
-        let hits = staged.into_iter().chain(self.shelf.cast_ray(&ray, reach, &accept));
+        let queries = self.active.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&passes));
+        let active = queries.cast_ray_and_get_normal(&ray, reach, true);
+        let active = active.and_then(|(collider, hit)| Some((self.active.handle(collider)?, hit)));
+        // Each set gives its nearest hit. The active one wins a tie.
+        let hits = active.into_iter().chain(self.sleeping.cast_ray(&ray, reach, &accept));
         let (handle, hit) = hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))?;
         let distance = hit.time_of_impact;
         Some(CastHit {
@@ -163,7 +171,11 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     ) -> Vec<CastHit> {
         let mut met = Vec::new();
         self.for_each_near(&shape.bounds(pose).swept(*travel).grown(skin), |handle| {
-            met.extend(accept(handle).then(|| self.meeting(handle, shape, pose, travel, skin)).flatten());
+            if accept(handle)
+                && let Some(hit) = self.cast_against(handle, shape, pose, travel, skin)
+            {
+                met.push(hit);
+            }
         });
         met.sort_by(|a, b| {
             a.distance.total_cmp(&b.distance).then(self.tag(a.handle).cmp(&self.tag(b.handle)))
@@ -171,7 +183,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         met
     }
 
-    fn meeting(
+    fn cast_against(
         &self,
         handle: Handle,
         shape: &Shape,
@@ -179,28 +191,30 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         travel: &Vec3,
         skin: f32,
     ) -> Option<CastHit> {
-        let ((at, body), start) = (self.solid(handle), to_pose(pose));
-        let meeting = |child, distance, point, normal| CastHit {
+        let (at, body) = self.posed_shape(handle);
+        let start = to_pose(pose);
+        let cast_hit = |child, distance, point, normal| CastHit {
             handle,
             part: self.shape(handle).part(child),
             distance,
             point: from_vector(point),
             normal: from_vector(normal),
         };
-        // A cast finds nothing without travel, and no sound normal from inside.
+        // A cast finds nothing without travel, and no usable normal from inside.
         if let Ok(Some(contact)) = query::contact(&at, body, &start, &*shape.shared, skin) {
-            return Some(meeting(contact.subshape1, 0.0, contact.point1, contact.normal1));
+            return Some(cast_hit(contact.subshape1, 0.0, contact.point1, contact.normal1));
         }
+        // An overlap that has no contact has no normal either, so it gets the way out from the nearest point.
         if self.overlaps(handle, shape, pose) {
             let point = to_vector(&self.nearest_point(handle, &pose.translation.vector));
-            return Some(meeting(0, 0.0, point, (start.translation - point).normalize_or_zero()));
+            return Some(cast_hit(0, 0.0, point, (start.translation - point).normalize_or_zero()));
         }
         let options =
             ShapeCastOptions { max_time_of_impact: 1.0, target_distance: skin, ..Default::default() };
         let still = glam::Vector::ZERO;
-        let hit = query::cast_shapes(&at, still, body, &start, to_vector(travel), &*shape.shared, options)
-            .ok()??;
-        Some(meeting(
+        let cast = query::cast_shapes(&at, still, body, &start, to_vector(travel), &*shape.shared, options);
+        let Ok(Some(hit)) = cast else { return None };
+        Some(cast_hit(
             hit.subshape1,
             hit.time_of_impact * travel.norm(),
             at.transform_point(hit.witness1),

@@ -46,6 +46,7 @@ impl Shape {
                 SharedShape::convex_mesh(hull.points().iter().map(to_vector).collect(), hull.triangles())?;
             (!shape.as_convex_polyhedron()?.faces().is_empty()).then_some(shape)
         };
+        // A lone hull is not wrapped in a compound, whose contacts are dearer.
         let mut children = hulls.iter().map(convex).collect::<Option<Vec<_>>>()?;
         if children.len() < 2 {
             return children.pop().map(Self::from);
@@ -73,6 +74,7 @@ impl Shape {
         let (mut numbers, mut children) = (Vec::new(), Vec::new());
         for (number, offset, shape) in parts {
             let pose = to_pose(&offset.into());
+            // Parry allows no compound inside another, so the children of one are taken out.
             match shape.shared.as_compound() {
                 Some(compound) => {
                     children.extend(compound.shapes().iter().map(|(at, child)| (pose * at, child.clone())))

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+/// Slots in a page. A write copies one page, and the first write after a clone also copies the list of pages.
 const PAGE: usize = 64;
 
 type Page<V> = Arc<Vec<Option<V>>>;
@@ -43,14 +44,16 @@ impl<V: Clone> Slots<V> {
     }
 
     /// For a slot that has been filled at some time.
-    pub(crate) fn place(&mut self, slot: u32) -> &mut Option<V> {
-        &mut Arc::make_mut(&mut Arc::make_mut(&mut self.pages)[slot as usize / PAGE])[slot as usize % PAGE]
+    pub(crate) fn slot_mut(&mut self, slot: u32) -> &mut Option<V> {
+        let page = &mut Arc::make_mut(&mut self.pages)[slot as usize / PAGE];
+        &mut Arc::make_mut(page)[slot as usize % PAGE]
     }
 
     pub(crate) fn insert(&mut self, value: V) -> u32 {
         if let Some(&slot) = self.free.last() {
             Arc::make_mut(&mut self.free).pop();
-            *self.place(slot) = Some(value);
+            debug_assert!(self.get(slot).is_none(), "only empty slots are listed as free");
+            *self.slot_mut(slot) = Some(value);
             return slot;
         }
         let pages = Arc::make_mut(&mut self.pages);
@@ -63,7 +66,7 @@ impl<V: Clone> Slots<V> {
     }
 
     pub(crate) fn remove(&mut self, slot: u32) {
-        if self.place(slot).take().is_some() {
+        if self.slot_mut(slot).take().is_some() {
             Arc::make_mut(&mut self.free).push(slot);
         }
     }

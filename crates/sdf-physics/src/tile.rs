@@ -19,10 +19,15 @@ use crate::convert::from_vector;
 const TILE_WIDTH: f32 = 24.0;
 /// Larger scenery gets wider tiles.
 const MAX_TILES: u32 = 2048;
+/// Tiles get wider by this factor until there are few enough.
+const WIDENING: f32 = 1.5;
+/// A triangle this near a window counts as in it, in metres, so that rounding drops no tile at a seam.
+const SEAM_MARGIN: f32 = 0.01;
 
 #[derive(Clone)]
 pub(crate) struct Tile {
     pub(crate) solid: SharedShape,
+    /// The box that it claims in the broad phase.
     window: Aabb,
 }
 
@@ -33,10 +38,11 @@ pub(crate) fn tiles(shape: &Shape) -> Vec<(Vec3, Shape)> {
     let counts_at = |width: f32| whole.extents().to_array().map(|size| (size / width) as u32 / 2 * 2 + 1);
     let mut width = TILE_WIDTH;
     while counts_at(width).map(u64::from).iter().product::<u64>() > MAX_TILES.into() {
-        width *= 1.5;
+        width *= WIDENING;
     }
     let [columns, rows, layers] = counts_at(width);
     let mesh = shape.shared.as_trimesh();
+    // Only boxes and meshes are large enough to matter.
     if columns * rows * layers == 1 || (mesh.is_none() && shape.shared.as_cuboid().is_none()) {
         return vec![(Vec3::zeros(), shape.clone())];
     }
@@ -47,11 +53,11 @@ pub(crate) fn tiles(shape: &Shape) -> Vec<(Vec3, Shape)> {
         let [low, high] = [0.0, 1.0].map(|side| whole.mins + (Vector::from(cell) + side) * size);
         let window = Aabb::new(low, high);
         let (offset, solid) = match mesh {
-            Some(mesh) => mesh
-                .bvh()
-                .intersect_aabb(&window.loosened(0.01))
-                .next()
-                .map(|_| (Vector::ZERO, shape.shared.clone()))?,
+            Some(mesh) => {
+                // Every tile shares the whole mesh. A window with no triangle in it needs no tile.
+                mesh.bvh().intersect_aabb(&window.loosened(SEAM_MARGIN)).next()?;
+                (Vector::ZERO, shape.shared.clone())
+            }
             // A nearer, smaller box keeps contacts precise far from the origin.
             None => {
                 let reach = window.loosened(width).intersection(&whole)?;
@@ -137,3 +143,6 @@ impl parry::Shape for Tile {
         self.solid.as_polygonal_feature_map()
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,4 +1,4 @@
-//! The stage: a Rapier world that holds the bodies being simulated, and what is next to them.
+//! The active set: a Rapier world that holds the bodies being simulated, and what is next to them.
 
 use rapier3d::pipeline::PhysicsWorld;
 use rapier3d::prelude::{
@@ -19,18 +19,41 @@ const SMALL_PROP: f32 = 1.0;
 /// How far ahead debris looks for contacts, in metres.
 const DEBRIS_LOOKAHEAD: f32 = 0.5;
 /// Debris sleeps once it has been still for this many seconds.
-const DEBRIS_DOZE: f32 = 0.25;
+const DEBRIS_SLEEP_DELAY: f32 = 0.25;
 /// How fast overlapping bodies are eased apart, in m/s. Any faster, and a stack that lands flies apart.
 const SEPARATION_SPEED: f32 = 0.6;
-/// This many bodies, and four for each that is there, may leave before their pairs are shed. Each leaves about 100 bytes.
+/// This many bodies may leave before their pairs are shed. Each leaves about 100 bytes behind.
 const SPARE_DEPARTURES: usize = 2048;
+/// This many more may leave for each body that is there, so that shedding costs a fixed amount for each departure.
+const DEPARTURES_PER_BODY: usize = 4;
+/// Solver iterations in a step of debris: half of Rapier's usual four, since debris only has to look right.
+const DEBRIS_ITERATIONS: usize = 2;
+/// Debris looks ahead once a step takes it this share of Rapier's own margin, as two pieces may close on each other.
+const FAST_SHARE_OF_MARGIN: f32 = 0.5;
+/// The collision group of all that is not debris.
+const NOT_DEBRIS_BIT: u32 = 1;
+/// The collision group of the debris that has none of its own.
+const DEBRIS_BIT: u32 = 2;
+/// The lowest of the bits that [`CollisionFilter::Group`]s take turns with.
+const FIRST_GROUP_BIT: u32 = 4;
+/// How many such bits there are.
+const GROUP_BITS: u32 = 30;
 
-pub(crate) struct Stage {
+pub(crate) struct ActiveSet {
     pub(crate) rapier: PhysicsWorld,
     role: Role,
     pub(crate) wear: Wear,
     /// Sleepers that have just entered, each with its usual threshold of sleep.
-    dozing: Vec<(RigidBodyHandle, f32)>,
+    entered_asleep: Vec<(RigidBodyHandle, f32)>,
+}
+
+/// What decides when the active set is next tidied.
+#[derive(Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Clutter {
+    /// Bodies that have entered, left or gone to sleep since it last was.
+    pub(crate) bodies: u32,
+    /// Steps since then.
+    pub(crate) steps: u32,
 }
 
 /// What Rapier has kept of the bodies that have gone.
@@ -42,7 +65,7 @@ pub(crate) struct Wear {
     departures: u32,
 }
 
-impl Stage {
+impl ActiveSet {
     pub(crate) fn new(role: Role, gravity: &Vec3, step: f32) -> Self {
         let mut rapier = PhysicsWorld::new();
         rapier.gravity = to_vector(gravity);
@@ -59,19 +82,19 @@ impl Stage {
                 solver.contact_clustering = false;
             }
             Role::Debris => {
-                solver.num_solver_iterations = 2;
+                solver.num_solver_iterations = DEBRIS_ITERATIONS;
                 // Looking ahead does this job. A sweep weighs its hull anew each time, and thin pieces are always swept.
                 solver.max_ccd_substeps = 0;
             }
         }
-        Self { rapier, role, wear: Wear::default(), dozing: Vec::new() }
+        Self { rapier, role, wear: Wear::default(), entered_asleep: Vec::new() }
     }
 
     /// Adds a body, awake. Queries see it at once.
-    pub(crate) fn enter(&mut self, handle: Handle, spec: &BodySpec) -> ColliderHandle {
+    pub(crate) fn insert(&mut self, handle: Handle, spec: &BodySpec) -> ColliderHandle {
         let mass = if let Motion::Dynamic(mass) = spec.motion { mass.0 } else { MassProperties::default() };
         let collider = ColliderBuilder::new(spec.shape.shared.clone())
-            .user_data(handle.0.into())
+            .user_data(handle.user_data())
             .mass_properties(mass)
             .friction(spec.surface.friction)
             .friction_combine_rule(CoefficientCombineRule::Max)
@@ -89,10 +112,12 @@ impl Stage {
             } else {
                 ActiveHooks::empty()
             });
+        // A fixed shape is a collider with no body, which Rapier never has to visit.
         let collider = match self.rigid_body(spec) {
             Some(body) => self.rapier.insert(body, collider).1,
             None => self.rapier.insert_collider(collider.position(to_pose(&spec.state.pose)), None),
         };
+        // Rapier would do this only at the next step, and queries would miss the body until then.
         self.add_to_broad_phase(collider);
         self.wear.peak = self.wear.peak.max(self.rapier.colliders.len() as u32);
         collider
@@ -108,12 +133,18 @@ impl Stage {
     ///
     /// Rapier's never drops the pairs of a collider whose slot is filled again before the next step.
     pub(crate) fn shed_dead_pairs(&mut self) {
-        if self.wear.departures as usize <= SPARE_DEPARTURES + 4 * self.rapier.colliders.len() {
+        if self.wear.departures as usize
+            <= SPARE_DEPARTURES + DEPARTURES_PER_BODY * self.rapier.colliders.len()
+        {
             return;
         }
-        (self.rapier.broad_phase, self.wear.departures) = Default::default();
+        debug_assert!(!self.has_new_sleepers(), "pairs are shed only straight after a step");
+        self.rapier.broad_phase = Default::default();
+        self.wear.departures = 0;
         let enabled = self.rapier.colliders.iter_enabled().map(|(collider, _)| collider);
-        Vec::from_iter(enabled).into_iter().for_each(|collider| self.add_to_broad_phase(collider));
+        for collider in Vec::from_iter(enabled) {
+            self.add_to_broad_phase(collider);
+        }
     }
 
     fn rigid_body(&self, spec: &BodySpec) -> Option<RigidBody> {
@@ -140,7 +171,7 @@ impl Stage {
             body.activation_mut().normalized_linear_threshold = speed / 2.0;
         }
         if self.role == Role::Debris {
-            body.activation_mut().time_until_sleep = DEBRIS_DOZE;
+            body.activation_mut().time_until_sleep = DEBRIS_SLEEP_DELAY;
         }
         Some(body)
     }
@@ -148,18 +179,31 @@ impl Stage {
     /// Makes a body that has just entered sleep on, unless it touches one that is awake.
     ///
     /// Rapier wakes a sleeper at its first contact. So the body stays awake but overdue to sleep: the next step finds its
-    /// contacts, and then puts it to sleep before the solver runs. Call [`Stage::end_dozing`] after that step.
-    pub(crate) fn doze(&mut self, collider: ColliderHandle) {
+    /// contacts, and then puts it to sleep before the solver runs. Call [`ActiveSet::restore_sleep_thresholds`] after that step.
+    pub(crate) fn keep_asleep(&mut self, collider: ColliderHandle) {
         let Some(body) = self.rapier.colliders[collider].parent() else { return };
         let activation = self.rapier.bodies[body].activation_mut();
         activation.time_since_can_sleep = activation.time_until_sleep;
-        self.dozing.push((body, std::mem::replace(&mut activation.normalized_linear_threshold, f32::MAX)));
+        // With no threshold, whatever speed it was stored with counts as still.
+        let threshold = std::mem::replace(&mut activation.normalized_linear_threshold, f32::MAX);
+        debug_assert!(
+            !self.entered_asleep.last().is_some_and(|(last, _)| *last == body),
+            "it would lose its threshold"
+        );
+        self.entered_asleep.push((body, threshold));
     }
 
-    pub(crate) fn end_dozing(&mut self) {
-        for (body, threshold) in self.dozing.drain(..) {
+    /// Whether a body waits for the step that [`ActiveSet::keep_asleep`] needs.
+    pub(crate) fn has_new_sleepers(&self) -> bool {
+        !self.entered_asleep.is_empty()
+    }
+
+    /// Ends what [`ActiveSet::keep_asleep`] began.
+    pub(crate) fn restore_sleep_thresholds(&mut self) {
+        for (body, threshold) in self.entered_asleep.drain(..) {
             let activation = self.rapier.bodies[body].activation_mut();
             activation.normalized_linear_threshold = threshold;
+            // It touched something awake, and must now be still for the whole delay like any other body.
             if !activation.sleeping {
                 activation.time_since_can_sleep = 0.0;
             }
@@ -169,7 +213,7 @@ impl Stage {
     /// Lets debris look ahead only while it is fast enough to outrun Rapier's usual margin: looking makes each pair dearer.
     pub(crate) fn set_lookaheads(&mut self) {
         let PhysicsWorld { islands, bodies, integration_parameters: solver, .. } = &mut self.rapier;
-        let fast = 0.5 * solver.prediction_distance() / solver.dt;
+        let fast = FAST_SHARE_OF_MARGIN * solver.prediction_distance() / solver.dt;
         for handle in islands.active_bodies() {
             let Some(body) = bodies.get(handle).filter(|body| body.is_dynamic()) else { continue };
             let lookahead = if body.linvel().length_squared() > fast * fast { DEBRIS_LOOKAHEAD } else { 0.0 };
@@ -180,11 +224,15 @@ impl Stage {
     }
 
     /// Removes a body. Those that have a pair with it wake at the next step.
-    pub(crate) fn leave(&mut self, collider: ColliderHandle) {
+    pub(crate) fn remove(&mut self, collider: ColliderHandle) {
         self.wear.departures = self.wear.departures.saturating_add(1);
         match self.rapier.colliders[collider].parent() {
-            Some(body) => drop(self.rapier.remove_body(body)),
-            None => drop(self.rapier.remove_collider(collider)),
+            Some(body) => {
+                self.rapier.remove_body(body);
+            }
+            None => {
+                self.rapier.remove_collider(collider);
+            }
         }
     }
 
@@ -218,7 +266,7 @@ impl Stage {
     }
 }
 
-impl Clone for Stage {
+impl Clone for ActiveSet {
     fn clone(&self) -> Self {
         let from = &self.rapier;
         // Field by field, which shares the shapes. The pipelines hold only scratch space.
@@ -233,7 +281,7 @@ impl Clone for Stage {
             ccd_solver: from.ccd_solver.clone(),
             ..PhysicsWorld::new()
         };
-        Self { rapier, dozing: self.dozing.clone(), ..*self }
+        Self { rapier, entered_asleep: self.entered_asleep.clone(), ..*self }
     }
 }
 
@@ -243,21 +291,29 @@ fn layer_groups(layers: Layers) -> InteractionGroups {
 }
 
 impl CollisionFilter {
-    /// Group 1 is scenery and group 2 the crowd; broods take turns with the other 30.
+    /// Groups whose numbers differ by a multiple of [`GROUP_BITS`] share a bit, and so ignore each other too.
     pub(crate) fn groups(self) -> InteractionGroups {
         let (own, with) = match self {
-            Self::NotDebris => (1, !0),
-            Self::AllDebris => (2, !0),
-            Self::NoDebris => (2, 1),
-            Self::Group(brood) => (4 << (brood % 30), !(4 << (brood % 30))),
+            Self::NotDebris => (NOT_DEBRIS_BIT, u32::MAX),
+            Self::AllDebris => (DEBRIS_BIT, u32::MAX),
+            Self::NoDebris => (DEBRIS_BIT, NOT_DEBRIS_BIT),
+            Self::Group(group) => {
+                let bit = FIRST_GROUP_BIT << (group % GROUP_BITS);
+                (bit, !bit)
+            }
         };
         layer_groups(Layers { on: own, collides_with: with })
     }
 }
 
 impl Handle {
-    /// The body that a collider on a stage stands for.
+    /// The body that a collider of the active set stands for.
     pub(crate) fn of(collider: &rapier3d::prelude::Collider) -> Self {
         Self(collider.user_data as u32)
+    }
+
+    /// What its collider carries, for [`Handle::of`].
+    pub(crate) fn user_data(self) -> u128 {
+        self.0.into()
     }
 }

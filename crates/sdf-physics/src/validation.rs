@@ -3,18 +3,20 @@
 use sdf_core::{MAX_COORDINATE, Vec3};
 
 use crate::convert::from_vector;
-use crate::shelf::{Facts, Place};
+use crate::record::{Residence, StoredBody};
 use crate::{BodyState, Motion, Surface};
 
 /// In metres. A body is lost at twice the largest coordinate, which leaves room for its size and its last step.
 const FARTHEST: f32 = 10.0 * MAX_COORDINATE;
+/// How far from 1 a quaternion's squared length may be. The solver's own rounding stays well within it.
+const UNIT_TOLERANCE: f32 = 0.01;
 
 fn is_near(point: &Vec3) -> bool {
     point.iter().all(|coordinate| coordinate.abs() <= FARTHEST)
 }
 
 fn is_unit(squared_length: f32) -> bool {
-    (squared_length - 1.0).abs() < 0.01
+    (squared_length - 1.0).abs() < UNIT_TOLERANCE
 }
 
 fn is_amount(amount: f32) -> bool {
@@ -34,21 +36,20 @@ impl Motion {
     /// Whether the solver could use its mass.
     pub fn is_valid(&self) -> bool {
         let Self::Dynamic(mass) = self else { return true };
-        let inverses = mass.0.inv_principal_inertia.to_array().into_iter().chain([mass.0.inv_mass]);
-        inverses.into_iter().all(|inverse| inverse > 0.0 && inverse.is_finite())
+        mass.is_usable()
             && is_near(&from_vector(mass.0.local_com))
             && is_unit(mass.0.principal_inertia_local_frame.length_squared())
     }
 }
 
-impl Facts {
+impl StoredBody {
     pub(crate) fn is_valid(&self) -> bool {
         let Surface { friction, restitution, linear_damping, angular_damping } = self.surface;
-        let placed = match &self.place {
-            Place::Shelf(state, bounds) => {
+        let placed = match &self.residence {
+            Residence::Sleeping(state, bounds) => {
                 state.is_valid() && is_near(&bounds.min) && is_near(&bounds.max) && bounds.min <= bounds.max
             }
-            Place::Stage(_) => true,
+            Residence::Active(_) => true,
         };
         placed
             && self.motion.is_valid()

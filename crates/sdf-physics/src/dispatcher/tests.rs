@@ -1,0 +1,74 @@
+use parry3d::shape::{Cuboid, SharedShape};
+
+use super::*;
+use crate::convert::to_rotation;
+use crate::testing::{drum, random, rotation};
+
+fn manifold(quick: bool, pose: &Pose, a: &dyn Shape, b: &dyn Shape) -> ContactManifold {
+    let mut manifolds = Vec::new();
+    Dispatcher { quick }.contact_manifolds(pose, a, b, 0.5, &mut manifolds, &mut None).unwrap();
+    assert_eq!(manifolds.len(), 1);
+    manifolds.remove(0)
+}
+
+fn least_gap(manifold: &ContactManifold) -> Real {
+    manifold.points.iter().map(|point| point.dist).fold(Real::MAX, Real::min)
+}
+
+#[test]
+fn the_quad_is_in_order_and_nearly_the_widest_of_all() {
+    let mut random = random(2);
+    let mut total_share = 0.0;
+    for count in (5..16).cycle().take(110) {
+        // Corners on a parabola make a convex polygon, however they are spaced.
+        let mut along = Vec::from_iter((0..count).map(|_| random.amount(-1.0, 1.0)));
+        along.sort_by(Real::total_cmp);
+        let at = |corner: usize| Vector::new(along[corner], along[corner] * along[corner], 0.0);
+        let area = |[a, b, c, d]: [usize; 4]| (at(c) - at(a)).cross(at(d) - at(b)).z;
+        let mut widest: Real = 0.0;
+        for d in 0..count {
+            for c in 0..d {
+                for b in 0..c {
+                    widest = (0..b).map(|a| area([a, b, c, d])).fold(widest, Real::max);
+                }
+            }
+        }
+        let quad = widest_quad(count, at);
+        assert_eq!((0..4).filter(|&slot| quad[slot] >= quad[(slot + 1) % 4]).count(), 1, "{quad:?}");
+        // The search is greedy, so it may stop short of the widest.
+        assert!(area(quad) >= area([0, 1, 2, 3].map(|slot| slot * count / 4)) && area(quad) >= 0.5 * widest);
+        total_share += area(quad) / widest;
+    }
+    assert!(total_share / 110.0 > 0.97, "{total_share}");
+}
+
+#[test]
+fn a_round_base_is_held_on_every_side_of_its_centre_even_inside_a_compound() {
+    let (floor, pot) = (Cuboid::new(Vector::splat(1.0)), drum(0.3, 0.4).shared);
+    let compound = SharedShape::compound(vec![(Pose::IDENTITY, pot.clone())]);
+    for shape in [pot, compound] {
+        let manifold = manifold(false, &Pose::translation(0.0, 1.2, 0.0), &floor, &*shape);
+        for side in [Vector::X, -Vector::X, Vector::Z, -Vector::Z] {
+            assert!(manifold.points.iter().any(|point| point.local_p1.dot(side) > 0.15), "{side}");
+        }
+    }
+}
+
+#[test]
+fn a_large_floor_gives_the_true_gap_whichever_shape_comes_first() {
+    let (floor, pot) = (Cuboid::new(Vector::new(30.0, 0.5, 30.0)), drum(0.1, 0.2).shared);
+    let mut random = random(3);
+    for quick in [false, true].repeat(50) {
+        let pose = Pose::from_parts(Vector::new(1.0, 0.66, -2.0), to_rotation(&rotation(&mut random)));
+        let corners = pot.as_convex_polyhedron().unwrap().points().iter();
+        let gap = corners.map(|&corner| (pose * corner).y - 0.5).fold(Real::MAX, Real::min);
+
+        let floor_first = manifold(quick, &pose, &floor, &*pot);
+        let pot_first = manifold(quick, &pose.inverse(), &*pot, &floor);
+        for found in [&floor_first, &pot_first] {
+            assert!((least_gap(found) - gap).abs() < 1.0e-3, "{} for {gap}", least_gap(found));
+        }
+        assert!(floor_first.local_n1.y > 0.999 && pot_first.local_n2.y > 0.999);
+        assert!(pot_first.points.iter().all(|point| (point.local_p2.y - 0.5).abs() < 1.0e-3));
+    }
+}

@@ -1,0 +1,126 @@
+//! Adding, moving and removing bodies.
+
+use rapier3d::prelude::RigidBody;
+use sdf_core::{Layers, Pose, Vec3};
+
+use crate::convert::{to_pose, to_vector};
+use crate::record::{Record, Residence, StoredBody};
+use crate::{BodySpec, BodyState, CollisionFilter, Handle, Motion, Role, Shape, Space, Surface, tile};
+
+impl<T: Copy + Ord + Send + Sync> Space<T> {
+    /// Adds a body. Queries see it at once, and what it touches wakes.
+    pub fn add(&mut self, tag: T, spec: &BodySpec) -> Handle {
+        let BodySpec { motion, surface, layers, rest_speed, .. } = *spec;
+        let is_fixed = matches!(motion, Motion::Fixed);
+        let state = if is_fixed { BodyState::at(spec.state.pose) } else { spec.state };
+
+        // The record comes first, since a collider needs the handle.
+        let mut residence = Residence::sleeping(spec.shape, state);
+        let stored = StoredBody { motion, surface, layers, rest_speed, residence };
+        let handle = Handle(self.sleeping.records.insert(Record { tag, shape: spec.shape.clone(), stored }));
+
+        let simulated = self.role == Role::Gameplay && !is_fixed;
+        if simulated || self.role == Role::Debris {
+            let collider = self.active_mut().insert(handle, spec);
+            residence = Residence::Active(collider);
+            self.edited = true;
+            if simulated {
+                self.woken.push(collider);
+                self.clutter.bodies += 1;
+            }
+        }
+        self.sleeping.set_residence(handle, residence);
+
+        // A body that is awake wakes what it touches in the next step. A fixed one has to do it here.
+        if self.role == Role::Gameplay && is_fixed {
+            self.wake_touching(handle, spec.shape, &state.pose);
+        }
+        handle
+    }
+
+    /// Adds a fixed shape of any size, in tiles if it is large.
+    pub fn add_static(
+        &mut self,
+        tag: T,
+        shape: &Shape,
+        pose: &Pose,
+        surface: Surface,
+        layers: Layers,
+    ) -> Vec<Handle> {
+        let add = |(offset, tile): (Vec3, Shape)| {
+            let state = BodyState::at(pose * Pose::from(offset));
+            self.add(tag, &BodySpec::new(&tile, Motion::Fixed, state, surface).on(layers))
+        };
+        tile::tiles(shape).into_iter().map(add).collect()
+    }
+
+    /// Removes a body. What touched it wakes.
+    pub fn remove(&mut self, handle: Handle) {
+        if self.role == Role::Gameplay {
+            // Rapier would wake only the neighbours that are in the active set.
+            self.wake_neighbours(handle);
+        }
+        if let Some(collider) = self.collider(handle) {
+            self.active_mut().remove(collider);
+            self.clutter.bodies += u32::from(self.role == Role::Gameplay);
+            self.edited = true;
+        }
+        self.sleeping.records.remove(handle.0);
+    }
+
+    /// Moves a kinematic body to `pose` during the next step.
+    pub fn move_kinematic(&mut self, handle: Handle, pose: &Pose) {
+        let state = self.state(handle);
+        // Hosts often send a pose every tick, whether it has changed or not.
+        if state.asleep && state.pose == *pose {
+            return;
+        }
+        self.edit_body(handle, |body| body.set_next_kinematic_position(to_pose(pose)));
+    }
+
+    /// Gives a dynamic body an impulse in N·s, at a point of the world or at its centre of mass.
+    pub fn push(&mut self, handle: Handle, impulse: &Vec3, point: Option<&Vec3>) {
+        self.edit_body(handle, |body| match point {
+            Some(point) => body.apply_impulse_at_point(to_vector(impulse), to_vector(point), true),
+            None => body.apply_impulse(to_vector(impulse), true),
+        });
+    }
+
+    /// Changes a dynamic body's velocity by `change` m/s, whatever its mass.
+    pub fn accelerate(&mut self, handle: Handle, change: &Vec3) {
+        self.edit_body(handle, |body| body.set_linvel(body.linvel() + to_vector(change), true));
+    }
+
+    fn edit_body(&mut self, handle: Handle, edit: impl FnOnce(&mut RigidBody)) {
+        if let Some(body) = self.prepare_to_move(handle) {
+            edit(&mut self.active_mut().rapier.bodies[body]);
+        }
+    }
+
+    /// Changes which debris a body collides with.
+    pub fn set_filter(&mut self, handle: Handle, filter: CollisionFilter) {
+        if let Some(collider) = self.collider(handle) {
+            self.active_mut().rapier.colliders[collider].set_collision_groups(filter.groups());
+            self.edited = true;
+        }
+    }
+
+    /// Lets two bodies, one of them passable, go through each other. Returns whether that is new.
+    pub fn let_pass(&mut self, a: T, b: T) -> bool {
+        self.passing.insert((a.min(b), a.max(b)))
+    }
+
+    /// Makes the passing pairs that fail `keep` collide again.
+    pub fn retain_passing(&mut self, mut keep: impl FnMut(&Self, T, T) -> bool) {
+        let mut passing = std::mem::take(&mut self.passing);
+        passing.retain(|&(a, b)| keep(self, a, b));
+        self.passing = passing;
+    }
+
+    /// Gives a body of a replica its pose and motion. Queries see it at once.
+    pub fn place(&mut self, handle: Handle, state: BodyState) {
+        if self.role == Role::Replica && !self.is_fixed(handle) {
+            self.sleeping.set_residence(handle, Residence::sleeping(self.shape(handle), state));
+        }
+    }
+}
