@@ -6,17 +6,20 @@ use std::sync::Arc;
 use sdf_core::{Code, Error, Result, Vec3, check};
 use serde::{Deserialize, Serialize};
 
-use crate::{Hull, Mass, Mesh, Origin, Pane, Solid};
+use crate::{Hull, Mass, Mesh, Origin, Pane, Piece, Solid};
 
 /// The bytes start with this, then the format as a little-endian `u32`, then the BLAKE3 of the rest.
 const MAGIC: &[u8; 8] = b"SDFASSET";
 const FORMAT: u32 = 1;
+/// The length of those three, in bytes.
 const HEADER: usize = 44;
 
 /// The most bytes in an asset. With one more, it must still fit in a recording's frame.
 const MAX_BYTES: usize = (1 << 31) - 1;
-/// The most pieces on the first level, and on both together.
-const MAX_PIECES: [usize; 2] = [1 << 16, 1 << 20];
+/// The most pieces on the first level.
+const MAX_FIRST_LEVEL: usize = 1 << 16;
+/// The most pieces on both levels together.
+const MAX_PIECES: usize = 1 << 20;
 
 /// What an intact prop collides as.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,20 +29,6 @@ pub enum Collision {
     Hulls(Vec<Hull>),
     /// Its own triangles, by choice. It cannot simulate.
     Triangles,
-}
-
-/// One piece of a broken prop.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Piece {
-    /// What to draw, measured from the piece's centre of mass.
-    pub mesh: Mesh,
-    /// What collides, measured from the same point.
-    pub hulls: Vec<Hull>,
-    /// Its mass, with the centre in the prop's space.
-    pub mass: Mass,
-    /// The indices of the pieces that it can break into; see [`AssetData::piece`].
-    pub children: Range<u32>,
 }
 
 /// The face that two pieces share.
@@ -192,19 +181,20 @@ impl AssetData {
     }
 
     fn check(&self) -> Result<()> {
-        let unsound = |what: &str| Err(Error::new(Code::Asset, format!("the asset has an unusable {what}")));
-        let ([first, both], count) = (MAX_PIECES, self.pieces.len());
-        if count > first || count + self.second_level.len() > both {
-            let message =
-                format!("the asset is over the limit of {first} pieces, or {both} with their second level");
+        let invalid = |what: &str| Err(Error::new(Code::Asset, format!("the asset has an unusable {what}")));
+        let count = self.pieces.len();
+        if count > MAX_FIRST_LEVEL || count + self.second_level.len() > MAX_PIECES {
+            let message = format!(
+                "the asset is over the limit of {MAX_FIRST_LEVEL} pieces, or {MAX_PIECES} with their second level"
+            );
             return Err(Error::new(Code::Asset, message));
         }
         self.intact.check(self.materials.len()).map_err(|error| error.at("intact"))?;
         if !self.mass.is_valid() {
-            return unsound("mass");
+            return invalid("mass");
         }
         if matches!(&self.collision, Collision::Hulls(hulls) if !hulls.iter().all(Hull::is_valid)) {
-            return unsound("hull");
+            return invalid("hull");
         }
         let mut next_child = self.pieces.len() as u32;
         for (index, piece) in self.all_pieces().enumerate() {
@@ -214,21 +204,21 @@ impl AssetData {
             let Range { start, end } = piece.children;
             let owns_children = start >= end
                 || (start == next_child && index < self.pieces.len() && self.piece(end - 1).is_some());
-            next_child += end.saturating_sub(start) * u32::from(owns_children);
             if !collides || !owns_children || !piece.mass.is_valid() || piece.mass.kg() <= 0.0 {
-                return unsound(&format!("piece, number {index}"));
+                return invalid(&format!("piece, number {index}"));
             }
+            next_child += end.saturating_sub(start);
         }
         if !self.bonds.iter().all(|bond| bond.is_valid(count)) {
-            return unsound("bond");
+            return invalid("bond");
         }
         if self.panes.len() > self.pieces.len()
             || !self.panes.iter().all(|pane| pane.is_valid(self.materials.len()))
         {
-            return unsound("pane");
+            return invalid("pane");
         }
         if self.solid.as_ref().is_some_and(|solid| !self.can_be_cut(solid)) {
-            return unsound("solid");
+            return invalid("solid");
         }
         Ok(())
     }

@@ -9,6 +9,8 @@ use crate::{Extent, HalfSpace, Origin, Point, Solid, area_vector};
 const FACING: f64 = -0.9;
 /// Up to this many pairs of triangles are simply all compared.
 const FEW_PAIRS: usize = 1024;
+/// A seam smaller than this share of the gap squared is rounding.
+const MIN_AREA: f64 = 1.0e-6;
 
 /// Sums over the face that two pieces share.
 #[derive(Clone, Copy, Default)]
@@ -25,6 +27,7 @@ pub(crate) type Seams = BTreeMap<[u32; 2], Seam>;
 
 /// Adds `seam`, whose normal points from `from` to `to`.
 pub(crate) fn add_seam(seams: &mut Seams, [from, to]: [u32; 2], seam: &Seam) {
+    debug_assert_ne!(from, to, "a seam joins two pieces");
     let sum = seams.entry([from.min(to), from.max(to)]).or_default();
     sum.area += seam.area;
     sum.moment += seam.moment;
@@ -42,6 +45,8 @@ struct Facet {
 ///
 /// Only cut faces are compared, unless the pieces come from parts that `abut`.
 pub(crate) fn find_seams(pieces: &[Solid], gap: f64, abut: bool) -> Seams {
+    // Two cut faces can meet only if one plane made both, so each wall is searched alone. Parts that abut may
+    // meet anywhere, and all their faces go under `None`.
     let mut walls: BTreeMap<Option<u32>, Vec<Facet>> = BTreeMap::new();
     for (piece, solid) in (0..).zip(pieces) {
         for (corners, origin) in solid.faces().zip(&solid.origins) {
@@ -60,12 +65,13 @@ pub(crate) fn find_seams(pieces: &[Solid], gap: f64, abut: bool) -> Seams {
         add_seam(&mut seams, *pair, seam);
     }
     // Pieces that meet only along an edge overlap by rounding alone.
-    seams.retain(|_, seam| seam.area > 1.0e-6 * gap * gap);
+    seams.retain(|_, seam| seam.area > MIN_AREA * gap * gap);
     seams
 }
 
 /// The facets must be in order of their pieces.
 fn seams_among(facets: &[Facet], gap: f64) -> Seams {
+    debug_assert!(facets.is_sorted_by_key(|facet| facet.piece), "each piece must be one run");
     let pieces = facets.chunk_by(|a, b| a.piece == b.piece).map(Vec::from_iter);
     let pieces = Vec::from_iter(pieces.map(|facets| (extent_of(&facets), facets)));
     let mut seams = Seams::new();
@@ -84,12 +90,16 @@ fn extent_of(facets: &[&Facet]) -> Extent {
 /// Halves the longer list until few pairs are left to compare.
 fn add_overlaps(a: &[&Facet], b: &[&Facet], gap: f64, seams: &mut Seams) {
     let (long, short) = if a.len() >= b.len() { (a, b) } else { (b, a) };
+    // Dropping what is out of the other list's reach is what makes halving pay.
     let reach = extent_of(short);
     let mut long = Vec::from_iter(long.iter().copied().filter(|facet| facet.extent.overlaps(&reach)));
     if long.len() * short.len() > FEW_PAIRS {
         let axis = extent_of(&long).size().imax();
         long.sort_by(|a, b| a.extent.centre()[axis].total_cmp(&b.extent.centre()[axis]));
-        return long.chunks(long.len().div_ceil(2)).for_each(|half| add_overlaps(short, half, gap, seams));
+        for half in long.chunks(long.len().div_ceil(2)) {
+            add_overlaps(short, half, gap, seams);
+        }
+        return;
     }
     for (a, b) in long.iter().flat_map(|a| short.iter().map(move |b| (a, b))) {
         if a.normal.dot(&b.normal) < FACING
@@ -103,11 +113,13 @@ fn add_overlaps(a: &[&Facet], b: &[&Facet], gap: f64, seams: &mut Seams) {
 
 /// The part of `b` that lies in front of `a`, if it is within `gap` of it.
 fn overlap(a: &Facet, b: &Facet, gap: f64) -> Option<Seam> {
+    // Trim it to the prism that stands on `a`.
     let mut polygon = b.corners.to_vec();
     for side in 0..3 {
         let along = a.corners[(side + 1) % 3] - a.corners[side];
         polygon = HalfSpace::new(along.cross(&a.normal), a.corners[side]).trim(&polygon);
     }
+    // What is left is convex, so a fan of triangles gives its area and its middle.
     let (first, rest) = polygon.split_first()?;
     let mut seam = Seam::default();
     for edge in rest.windows(2) {
@@ -116,5 +128,10 @@ fn overlap(a: &Facet, b: &Facet, gap: f64) -> Option<Seam> {
         seam.moment += (first + edge[0] + edge[1]) * (area / 3.0);
     }
     seam.normal = a.normal * seam.area;
-    (seam.area > 0.0 && a.normal.dot(&(seam.moment / seam.area - a.corners[0])).abs() <= gap).then_some(seam)
+    // The prism has no ends, so the two may yet be far apart.
+    let distance = a.normal.dot(&(seam.moment / seam.area - a.corners[0])).abs();
+    (seam.area > 0.0 && distance <= gap).then_some(seam)
 }
+
+#[cfg(test)]
+mod tests;

@@ -51,23 +51,26 @@ impl Labels {
             face_id: solid.origins.iter().map(|&origin| self.label(origin)).collect(),
             ..MeshGL64::default()
         };
-        sound(Manifold::from_mesh_gl64_robust(&mesh)).or_else(|| {
+        valid(Manifold::from_mesh_gl64_robust(&mesh)).or_else(|| {
             // On non-manifold input it drops zero-area triangles, and then finds the surface open.
             let reach = SHAKE * solid.extent().diagonal();
             for (index, coordinate) in (1u64..).zip(&mut mesh.vert_properties) {
+                // A hash of the index, so that the shake is the same every time.
                 let noise = (index * index).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40;
                 *coordinate += reach * (noise as f64 / (1 << 24) as f64 - 0.5);
             }
-            sound(Manifold::from_mesh_gl64_robust(&mesh))
+            valid(Manifold::from_mesh_gl64_robust(&mesh))
         })
     }
 
     /// Reads the inner mesh, whose order, unlike the export's, does not depend on a global counter.
     fn export(&self, manifold: Manifold) -> Option<Solid> {
-        let mesh = sound(manifold)?.into_impl();
+        let mesh = valid(manifold)?.into_impl();
         let count = mesh.halfedge.len() / 3;
-        let label =
-            |triangle: usize| mesh.mesh_relation.tri_ref.get(triangle).map_or(-1, |source| source.face_id);
+        let sources = &mesh.mesh_relation.tri_ref;
+        let origin = |triangle: usize| {
+            sources.get(triangle).map_or(Origin::Fill, |source| self.origin(source.face_id))
+        };
         let solid = Solid {
             points: mesh.vert_pos.iter().map(|point| Point::new(point.x, point.y, point.z)).collect(),
             triangles: mesh
@@ -75,7 +78,7 @@ impl Labels {
                 .chunks_exact(3)
                 .map(|edges| [0, 1, 2].map(|i| edges[i].start_vert as u32))
                 .collect(),
-            origins: (0..count).map(|triangle| self.origin(label(triangle))).collect(),
+            origins: (0..count).map(origin).collect(),
         };
         solid.is_closed().then_some(solid)
     }
@@ -87,7 +90,7 @@ fn apply(operation: OpType, a: &Manifold, b: &Manifold) -> Manifold {
     a.boolean_with_engine(b, operation, if is_soup { BooleanEngine::Robust } else { BooleanEngine::Exact })
 }
 
-fn sound(manifold: Manifold) -> Option<Manifold> {
+fn valid(manifold: Manifold) -> Option<Manifold> {
     (manifold.status() == types::Error::NoError).then_some(manifold)
 }
 
@@ -143,14 +146,15 @@ impl Solid {
 /// The solids' indices, grouped by chains of overlapping boxes.
 fn touching_groups(solids: &[Solid]) -> Vec<Vec<u32>> {
     let extents = Vec::from_iter(solids.iter().map(Solid::extent));
+    // Sweep and prune: in order along X, a box can overlap only those that start before it ends.
     let mut order = Vec::from_iter(0..solids.len());
     order.sort_by(|&a, &b| extents[a].min.x.total_cmp(&extents[b].min.x));
     let mut sets = DisjointSets::new(solids.len());
     for (rank, &a) in order.iter().enumerate() {
         let within_reach = order[rank + 1..].iter().take_while(|&&b| extents[b].min.x <= extents[a].max.x);
-        within_reach
-            .filter(|&&b| extents[a].overlaps(&extents[b]))
-            .for_each(|&b| sets.join(a as u32, b as u32));
+        for &b in within_reach.filter(|&&b| extents[a].overlaps(&extents[b])) {
+            sets.join(a as u32, b as u32);
+        }
     }
     sets.group(0..solids.len() as u32)
 }

@@ -3,11 +3,14 @@
 use sdf_core::{Code, Error, Result};
 
 use crate::clip::Stock;
-use crate::dress::{Wardrobe, dress};
+use crate::geometry::Cell;
 use crate::noise::Bend;
 use crate::parallel::map_each;
-use crate::pattern::Cell;
+use crate::render_mesh::{Looks, render_mesh};
 use crate::{HalfSpace, Mesh, Point, Solid};
+
+/// The flat cuts stay this many amplitudes outside a rough one: a little more than it can stray.
+const ROUGH_MARGIN: f64 = 1.1;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Carver<'a> {
@@ -33,6 +36,7 @@ impl Carver<'_> {
     }
 
     fn carve_cell(&self, stock: &Stock, cell: &[HalfSpace]) -> Result<Vec<Solid>> {
+        // Each of two neighbours gives up half of the grout.
         let pushed = |distance: f64| {
             Vec::from_iter(cell.iter().map(|plane| plane.pushed(distance - self.grout / 2.0)))
         };
@@ -40,7 +44,7 @@ impl Carver<'_> {
             None => stock.clipped(&pushed(0.0)).into_solid(),
             Some(bend) => {
                 // Flat cuts are cheap, so they take away all that the rough ones cannot reach.
-                let margin = 1.1 * bend.amplitude;
+                let margin = ROUGH_MARGIN * bend.amplitude;
                 let blank = stock.clipped(&pushed(margin)).into_solid();
                 if blank.triangles.is_empty() {
                     return Ok(Vec::new());
@@ -57,7 +61,9 @@ impl Carver<'_> {
             return Ok(islands);
         }
         let mut whole = Solid::default();
-        islands.iter().for_each(|island| whole.append(island));
+        for island in &islands {
+            whole.append(island);
+        }
         Ok(vec![whole])
     }
 }
@@ -65,6 +71,6 @@ impl Carver<'_> {
 /// The cut alone, as other tools offer it: each body in each convex cell, as a mesh with the attributes of `source`.
 pub fn cut_meshes(solid: &Solid, source: &Mesh, cells: &[Vec<HalfSpace>]) -> Result<Vec<Mesh>> {
     let pieces = Carver { grout: 0.0, bend: None, split_islands: true }.carve(solid, cells)?;
-    let wardrobe = Wardrobe { source, interior_slot: source.slots.iter().max().map_or(0, |slot| slot + 1) };
-    Ok(map_each(&pieces, |piece| dress(piece, &wardrobe, &Point::zeros())))
+    let looks = Looks { source, interior_slot: source.slots.iter().max().map_or(0, |slot| slot + 1) };
+    Ok(map_each(&pieces, |piece| render_mesh(piece, &looks, &Point::zeros())))
 }

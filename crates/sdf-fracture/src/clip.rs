@@ -12,6 +12,17 @@ use manifold_rust::types::PolyVert;
 use crate::geometry::tangents;
 use crate::{HalfSpace, Origin, Point, Solid};
 
+/// Tells the triangulator to work out its tolerance from the size of the outlines.
+const OWN_TOLERANCE: f64 = -1.0;
+
+impl Solid {
+    /// What lies inside all the half-spaces, closed with flat faces.
+    #[must_use]
+    pub fn clipped(&self, cell: &[HalfSpace]) -> Self {
+        Stock::new(self).clipped(cell).into_solid()
+    }
+}
+
 /// A solid in the middle of being cut.
 #[derive(Clone)]
 pub(crate) struct Stock<'a> {
@@ -61,8 +72,14 @@ impl<'a> Stock<'a> {
 
     /// What lies inside every half-space.
     pub(crate) fn clipped(&self, cell: &[HalfSpace]) -> Self {
-        let clip = |so_far: Option<Self>, plane| so_far.as_ref().unwrap_or(self).clip(plane).or(so_far);
-        cell.iter().fold(None, clip).unwrap_or_else(|| self.clone())
+        // The stock is not copied until a plane takes something off it.
+        let mut so_far: Option<Self> = None;
+        for plane in cell {
+            if let Some(smaller) = so_far.as_ref().unwrap_or(self).clip(plane) {
+                so_far = Some(smaller);
+            }
+        }
+        so_far.unwrap_or_else(|| self.clone())
     }
 
     /// What lies inside the half-space; `None` if that is everything.
@@ -79,6 +96,7 @@ impl<'a> Stock<'a> {
             }
             start = end as usize;
         }
+        // The older caps are cut too. What they and the polygons left open is the new cap.
         let mut caps = Vec::from_iter(self.caps.iter().map(|cap| cut.cap(cap, plane)));
         caps.push(Cap { plane: *plane, edges: cut.rim });
         caps.retain(|cap| !cap.edges.is_empty());
@@ -109,7 +127,9 @@ impl<'a> Stock<'a> {
 
     pub(crate) fn into_solid(self) -> Solid {
         let mut solid = Solid::default();
-        self.polygons().for_each(|(polygon, origin)| solid.push_convex(polygon, origin));
+        for (polygon, origin) in self.polygons() {
+            solid.push_convex(polygon, origin);
+        }
         for cap in self.caps {
             let origin = cap.origin();
             solid.triangles.extend(triangulate(&self.points, &outlines(cap.edges), &cap.plane.normal));
@@ -133,6 +153,7 @@ struct Cut<'a> {
     rim: Vec<[u32; 2]>,
 }
 
+/// In place of an index. An `Option` would double the list that every cut fills and reads.
 const OUTSIDE: u32 = u32::MAX;
 
 impl<'a> Cut<'a> {
@@ -154,7 +175,9 @@ impl<'a> Cut<'a> {
         self.renamed[point as usize] != OUTSIDE
     }
 
+    /// The new corner on a cut edge. Both faces along the edge get the same one.
     fn crossing(&mut self, inner: u32, outer: u32) -> u32 {
+        debug_assert!(self.inside(inner) && !self.inside(outer), "the edge must cross the plane, outwards");
         *self.crossings.entry((inner, outer)).or_insert_with(|| {
             let (inner, outer) = (inner as usize, outer as usize);
             let share = self.distances[inner] / (self.distances[inner] - self.distances[outer]);
@@ -163,7 +186,9 @@ impl<'a> Cut<'a> {
         })
     }
 
+    /// Adds to `out` what is left of a convex polygon, and to the rim the edge along which it was cut.
     fn polygon(&mut self, polygon: &[u32], out: &mut Vec<u32>) {
+        // Starting inside means that each exit comes before its entry.
         let Some(first) = polygon.iter().position(|&point| self.inside(point)) else { return };
         let mut exit = OUTSIDE;
         let mut from = polygon[first];
@@ -176,6 +201,7 @@ impl<'a> Cut<'a> {
                 }
                 (false, true) => {
                     let entry = self.crossing(to, from);
+                    debug_assert_ne!(exit, OUTSIDE, "a polygon leaves before it comes back");
                     out.push(entry);
                     self.rim.push([entry, exit]);
                 }
@@ -185,6 +211,7 @@ impl<'a> Cut<'a> {
         }
     }
 
+    /// What is left of an older cap, which need not be convex, and so may be crossed many times.
     fn cap(&mut self, cap: &Cap, plane: &HalfSpace) -> Cap {
         let (mut edges, mut exits, mut entries) = (Vec::new(), Vec::new(), Vec::new());
         for &[from, to] in &cap.edges {
@@ -192,12 +219,14 @@ impl<'a> Cut<'a> {
             match (self.inside(from), self.inside(to)) {
                 (true, true) => edges.push([start, end]),
                 (true, false) => {
-                    exits.push(self.crossing(from, to));
-                    edges.push([start, exits[exits.len() - 1]]);
+                    let exit = self.crossing(from, to);
+                    exits.push(exit);
+                    edges.push([start, exit]);
                 }
                 (false, true) => {
-                    entries.push(self.crossing(to, from));
-                    edges.push([entries[entries.len() - 1], end]);
+                    let entry = self.crossing(to, from);
+                    entries.push(entry);
+                    edges.push([entry, end]);
                 }
                 (false, false) => {}
             }
@@ -217,6 +246,7 @@ impl<'a> Cut<'a> {
 
 /// Strings directed edges into loops that visit no corner twice. Each corner must have as many edges in as out.
 pub fn outlines(mut edges: Vec<[u32; 2]>) -> Vec<Vec<u32>> {
+    // Sorted, the edges that leave one corner lie together, and can be found by bisection.
     edges.sort_unstable();
     let mut used = vec![false; edges.len()];
     let mut loops = Vec::new();
@@ -229,6 +259,8 @@ pub fn outlines(mut edges: Vec<[u32; 2]>) -> Vec<Vec<u32>> {
             used[edge] = true;
             place_on_path.insert(from, path.len());
             path.push(from);
+            // Back at a corner of the path, the stretch since then is a loop. The walk goes on from that
+            // corner.
             if let Some(&start) = place_on_path.get(&to) {
                 let outline = path.split_off(start);
                 for corner in &outline {
@@ -252,9 +284,12 @@ pub fn triangulate(points: &[Point], outlines: &[Vec<u32>], normal: &Point) -> V
     };
     let polygons = outlines.iter().filter(|outline| outline.len() > 2);
     let polygons = polygons.map(|outline| outline.iter().map(flatten).collect()).collect();
-    let triangles = triangulate_idx(&polygons, -1.0, false);
+    let triangles = triangulate_idx(&polygons, OWN_TOLERANCE, false);
     triangles
         .into_iter()
         .map(|triangle| [triangle.x, triangle.y, triangle.z].map(|corner| corner as u32))
         .collect()
 }
+
+#[cfg(test)]
+mod tests;

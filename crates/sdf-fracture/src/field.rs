@@ -1,8 +1,11 @@
 //! How far inside a triangle soup a point is: distance, and the fast winding number (Barill et al., 2018).
 
+use std::num::NonZeroUsize;
+
 use crate::geometry::solid_angle;
 use crate::{Extent, Point, area_vector, closest_point};
 
+/// The most triangles in a leaf. Testing a few costs less than another level of boxes.
 const LEAF_SIZE: usize = 6;
 /// A group of triangles counts as one dipole from this many of its radii away.
 const FAR: f64 = 2.5;
@@ -24,8 +27,8 @@ struct Node {
     reach_squared: f64,
     dipole: Point,
     faces: std::ops::Range<usize>,
-    /// The first child follows its parent; this is the second, or 0 for a leaf.
-    second: usize,
+    /// The first child follows its parent; this is the second. A leaf has neither.
+    second: Option<NonZeroUsize>,
 }
 
 impl Field {
@@ -39,7 +42,10 @@ impl Field {
     fn build(&mut self, range: std::ops::Range<usize>) {
         let faces = &mut self.faces[range.clone()];
         let extent = Extent::of(faces.iter().flat_map(|(corners, _)| corners));
-        let (mut dipole, mut moment, mut area) = (Point::zeros(), Point::zeros(), 0.0);
+        // From afar, the triangles look like one patch at their centre, with the sum of their area vectors.
+        let mut dipole = Point::zeros();
+        let mut moment = Point::zeros();
+        let mut area = 0.0;
         for (corners, _) in faces.iter() {
             let facing = area_vector(corners);
             dipole += facing;
@@ -53,7 +59,7 @@ impl Field {
             .map(|corner| (corner - centre).norm_squared())
             .fold(0.0, f64::max);
         let own = self.nodes.len();
-        self.nodes.push(Node { extent, centre, reach_squared, dipole, faces: range.clone(), second: 0 });
+        self.nodes.push(Node { extent, centre, reach_squared, dipole, faces: range.clone(), second: None });
         if faces.len() > LEAF_SIZE {
             let axis = extent.size().imax();
             let along = |([a, b, c], _): &([Point; 3], usize)| a[axis] + b[axis] + c[axis];
@@ -61,7 +67,7 @@ impl Field {
             faces.sort_by(|a, b| along(a).total_cmp(&along(b)));
             let middle = range.start + faces.len() / 2;
             self.build(range.start..middle);
-            self.nodes[own].second = self.nodes.len();
+            self.nodes[own].second = NonZeroUsize::new(self.nodes.len());
             self.build(middle..range.end);
         }
     }
@@ -77,10 +83,10 @@ impl Field {
         let distance_squared = towards.norm_squared();
         if distance_squared > FAR * FAR * node.reach_squared {
             towards.dot(&node.dipole) / (distance_squared * distance_squared.sqrt())
-        } else if node.second == 0 {
-            self.faces[node.faces.clone()].iter().map(|(corners, _)| solid_angle(corners, eye)).sum()
+        } else if let Some(second) = node.second {
+            self.solid_angle(index + 1, eye) + self.solid_angle(second.get(), eye)
         } else {
-            self.solid_angle(index + 1, eye) + self.solid_angle(node.second, eye)
+            self.faces[node.faces.clone()].iter().map(|(corners, _)| solid_angle(corners, eye)).sum()
         }
     }
 
@@ -101,15 +107,17 @@ impl Field {
 
     fn blocks(&self, index: usize, origin: &Point, direction: &Point) -> bool {
         let node = &self.nodes[index];
+        // The ray misses the box if it leaves one pair of its sides before it has entered all three.
         let [low, high] =
             [node.extent.min, node.extent.max].map(|corner| (corner - origin).component_div(direction));
         if low.inf(&high).max().max(0.0) > low.sup(&high).min() {
             return false;
         }
-        if node.second != 0 {
-            return self.blocks(index + 1, origin, direction) || self.blocks(node.second, origin, direction);
+        if let Some(second) = node.second {
+            return self.blocks(index + 1, origin, direction) || self.blocks(second.get(), origin, direction);
         }
         self.faces[node.faces.clone()].iter().any(|(corners, _)| {
+            // The ray meets the triangle if it is within the three planes through its origin and each edge.
             let [a, b, c] = corners.map(|corner| corner - origin);
             let side = a.dot(&b.cross(&c));
             side != 0.0
@@ -121,14 +129,15 @@ impl Field {
 
     fn search(&self, index: usize, point: &Point, best: Nearest) -> Nearest {
         let node = &self.nodes[index];
-        if node.second == 0 {
+        let Some(second) = node.second else {
             let faces = self.faces[node.faces.clone()].iter();
             let found = faces
                 .map(|(corners, face)| ((closest_point(corners, point) - point).norm_squared(), Some(*face)));
             return found.fold(best, |best, next| if next.0 < best.0 { next } else { best });
-        }
+        };
+        // The nearer child goes first, since what it finds may rule the other out.
         let mut children =
-            [index + 1, node.second].map(|child| (self.nodes[child].extent.distance_squared(point), child));
+            [index + 1, second.get()].map(|child| (self.nodes[child].extent.distance_squared(point), child));
         if children[1].0 < children[0].0 {
             children.swap(0, 1);
         }
@@ -138,3 +147,6 @@ impl Field {
         children.into_iter().fold(best, visit)
     }
 }
+
+#[cfg(test)]
+mod tests;

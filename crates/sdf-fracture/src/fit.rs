@@ -2,10 +2,12 @@
 
 use crate::clip::Stock;
 use crate::frame::Frame;
+use crate::geometry::{longest, width_along};
 use crate::{Extent, HalfSpace, Hull, PieceCollision, Point, Solid, wood};
 
 /// Corners of a piece's hull. More cost time in every pile and change little that one can see.
 const PIECE_CORNERS: usize = 12;
+/// Hulls for one piece or board. Each is a further test for every pair that the piece is in.
 const MAX_PIECE_HULLS: usize = 6;
 /// Corners of a hull of an intact prop, or of one made only to measure.
 const FINE_CORNERS: usize = 32;
@@ -15,6 +17,10 @@ const MIN_THICKNESS: f64 = 0.004;
 const LOOSE_FIT: f64 = 1.6;
 /// Each further hull must take this share off their volume.
 const WORTH_A_HULL: f64 = 0.07;
+/// A hull is padded to no more than its diagonal over this, so that a crumb keeps its shape.
+const MIN_SLENDERNESS: f64 = 4.0;
+/// How many times over an intact prop is split into boards, each of which then gets hulls of its own.
+const BOARD_DEPTH: u32 = 6;
 
 /// What a piece collides as, measured from `centre`. Corners are at least about `spacing` apart.
 pub(crate) fn piece_hulls(solid: &Solid, centre: &Point, shape: PieceCollision, spacing: f64) -> Vec<Hull> {
@@ -32,12 +38,16 @@ pub(crate) fn piece_hulls(solid: &Solid, centre: &Point, shape: PieceCollision, 
                 sparse.push(corner);
             }
         }
-        (sparse.len() < hull.points().len())
-            .then(|| padded_hull(&sparse, PIECE_CORNERS))
-            .flatten()
-            .or(Some(hull))
+        // The corners that are left may be too few for a hull, and then all are kept.
+        if sparse.len() < hull.points().len()
+            && let Some(simpler) = padded_hull(&sparse, PIECE_CORNERS)
+        {
+            return Some(simpler);
+        }
+        Some(hull)
     };
     let hulls = Vec::from_iter(clouds.iter().filter_map(hull));
+    // A sliver that has no hull of its own collides as its box.
     if hulls.is_empty() {
         Vec::from_iter(hull(&Frame::of(solid).thickened(MIN_THICKNESS).corners()))
     } else {
@@ -47,7 +57,7 @@ pub(crate) fn piece_hulls(solid: &Solid, centre: &Point, shape: PieceCollision, 
 
 /// Hulls that follow a table, a shelf or an open crate closely enough to put things on, under and in it.
 pub fn fitted_hulls(solid: &Solid) -> Vec<Hull> {
-    let boards = solid.islands().into_iter().flat_map(|island| wood::into_boards(island, 6));
+    let boards = solid.islands().into_iter().flat_map(|island| wood::into_boards(island, BOARD_DEPTH));
     let clouds = boards.flat_map(|board| convex_clouds(&board, MAX_PIECE_HULLS));
     clouds.filter_map(|cloud| padded_hull(&cloud, FINE_CORNERS)).collect()
 }
@@ -55,11 +65,12 @@ pub fn fitted_hulls(solid: &Solid) -> Vec<Hull> {
 /// The hull of the points, thickened if it is too thin to collide.
 fn padded_hull(points: &[Point], corners: usize) -> Option<Hull> {
     let hull = Hull::around(points, corners);
-    let thinnest =
-        hull.as_ref().map_or_else(|| flat_normal(points), |hull| Some(hull.mass(1.0).axes()[2]))?;
-    let heights = points.iter().map(|point| point.dot(&thinnest));
-    let thickness = heights.clone().fold(f64::MIN, f64::max) - heights.fold(f64::MAX, f64::min);
-    let padding = (MIN_THICKNESS.min(Extent::of(points).diagonal() / 4.0) - thickness) / 2.0;
+    let thinnest = match &hull {
+        Some(hull) => hull.mass(1.0).axes()[2],
+        None => flat_normal(points)?,
+    };
+    let thickness = width_along(points, &thinnest);
+    let padding = (MIN_THICKNESS.min(Extent::of(points).diagonal() / MIN_SLENDERNESS) - thickness) / 2.0;
     if padding <= 0.0 {
         return hull;
     }
@@ -67,13 +78,14 @@ fn padded_hull(points: &[Point], corners: usize) -> Option<Hull> {
     Hull::around(&Vec::from_iter(padded), corners)
 }
 
+/// The normal of points that lie in one plane. `None` if they lie on a line.
 fn flat_normal(points: &[Point]) -> Option<Point> {
     let first = points.first()?;
-    let longest = |a: &Point, b: &Point| a.norm_squared().total_cmp(&b.norm_squared());
-    let along = points.iter().map(|point| point - first).max_by(longest)?;
-    points.iter().map(|point| along.cross(&(point - first))).max_by(longest)?.try_normalize(0.0)
+    let along = longest(points.iter().map(|point| point - first))?;
+    longest(points.iter().map(|point| along.cross(&(point - first))))?.try_normalize(0.0)
 }
 
+/// A part of a solid, with its hull and the volume of that.
 struct Chunk<'a> {
     stock: Stock<'a>,
     hull: Hull,
@@ -105,12 +117,14 @@ fn convex_clouds(solid: &Solid, limit: usize) -> Vec<Vec<Point>> {
     let thinnest = |chunk: &Chunk| MIN_THICKNESS * chunk.hull.to_solid().area() / 2.0;
     let target = LOOSE_FIT * whole.as_ref().map_or(0.0, thinnest).max(solid.volume());
     let mut chunks = Vec::from_iter(whole);
-    let (mut best, mut to_beat) = (Vec::new(), f64::MAX);
+    let mut best = Vec::new();
+    let mut to_beat = f64::MAX;
     // The first cut of a curved shard gains little, so the search goes on past it.
     loop {
         let volume: f64 = chunks.iter().map(|chunk| chunk.volume).sum();
         if volume < to_beat {
-            (best, to_beat) = (chunks.iter().map(|chunk| chunk.stock.points().to_vec()).collect(), volume);
+            best = chunks.iter().map(|chunk| chunk.stock.points().to_vec()).collect();
+            to_beat = volume;
         }
         to_beat *= 1.0 - WORTH_A_HULL;
         if chunks.len() >= limit || volume <= target {

@@ -4,43 +4,32 @@ use sdf_core::{Code, Error, Purpose, Random, Result, Vec3, check};
 
 use crate::bonds::{Seams, find_seams};
 use crate::carve::Carver;
-use crate::dress::{Wardrobe, dress};
 use crate::fit::piece_hulls;
+use crate::mass::DENSITIES;
 use crate::merge::merge_crumbs;
 use crate::noise::Bend;
 use crate::parallel::map_each;
-use crate::{Asset, AssetData, Bond, Collision, Mesh, Pattern, Piece, Point, Recipe, Solid, pattern, wood};
+use crate::render_mesh::{Looks, render_mesh};
+use crate::{Asset, AssetData, Bond, Pattern, Piece, Point, Prepared, Recipe, Solid, pattern, wood};
 
 /// The default smallest piece, as a share of the prop's diagonal.
 const MIN_PIECE_SIZE: f64 = 0.02;
-/// Faces this near each other are in contact, as a share of the prop's diagonal: where we cut, and where an artist did.
+/// That default holds for up to this many pieces. For more it shrinks as the pieces of a shell do.
+const USUAL_COUNT: f64 = 24.0;
+/// Faces that we cut are in contact when they are this near, as a share of the prop's diagonal.
 const CUT_GAP: f64 = 1.0e-6;
+/// The same for faces that an artist modelled, which seldom meet exactly.
 const MODELLED_GAP: f64 = 2.0e-3;
-
-/// A repaired prop, ready to be cut.
-#[derive(Clone, Debug)]
-pub struct Prepared {
-    /// The source mesh, which [`Origin::Skin`](crate::Origin::Skin) points into.
-    pub mesh: Mesh,
-    /// The names of the material slots, the interior last.
-    pub materials: Vec<String>,
-    /// The volume that the mesh stands for.
-    pub solid: Solid,
-    /// The modelled parts, which may overlap. `solid` is their union less `hollow`. Empty if it is more than that.
-    pub parts: Vec<Solid>,
-    /// The space that hollowing took out.
-    pub hollow: Option<Solid>,
-    /// What the intact prop collides as.
-    pub collision: Collision,
-    /// In kg/m³.
-    pub density: f32,
-}
+/// Faces are also in contact across this many times the grout, which leaves room for a rough cut's slope.
+const GROUT_REACH: f64 = 1.5;
+/// The smallest piece of the second level, as a share of its parent's diagonal.
+const MIN_CHILD_SIZE: f64 = 0.1;
 
 impl Prepared {
     /// Cuts the prop. The same inputs give the same bytes.
     pub fn fracture(&self, recipe: &Recipe) -> Result<Asset> {
         recipe.check()?;
-        check::within("density", self.density, 1.0e-3..=1.0e5)?;
+        check::within("density", self.density, DENSITIES)?;
         let (solids, seams) = if recipe.pieces == 0 { Default::default() } else { self.first_level(recipe)? };
         let mut pieces = self.finish(&solids, recipe)?;
         let mut second_level = Vec::new();
@@ -65,33 +54,35 @@ impl Prepared {
     }
 
     fn first_level(&self, recipe: &Recipe) -> Result<(Vec<Solid>, Seams)> {
-        let (extent, count) = (self.solid.extent(), recipe.pieces as usize);
+        let extent = self.solid.extent();
+        let count = recipe.pieces as usize;
         let bend = self.bend(recipe, count)?;
         let carver =
             Carver { grout: recipe.grout.into(), bend: bend.as_ref(), split_islands: recipe.split_islands };
         let mut random = Random::new(recipe.seed, Purpose::Pattern, [0, 0]);
-        let gap = |share: f64| share * extent.diagonal() + 1.5 * carver.grout;
-        let (pieces, modelled, max_count) = match recipe.pattern {
-            Pattern::Precut => {
-                return Ok((self.parts.clone(), find_seams(&self.parts, gap(MODELLED_GAP), true)));
-            }
-            Pattern::Grain | Pattern::Planks | Pattern::Staves | Pattern::Boards => {
-                (wood::cut(self, recipe, carver, &mut random)?, true, count + count / 2)
-            }
-            lump => {
-                let focus = recipe.focus.map_or(extent.centre(), |focus| focus.cast());
-                let cells = pattern::cells(lump, &self.solid, count, &focus, &mut random);
-                let max_count = if lump == Pattern::Bricks { cells.len() } else { count };
-                (carver.carve(&self.solid, &cells)?, false, max_count)
-            }
+        let gap = |share: f64| share * extent.diagonal() + GROUT_REACH * carver.grout;
+        if recipe.pattern == Pattern::Precut {
+            return Ok((self.parts.clone(), find_seams(&self.parts, gap(MODELLED_GAP), true)));
+        }
+        let modelled = recipe.pattern.follows_parts();
+        let (pieces, max_count) = if modelled {
+            // The count of planks follows the prop, and merging them down to the very number would undo its joints.
+            (wood::cut(self, recipe, carver, &mut random)?, count + count / 2)
+        } else {
+            let focus = recipe.focus.map_or(extent.centre(), |focus| focus.cast());
+            let cells = pattern::cells(recipe.pattern, &self.solid, count, &focus, &mut random);
+            // Two bricks as one would spoil the courses.
+            let max_count = if recipe.pattern == Pattern::Bricks { cells.len() } else { count };
+            (carver.carve(&self.solid, &cells)?, max_count)
         };
         if pieces.is_empty() {
             return Err(Error::value("grout", "leaves nothing of the prop; use less"));
         }
         let seams = find_seams(&pieces, gap(if modelled { MODELLED_GAP } else { CUT_GAP }), modelled);
-        let min_size = recipe
-            .min_piece_size
-            .map_or(MIN_PIECE_SIZE * extent.diagonal() * (24.0 / count as f64).sqrt().min(1.0), f64::from);
+        let min_size = recipe.min_piece_size.map_or(
+            MIN_PIECE_SIZE * extent.diagonal() * (USUAL_COUNT / count as f64).sqrt().min(1.0),
+            f64::from,
+        );
         // Where wood is parted, a thin piece is a shaving.
         let thin_wall = if modelled { 0.0 } else { pattern::THIN_WALL * extent.diagonal() };
         Ok(merge_crumbs(pieces, &seams, min_size, max_count, thin_wall))
@@ -110,14 +101,16 @@ impl Prepared {
             if solid.volume() < min_volume {
                 return Ok(Vec::new());
             }
+            // Each piece has its own stream, so the threads may take them in any order.
             let mut random = Random::new(recipe.seed, Purpose::Pattern, [1, index]);
             let extent = solid.extent();
             let children = carver.carve(
                 solid,
                 &pattern::cells(Pattern::Uniform, solid, count, &extent.centre(), &mut random),
             )?;
-            let seams = find_seams(&children, CUT_GAP * extent.diagonal() + 1.5 * carver.grout, false);
-            Ok(merge_crumbs(children, &seams, 0.1 * extent.diagonal(), count, 0.0).0)
+            let seams =
+                find_seams(&children, CUT_GAP * extent.diagonal() + GROUT_REACH * carver.grout, false);
+            Ok(merge_crumbs(children, &seams, MIN_CHILD_SIZE * extent.diagonal(), count, 0.0).0)
         };
         map_each(&Vec::from_iter((0..).zip(solids)), split).into_iter().collect()
     }
@@ -133,9 +126,10 @@ impl Prepared {
         Bend::new(&recipe.noise, piece_size, recipe.seed)
     }
 
+    /// Gives each solid its mass, its hulls and its render mesh.
     fn finish(&self, solids: &[Solid], recipe: &Recipe) -> Result<Vec<Piece>> {
-        let wardrobe =
-            Wardrobe { source: &self.mesh, interior_slot: self.materials.len().saturating_sub(1) as u32 };
+        let looks =
+            Looks { source: &self.mesh, interior_slot: self.materials.len().saturating_sub(1) as u32 };
         let finish = |solid: &Solid| {
             let mass = solid.mass(self.density.into());
             let centre: Point = mass.centre().cast();
@@ -144,7 +138,7 @@ impl Prepared {
             if hulls.is_empty() {
                 return Err(Error::new(Code::Mesh, "a piece is too thin to collide; ask for fewer pieces"));
             }
-            Ok(Piece { mesh: dress(solid, &wardrobe, &centre), hulls, mass, children: 0..0 })
+            Ok(Piece { mesh: render_mesh(solid, &looks, &centre), hulls, mass, children: 0..0 })
         };
         map_each(solids, finish).into_iter().collect()
     }

@@ -1,6 +1,24 @@
 //! A solid's own axes: the box that fits it, longest side first.
 
+use crate::geometry::longest;
 use crate::{Extent, Point, Solid, area_vector};
+
+/// A box along the faces replaces the upright one if it has less than this share of its volume.
+const FACES_FIT: f64 = 0.92;
+/// A box along the principal axes must do better still, since it may lie at any angle.
+const PRINCIPAL_FIT: f64 = 0.85;
+/// A face stands well off another if the cosine between them is below this: 37°.
+const STANDS_OFF: f64 = 0.8;
+/// Each later axis counts as shorter by this share, so that rounding never orders equal sides.
+const HANDICAP: f64 = 0.03;
+/// An edge runs along an axis if the cosine between them is above this: within 6°.
+const ALONG: f64 = 0.995;
+/// A face is about square if its width is over this share of its length.
+const SQUARE: f64 = 0.7;
+/// Grooves show as this many times as many lines across the face as along it, and `SPARE_LINES` more.
+const GROOVED: f64 = 1.5;
+/// One edge, counted from both of its sides.
+const SPARE_LINES: f64 = 2.0;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Frame {
@@ -18,18 +36,17 @@ impl Frame {
         let square = Self::along([Point::x(), Point::z(), Point::y()], &solid.points);
         let principal = Self::along(solid.mass(1.0).axes(), &solid.points);
         let by_faces = Self::face_axes(solid).map(|axes| Self::along(axes, &solid.points));
-        let best = by_faces.filter(|frame| frame.volume() < 0.92 * square.volume()).unwrap_or(square);
+        let best = by_faces.filter(|frame| frame.volume() < FACES_FIT * square.volume()).unwrap_or(square);
         // The principal axes of a cube or a square panel are arbitrary, so they come last.
-        if principal.volume() < 0.85 * best.volume() { principal } else { best }
+        if principal.volume() < PRINCIPAL_FIT * best.volume() { principal } else { best }
     }
 
     /// Square to the largest triangle, and to the largest of those that stand well off it.
     fn face_axes(solid: &Solid) -> Option<[Point; 3]> {
         let facings = || solid.faces().map(|corners| area_vector(&corners));
-        let larger = |a: &Point, b: &Point| a.norm_squared().total_cmp(&b.norm_squared());
-        let first = facings().max_by(larger)?.try_normalize(0.0)?;
-        let steep = facings().filter(|facing| facing.dot(&first).abs() < 0.8 * facing.norm());
-        let second = steep.max_by(larger)?.cross(&first).try_normalize(0.0)?;
+        let first = longest(facings())?.try_normalize(0.0)?;
+        let steep = facings().filter(|facing| facing.dot(&first).abs() < STANDS_OFF * facing.norm());
+        let second = longest(steep)?.cross(&first).try_normalize(0.0)?;
         Some([second, first.cross(&second), first])
     }
 
@@ -37,7 +54,7 @@ impl Frame {
         let local = Vec::from_iter(points.iter().map(|point| Point::from(axes.map(|axis| axis.dot(point)))));
         let extent = Extent::of(&local);
         let mut order = [0, 1, 2];
-        let rank = |axis: usize| extent.size()[axis] * (1.0 - 0.03 * axis as f64);
+        let rank = |axis: usize| extent.size()[axis] * (1.0 - HANDICAP * axis as f64);
         order.sort_by(|&a, &b| rank(b).total_cmp(&rank(a)));
         Self {
             axes: order.map(|axis| axes[axis]),
@@ -58,10 +75,10 @@ impl Frame {
             let skin = solid.faces().zip(&solid.origins).filter(|(_, origin)| origin.skin().is_some());
             let edges = skin.flat_map(|([a, b, c], _)| [b - a, c - b, a - c]);
             let lengths = edges.map(|edge| (edge.dot(&self.axes[axis]).abs(), edge.norm()));
-            lengths.filter(|(along, whole)| *along > 0.995 * whole).map(|(along, _)| along).sum::<f64>()
+            lengths.filter(|(along, whole)| *along > ALONG * whole).map(|(along, _)| along).sum::<f64>()
                 / self.size[axis]
         };
-        if self.size[1] > 0.7 * self.size[0] && lines(1) > 1.5 * lines(0) + 2.0 {
+        if self.size[1] > SQUARE * self.size[0] && lines(1) > GROOVED * lines(0) + SPARE_LINES {
             self.axes.swap(0, 1);
             self.size.swap(0, 1);
         }

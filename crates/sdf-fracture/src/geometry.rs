@@ -12,9 +12,11 @@ pub fn area_vector([a, b, c]: &[Point; 3]) -> Point {
 pub fn closest_point(corners: &[Point; 3], point: &Point) -> Point {
     let facing = area_vector(corners);
     let edges = [0, 1, 2].map(|i| (point - corners[i], corners[(i + 1) % 3] - corners[i]));
+    // Within all three edges, the nearest point is straight down on the plane.
     if edges.iter().all(|(offset, edge)| edge.cross(offset).dot(&facing) > 0.0) {
         return point - facing * (edges[0].0.dot(&facing) / facing.norm_squared());
     }
+    // Otherwise it is on an edge. These are the ways from each edge to the point.
     let [a, b, c] = edges.map(|(offset, edge)| {
         offset - edge * (offset.dot(&edge) / edge.norm_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0)
     });
@@ -24,8 +26,25 @@ pub fn closest_point(corners: &[Point; 3], point: &Point) -> Point {
 
 /// Two unit vectors that make a right-handed frame with the unit vector `normal`.
 pub(crate) fn tangents(normal: &Point) -> [Point; 2] {
+    // The axis least like the normal gives the cross product that is farthest from zero.
     let first = Point::ith(normal.iamin(), 1.0).cross(normal).normalize();
     [first, normal.cross(&first)]
+}
+
+/// The lowest and the highest of some numbers. With none, the lowest is above the highest.
+pub(crate) fn span(numbers: impl IntoIterator<Item = f64>) -> (f64, f64) {
+    numbers.into_iter().fold((f64::MAX, f64::MIN), |(low, high), number| (low.min(number), high.max(number)))
+}
+
+/// How wide the points are along the unit vector `direction`.
+pub(crate) fn width_along(points: &[Point], direction: &Point) -> f64 {
+    let (low, high) = span(points.iter().map(|point| point.dot(direction)));
+    high - low
+}
+
+/// The longest of the vectors, and of equals the last.
+pub(crate) fn longest(vectors: impl IntoIterator<Item = Point>) -> Option<Point> {
+    vectors.into_iter().max_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared()))
 }
 
 /// An axis-aligned box. An empty one has `min` above `max`.
@@ -90,6 +109,9 @@ impl Extent {
     }
 }
 
+/// A convex region: what lies inside all of its half-spaces.
+pub(crate) type Cell = Vec<HalfSpace>;
+
 /// The points behind a plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HalfSpace {
@@ -126,8 +148,12 @@ impl HalfSpace {
         let mut kept = Vec::with_capacity(polygon.len() + 1);
         for (from, to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
             let (start, end) = (self.distance(from), self.distance(to));
-            kept.extend((start < 0.0).then_some(*from));
-            kept.extend(((start < 0.0) != (end < 0.0)).then(|| from.lerp(to, start / (start - end))));
+            if start < 0.0 {
+                kept.push(*from);
+            }
+            if (start < 0.0) != (end < 0.0) {
+                kept.push(from.lerp(to, start / (start - end)));
+            }
         }
         kept
     }

@@ -1,6 +1,6 @@
 //! Convex hulls with a limit on their corners: Quickhull (Barber, Dobkin and Huhdanpaa, 1996), stopped early.
 //!
-//! Sidedness is decided exactly, on an integer grid, so the triangles always form a sound surface.
+//! Sidedness is decided exactly, on an integer grid, so the triangles always form a valid surface.
 
 use nalgebra::Vector3;
 use sdf_core::{Bounds, MAX_COORDINATE, Vec3};
@@ -14,7 +14,7 @@ const GRID: f64 = (1 << 19) as f64;
 const NEGLIGIBLE: f64 = GRID / 2000.0;
 /// Points within this many steps of one plane have no volume.
 const FLAT: f64 = 8.0;
-/// The most corners that a hull can have.
+/// The most corners that a hull can have, which bounds the cost of one that was read from bytes.
 const MAX_CORNERS: usize = 256;
 
 type GridPoint = Vector3<i64>;
@@ -30,16 +30,17 @@ struct Face {
     corners: [u32; 3],
     normal: GridPoint,
     offset: i64,
-    /// The points above this face that no earlier face claimed, and the height and index of the highest.
+    /// The points above this face that no earlier face claimed.
     above: Vec<u32>,
-    highest: (f64, u32),
+    /// The highest of them, after its height in grid steps.
+    highest: Option<(f64, u32)>,
 }
 
 impl Face {
     fn new(grid: &[GridPoint], corners: [u32; 3]) -> Self {
         let [a, b, c] = corners.map(|corner| grid[corner as usize]);
         let normal = (b - a).cross(&(c - a));
-        Self { corners, normal, offset: normal.dot(&a), above: Vec::new(), highest: (0.0, 0) }
+        Self { corners, normal, offset: normal.dot(&a), above: Vec::new(), highest: None }
     }
 
     fn height(&self, point: &GridPoint) -> i64 {
@@ -55,8 +56,8 @@ impl Face {
             if height < NEGLIGIBLE {
                 return true;
             }
-            if height > self.highest.0 {
-                self.highest = (height, point);
+            if self.highest.is_none_or(|(highest, _)| height > highest) {
+                self.highest = Some((height, point));
             }
             self.above.push(point);
             false
@@ -76,19 +77,22 @@ impl Hull {
         let grid =
             points.iter().map(|point| ((point - extent.min) * steps_per_metre).map(|steps| steps as i64));
         let grid = Vec::from_iter(grid);
+        // Start from a tetrahedron, and hand each point outside it to a face that it is above.
         let [a, b, c, d] = first_tetrahedron(&grid)?;
         let mut faces =
             Vec::from([[a, b, c], [a, d, b], [b, d, c], [c, d, a]].map(|face| Face::new(&grid, face)));
         let mut candidates = Vec::from_iter(0..grid.len() as u32);
-        faces.iter_mut().for_each(|face| face.claim(&grid, &mut candidates));
+        for face in &mut faces {
+            face.claim(&grid, &mut candidates);
+        }
         // A convex surface of triangles has half as many corners as faces, plus two.
         while faces.len() / 2 + 2 < max_corners.min(MAX_CORNERS) {
-            let (height, apex) = faces.iter().map(|face| face.highest).max_by(|a, b| a.0.total_cmp(&b.0))?;
-            if height < NEGLIGIBLE {
-                break;
-            }
+            // Taking the highest point of all each time is what makes stopping early a good approximation.
+            let highest = faces.iter().filter_map(|face| face.highest).max_by(|a, b| a.0.total_cmp(&b.0));
+            let Some((_, apex)) = highest else { break };
             add_corner(&grid, &mut faces, apex);
         }
+        // The hull keeps the points as they were given. The grid only chose them.
         let mut used = Vec::from_iter(faces.iter().flat_map(|face| face.corners));
         used.sort_unstable();
         used.dedup();
@@ -184,6 +188,7 @@ fn first_tetrahedron(grid: &[GridPoint]) -> Option<[u32; 4]> {
             .map(|(_, index)| index)
     };
     let at = |index: u32| grid[index as usize].cast::<f64>();
+    // Two ends of a long line, the point farthest from that line, and the point farthest from their plane.
     let a = farthest(&|point| (point - at(0)).norm())?;
     let b = farthest(&|point| (point - at(a)).norm())?;
     let along = (at(b) - at(a)).normalize();
@@ -195,7 +200,8 @@ fn first_tetrahedron(grid: &[GridPoint]) -> Option<[u32; 4]> {
 
 /// Replaces the faces that `apex` can see with a cone from their horizon.
 fn add_corner(grid: &[GridPoint], faces: &mut Vec<Face>, apex: u32) {
-    let (mut edges, mut orphans) = (Vec::new(), Vec::new());
+    let mut edges = Vec::new();
+    let mut orphans = Vec::new();
     faces.retain_mut(|face| {
         let seen = face.height(&grid[apex as usize]) > 0;
         if seen {
@@ -205,6 +211,8 @@ fn add_corner(grid: &[GridPoint], faces: &mut Vec<Face>, apex: u32) {
         }
         !seen
     });
+    debug_assert!(!edges.is_empty(), "the apex is above the face that claimed it");
+    // An edge between two removed faces is listed both ways. The rest are the horizon.
     let old = faces.len();
     for &[from, to] in edges.iter().filter(|&&[from, to]| !edges.contains(&[to, from])) {
         let mut face = Face::new(grid, [from, to, apex]);
@@ -214,6 +222,11 @@ fn add_corner(grid: &[GridPoint], faces: &mut Vec<Face>, apex: u32) {
     // Those that are barely above a new face may be well above an old one.
     orphans.retain(|&point| faces[old..].iter().any(|face| face.height(&grid[point as usize]) >= 0));
     if !orphans.is_empty() {
-        faces[..old].iter_mut().for_each(|face| face.claim(grid, &mut orphans));
+        for face in &mut faces[..old] {
+            face.claim(grid, &mut orphans);
+        }
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,10 +1,21 @@
 //! Mass and inertia. Computed here because the physics engine's own solver calls the platform's maths.
 
+use std::ops::RangeInclusive;
+
 use nalgebra::{Matrix3, Rotation3, UnitQuaternion};
 use sdf_core::{MAX_COORDINATE, Rotation, Vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::Point;
+
+/// The densities that a bake takes, in kg/m³: from a thousandth of air's to over four times any metal's.
+pub(crate) const DENSITIES: RangeInclusive<f32> = 1.0e-3..=1.0e5;
+/// No valid mass is this large, in kg. It is above that of the largest and densest body, and finite in `f32`.
+const MAX_KG: f64 = 1.0e24;
+/// Passes of Jacobi's method over the three pairs of axes. The error squares with each, so this is ample.
+const JACOBI_SWEEPS: usize = 8;
+/// An entry off the diagonal counts as zero at this share of the trace, so that rounding turns no axis.
+const NEGLIGIBLE: f64 = 1.0e-12;
 
 /// A body's mass and how it is spread.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,11 +40,16 @@ impl Mass {
     /// Sums the tetrahedra under a closed surface.
     pub(crate) fn of_surface(faces: impl Iterator<Item = [Point; 3]>, density: f64) -> Self {
         let mut faces = faces.peekable();
+        // An apex on the surface keeps the sums small, however far the body is from the origin.
         let apex = faces.peek().map_or_else(Point::zeros, |corners| corners[0]);
-        let (mut volume, mut first, mut second) = (0.0, Point::zeros(), Matrix3::zeros());
+        // The integrals of 1, r and r·rᵀ over the volume. Tetrahedra that face away count against it.
+        let mut volume = 0.0;
+        let mut first = Point::zeros();
+        let mut second = Matrix3::zeros();
         for corners in faces {
             let [a, b, c] = corners.map(|corner| corner - apex);
-            let (slice, sum) = (a.dot(&b.cross(&c)) / 6.0, a + b + c);
+            let slice = a.dot(&b.cross(&c)) / 6.0;
+            let sum = a + b + c;
             volume += slice;
             first += sum * (slice / 4.0);
             second += [a, b, c, sum].iter().map(|r| r * r.transpose()).sum::<Matrix3<f64>>() * (slice / 20.0);
@@ -41,6 +57,7 @@ impl Mass {
         if volume <= 0.0 {
             return Self { centre: apex, ..Self::default() };
         }
+        // The parallel axis theorem moves the second moment from the apex to the centre.
         let offset = first / volume;
         Self {
             kg: volume * density,
@@ -54,6 +71,7 @@ impl Mass {
     pub fn combined(parts: impl Iterator<Item = Self> + Clone) -> Self {
         let kg: f64 = parts.clone().map(|part| part.kg).sum();
         let centre = parts.clone().map(|part| part.centre * (part.kg / kg)).sum::<Point>();
+        // Each part adds its own spread, and that of its mass as a point.
         let spread = parts.map(|part| {
             (part.spread + (part.centre - centre) * (part.centre - centre).transpose()) * (part.kg / kg)
         });
@@ -99,6 +117,7 @@ impl Mass {
     pub fn inertia(&self) -> Inertia {
         let (spread, axes) = principal_axes(self.spread);
         let frame = UnitQuaternion::from_rotation_matrix(&Rotation3::from_matrix_unchecked(axes));
+        // The moment about an axis comes from the spread along the other two.
         Inertia { moments: spread.map(|along| (spread.sum() - along) * self.kg).cast(), frame: frame.cast() }
     }
 
@@ -112,7 +131,7 @@ impl Mass {
 
     pub(crate) fn is_valid(&self) -> bool {
         let farthest = f64::from(MAX_COORDINATE);
-        (0.0..1.0e24).contains(&self.kg)
+        (0.0..MAX_KG).contains(&self.kg)
             && self.centre.iter().all(|coordinate| coordinate.abs() <= farthest)
             && self.spread.iter().all(|square| square.abs() <= 4.0 * farthest * farthest)
     }
@@ -121,10 +140,11 @@ impl Mass {
 /// Eigenvalues and right-handed eigenvectors of a symmetric matrix, by Jacobi rotations.
 fn principal_axes(mut matrix: Matrix3<f64>) -> (Point, Matrix3<f64>) {
     let mut axes = Matrix3::identity();
-    for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(24) {
-        if matrix[(p, q)].abs() <= 1.0e-12 * matrix.trace().abs() {
+    for (p, q) in [(0, 1), (0, 2), (1, 2)].into_iter().cycle().take(3 * JACOBI_SWEEPS) {
+        if matrix[(p, q)].abs() <= NEGLIGIBLE * matrix.trace().abs() {
             continue;
         }
+        // The turn that clears this entry. Of the two that do, the smaller disturbs the others least.
         let cotangent = (matrix[(q, q)] - matrix[(p, p)]) / (2.0 * matrix[(p, q)]);
         let tangent = cotangent.signum() / (cotangent.abs() + (cotangent * cotangent + 1.0).sqrt());
         let cosine = 1.0 / (tangent * tangent + 1.0).sqrt();
@@ -136,3 +156,6 @@ fn principal_axes(mut matrix: Matrix3<f64>) -> (Point, Matrix3<f64>) {
     }
     (matrix.diagonal(), axes)
 }
+
+#[cfg(test)]
+mod tests;

@@ -104,7 +104,9 @@ impl Mesh {
     /// Each run of triangles in one material slot: one draw call. Baked meshes have one run a slot.
     pub fn sections(&self) -> impl Iterator<Item = (u32, &[[u32; 3]])> {
         let mut start = 0;
-        self.slots[..self.slots.len().min(self.triangles.len())].chunk_by(|a, b| a == b).map(move |run| {
+        // The lists are public, so a caller may have left them of unequal length.
+        let count = self.slots.len().min(self.triangles.len());
+        self.slots[..count].chunk_by(|a, b| a == b).map(move |run| {
             start += run.len();
             (run[0], &self.triangles[start - run.len()..start])
         })
@@ -153,5 +155,23 @@ impl Mesh {
             return Ok(());
         };
         Err(Error::new(sdf_core::Code::Mesh, fault))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sections_are_the_runs_of_slots_as_far_as_both_lists_go() {
+        let triangles = Vec::from_iter((0..4).map(|corner| [corner; 3]));
+        let sections = |slots: &[u32]| {
+            let mesh = Mesh { triangles: triangles.clone(), slots: slots.to_vec(), ..Mesh::default() };
+            Vec::from_iter(mesh.sections().map(|(slot, run)| (slot, run.to_vec())))
+        };
+        let whole = [(7, triangles[..1].to_vec()), (2, triangles[1..].to_vec())];
+        assert_eq!(sections(&[7, 2, 2, 2]), whole);
+        assert_eq!(sections(&[7, 2, 2, 2, 2, 5]), whole);
+        assert_eq!(sections(&[7]), whole[..1]);
     }
 }

@@ -9,6 +9,7 @@ use nalgebra::Matrix3;
 use sdf_core::{Error, Result};
 
 use crate::clip::Stock;
+use crate::geometry::span;
 use crate::{Extent, HalfSpace, Noise, Origin, Point, Solid};
 
 /// The normals of the six families of planes that make up the lattice.
@@ -20,6 +21,14 @@ const SHIFT: [f64; 3] = [0.137_2, 0.429_1, 0.791_7];
 const ON_PLANE: f64 = 1.0e-9;
 /// The most lattice steps across one piece.
 const MAX_STEPS: f64 = 40.0;
+/// Lattice steps across a piece by default: enough for a bump or two on each face.
+const STEPS_PER_PIECE: f64 = 3.0;
+/// The default step is at least this many amplitudes, or neighbouring nodes could pass each other.
+const MIN_STEP_IN_AMPLITUDES: f64 = 1.5;
+/// Bumps for each step by default. The lattice could not show more.
+const BUMPS_PER_STEP: f64 = 0.6;
+/// The most that the default frequency times the amplitude may be, which keeps the bend from folding.
+const MAX_STEEPNESS: f64 = 0.17;
 
 pub(crate) struct Bend {
     pub(crate) amplitude: f64,
@@ -36,7 +45,9 @@ impl Bend {
         if amplitude == 0.0 {
             return Ok(None);
         }
-        let spacing = noise.spacing.map_or((piece_size / 3.0).max(1.5 * amplitude), f64::from);
+        let spacing = noise
+            .spacing
+            .map_or((piece_size / STEPS_PER_PIECE).max(MIN_STEP_IN_AMPLITUDES * amplitude), f64::from);
         if spacing < piece_size / MAX_STEPS {
             let least = piece_size / MAX_STEPS;
             return Err(Error::value(
@@ -44,7 +55,8 @@ impl Bend {
                 format!("is too fine for pieces of this size; use at least {least:.4}"),
             ));
         }
-        let frequency = noise.frequency.map_or((0.6 / spacing).min(0.17 / amplitude), f64::from);
+        let frequency =
+            noise.frequency.map_or((BUMPS_PER_STEP / spacing).min(MAX_STEEPNESS / amplitude), f64::from);
         Ok(Some(Self { amplitude, frequency, octaves: noise.octaves, spacing, seed }))
     }
 
@@ -53,12 +65,11 @@ impl Bend {
         let room = Solid::cuboid(extent);
         let stock = Stock::new(&room).clipped(cell);
         let (mut points, mut faces) = (stock.points().to_vec(), stock.convex_faces());
+        // Split the faces until each lies within one tetrahedron. Moving their corners then bends them
+        // exactly.
         for family in FAMILIES.map(Point::from) {
             let level = |point: &Point| family.dot(&self.to_lattice(point));
-            let (low, high) = points
-                .iter()
-                .map(level)
-                .fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at), high.max(at)));
+            let (low, high) = span(points.iter().map(level));
             for plane in low.ceil() as i64..=high.floor() as i64 {
                 split(&mut points, &mut faces, |point| level(point) - plane as f64);
             }
@@ -66,7 +77,9 @@ impl Bend {
         let mut solid = Solid::default();
         let mut offsets = BTreeMap::new();
         solid.points = points.iter().map(|point| self.bent(point, &mut offsets)).collect::<Result<_>>()?;
-        faces.iter().for_each(|(polygon, origin)| solid.push_convex(polygon, *origin));
+        for (polygon, origin) in &faces {
+            solid.push_convex(polygon, *origin);
+        }
         Ok(solid)
     }
 
@@ -79,6 +92,8 @@ impl Bend {
         let at = self.to_lattice(point);
         let mut node: [i64; 3] = at.map(|steps| steps.floor() as i64).into();
         let within = at.map(|steps| steps - steps.floor());
+        // The point's tetrahedron is the walk across its cube that takes the axes in order of how far along
+        // each it is.
         let mut order = [0, 1, 2];
         order.sort_by(|&a, &b| within[b].total_cmp(&within[a]));
         let mut offset_of = |node: [i64; 3]| *offsets.entry(node).or_insert_with(|| self.displacement(node));
@@ -90,6 +105,7 @@ impl Bend {
             slopes.set_column(axis, &(next - previous));
             previous = next;
         }
+        // A tetrahedron that is turned inside out would make neighbouring pieces overlap.
         if (Matrix3::identity() + slopes / self.spacing).determinant() <= 0.0 {
             return Err(Error::value(
                 "noise",
@@ -120,6 +136,7 @@ fn value_noise(position: &Point, seed: u64) -> Point {
             hash = scramble(hash ^ (position[axis].floor() as i64).wrapping_add(high as i64) as u64);
             weight *= if high == 1 { blend[axis] } else { 1.0 - blend[axis] };
         }
+        // Three fields of 20 bits, each scaled to between -1 and 1.
         Point::from([0, 21, 42].map(|shift| (hash >> shift & 0xF_FFFF) as f64 / f64::from(0x8_0000) - 1.0))
             * weight
     };
@@ -148,8 +165,13 @@ fn split(points: &mut Vec<Point>, faces: &mut Vec<(Vec<u32>, Origin)>, height: i
         }
         let (mut below, mut above) = (Vec::new(), Vec::new());
         for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
-            below.extend((at(from) <= 0.0).then_some(from));
-            above.extend((at(from) >= 0.0).then_some(from));
+            // A corner on the plane belongs to both halves.
+            if at(from) <= 0.0 {
+                below.push(from);
+            }
+            if at(from) >= 0.0 {
+                above.push(from);
+            }
             if at(from) * at(to) < 0.0 {
                 let crossing = *crossings.entry((from.min(to), from.max(to))).or_insert_with(|| {
                     points.push(

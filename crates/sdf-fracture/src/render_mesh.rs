@@ -9,21 +9,29 @@ use crate::{Mesh, Origin, Point, Solid, Vertex, area_vector};
 
 /// Vertices at one point whose attributes differ by less than this are one vertex.
 const SAME_ATTRIBUTE: f32 = 1.0e-5;
-const NONE: u32 = u32::MAX;
+/// A face is turned over if it opposes its source by more than this share of the source's area. A sliver is not.
+const TURNED: f64 = 1.0e-9;
+/// A blend of unit vectors that is shorter than this has cancelled out, and has no direction.
+const CANCELLED: f32 = 1.0e-6;
+/// An inner triangle's normal leans towards its chart by this share of an edge squared, and by `MIN_LEAN` m².
+const LEAN: f64 = 1.0e-7;
+const MIN_LEAN: f64 = 1.0e-18;
+/// A smoothed normal whose cosine with its chart is no more than this is dropped: it would have no usable tangent.
+const MIN_FACING: f64 = 0.1;
 
 /// The source of a solid's looks.
-pub(crate) struct Wardrobe<'a> {
+pub(crate) struct Looks<'a> {
     pub(crate) source: &'a Mesh,
     pub(crate) interior_slot: u32,
 }
 
 /// A piece's mesh, measured from `centre`. Interior UVs are metres along the face.
-pub(crate) fn dress(solid: &Solid, wardrobe: &Wardrobe, centre: &Point) -> Mesh {
+pub(crate) fn render_mesh(solid: &Solid, looks: &Looks, centre: &Point) -> Mesh {
     let positions =
         Vec::from_iter(solid.points.iter().map(|point| <[f32; 3]>::from((point - centre).cast())));
     let inner_normals = inner_normals(solid);
     let mut builder =
-        Builder { mesh: Mesh::default(), latest: vec![NONE; positions.len()], earlier: Vec::new() };
+        Builder { mesh: Mesh::default(), latest: vec![None; positions.len()], earlier: Vec::new() };
     for (index, (&triangle, origin)) in solid.triangles.iter().zip(&solid.origins).enumerate() {
         let [a, b, c] = triangle.map(|point| positions[point as usize]);
         // Rounded to a line with two equal ends, so its neighbours already meet without it.
@@ -32,16 +40,13 @@ pub(crate) fn dress(solid: &Solid, wardrobe: &Wardrobe, centre: &Point) -> Mesh 
         }
         let corners = solid.corners(index);
         let (slot, vertices) = if let Origin::Skin(source) = *origin {
-            (
-                wardrobe.source.slots[source as usize],
-                outer_vertices(wardrobe.source, source as usize, &corners),
-            )
+            (looks.source.slots[source as usize], outer_vertices(looks.source, source as usize, &corners))
         } else {
             let chart = chart(origin, &corners);
             let vertex = |i: usize| {
-                inner_vertex(wardrobe.source, &corners[i], &chart, inner_normals[&(triangle[i], key(&chart))])
+                inner_vertex(looks.source, &corners[i], &chart, inner_normals[&(triangle[i], key(&chart))])
             };
-            (wardrobe.interior_slot, [0, 1, 2].map(vertex))
+            (looks.interior_slot, [0, 1, 2].map(vertex))
         };
         let indices = [0, 1, 2].map(|i| {
             builder.index_of(triangle[i], Vertex { position: positions[triangle[i] as usize], ..vertices[i] })
@@ -55,22 +60,25 @@ pub(crate) fn dress(solid: &Solid, wardrobe: &Wardrobe, centre: &Point) -> Mesh 
 /// Shares vertices, with a chain of them for each of the solid's points.
 struct Builder {
     mesh: Mesh,
-    latest: Vec<u32>,
-    earlier: Vec<u32>,
+    /// For each point, the last vertex that was made at it.
+    latest: Vec<Option<u32>>,
+    /// For each vertex, the one that was made at the same point before it.
+    earlier: Vec<Option<u32>>,
 }
 
 impl Builder {
     fn index_of(&mut self, point: u32, vertex: Vertex) -> u32 {
-        let mut candidate = self.latest[point as usize];
-        while candidate != NONE {
+        let mut next = self.latest[point as usize];
+        while let Some(candidate) = next {
             if alike(&self.mesh.vertex(candidate), &vertex) {
                 return candidate;
             }
-            candidate = self.earlier[candidate as usize];
+            next = self.earlier[candidate as usize];
         }
+        let index = self.mesh.push(vertex);
         self.earlier.push(self.latest[point as usize]);
-        self.latest[point as usize] = self.mesh.push(vertex);
-        self.latest[point as usize]
+        self.latest[point as usize] = Some(index);
+        index
     }
 }
 
@@ -91,14 +99,15 @@ fn outer_vertices(source: &Mesh, triangle: usize, corners: &[Point; 3]) -> [Vert
     let [a, b, c] = source.triangles[triangle].map(|vertex| source.vertex(vertex));
     let facing = area_vector(&around);
     // The back of a thickened sheet, or a face that repair turned over.
-    let turned = facing.dot(&area_vector(corners)) < -1.0e-9 * facing.norm_squared();
+    let turned = facing.dot(&area_vector(corners)) < -TURNED * facing.norm_squared();
     corners.map(|corner| {
+        // Barycentric weights, held at zero for a corner that rounding has put just outside.
         let weights = [(1, 2), (2, 0), (0, 1)]
             .map(|(i, j)| area_vector(&[corner, around[i], around[j]]).dot(&facing).max(0.0));
         let sum: f64 = weights.iter().sum();
         let weights = if sum > 0.0 { weights.map(|weight| (weight / sum) as f32) } else { [1.0, 0.0, 0.0] };
         let unit = |mixed: [f32; 3], fallback: [f32; 3]| {
-            Vec3::from(mixed).try_normalize(1.0e-6).unwrap_or(fallback.into())
+            Vec3::from(mixed).try_normalize(CANCELLED).unwrap_or(fallback.into())
         };
         let normal = unit(mix(weights, [a.normal, b.normal, c.normal]), a.normal);
         let tangent = mix_all(weights, [a.tangent, b.tangent, c.tangent]).map(|[x, y, z, handedness]| {
@@ -132,6 +141,7 @@ fn chart(origin: &Origin, corners: &[Point; 3]) -> Point {
     if let Origin::Cut { normal, .. } = origin {
         return normal.cast().normalize();
     }
+    // A lining has no one plane, so it is projected along the nearest axis, as a box is.
     let facing = area_vector(corners);
     Point::ith(facing.iamax(), facing[facing.iamax()].signum())
 }
@@ -149,7 +159,7 @@ fn inner_normals(solid: &Solid) -> BTreeMap<(u32, [u64; 3]), Point> {
         let corners = solid.corners(index);
         let chart = chart(origin, &corners);
         // The small lean keeps slivers, whose own normals are rounding noise, flat.
-        let lean = chart * (1.0e-7 * (corners[1] - corners[0]).norm_squared() + 1.0e-18);
+        let lean = chart * (LEAN * (corners[1] - corners[0]).norm_squared() + MIN_LEAN);
         for point in solid.triangles[index] {
             *sums.entry((point, key(&chart))).or_default() += area_vector(&corners) + lean;
         }
@@ -159,7 +169,8 @@ fn inner_normals(solid: &Solid) -> BTreeMap<(u32, [u64; 3]), Point> {
 
 fn inner_vertex(source: &Mesh, point: &Point, chart: &Point, summed_normal: Point) -> Vertex {
     let [across, up] = tangents(chart);
-    let normal = summed_normal.try_normalize(0.0).filter(|normal| normal.dot(chart) > 0.1).unwrap_or(*chart);
+    let normal =
+        summed_normal.try_normalize(0.0).filter(|normal| normal.dot(chart) > MIN_FACING).unwrap_or(*chart);
     let along: Vec3 = (across - normal * normal.dot(&across)).normalize().cast();
     let uv = [across.dot(point) as f32, -up.dot(point) as f32];
     Vertex {

@@ -11,6 +11,16 @@ const INSET: [f64; 2] = [0.482_913, 0.537_261];
 /// The most that padding multiplies a thickness by.
 const MAX_PADDING: f64 = 10.0;
 
+/// Where a line passes through the surface.
+struct Crossing {
+    /// The line's column and row.
+    line: [usize; 2],
+    /// The coordinate along the line, in metres.
+    depth: f64,
+    /// 1 going in, and -1 coming out.
+    winding: i32,
+}
+
 /// A source of points inside one solid.
 pub struct Sampler<'a> {
     solid: &'a Solid,
@@ -28,7 +38,9 @@ impl<'a> Sampler<'a> {
     pub(crate) fn padded(solid: &'a Solid, thickness: f64) -> Self {
         let extent = solid.extent();
         let mut sampler = Self { solid, stretches: Vec::new() };
-        (0..3).for_each(|axis| sampler.thread(&extent, axis, thickness));
+        for axis in 0..3 {
+            sampler.thread(&extent, axis, thickness);
+        }
         sampler
     }
 
@@ -39,6 +51,7 @@ impl<'a> Sampler<'a> {
             let [a, b, c] = self.solid.corners(random.index(self.solid.triangles.len()));
             return a.lerp(&b, random.unit()).lerp(&c, random.unit());
         };
+        // A stretch is picked in proportion to the volume that it stands for.
         let target = random.unit() * total;
         let ([from, to], _) = self.stretches[self.stretches.partition_point(|(_, so_far)| *so_far < target)];
         from.lerp(&to, random.unit())
@@ -49,8 +62,8 @@ impl<'a> Sampler<'a> {
         let step = sides.map(|side| extent.size()[side] / LINES as f64);
         let to_grid =
             |point: &Point| [0, 1].map(|i| (point[sides[i]] - extent.min[sides[i]]) / step[i] - INSET[i]);
-        // For each crossing: its line, how far along it is, and +1 going in or -1 coming out.
-        let mut crossings: Vec<([usize; 2], f64, i32)> = Vec::new();
+        // Each triangle is rasterized onto the grid of lines.
+        let mut crossings = Vec::new();
         for corners in self.solid.faces() {
             let flat = corners.each_ref().map(to_grid);
             let [columns, rows] = [0, 1].map(|i| {
@@ -60,28 +73,34 @@ impl<'a> Sampler<'a> {
             });
             for line in columns.flat_map(|column| rows.clone().map(move |row| [column, row])) {
                 let to = flat.map(|[u, v]| [u - line[0] as f64, v - line[1] as f64]);
+                // Barycentric weights: the line is in the triangle if all have the sign of their sum.
                 let weights =
                     [(1, 2), (2, 0), (0, 1)].map(|(i, j)| to[i][0] * to[j][1] - to[i][1] * to[j][0]);
                 let sum: f64 = weights.iter().sum();
                 if weights.iter().all(|weight| weight * sum > 0.0) {
                     let depth = (0..3).map(|i| corners[i][axis] * weights[i]).sum::<f64>() / sum;
-                    crossings.push((line, depth, if sum < 0.0 { 1 } else { -1 }));
+                    crossings.push(Crossing { line, depth, winding: if sum < 0.0 { 1 } else { -1 } });
                 }
             }
         }
-        crossings.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        for on_line in crossings.chunk_by(|a, b| a.0 == b.0) {
+        // Along each line, a stretch is inside where more crossings have gone in than have come out.
+        crossings.sort_by(|a, b| a.line.cmp(&b.line).then(a.depth.total_cmp(&b.depth)));
+        for on_line in crossings.chunk_by(|a, b| a.line == b.line) {
             let mut base = extent.min;
-            (0..2).for_each(|i| base[sides[i]] += (on_line[0].0[i] as f64 + INSET[i]) * step[i]);
+            for i in 0..2 {
+                base[sides[i]] += (on_line[0].line[i] as f64 + INSET[i]) * step[i];
+            }
             let mut winding = 0;
             for pair in on_line.windows(2) {
-                winding += pair[0].2;
+                winding += pair[0].winding;
                 if winding > 0 {
-                    let ends =
-                        [pair[0].1, pair[1].1].map(|depth| base + Point::ith(axis, depth - base[axis]));
+                    let ends = [pair[0].depth, pair[1].depth]
+                        .map(|depth| base + Point::ith(axis, depth - base[axis]));
                     let before = self.stretches.last().map_or(0.0, |(_, so_far)| *so_far);
-                    self.stretches
-                        .push((ends, before + pad(pair[1].1 - pair[0].1, thickness) * step[0] * step[1]));
+                    self.stretches.push((
+                        ends,
+                        before + pad(pair[1].depth - pair[0].depth, thickness) * step[0] * step[1],
+                    ));
                 }
             }
         }

@@ -3,8 +3,7 @@
 use sdf_core::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::clip::Stock;
-use crate::{Extent, HalfSpace, Mass, Point, area_vector};
+use crate::{Extent, Mass, Point, area_vector};
 
 /// Where a solid's triangle came from, which decides how it is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,6 +72,7 @@ impl Solid {
 
     /// The enclosed volume in m³; negative if it is inside out.
     pub fn volume(&self) -> f64 {
+        // Any apex gives the same sum. One on the solid keeps it exact far from the origin.
         let apex = self.points.first().copied().unwrap_or_default();
         self.faces().map(|[a, b, c]| (a - apex).dot(&(b - apex).cross(&(c - apex)))).sum::<f64>() / 6.0
     }
@@ -95,15 +95,11 @@ impl Solid {
             edges.sort_unstable();
             edges
         };
+        // A step of two corners forwards is one backwards, so this compares the edges with their reverses.
         sorted_edges(1) == sorted_edges(2)
     }
 
-    /// What lies inside all the half-spaces, closed with flat faces.
-    #[must_use]
-    pub fn clipped(&self, cell: &[HalfSpace]) -> Self {
-        Stock::new(self).clipped(cell).into_solid()
-    }
-
+    /// Adds a convex polygon as a fan of triangles.
     pub(crate) fn push_convex(&mut self, polygon: &[u32], origin: Origin) {
         self.triangles.extend(polygon[1..].windows(2).map(|edge| [polygon[0], edge[0], edge[1]]));
         self.origins.resize(self.triangles.len(), origin);
@@ -131,17 +127,19 @@ impl Solid {
 
     /// One surface for each list of triangles, with only the corners that it uses.
     pub fn subsets(&self, groups: &[Vec<u32>]) -> Vec<Self> {
-        let mut renamed = vec![(usize::MAX, 0); self.points.len()];
+        // For each point: the last group that used it, and its index there. Nothing is cleared between groups.
+        let mut renamed: Vec<Option<(usize, u32)>> = vec![None; self.points.len()];
         let subset = |(group, members): (usize, &Vec<u32>)| {
             let mut subset = Self::default();
             for &member in members {
-                let triangle = self.triangles[member as usize].map(|point| {
-                    let name = &mut renamed[point as usize];
-                    if name.0 != group {
-                        *name = (group, subset.points.len() as u32);
+                let triangle = self.triangles[member as usize].map(|point| match renamed[point as usize] {
+                    Some((user, index)) if user == group => index,
+                    _ => {
+                        let index = subset.points.len() as u32;
                         subset.points.push(self.points[point as usize]);
+                        renamed[point as usize] = Some((group, index));
+                        index
                     }
-                    name.1
                 });
                 subset.triangles.push(triangle);
                 subset.origins.push(self.origins[member as usize]);

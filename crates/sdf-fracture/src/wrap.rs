@@ -45,3 +45,25 @@ fn planes(hull: &Hull) -> Vec<(Vec3, f32)> {
     };
     faces(hull).filter_map(plane).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::cuboid;
+
+    /// Two unit cubes in a row, `gap` metres apart.
+    fn wrap_of_cubes(gap: f64) -> Wrap {
+        let cube = |x: f64| Hull::around(&cuboid([x, 0.0, 0.0], [x + 1.0, 1.0, 1.0]).points, 8).unwrap();
+        Wrap::around(&[cube(0.0), cube(1.0 + gap)]).unwrap()
+    }
+
+    #[test]
+    fn the_slack_is_half_of_the_gap_that_the_hull_bridges() {
+        for gap in [0.0, 0.2, 3.0] {
+            let wrap = wrap_of_cubes(gap);
+            assert!((wrap.hull.to_solid().volume() - (2.0 + gap)).abs() < 1.0e-5);
+            assert!((f64::from(wrap.slack) - gap / 2.0).abs() < 1.0e-5, "{} for {gap}", wrap.slack);
+        }
+        assert!(Wrap::around(&[]).is_none());
+    }
+}

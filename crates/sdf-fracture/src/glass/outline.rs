@@ -9,8 +9,8 @@ use crate::{Point, outlines, triangulate};
 pub type Flat = Vector2<f64>;
 
 /// Names for edges that are no crack: one in the frame, and the rim of a hole that the pane was made with.
-pub(super) const FRAMED: u32 = u32::MAX;
-pub(super) const FREE: u32 = u32::MAX - 1;
+pub(crate) const FRAMED: u32 = u32::MAX;
+pub(crate) const FREE: u32 = u32::MAX - 1;
 /// Corners nearer than this are one, in metres.
 const SAME_CORNER: f64 = 1.0e-8;
 /// A loop round less than this is left over from a cut through a corner, in m².
@@ -21,28 +21,29 @@ const MAX_CORNERS: usize = 8192;
 
 /// A corner, with the name of the edge that leaves it. The two sides of a crack have one name.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Corner {
-    pub(super) at: Flat,
-    pub(super) edge: u32,
+pub(crate) struct Corner {
+    pub(crate) at: Flat,
+    pub(crate) edge: u32,
 }
 
 /// One connected region: its rim anticlockwise, then its holes clockwise.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Outline {
-    pub(super) loops: Vec<Vec<Corner>>,
+    pub(crate) loops: Vec<Vec<Corner>>,
 }
 
-pub(super) fn loop_edges(corners: &[Corner]) -> impl Iterator<Item = (Corner, Flat)> + '_ {
+pub(crate) fn loop_edges(corners: &[Corner]) -> impl Iterator<Item = (Corner, Flat)> + '_ {
     corners.iter().zip(corners.iter().cycle().skip(1)).map(|(from, to)| (*from, to.at))
 }
 
 /// Positive if it runs anticlockwise.
-pub(super) fn loop_area(corners: &[Corner]) -> f64 {
+pub(crate) fn loop_area(corners: &[Corner]) -> f64 {
     loop_edges(corners).map(|(from, to)| (from.at - corners[0].at).perp(&(to - corners[0].at))).sum::<f64>()
         / 2.0
 }
 
-pub(super) fn loop_surrounds(corners: &[Corner], point: &Flat) -> bool {
+/// Whether a ray from the point along X crosses the loop an odd number of times.
+pub(crate) fn loop_surrounds(corners: &[Corner], point: &Flat) -> bool {
     let crosses = |(from, to): &(Corner, Flat)| {
         let rises = to.y > point.y;
         (from.at.y > point.y) != rises && ((to - from.at).perp(&(point - from.at)) > 0.0) == rises
@@ -52,7 +53,7 @@ pub(super) fn loop_surrounds(corners: &[Corner], point: &Flat) -> bool {
 
 impl Outline {
     /// The regions that loops bound, each hole going to the smallest rim round it.
-    pub(super) fn regions(loops: impl IntoIterator<Item = Vec<Corner>>) -> Vec<Self> {
+    pub(crate) fn regions(loops: impl IntoIterator<Item = Vec<Corner>>) -> Vec<Self> {
         let (mut regions, mut holes) = (Vec::new(), Vec::new());
         for mut corners in loops {
             // Of two corners in one place the second stays, since its edge is the real one.
@@ -82,7 +83,7 @@ impl Outline {
         regions
     }
 
-    pub(super) fn edges(&self) -> impl Iterator<Item = (Corner, Flat)> + '_ {
+    pub(crate) fn edges(&self) -> impl Iterator<Item = (Corner, Flat)> + '_ {
         self.loops.iter().flat_map(|corners| loop_edges(corners))
     }
 
@@ -106,7 +107,7 @@ impl Outline {
         self.loops.iter().map(|corners| loop_area(corners)).sum()
     }
 
-    pub(super) fn perimeter(&self) -> f64 {
+    pub(crate) fn perimeter(&self) -> f64 {
         self.edges().map(|(from, to)| (to - from.at).norm()).sum()
     }
 
@@ -138,20 +139,25 @@ impl Outline {
     #[must_use]
     pub fn stretched(&self, factors: &Flat) -> Self {
         let mut stretched = self.clone();
-        stretched.loops.iter_mut().flatten().for_each(|corner| corner.at.component_mul_assign(factors));
+        for corner in stretched.loops.iter_mut().flatten() {
+            corner.at.component_mul_assign(factors);
+        }
         stretched
     }
 
     /// What lies to the right and to the left of the line through `point` along `direction`. New edges are named `crack`.
     ///
-    /// A corner is on one side or the other, never on the line, so the areas add up whatever the rounding.
-    pub(super) fn cut(&self, point: &Flat, direction: &Flat, crack: u32) -> [Vec<Self>; 2] {
+    /// A corner is on one side or the other, never on the line, so the areas add up whatever the rounding. The
+    /// exception is a line exactly along the first edge of a hole, which can lose that hole.
+    pub(crate) fn cut(&self, point: &Flat, direction: &Flat, crack: u32) -> [Vec<Self>; 2] {
         let height = |at: &Flat| direction.perp(&(at - point));
         let crossing = |from: &Flat, to: &Flat| from.lerp(to, height(from) / (height(from) - height(to)));
         [false, true].map(|left| {
             let inside = |at: &Flat| (height(at) > 0.0) == left;
             let (mut corners, mut links) = (Vec::new(), Vec::new());
             let (mut exits, mut entries) = (Vec::new(), Vec::new());
+            // Keep the corners on this side, and add one where an edge crosses. The edge that leaves an exit
+            // is the crack.
             for ring in &self.loops {
                 let first = corners.len() as u32;
                 for (from, to) in loop_edges(ring) {
@@ -165,6 +171,7 @@ impl Outline {
                         corners.push(Corner { at: crossing(&from.at, &to), edge });
                     }
                 }
+                // Every corner but an exit leads on to the next of its ring.
                 let end = corners.len() as u32;
                 links.extend(
                     (first..end)
@@ -172,6 +179,7 @@ impl Outline {
                         .map(|corner| [corner, if corner + 1 < end { corner + 1 } else { first }]),
                 );
             }
+            // One loop that leaves once, as a convex shard does, is in order already.
             if exits.len() <= 1 && self.loops.len() == 1 {
                 return Self::regions([corners]);
             }
@@ -196,7 +204,7 @@ impl Outline {
     }
 
     /// Anticlockwise triangles that fill it, as indices into [`Outline::corners`].
-    pub(super) fn triangles(&self) -> Vec<[u32; 3]> {
+    pub(crate) fn triangles(&self) -> Vec<[u32; 3]> {
         if self.is_convex() {
             return (2..self.loops[0].len() as u32).map(|last| [0, last - 1, last]).collect();
         }
@@ -207,23 +215,27 @@ impl Outline {
     }
 
     /// Convex polygons that fill it: its triangles, joined wherever that leaves no dent (Hertel and Mehlhorn, 1983).
-    pub(super) fn convex_parts(&self) -> Vec<Vec<Flat>> {
+    pub(crate) fn convex_parts(&self) -> Vec<Vec<Flat>> {
         let corners = Vec::from_iter(self.corners());
         if self.is_convex() {
             return vec![corners];
         }
         let triangles = self.triangles();
+        // The triangles that are not yet in a part, by each of their directed edges.
         let mut apex_over = std::collections::BTreeMap::from_iter(
             triangles.iter().flat_map(|&[a, b, c]| [([a, b], c), ([b, c], a), ([c, a], b)]),
         );
         let mut take = |[from, to]: [u32; 2], fits: &dyn Fn(u32) -> bool| {
             let apex = apex_over.get(&[from, to]).copied().filter(|&apex| fits(apex))?;
-            [[from, to], [to, apex], [apex, from]].iter().for_each(|edge| _ = apex_over.remove(edge));
+            for edge in [[from, to], [to, apex], [apex, from]] {
+                apex_over.remove(&edge);
+            }
             Some(apex)
         };
         let mut parts = Vec::new();
         for [a, b, _] in triangles {
             let Some(c) = take([a, b], &|_| true) else { continue };
+            // Grow the part across each side in turn, for as long as both ends of that side stay convex.
             let (mut part, mut side) = (vec![a, b, c], 0);
             while side < part.len() {
                 let [before, from, to, after] =
@@ -248,3 +260,6 @@ impl Outline {
 fn turns_left([a, b, c]: [Flat; 3]) -> bool {
     (b - a).perp(&(c - b)) >= -NO_AREA
 }
+
+#[cfg(test)]
+mod tests;

@@ -3,35 +3,39 @@
 use sdf_core::{MAX_COORDINATE, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::{Flat, Outline};
+use super::{Flat, Outline, fault_in};
 use crate::{Hull, Mass, Mesh, Piece, Point, Vertex};
 
 /// Corners kept of each convex part of a shard: enough that a round pane stays round.
 const HULL_CORNERS: usize = 64;
+/// No UV, nor its change in a metre, is as large as this, so that every UV stays finite in `f32`.
+const MAX_UV: f64 = 1.0e12;
+/// How far the axes may be from unit length, and from square to each other.
+const AXIS_TOLERANCE: f64 = 1.0e-6;
 
 /// One flat sheet of glass.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Pane {
     /// In the middle of its thickness, in the prop's space.
-    pub(super) origin: Point,
+    pub(crate) origin: Point,
     /// Of unit length and square to each other. The front faces along their cross product.
-    pub(super) axes: [Point; 2],
+    pub(crate) axes: [Point; 2],
     /// In metres.
-    pub(super) thickness: f64,
+    pub(crate) thickness: f64,
     /// In kg/m³.
-    pub(super) density: f64,
-    pub(super) outline: Outline,
+    pub(crate) density: f64,
+    pub(crate) outline: Outline,
     /// The front, then the back.
-    pub(super) faces: [Face; 2],
-    pub(super) edge_slot: u32,
+    pub(crate) faces: [Face; 2],
+    pub(crate) edge_slot: u32,
 }
 
 /// How one side looks.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Face {
-    pub(super) slot: u32,
+pub(crate) struct Face {
+    pub(crate) slot: u32,
     /// The UVs at the origin, and how they change per metre along each axis.
-    pub(super) uvs: [Flat; 3],
+    pub(crate) uvs: [Flat; 3],
 }
 
 impl Pane {
@@ -91,9 +95,10 @@ impl Pane {
     }
 
     /// Measured from `centre`. The edge's UVs are metres along it and through it.
-    pub(super) fn prism(&self, outline: &Outline, centre: &Point) -> Mesh {
+    pub(crate) fn prism(&self, outline: &Outline, centre: &Point) -> Mesh {
         let position = |at: &Flat, side: f64| <[f32; 3]>::from((self.raised(at, side) - centre).cast());
         let (mut mesh, triangles) = (Mesh::default(), outline.triangles());
+        // The front and the back, which is wound the other way.
         for (Face { slot, uvs }, side) in self.faces.into_iter().zip([1.0, -1.0]) {
             let first = mesh.positions.len() as u32;
             for at in outline.corners() {
@@ -107,6 +112,7 @@ impl Pane {
                 );
             }
         }
+        // A quad for each edge, with vertices of its own so that it shades flat.
         for (from, to) in outline.edges() {
             let along = (to - from.at).normalize();
             let normal = (self.axes[0] * along.y - self.axes[1] * along.x).cast().into();
@@ -125,17 +131,17 @@ impl Pane {
 
     pub(crate) fn is_valid(&self, slot_count: usize) -> bool {
         let [across, up] = self.axes;
-        self.faces.iter().flat_map(|face| face.uvs.iter().flatten()).all(|number| number.abs() < 1.0e12)
+        self.faces.iter().flat_map(|face| face.uvs.iter().flatten()).all(|number| number.abs() < MAX_UV)
             && self.origin.iter().all(|coordinate| coordinate.abs() <= MAX_COORDINATE.into())
             && [across.norm() - 1.0, up.norm() - 1.0, across.dot(&up)]
                 .iter()
-                .all(|error| error.abs() < 1.0e-6)
+                .all(|error| error.abs() < AXIS_TOLERANCE)
             && (1.0e-4..=10.0).contains(&self.thickness)
             && (1.0e-3..=1.0e5).contains(&self.density)
             && [self.faces[0].slot, self.faces[1].slot, self.edge_slot]
                 .iter()
                 .all(|&slot| (slot as usize) < slot_count)
             && self.outline.is_valid()
-            && super::glazing::fault_in(&self.outline).is_none()
+            && fault_in(&self.outline).is_none()
     }
 }

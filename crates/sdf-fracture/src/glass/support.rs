@@ -9,13 +9,24 @@ const MIN_JOINT: f64 = 1.0e-6;
 /// No real pane comes near these. They bound the work on shards that were read from bytes, which may overlap.
 const MAX_ALONG_CRACK: usize = 4096;
 const MAX_PER_EDGE: usize = 8;
-/// The frame holds a shard by this many metres of edge, or by this share of a small shard's.
-const GRIP: [f64; 2] = [0.02, 0.1];
+/// The frame holds a shard by this many metres of edge.
+const GRIP: f64 = 0.02;
+/// It holds a small one by this share of its perimeter.
+const GRIP_SHARE: f64 = 0.1;
 
 /// A wedged patch has at least this share of its border against shards that reach the frame.
 const WEDGED: f64 = 0.72;
-/// A patch slips out once it has both this area, in m², and this much open border, in metres: three bullet holes.
-const SLIPS: [f64; 2] = [0.12, 0.36];
+/// A patch slips out once it has both this area, in m², and `SLIPPING_BORDER`.
+const SLIPPING_AREA: f64 = 0.12;
+/// Open border, in metres: three bullet holes.
+const SLIPPING_BORDER: f64 = 0.36;
+
+/// One shard's side of a crack.
+struct CrackEdge {
+    crack: u32,
+    shard: usize,
+    ends: [Flat; 2],
+}
 
 /// The cracks along which the shards of one pane still touch.
 pub struct Joints<'a> {
@@ -29,15 +40,18 @@ impl<'a> Joints<'a> {
     pub fn between(shards: impl IntoIterator<Item = &'a Outline>) -> Self {
         let shards = Vec::from_iter(shards);
         let edges = shards.iter().enumerate().flat_map(|(shard, outline)| {
-            outline.edges().map(move |(from, to)| (from.edge, shard, [from.at, to]))
+            outline.edges().map(move |(from, to)| CrackEdge { crack: from.edge, shard, ends: [from.at, to] })
         });
-        let mut edges = Vec::from_iter(edges.filter(|(name, ..)| *name < FREE));
-        edges.sort_by_key(|(name, ..)| *name);
+        let mut edges = Vec::from_iter(edges.filter(|edge| edge.crack < FREE));
+        // Shards touch only along a crack that both name, so only edges of one crack are compared.
+        edges.sort_by_key(|edge| edge.crack);
         let mut joints = Vec::new();
-        for crack in edges.chunk_by(|a, b| a.0 == b.0) {
-            for (index, &(_, shard, [from, to])) in crack.iter().enumerate() {
+        for crack in edges.chunk_by(|a, b| a.crack == b.crack) {
+            for (index, &CrackEdge { shard, ends: [from, to], .. }) in crack.iter().enumerate() {
                 let (length, along) = ((to - from).norm(), (to - from).normalize());
-                for &(_, other, ends) in &crack[index.saturating_sub(MAX_ALONG_CRACK)..index] {
+                for &CrackEdge { shard: other, ends, .. } in
+                    &crack[index.saturating_sub(MAX_ALONG_CRACK)..index]
+                {
                     // The other side of a crack runs the other way.
                     let [end, start] = ends.map(|at| (at - from).dot(&along).clamp(0.0, length));
                     if end - start > MIN_JOINT && joints.len() < MAX_PER_EDGE * edges.len() {
@@ -60,13 +74,15 @@ impl<'a> Joints<'a> {
                 .filter(|(from, _)| from.edge == FRAMED)
                 .map(|(from, to)| (to - from.at).norm())
                 .sum();
-            grip >= GRIP[0].min(GRIP[1] * shard.perimeter())
+            grip >= GRIP.min(GRIP_SHARE * shard.perimeter())
         }));
         let mut patches = DisjointSets::new(framed.len());
         for &([a, b], _) in self.joints.iter().filter(|([a, b], _)| !framed[*a] && !framed[*b]) {
             patches.join(a as u32, b as u32);
         }
         let patch = Vec::from_iter((0..framed.len() as u32).map(|shard| patches.find(shard) as usize));
+        // For each patch: its area, its border without the joints inside it, and how much of that is against
+        // framed shards.
         let [mut area, mut border, mut backed] = [(); 3].map(|()| vec![0.0; framed.len()]);
         for (shard, &patch) in self.shards.iter().zip(&patch) {
             area[patch] += shard.area();
@@ -81,7 +97,7 @@ impl<'a> Joints<'a> {
         }
         let wedged = |patch: usize| {
             backed[patch] > WEDGED * border[patch]
-                && (area[patch] < SLIPS[0] || border[patch] - backed[patch] < SLIPS[1])
+                && (area[patch] < SLIPPING_AREA || border[patch] - backed[patch] < SLIPPING_BORDER)
         };
         framed
             .iter()

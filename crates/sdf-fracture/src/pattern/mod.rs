@@ -11,13 +11,11 @@ pub(crate) use sites::even_sites;
 pub(crate) use voronoi::voronoi;
 
 use crate::frame::Frame;
-use crate::{HalfSpace, Pattern, Point, Sampler, Solid};
+use crate::geometry::Cell;
+use crate::{Pattern, Point, Sampler, Solid};
 
 /// A wall thinner than this share of the prop's diagonal counts as this thick, so that it gets its share of pieces.
 pub(crate) const THIN_WALL: f64 = 0.015;
-
-/// A convex region: what lies inside all of its half-spaces.
-pub(crate) type Cell = Vec<HalfSpace>;
 
 /// About `count` cells that fill the solid, for the patterns that treat it as one lump.
 pub(crate) fn cells(

@@ -8,6 +8,26 @@ use crate::{Point, Sampler};
 const CANDIDATES: usize = 3;
 /// Points drawn for each site that is picked by its distance from somewhere.
 const POOL: usize = 60;
+/// One site in this many is spread evenly, in the clustered pattern.
+const SITES_PER_SPREAD_SITE: usize = 3;
+/// There is one cluster for this many sites.
+const SITES_PER_CLUSTER: usize = 10;
+/// The most clusters. Each draws and sorts a pool of its own.
+const MAX_CLUSTERS: usize = 64;
+/// The clusters together fill one part in this many of the volume.
+const CLUSTER_TIGHTNESS: usize = 20;
+/// Points drawn to learn how much of the solid lies within each radius of a web's focus.
+const RADIUS_SAMPLES: usize = 1000;
+/// A web has about this many spokes for each ring.
+const SPOKES_PER_RING: f64 = 3.0;
+/// A spoke strays by up to this share of the angle between two, so that no two swap.
+const SPOKE_JITTER: f64 = 0.3;
+/// A site's radius is multiplied by a number in this range, so that no four lie on one circle.
+const RADIUS_JITTER: [f64; 2] = [0.98, 1.02];
+/// Where a site lies in its ring, from 0 at the inner edge to 1 at the outer.
+const PLACE_IN_RING: f64 = 0.6;
+/// The room that is left outside the last ring, in rings.
+const OUTER_MARGIN: f64 = 0.1;
 
 /// Up to `count` distinct sites from `draw`, by Mitchell's best-candidate rule.
 pub(crate) fn even_sites(count: usize, mut draw: impl FnMut() -> Point) -> Vec<Point> {
@@ -17,7 +37,11 @@ pub(crate) fn even_sites(count: usize, mut draw: impl FnMut() -> Point) -> Vec<P
             |point: &Point| sites.iter().map(|site| (site - point).norm_squared()).fold(f64::MAX, f64::min);
         let candidates = (0..CANDIDATES).map(|_| draw()).map(|point| (room(&point), point));
         let best = candidates.max_by(|a, b| a.0.total_cmp(&b.0));
-        sites.extend(best.filter(|(room, _)| *room > 0.0).map(|(_, point)| point));
+        if let Some((room, point)) = best
+            && room > 0.0
+        {
+            sites.push(point);
+        }
     }
     sites
 }
@@ -34,6 +58,7 @@ pub(super) fn crowded(inside: &Sampler, count: usize, focus: &Point, random: &mu
     let pool = pool_round(inside, count, focus, random);
     let pick = |site: usize| {
         let share = (site as f64 + random.unit()) / count as f64;
+        // Cubing the share crowds the picks at the near end. Adding `site` keeps them distinct.
         pool[((share * share * share * (pool.len() - count) as f64) as usize + site).min(pool.len() - 1)]
     };
     (0..count).map(pick).collect()
@@ -41,14 +66,13 @@ pub(super) fn crowded(inside: &Sampler, count: usize, focus: &Point, random: &mu
 
 /// A third of the sites are spread evenly; the rest huddle round a few of those.
 pub(super) fn clustered(inside: &Sampler, count: usize, random: &mut Random) -> Vec<Point> {
-    let mut sites = even_sites(count.div_ceil(3), || inside.draw(random));
-    let clusters = (count / 10).clamp(1, 64);
+    let mut sites = even_sites(count.div_ceil(SITES_PER_SPREAD_SITE), || inside.draw(random));
+    let clusters = (count / SITES_PER_CLUSTER).clamp(1, MAX_CLUSTERS);
     let mut wanted = count - sites.len();
     for cluster in 0..clusters.min(sites.len()) {
         let members = wanted / (clusters - cluster);
         let pool = pool_round(inside, members * clusters, &sites[cluster], random);
-        // The nearest twentieth of the volume, shared among the clusters.
-        sites.extend(pool.iter().step_by(POOL / 20).skip(1).take(members));
+        sites.extend(pool.iter().step_by(POOL / CLUSTER_TIGHTNESS).skip(1).take(members));
         wanted -= members;
     }
     sites
@@ -63,15 +87,17 @@ pub(super) fn web(
     random: &mut Random,
 ) -> Vec<Point> {
     let flat_distance = |point: &Point| (point - focus).cross(&through).norm();
-    let mut distances = Vec::from_iter((0..1000).map(|_| flat_distance(&inside.draw(random))));
+    let mut distances = Vec::from_iter((0..RADIUS_SAMPLES).map(|_| flat_distance(&inside.draw(random))));
     distances.sort_by(f64::total_cmp);
-    let rings = ((count as f64 / 3.0).sqrt().round() as usize).max(1);
+    let rings = ((count as f64 / SPOKES_PER_RING).sqrt().round() as usize).max(1);
     let spokes = count.div_ceil(rings);
-    let angles =
-        Vec::from_iter((0..spokes).map(|spoke| (spoke as f64 + random.between(-0.3, 0.3)) / spokes as f64));
+    let angles = Vec::from_iter(
+        (0..spokes).map(|spoke| (spoke as f64 + random.between(-SPOKE_JITTER, SPOKE_JITTER)) / spokes as f64),
+    );
     let site = |index: usize| {
-        let share = ((index / spokes) as f64 + 0.6) / (rings as f64 + 0.1);
-        let radius = distances[(share * share * 999.0) as usize] * random.between(0.98, 1.02);
+        let share = ((index / spokes) as f64 + PLACE_IN_RING) / (rings as f64 + OUTER_MARGIN);
+        let radius = distances[(share * share * (RADIUS_SAMPLES - 1) as f64) as usize]
+            * random.between(RADIUS_JITTER[0], RADIUS_JITTER[1]);
         let (sine, cosine) = libm::sincos(angles[index % spokes] * std::f64::consts::TAU);
         focus + (across * cosine + up * sine) * radius
     };

@@ -2,14 +2,17 @@
 
 use std::collections::BTreeSet;
 
-use super::Cell;
 use crate::clip::Stock;
+use crate::geometry::Cell;
 use crate::parallel::map_each;
 use crate::{Extent, HalfSpace, Point, Solid};
 
+/// Cells are worked out this far past the extent, as a share of its diagonal, since noise moves their walls.
+const MARGIN: f64 = 0.1;
+
 /// The cell of each site, with only the planes that bound it within `extent`, nearest first.
 pub(crate) fn voronoi(sites: &[Point], extent: &Extent) -> Vec<Cell> {
-    let room = Solid::cuboid(&extent.grown(0.1 * extent.diagonal()));
+    let room = Solid::cuboid(&extent.grown(MARGIN * extent.diagonal()));
     // Two sites in one place would both claim the same cell.
     let mut seen = BTreeSet::new();
     let sites = Vec::from_iter(
@@ -22,6 +25,8 @@ pub(crate) fn voronoi(sites: &[Point], extent: &Extent) -> Vec<Cell> {
         let mut cell = Stock::new(&room);
         let mut reach = f64::MAX;
         for (distance, other) in others {
+            // The wall with a site is half way to it. Once that is past the farthest corner, no later site
+            // can cut.
             if distance / 2.0 > reach {
                 break;
             }

@@ -4,7 +4,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
 use sdf_core::Random;
 
-use crate::pattern::Cell;
+use crate::geometry::{Cell, width_along};
 use crate::{Extent, HalfSpace, Point, Solid};
 
 /// Heights at which the barrel's radius is measured.
@@ -13,6 +13,30 @@ const LEVELS: usize = 80;
 const USUAL_HOOPS: [[f64; 2]; 2] = [[0.17, 0.25], [0.75, 0.83]];
 /// How deep a hoop is cut into the wall, as a share of the radius.
 const HOOP_DEPTH: f64 = 0.03;
+/// Y counts as this much rounder than it is, since most barrels stand upright.
+const UPRIGHT_BIAS: f64 = 0.05;
+/// A hoop has less than this share of the barrel's height.
+const HOOP_HEIGHT: f64 = 0.25;
+/// It has more than this share of the barrel's width.
+const HOOP_WIDTH: f64 = 0.6;
+/// It fills less than this share of its own box, which a lid does not.
+const HOOP_FILL: f64 = 0.35;
+/// The wall's own slope is the median over this many levels to each side.
+const SLOPE_WINDOW: usize = 5;
+/// A change of radius beyond that slope is a step if it is more than this share of the radius.
+const STEP: f64 = 0.008;
+/// Steps out that are fewer than this many levels apart are one bevelled edge.
+const BEVEL_LEVELS: usize = 3;
+/// Levels at each end that are passed over, since a rim is often rounded.
+const RIM_LEVELS: usize = 2;
+/// The slab that peels a hoop reaches past the barrel by this share of its diagonal.
+const SLAB_MARGIN: f64 = 0.01;
+/// A lid's radius, as a share of the barrel's narrowest. It leaves the staves their thickness.
+const LID_RADIUS: f64 = 0.78;
+/// The fewest staves that close round a lid, and the most that still look like staves.
+const STAVES: [usize; 2] = [5, 24];
+/// Where a seam lies within its even share of the turn.
+const SEAM_PLACE: [f64; 2] = [0.35, 0.65];
 
 pub(super) struct Barrel {
     /// The axis that it is round about, and the other two.
@@ -27,11 +51,9 @@ impl Barrel {
         // Seen along its axis, a barrel is as wide on the diagonals as it is square on.
         let out_of_round = |axis: usize| {
             let [u, v] = [1, 2].map(|step| Point::ith((axis + step) % 3, 1.0));
-            let widths = [u, v, (u + v) * FRAC_1_SQRT_2, (u - v) * FRAC_1_SQRT_2].map(|direction| {
-                let heights = solid.points.iter().map(|point| point.dot(&direction));
-                heights.clone().fold(f64::MIN, f64::max) - heights.fold(f64::MAX, f64::min)
-            });
-            let upright = if axis == 1 { 0.05 } else { 0.0 };
+            let widths = [u, v, (u + v) * FRAC_1_SQRT_2, (u - v) * FRAC_1_SQRT_2]
+                .map(|direction| width_along(&solid.points, &direction));
+            let upright = if axis == 1 { UPRIGHT_BIAS } else { 0.0 };
             widths.into_iter().fold(0.0, f64::max) / widths.into_iter().fold(f64::MAX, f64::min) - upright
         };
         let axis = (0..3).min_by(|&a, &b| out_of_round(a).total_cmp(&out_of_round(b))).unwrap_or(1);
@@ -41,9 +63,9 @@ impl Barrel {
     /// Whether a part is a narrow ring round the barrel.
     pub(super) fn is_hoop(&self, part: &Solid) -> bool {
         let (own, whole) = (part.extent().size(), self.extent.size());
-        own[self.axis] < 0.25 * whole[self.axis]
-            && self.across.iter().all(|&side| own[side] > 0.6 * whole[side])
-            && part.volume() < 0.35 * own.product()
+        own[self.axis] < HOOP_HEIGHT * whole[self.axis]
+            && self.across.iter().all(|&side| own[side] > HOOP_WIDTH * whole[side])
+            && part.volume() < HOOP_FILL * own.product()
     }
 
     /// The body's outer radius at each level, from the bottom up.
@@ -52,6 +74,7 @@ impl Barrel {
         let step = extent.size()[self.axis] / LEVELS as f64;
         let level = |point: &Point| (point[self.axis] - extent.min[self.axis]) / step - 0.5;
         let mut radii = vec![0.0_f64; LEVELS];
+        // Each rising edge is measured at every level that it crosses. Its twin would only repeat that.
         for [a, b, c] in body.faces() {
             for (from, to) in
                 [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| level(from) < level(to))
@@ -72,17 +95,20 @@ impl Barrel {
     fn raised_bands(radii: &[f64]) -> Vec<[f64; 2]> {
         let rises = Vec::from_iter(radii.windows(2).map(|pair| pair[1] - pair[0]));
         let step = |level: usize| {
-            let mut nearby = rises[level.saturating_sub(5)..(level + 6).min(rises.len())].to_vec();
+            let mut nearby = rises
+                [level.saturating_sub(SLOPE_WINDOW)..(level + SLOPE_WINDOW + 1).min(rises.len())]
+                .to_vec();
             nearby.sort_by(f64::total_cmp);
             (rises[level] - nearby[nearby.len() / 2]) / radii[level]
         };
         let (mut bands, mut start) = (Vec::<[usize; 2]>::new(), None);
-        for level in 2..rises.len() - 2 {
-            if step(level) > 0.008 {
-                start = start.filter(|start| level - start < 3).or(Some(level));
-            } else if step(level) < -0.008 {
+        for level in RIM_LEVELS..rises.len() - RIM_LEVELS {
+            if step(level) > STEP {
+                start = start.filter(|start| level - start < BEVEL_LEVELS).or(Some(level));
+            } else if step(level) < -STEP {
                 match (start.take(), bands.last_mut()) {
                     (Some(start), _) if level - start <= LEVELS / 4 => bands.push([start, level]),
+                    // The step back may be bevelled too.
                     (None, Some([_, end])) if *end + 1 == level => *end = level,
                     _ => {}
                 }
@@ -100,16 +126,19 @@ impl Barrel {
         let radii = self.radii(&body);
         let bands =
             Some(Self::raised_bands(&radii)).filter(|bands| !bands.is_empty()).unwrap_or(USUAL_HOOPS.into());
+        // The core is the body made solid and a little narrower. A hoop is what a band has outside it.
         let mut core = Solid::default();
-        body.shells().iter().filter(|shell| shell.volume() > 0.0).for_each(|shell| core.append(shell));
+        for shell in body.shells().iter().filter(|shell| shell.volume() > 0.0) {
+            core.append(shell);
+        }
         for point in &mut core.points {
-            self.across
-                .iter()
-                .for_each(|&side| point[side] -= (point[side] - extent.centre()[side]) * HOOP_DEPTH);
+            for side in self.across {
+                point[side] -= (point[side] - extent.centre()[side]) * HOOP_DEPTH;
+            }
         }
         let core = core.bare();
         let peel = |(body, mut hoops): (Solid, Vec<Solid>), band: &[f64; 2]| {
-            let mut slab = extent.grown(0.01 * extent.diagonal());
+            let mut slab = extent.grown(SLAB_MARGIN * extent.diagonal());
             [slab.min[self.axis], slab.max[self.axis]] =
                 band.map(|share| extent.min[self.axis] + share * extent.size()[self.axis]);
             let tool = Solid::cuboid(&slab).minus(&core)?;
@@ -123,10 +152,12 @@ impl Barrel {
     pub(super) fn staves_and_lids(&self, body: &Solid, pieces: usize, random: &mut Random) -> Vec<Cell> {
         let centre = body.extent().centre();
         let radii = self.radii(body);
-        let lid_radius = 0.78 * radii[2..LEVELS - 2].iter().copied().fold(f64::MAX, f64::min);
-        let count = (pieces / 2).clamp(5, 24);
+        let lid_radius =
+            LID_RADIUS * radii[RIM_LEVELS..LEVELS - RIM_LEVELS].iter().copied().fold(f64::MAX, f64::min);
+        let count = (pieces / 2).clamp(STAVES[0], STAVES[1]);
         let turns = Vec::from_iter(
-            (0..count).map(|stave| (stave as f64 + random.between(0.35, 0.65)) / count as f64),
+            (0..count)
+                .map(|stave| (stave as f64 + random.between(SEAM_PLACE[0], SEAM_PLACE[1])) / count as f64),
         );
         let direction = |turn: f64| {
             let (sine, cosine) = libm::sincos(turn * TAU);

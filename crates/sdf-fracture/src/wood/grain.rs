@@ -3,7 +3,8 @@
 use sdf_core::Random;
 
 use crate::frame::Frame;
-use crate::pattern::{Cell, between, even_sites, voronoi};
+use crate::geometry::Cell;
+use crate::pattern::{between, even_sites, voronoi};
 use crate::{HalfSpace, Point, Sampler, Solid};
 
 /// A splinter's length over its width, where the member is long enough.
@@ -14,6 +15,28 @@ const PIECES_PER_PLANK: f64 = 1.45;
 const WIDEST_PLANK: f64 = 0.7;
 /// A member with less than this share of that face is a trifle.
 const TRIFLE: f64 = 0.08;
+/// A splinter's sites keep at most this share of their offsets along the grain, which is what tapers it.
+const MAX_LEAN: f64 = 0.02;
+/// A member this many times as long as it is wide is a leg or a stave.
+const SLENDER: f64 = 3.0;
+/// Each width of plank that is tried is this share of the last.
+const NEXT_WIDTH: f64 = 0.95;
+/// Planks get narrower while they give no more than this multiple of the pieces that were asked for.
+const OVERSHOOT: f64 = 1.12;
+/// There is at least one snap for this many pieces, so that some wood looks broken and not only unnailed.
+const PIECES_PER_SNAP: usize = 8;
+/// A seam is moved by this share of a plank, off any edge that the artist modelled there.
+const SEAM_NUDGE: f64 = 1.0e-4;
+/// A break strays from its even place by up to this share of the stretch between two.
+const BREAK_JITTER: f64 = 0.35;
+/// Across the strip, a break's slant carries it along by up to this share of that stretch.
+const SLANT_REACH: f64 = 0.6;
+/// The steepest slant across a strip, as a slope.
+const MAX_SLANT: f64 = 2.2;
+/// Each break has at least this share of the steepest slant, so that none looks sawn.
+const MIN_SLANT_SHARE: f64 = 0.5;
+/// The steepest slant through a strip's thickness, as a slope.
+const MAX_BEVEL: f64 = 0.8;
 
 /// For each member, cells that are long, tapering splinters; about `count` in all.
 pub(super) fn splinters(
@@ -23,12 +46,14 @@ pub(super) fn splinters(
     random: &mut Random,
 ) -> Vec<Vec<Cell>> {
     let total: f64 = members.iter().map(Solid::volume).sum();
+    // Members share the count by volume. What rounding leaves over is carried to the next.
     let mut owed = 0.5;
     let cells = members.iter().map(|member| {
         owed += count as f64 * member.volume() / total;
         let share = owed.floor().max(1.0);
         owed -= share;
         let frame = Frame::of(member);
+        // A beam's splinters are as wide as their volume says, and a board's as their area does.
         let width = libm::cbrt(frame.volume() / share / SPLINTER_LENGTH);
         let width = width.max((frame.size[0] * frame.size[1] / share / SPLINTER_LENGTH).sqrt());
         let own_rule = (frame.size[0] / (SPLINTER_LENGTH * width)).round().clamp(share.min(2.0), share) - 1.0;
@@ -38,7 +63,7 @@ pub(super) fn splinters(
         let lean = 0.5 * width * width / (frame.size[0] * frame.size[0]);
         let sites = even_sites((share / (cuts + 1) as f64).round().max(1.0) as usize, || {
             let point = inside.draw(random);
-            point - frame.axes[0] * ((point - frame.centre).dot(&frame.axes[0]) * (1.0 - lean.min(0.02)))
+            point - frame.axes[0] * ((point - frame.centre).dot(&frame.axes[0]) * (1.0 - lean.min(MAX_LEAN)))
         });
         let strips = voronoi(&sites, &member.extent());
         let snap =
@@ -60,7 +85,7 @@ pub(super) fn planks(
     // A leg or a stave is never ripped lengthwise.
     let rows = |frame: &Frame, width: f64| {
         let [length, across, _] = frame.size;
-        if across < length / 3.0 && across < 2.0 * width {
+        if across < length / SLENDER && across < 2.0 * width {
             1
         } else {
             ((across / width).round() as usize).max(1)
@@ -73,18 +98,20 @@ pub(super) fn planks(
     let mut width = WIDEST_PLANK * mean_face.sqrt();
     let plank_count = |width: f64| counted().map(|frame| rows(frame, width)).sum::<usize>();
     let narrowest = width / count.max(1) as f64;
-    while width > narrowest && (plank_count(width * 0.95) as f64) * per_plank <= 1.12 * count as f64 {
-        width *= 0.95;
+    while width > narrowest
+        && (plank_count(width * NEXT_WIDTH) as f64) * per_plank <= OVERSHOOT * count as f64
+    {
+        width *= NEXT_WIDTH;
     }
     // Long planks snap more readily than short ones.
     let weakness = |frame: &Frame| frame.size[0] * frame.size[0];
     let total_weakness: f64 = frames.iter().map(|frame| weakness(frame) * rows(frame, width) as f64).sum();
-    let snaps = count.saturating_sub(plank_count(width)).max(count / 8) as f64;
+    let snaps = count.saturating_sub(plank_count(width)).max(count / PIECES_PER_SNAP) as f64;
     let mut owed = random.unit();
     let cells = frames.iter().map(|frame| {
         let rows = rows(frame, width);
         let seam =
-            |row: usize| HalfSpace::new(frame.axes[1], frame.at(1, (row as f64 + 1.0e-4) / rows as f64));
+            |row: usize| HalfSpace::new(frame.axes[1], frame.at(1, (row as f64 + SEAM_NUDGE) / rows as f64));
         let mut cells = Vec::new();
         for (row, plank) in between(&[], &Vec::from_iter((1..rows).map(seam))).iter().enumerate() {
             owed += snaps * weakness(frame) / total_weakness;
@@ -101,11 +128,14 @@ pub(super) fn planks(
 /// Planes across the strip through `middle`, slanted so that they leave sharp ends.
 fn breaks(frame: &Frame, middle: &Point, width: f64, count: usize, random: &mut Random) -> Vec<HalfSpace> {
     let stretch = frame.size[0] / (count + 1) as f64;
-    let steepest = (0.6 * stretch / width).min(2.2);
+    let steepest = (SLANT_REACH * stretch / width).min(MAX_SLANT);
     let plane = |cut: usize| {
-        let along = (cut as f64 + random.between(-0.35, 0.35)) * stretch - frame.size[0] / 2.0;
-        let slant = random.between(0.5, 1.0) * if random.unit() < 0.5 { steepest } else { -steepest };
-        let normal = frame.axes[0] + frame.axes[1] * slant + frame.axes[2] * random.between(-0.8, 0.8);
+        let along =
+            (cut as f64 + random.between(-BREAK_JITTER, BREAK_JITTER)) * stretch - frame.size[0] / 2.0;
+        let slant =
+            random.between(MIN_SLANT_SHARE, 1.0) * if random.unit() < 0.5 { steepest } else { -steepest };
+        let normal =
+            frame.axes[0] + frame.axes[1] * slant + frame.axes[2] * random.between(-MAX_BEVEL, MAX_BEVEL);
         HalfSpace::new(normal, middle + frame.axes[0] * along)
     };
     (1..=count).map(plane).collect()

@@ -12,13 +12,27 @@ pub(crate) use boards::into_boards;
 use crate::carve::Carver;
 use crate::frame::Frame;
 use crate::parallel::map_each;
-use crate::{Pattern, Prepared, Recipe, Solid};
+use crate::{Extent, Pattern, Prepared, Recipe, Solid};
 
 /// How many times over a lump of furniture is split into boards.
 const BOARD_DEPTH: u32 = 8;
 /// Volumes within this share of each other differ only by rounding.
 const SAME_VOLUME: f64 = 5.0e-7;
+/// A part is the body if its box has more than this share of the volume of the prop's.
+const BODY_SHARE: f64 = 0.3;
+/// A part with less than this share of the prop's diagonal is a fitting, and is not searched for boards.
+const FITTING_SIZE: f64 = 0.15;
+/// What is subtracted from a part is first cut down to its box, and this share of the prop's diagonal more.
+const TOOL_MARGIN: f64 = 1.0e-3;
 
+/// A modelled part, measured.
+struct Part<'a> {
+    solid: &'a Solid,
+    volume: f64,
+    extent: Extent,
+}
+
+/// The pieces of a prop, by one of the patterns of wood.
 pub(crate) fn cut(
     prepared: &Prepared,
     recipe: &Recipe,
@@ -31,12 +45,13 @@ pub(crate) fn cut(
     let room = Frame::of(&prepared.solid).volume();
     let spans =
         parts.iter().map(|part| Frame::of(part).volume()).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
-    let body = spans.filter(|(_, span)| *span > 0.3 * room).map(|(index, _)| index);
+    let body = spans.filter(|(_, span)| *span > BODY_SHARE * room).map(|(index, _)| index);
+    // First the joints: the body is sawn into the members that a joiner would have made it of.
     let (mut members, mut unbroken) = (Vec::new(), Vec::new());
     match (recipe.pattern, body) {
         (Pattern::Planks | Pattern::Boards, Some(body)) => {
             let is_box = recipe.pattern == Pattern::Planks || prepared.hollow.is_some();
-            if let Some(sides) = is_box.then(|| carcass::sides(&parts[body])).flatten() {
+            if is_box && let Some(sides) = carcass::sides(&parts[body]) {
                 members = carver.sawing().carve(&parts.remove(body), &sides)?;
             }
         }
@@ -56,11 +71,12 @@ pub(crate) fn cut(
         _ => {}
     }
     let whole_or_boards = |part: &Solid| {
-        let trivial = part.extent().diagonal() < 0.15 * size;
+        let trivial = part.extent().diagonal() < FITTING_SIZE * size;
         if trivial { vec![part.clone()] } else { into_boards(part.clone(), BOARD_DEPTH) }
     };
     members.extend(map_each(&parts, whole_or_boards).into_iter().flatten());
 
+    // Then the grain: the members share the pieces that the hoops have left.
     let count = (recipe.pieces as usize).saturating_sub(unbroken.len());
     let cells = if recipe.pattern == Pattern::Grain {
         grain::splinters(&members, count, recipe.length_cuts, random)
@@ -78,15 +94,20 @@ pub(crate) fn cut(
 /// The source's parts with their overlaps and the hollow removed, the larger part keeping what two share.
 /// `None` if they do not add up to the solid.
 fn separate_parts(prepared: &Prepared) -> Option<Vec<Solid>> {
-    let mut parts = Vec::from_iter(prepared.parts.iter().map(|part| (part.volume(), part.extent(), part)));
+    let mut parts = Vec::from_iter(prepared.parts.iter().map(|solid| Part {
+        solid,
+        volume: solid.volume(),
+        extent: solid.extent(),
+    }));
     if parts.len() < 2 {
         return None;
     }
-    parts.sort_by(|a, b| b.0.total_cmp(&a.0));
-    let margin = 1.0e-3 * prepared.solid.extent().diagonal();
+    parts.sort_by(|a, b| b.volume.total_cmp(&a.volume));
+    let margin = TOOL_MARGIN * prepared.solid.extent().diagonal();
     let trimmed = map_each(&Vec::from_iter(0..parts.len()), |&index| {
-        let (_, extent, part) = parts[index];
-        let larger = parts[..index].iter().filter(|other| other.1.overlaps(&extent)).map(|other| other.2);
+        let Part { solid: part, extent, .. } = parts[index];
+        let larger =
+            parts[..index].iter().filter(|other| other.extent.overlaps(&extent)).map(|other| other.solid);
         let mut tools =
             larger.chain(&prepared.hollow).map(|tool| tool.clipped(&extent.grown(margin).sides()).bare());
         tools.try_fold(
