@@ -114,9 +114,12 @@ impl Bake {
         progress(Step::Hollow);
         // A preset's wall is for lumps. One that was asked for applies to anything thick enough.
         let insists = choices.hollow != self.preset.choices().hollow;
-        let hollow = wall.and_then(|wall| hollow::hollow(&solid, wall, choices.pattern, insists));
-        let hollow =
-            hollow.and_then(|hollow| solid.minus(&hollow).map(|vessel| solid = vessel).and(Some(hollow)));
+        let mut hollow = wall.and_then(|wall| hollow::hollow(&solid, wall, choices.pattern, insists));
+        // A hollow that cannot be subtracted leaves the prop solid.
+        match hollow.as_ref().and_then(|hollow| solid.minus(hollow)) {
+            Some(vessel) => solid = vessel,
+            None => hollow = None,
+        }
         if wall.is_some() && hollow.is_none() && insists {
             warnings.push("it was not hollowed: little of it lies deeper than that wall".into());
         }
@@ -129,8 +132,8 @@ impl Bake {
         if !matches!(profile.destruction_mode, DestructionMode::GeometryCollection | DestructionMode::Glass) {
             recipe.pieces = 0;
         }
-        let (names, hollowed) =
-            (materials.iter().map(|material| material.name().to_owned()).collect(), hollow.is_some());
+        let names = materials.iter().map(|material| material.name().to_owned()).collect();
+        let hollowed = hollow.is_some();
         let prepared = Prepared {
             mesh: source.mesh.clone(),
             materials: names,
@@ -170,7 +173,9 @@ impl Bake {
 /// Pieces that an artist has cut: each node is one, or each separate body if there is only one node.
 fn repair_each_node(source: &Source, wishes: &Wishes) -> Result<Repaired> {
     let mut nodes = vec![Vec::new(); source.nodes.len()];
-    (0..).zip(&source.node_of).for_each(|(triangle, &node)| nodes[node as usize].push(triangle));
+    for (triangle, &node) in (0..).zip(&source.node_of) {
+        nodes[node as usize].push(triangle);
+    }
     nodes.retain(|triangles| !triangles.is_empty());
     let mut whole = Repaired { solid: Solid::default(), parts: Vec::new(), report: RepairReport::default() };
     for repaired in map_each(&nodes, |triangles| repair(&source.mesh, triangles, wishes)) {

@@ -65,6 +65,7 @@ pub enum IntactCollision {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[doc(alias = "bake options")]
 pub struct Choices {
     /// Bakes only the node or object of this name, with its children.
     pub node: Option<String>,

@@ -7,9 +7,6 @@ use serde_json::{Map, Value};
 
 pub type Fields = Map<String, Value>;
 
-/// The key that tells an editor where a file's schema is.
-pub const SCHEMA: &str = "$schema";
-
 /// A struct's fields. They go by way of text, which keeps 0.6 from becoming 0.6000000238418579.
 pub fn fields_of(value: &impl Serialize) -> Fields {
     serde_json::to_string(value)
@@ -61,7 +58,11 @@ fn spelt_as(written: &Fields, read: &Fields) -> Fields {
         let (name, own) = read.get_key_value(name).or_else(nearest).unwrap_or((name, value));
         (name.clone(), value_as(value, own))
     };
-    written.iter().filter(|(name, _)| *name != SCHEMA || read.contains_key(*name)).map(respell).collect()
+    written
+        .iter()
+        .filter(|(name, _)| *name != json::SCHEMA || read.contains_key(*name))
+        .map(respell)
+        .collect()
 }
 
 /// The value as any JSON tool would leave it: keys in order, and 2.0 as 2.

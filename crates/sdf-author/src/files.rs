@@ -8,6 +8,11 @@ use sdf_core::{Code, Error, Result};
 
 const MAX_FILE_GIB: u64 = 1;
 const MAX_FILE_BYTES: u64 = MAX_FILE_GIB << 30;
+/// These make a URL even with no slash after the colon. Any other word there starts a file's name, as in `ab:c.glb`.
+const URL_SCHEMES: [&str; 16] = [
+    "afp", "blob", "cifs", "data", "dav", "davs", "file", "ftp", "ftps", "http", "https", "nfs", "s3",
+    "sftp", "smb", "ssh",
+];
 
 /// Where files come from: the disk, an archive, or memory in a browser.
 pub trait Files: Sync {
@@ -27,10 +32,11 @@ pub struct Disk;
 impl Files for Disk {
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
         let within_limit = |size: u64| {
-            let message = || format!("it is larger than the limit of {MAX_FILE_GIB} GiB for one file");
-            (size <= MAX_FILE_BYTES)
-                .then_some(())
-                .ok_or_else(|| io::Error::new(io::ErrorKind::FileTooLarge, message()))
+            if size > MAX_FILE_BYTES {
+                let message = format!("it is larger than the limit of {MAX_FILE_GIB} GiB for one file");
+                return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+            }
+            Ok(())
         };
         // Before opening, since opening a pipe waits for a writer.
         let metadata = path.metadata()?;
@@ -91,15 +97,38 @@ pub fn local_path(file: &Path, written: &str) -> Result<PathBuf> {
 /// Refuses a URL, and a path that Windows would open on another machine. It goes by the text on every platform.
 pub(crate) fn check_local(written: &str) -> Result<()> {
     let path = written.trim_start().replace('\\', "/");
-    // One letter is a drive.
-    let is_scheme = |word: &str| {
-        word.len() > 1 && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "+-.".contains(letter))
-    };
-    let is_url = path.contains("://") || path.split_once(':').is_some_and(|(word, _)| is_scheme(word));
+    let is_url = path.contains("://")
+        || split_scheme(&path).is_some_and(|(scheme, rest)| {
+            rest.starts_with('/') || URL_SCHEMES.iter().any(|known| scheme.eq_ignore_ascii_case(known))
+        });
     // Windows opens shares, pipes and devices by both of these prefixes.
     if is_url || path.starts_with("//") || path.starts_with("/??/") {
         let message = format!("`{written}` is not a local file; copy it into the project, and give its path");
         return Err(Error::new(Code::Unsupported, message));
     }
     Ok(())
+}
+
+/// What is before and after the first colon, if the first could be a URL's scheme.
+pub(crate) fn split_scheme(path: &str) -> Option<(&str, &str)> {
+    let (word, rest) = path.split_once(':')?;
+    // One letter is a drive.
+    let is_scheme =
+        word.len() > 1 && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "+-.".contains(letter));
+    is_scheme.then_some((word, rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_colon_alone_does_not_make_a_url() {
+        for local in ["ab:c.glb", "take:2/pot.glb", "./http:c.glb", "C:/art/pot.glb", r"C:\art\pot.glb"] {
+            assert_eq!(check_local(local), Ok(()), "{local}");
+        }
+        for remote in ["ab://host.invalid/c", "ab:/c.glb", r"ab:\c.glb", "HTTP:c.glb", " smb:host.invalid"] {
+            assert_eq!(check_local(remote).unwrap_err().code(), Code::Unsupported, "{remote}");
+        }
+    }
 }

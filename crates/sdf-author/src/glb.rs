@@ -40,6 +40,9 @@ pub struct GlbWriter {
 }
 
 impl GlbWriter {
+    /// What each file names as its generator.
+    pub const GENERATOR: &str = "SDF";
+
     fn push(&mut self, list: &'static str, item: Value) -> usize {
         let list = self.lists.entry(list).or_default();
         list.push(item);
@@ -193,8 +196,7 @@ impl GlbWriter {
 
     /// `extras` goes into the file's `asset`, which comes first.
     pub fn finish_with_extras(self, extras: Option<Value>) -> Vec<u8> {
-        let mut root =
-            json!({ "asset": { "version": "2.0", "generator": "SDF" }, "scene": 0, "scenes": [{}] });
+        let mut root = json!({ "asset": { "version": "2.0", "generator": Self::GENERATOR }, "scene": 0, "scenes": [{}] });
         if let Some(extras) = extras {
             root["asset"]["extras"] = extras;
         }

@@ -24,17 +24,16 @@ mod hollow;
 mod import;
 mod length;
 mod material;
-mod names;
 mod preset;
 mod repair;
 mod setup;
+mod source;
 mod staged;
 mod trace;
 
 pub use bake::{Bake, Baked, Step};
 pub use choices::{Choices, FractureDensity, IntactCollision, Pivot, UpAxis};
 pub use files::{Disk, Files};
-pub use import::Source;
 pub use length::Length;
 pub use material::Material;
 pub use preset::Preset;
@@ -46,8 +45,9 @@ pub use setup::{
     Action, Changes, Drift, DriftKind, DriftReport, Outcome, Setup, SetupFolder, SetupRequest, Severity,
     Storage, find_meshes, find_setups,
 };
+pub use source::Source;
 
-// For SDF's own tools and faces. These are not promised.
+// For SDF's own tools and bindings. These are not promised.
 #[doc(hidden)]
 pub use {
     fields::{differences, fields_of},

@@ -7,6 +7,7 @@ use sdf_core::Pose;
 use sdf_sim::Object;
 
 use crate::film::{Film, Track};
+use crate::outputs::ANIMATION_MARK;
 
 pub fn glb(film: &Film) -> Vec<u8> {
     let mut writer = GlbWriter::default();
@@ -27,7 +28,7 @@ pub fn glb(film: &Film) -> Vec<u8> {
         }
     }
     // The mark that lets a later run replace it.
-    writer.finish_with_extras(Some(serde_json::json!({ "run": true })))
+    writer.finish_with_extras(Some(serde_json::json!({ ANIMATION_MARK: true })))
 }
 
 fn keyframes(film: &Film, track: &Track) -> Vec<Keyframe> {
@@ -37,7 +38,9 @@ fn keyframes(film: &Film, track: &Track) -> Vec<Keyframe> {
     let mut previous = (born, first);
     for &(tick, pose) in &track.poses {
         // Holds a resting pose until the tick before the next move.
-        keys.extend((tick > previous.0 + 1).then(|| key(tick - 1, previous.1, true)));
+        if tick > previous.0 + 1 {
+            keys.push(key(tick - 1, previous.1, true));
+        }
         keys.push(key(tick, pose, true));
         previous = (tick, pose);
     }

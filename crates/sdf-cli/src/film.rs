@@ -8,7 +8,7 @@ use sdf_core::{AssetId, BodyId, Pose, PropId, Vec3};
 use sdf_scene::{Observer, Scene};
 use sdf_sim::{AnyEvent, Command, CosmeticKind, Object, Piece, PieceSource, ShapeDef, World};
 
-use crate::picture::{Outline, crack_ribbons, outline};
+use crate::shapes::{Outline, crack_ribbons, outline};
 
 pub struct Film<'a> {
     pub scene: &'a Scene,

@@ -3,7 +3,9 @@
 mod animation;
 mod bake;
 mod batch;
+mod choices;
 mod console;
+mod describe;
 mod film;
 mod init;
 mod outputs;
@@ -16,6 +18,7 @@ mod replay;
 mod run;
 mod schema;
 mod setups;
+mod shapes;
 mod timeline;
 mod values;
 
@@ -36,8 +39,8 @@ struct Arguments {
     #[command(subcommand)]
     command: Command,
     /// Threads to work on; they change no result [default: one per core]
-    #[arg(long, global = true, display_order = 900, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[arg(long, global = true, display_order = 900, value_name = "N", value_parser = values::whole_within::<1, 1024>)]
+    threads: Option<u32>,
 }
 
 #[derive(Subcommand)]
@@ -98,7 +101,7 @@ fn has_odd_argument() -> bool {
 
 fn start(arguments: Arguments) -> Result<ExitCode> {
     if let Some(threads) = arguments.threads {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads as usize).build_global();
         pool.map_err(|error| Error::value("--threads", format!("they could not be started: {error}")))?;
     }
     let threads = arguments.threads;

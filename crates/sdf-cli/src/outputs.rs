@@ -4,11 +4,17 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use sdf_author::Staged;
+use sdf_author::{GlbWriter, Staged};
 use sdf_core::{Code, Error, Result};
 
 /// Each kind's mark is within this many bytes of its start.
 const HEAD: u64 = 96;
+/// The keyword and the text of the PNG chunk that marks a picture as ours.
+pub const PICTURE_MARK: [&str; 2] = ["Software", "SDF"];
+/// The key, first in `asset.extras`, that tells a run's animation from a bake's GLB files.
+pub const ANIMATION_MARK: &str = "run";
+/// The eight letters that the format of recordings starts with.
+const RECORDING_MARK: &str = "SDF_RECD";
 
 #[derive(Clone, Copy)]
 pub enum Output {
@@ -20,17 +26,20 @@ pub enum Output {
 impl Output {
     /// Refuses a path at which there is some other file.
     pub fn check(self, path: &Path) -> Result<()> {
-        let (mark, noun): (&[u8], _) = match self {
-            Self::Picture => (b"tEXtSoftware\0SDF", "a picture that SDF drew"),
-            Self::Animation => (br#""generator":"SDF","extras":{"run""#, "an animation that SDF wrote"),
-            Self::Recording => (b"SDF_RECD", "a recording"),
+        let (mark, noun) = match self {
+            Self::Picture => (format!("tEXt{}", PICTURE_MARK.join("\0")), "a picture that SDF drew"),
+            Self::Animation => {
+                let mark = format!(r#""generator":"{}","extras":{{"{ANIMATION_MARK}""#, GlbWriter::GENERATOR);
+                (mark, "an animation that SDF wrote")
+            }
+            Self::Recording => (RECORDING_MARK.to_owned(), "a recording"),
         };
         if !path.is_file() {
             return Ok(());
         }
         let mut head = Vec::new();
         let is_read = File::open(path).and_then(|file| file.take(HEAD).read_to_end(&mut head)).is_ok();
-        if is_read && (head.is_empty() || head.windows(mark.len()).any(|bytes| bytes == mark)) {
+        if is_read && (head.is_empty() || head.windows(mark.len()).any(|bytes| bytes == mark.as_bytes())) {
             return Ok(());
         }
         let message = format!("it is not {noun}, so it is not replaced; choose another name, or remove it");

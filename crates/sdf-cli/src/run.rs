@@ -21,7 +21,7 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// Run this many ticks instead of the scene's
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = values::whole::<u64>)]
     ticks: Option<u64>,
     /// Who simulates debris: simulated, host or off
     #[arg(long, value_name = "MODE", value_parser = values::named::<DebrisMode>)]
@@ -51,10 +51,13 @@ struct Printed<'a> {
     phases: Option<Phases>,
 }
 
-pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<ExitCode> {
+pub fn run(arguments: &Arguments, threads: Option<u32>) -> Result<ExitCode> {
     let Arguments { gltf, png, record, .. } = arguments;
     for (output, path) in [(Output::Animation, gltf), (Output::Picture, png), (Output::Recording, record)] {
-        path.iter().try_for_each(|path| output.check(path))?;
+        // Before the run, so that a refusal costs no time.
+        if let Some(path) = path {
+            output.check(path)?;
+        }
     }
     let scene = Scene::load(&arguments.scene, &Disk)?;
     scene.warnings.iter().for_each(|warning| console::warn(warning));
@@ -63,7 +66,7 @@ pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<ExitCode> {
         debris: arguments.debris,
         sync_test: arguments.sync_test,
         record: record.is_some(),
-        threads: threads.filter(|_| cfg!(feature = "parallel")).map(u32::from),
+        threads: threads.filter(|_| cfg!(feature = "parallel")),
     };
     let mut film = Film::new(&scene, gltf.is_some() || png.is_some());
     let mut play = || scene.run(&options, &mut film);
@@ -89,7 +92,9 @@ pub fn run(arguments: &Arguments, threads: Option<u16>) -> Result<ExitCode> {
         console::print_json(&Printed { report: &report, phases })
     } else {
         let mut lines = timeline::describe(&film, &report);
-        lines.extend(phases.iter().flat_map(|phases| phases::describe(phases, report.ticks)));
+        if let Some(phases) = &phases {
+            lines.extend(phases::describe(phases, report.ticks));
+        }
         console::print(&lines)
     }?;
     if let Some(desync) = report.desync {

@@ -1,13 +1,27 @@
 //! Readers of flags' values, which take them as files do.
 
+use std::str::FromStr;
+
 use sdf_author::Length;
-use sdf_core::{Error, json};
+use sdf_core::{Error, check, json};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 /// An enum value.
 pub fn named<T: DeserializeOwned>(text: &str) -> Result<T, String> {
     json::read(&text.into()).map_err(cause)
+}
+
+/// A whole number, which may be written `8`, `8.0` or `8e0`.
+pub fn whole<T: FromStr + DeserializeOwned>(text: &str) -> Result<T, String> {
+    text.parse().or_else(|_| json::read(&scalar(text)).map_err(cause))
+}
+
+/// A whole number within `MIN..=MAX`.
+pub fn whole_within<const MIN: u32, const MAX: u32>(text: &str) -> Result<u32, String> {
+    let number = whole(text)?;
+    check::within("", number, MIN..=MAX).map_err(cause)?;
+    Ok(number)
 }
 
 pub fn length(text: &str) -> Result<Length, String> {
@@ -26,10 +40,14 @@ pub fn assignment(text: &str) -> Result<(String, Value), String> {
     } else if let Ok(truth) = value.to_ascii_lowercase().parse::<bool>() {
         truth.into()
     } else {
-        // Strictly, since a colour or a path would look like a comment.
-        serde_json::from_str(value).unwrap_or_else(|_| value.into())
+        scalar(value)
     };
     Ok((field.trim().into(), value))
+}
+
+/// JSON, or else a word. It is read strictly, since a colour or a path would look like a comment.
+fn scalar(text: &str) -> Value {
+    serde_json::from_str(text).unwrap_or_else(|_| text.into())
 }
 
 fn cause(error: Error) -> String {

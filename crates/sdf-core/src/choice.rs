@@ -24,9 +24,25 @@ pub struct EffectChoice {
     pub scale: f32,
 }
 
+/// A chosen decal.
+#[derive(Clone, Copy)]
+pub(crate) struct DecalChoice {
+    pub(crate) index: usize,
+    pub(crate) size_cm: f32,
+    /// In radians.
+    pub(crate) roll: f32,
+}
+
+/// A chosen entry, with the stream to draw its details from.
+pub(crate) struct Pick<'a, T> {
+    pub(crate) index: usize,
+    pub(crate) entry: &'a T,
+    pub(crate) random: Random,
+}
+
 /// The choice that a world makes with this seed. `None` if no entry has both a sound and a weight.
 pub fn select_sound(entries: &[WeightedSound], seed: u32) -> Option<SoundChoice> {
-    let (index, entry, mut random) = pick(entries, |entry| (&entry.sound, entry.weight), seed)?;
+    let Pick { index, entry, mut random } = pick(entries, |entry| (&entry.sound, entry.weight), seed)?;
     Some(SoundChoice {
         index: index as u32,
         volume: random.amount(entry.minimum_volume, entry.maximum_volume),
@@ -36,26 +52,25 @@ pub fn select_sound(entries: &[WeightedSound], seed: u32) -> Option<SoundChoice>
 
 /// The choice that a world makes with this seed. `None` if no entry has both an effect and a weight.
 pub fn select_effect(entries: &[WeightedEffect], seed: u32) -> Option<EffectChoice> {
-    let (index, entry, mut random) = pick(entries, |entry| (&entry.effect, entry.weight), seed)?;
+    let Pick { index, entry, mut random } = pick(entries, |entry| (&entry.effect, entry.weight), seed)?;
     Some(EffectChoice { index: index as u32, scale: random.amount(entry.minimum_scale, entry.maximum_scale) })
 }
 
-/// The index, the width in cm, and the roll in radians.
-pub(crate) fn select_decal(entries: &[WeightedDecal], seed: u32) -> Option<(usize, f32, f32)> {
-    let (index, entry, mut random) = pick(entries, |entry| (&entry.material, entry.weight), seed)?;
-    Some((
+pub(crate) fn select_decal(entries: &[WeightedDecal], seed: u32) -> Option<DecalChoice> {
+    let Pick { index, entry, mut random } = pick(entries, |entry| (&entry.material, entry.weight), seed)?;
+    Some(DecalChoice {
         index,
-        random.amount(entry.minimum_size_cm, entry.maximum_size_cm),
-        random.amount(0.0, std::f32::consts::TAU),
-    ))
+        size_cm: random.amount(entry.minimum_size_cm, entry.maximum_size_cm),
+        roll: random.amount(0.0, std::f32::consts::TAU),
+    })
 }
 
-/// One of the entries that have a name and a weight, with the stream to draw its details from.
+/// One of the entries that have a name and a weight.
 pub(crate) fn pick<T>(
     entries: &[T],
     name_and_weight: impl Fn(&T) -> (&Option<String>, f32),
     seed: u32,
-) -> Option<(usize, &T, Random)> {
+) -> Option<Pick<'_, T>> {
     let weights = entries.iter().map(&name_and_weight).enumerate().filter_map(|(index, (name, weight))| {
         (named(name).is_some() && weight > 0.0 && weight.is_finite()).then_some((index, f64::from(weight)))
     });
@@ -66,8 +81,9 @@ pub(crate) fn pick<T>(
         left -= weight;
         left < 0.0
     });
+    // Rounding can leave a little over after the last weight.
     let index = chosen.map_or(last, |(index, _)| index);
-    Some((index, &entries[index], random))
+    Some(Pick { index, entry: &entries[index], random })
 }
 
 /// An empty name is no name.

@@ -67,7 +67,7 @@ pub enum Code {
     ChangedMeanwhile,
     /// What was written did not pass its check.
     WriteUnsound,
-    /// There is no sound backup to restore.
+    /// There is no valid backup to restore.
     NoBackup,
     /// Adopting needs a manifest and its preset.
     AdoptIncomplete,
@@ -148,13 +148,15 @@ pub struct Error {
     file: Option<String>,
     line: Option<u32>,
     place: String,
+    /// The faulty key of the object at `place`, as it is written.
+    key: Option<Box<str>>,
     message: String,
 }
 
 impl Error {
     /// An error whose `message` gives the cause and, where there is one, the remedy.
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        Self { code, file: None, line: None, place: String::new(), message: message.into() }
+        Self { code, file: None, line: None, place: String::new(), key: None, message: message.into() }
     }
 
     /// A [`Code::Value`] error in the field named `place`.
@@ -173,6 +175,17 @@ impl Error {
             self.place = format!("{outer}{joint}{}", self.place);
         }
         self
+    }
+
+    /// Says that the fault is this key of the object at the error's place, so that its line can be found.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn at_key(self, key: &str) -> Self {
+        Self { key: Some(key.into()), ..self }
+    }
+
+    pub(crate) fn key(&self) -> Option<&str> {
+        self.key.as_deref()
     }
 
     /// Names the file that holds the fault, unless one is named already.

@@ -39,6 +39,7 @@ pub struct EventId {
     /// The prop that it happened to.
     pub prop: PropId,
     /// The prop's life. Each reset starts a new one.
+    #[doc(alias = "generation")]
     pub life: u32,
     /// A number for the kind of event, which never changes between versions.
     pub kind: u8,

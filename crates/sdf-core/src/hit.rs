@@ -121,11 +121,15 @@ impl Hit {
             ("radius", self.radius),
         ];
         for (place, amount) in amounts {
-            amount.map_or(Ok(()), |amount| check::amount(place, amount))?;
+            if let Some(amount) = amount {
+                check::amount(place, amount)?;
+            }
         }
         for (place, vector) in [("point", self.point), ("direction", self.direction), ("normal", self.normal)]
         {
-            vector.map_or(Ok(()), |vector| check::vector(place, &vector))?;
+            if let Some(vector) = vector {
+                check::vector(place, &vector)?;
+            }
         }
         Ok(())
     }

@@ -29,6 +29,7 @@ host_id!(
 );
 host_id!(
     /// The host's name for a fixed shape of the level.
+    #[doc(alias = "static shape")]
     LevelId, "level shape"
 );
 
@@ -38,6 +39,7 @@ pub struct PieceId {
     /// The prop that it came from.
     pub prop: PropId,
     /// The prop's life when it broke. Each reset starts a new one.
+    #[doc(alias = "generation")]
     pub life: u32,
     /// Its place among the asset's pieces.
     pub index: u32,

@@ -19,6 +19,7 @@ mod profile;
 mod random;
 mod request;
 mod rules;
+pub mod text;
 
 pub use choice::{EffectChoice, SoundChoice, select_effect, select_sound};
 

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::rules::CM_PER_M;
+use crate::choice::{Pick, pick};
+use crate::math::CM_PER_M;
 use crate::{Hit, LootMode, Profile, Vec3};
 
 /// The loot of one break.
@@ -61,10 +62,10 @@ impl Loot {
     }
 
     fn choose(&mut self, profile: &Profile, up: Vec3) {
-        let picked =
-            crate::choice::pick(&profile.loot_actors, |entry| (&entry.actor_class, entry.weight), self.seed);
-        let Some((index, entry, mut random)) = picked else { return };
-        (self.selected_index, self.actor_class) = (index as i32, entry.actor_class.clone());
+        let picked = pick(&profile.loot_actors, |entry| (&entry.actor_class, entry.weight), self.seed);
+        let Some(Pick { index, entry, mut random }) = picked else { return };
+        self.selected_index = index as i32;
+        self.actor_class = entry.actor_class.clone();
         if random.unit() >= f64::from(entry.spawn_chance) {
             return;
         }

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// Profiles give lengths in centimetres.
+pub(crate) const CM_PER_M: f32 = 100.0;
+
 /// A point or a direction.
 pub type Vec3 = nalgebra::Vector3<f32>;
 /// A rotation; written `[x, y, z, w]` in files.

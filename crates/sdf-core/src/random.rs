@@ -20,7 +20,7 @@ pub enum Purpose {
     Audio = 5,
     /// The seeds of visual effects.
     Vfx = 6,
-    /// The seeds of marks.
+    /// The seeds of decals.
     Decal = 7,
     /// The seed of loot.
     Loot = 8,
@@ -56,6 +56,7 @@ impl Random {
 
     /// Uniform in [0, 1).
     pub fn unit(&mut self) -> f64 {
+        // The top 53 bits, which are as many as an `f64` holds exactly.
         (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
     }
 
@@ -76,6 +77,7 @@ impl Random {
 
     /// Uniform among `low..=high`.
     pub fn count(&mut self, low: u32, high: u32) -> u32 {
+        debug_assert!(low <= high, "a checked profile has its bounds in order");
         low + self.index((high - low + 1) as usize) as u32
     }
 

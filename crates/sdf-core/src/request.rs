@@ -1,7 +1,8 @@
-//! Requests for sounds, effects and marks. The host resolves their names and plays them.
+//! Requests for sounds, effects and decals. The host resolves their names and plays them.
 
 use serde::Serialize;
 
+use crate::math::CM_PER_M;
 use crate::{Hit, Power, Profile, PropId, Vec3, WeightedEffect, WeightedSound};
 
 /// What a sound or an effect is for.
@@ -164,7 +165,7 @@ impl VfxRequest {
     }
 }
 
-/// A mark to put on a prop.
+/// A decal to put on a prop.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct DecalRequest {
@@ -172,7 +173,7 @@ pub struct DecalRequest {
     pub point: Vec3,
     /// Out of the surface: the hit's normal, or else against its direction.
     pub normal: Vec3,
-    /// The same point from the prop's pivot, along its axes, so that the mark can follow it.
+    /// The same point from the prop's pivot, along its axes, so that the decal can follow it.
     pub local_point: Vec3,
     /// The same normal along the prop's axes.
     pub local_normal: Vec3,
@@ -192,19 +193,19 @@ impl DecalRequest {
     /// Chooses from the profile's decals, for a hit on a prop at `pose`.
     #[doc(hidden)]
     pub fn new(hit: &Hit, pose: &crate::Pose, profile: &Profile, seed: u32) -> Self {
-        let (point, decals) = (hit.point.unwrap_or_default(), &profile.impact_decals);
+        let point = hit.point.unwrap_or_default();
+        let decals = &profile.impact_decals;
         let normal = hit.normal.and_then(|normal| normal.try_normalize(1.0e-6)).unwrap_or(-hit.heading());
         let choice = crate::choice::select_decal(decals, seed);
-        let (size_cm, roll) = choice.map_or((0.0, 0.0), |(_, size_cm, roll)| (size_cm, roll));
         Self {
             point,
             normal,
             local_point: pose.inverse_transform_point(&point.into()).coords,
             local_normal: pose.inverse_transform_vector(&normal),
-            material: choice.and_then(|(index, ..)| decals[index].material.clone()),
-            selected_variation_index: choice.map_or(-1, |(index, ..)| index as i32),
-            size: size_cm / crate::rules::CM_PER_M,
-            roll,
+            material: choice.and_then(|choice| decals[choice.index].material.clone()),
+            selected_variation_index: choice.map_or(-1, |choice| choice.index as i32),
+            size: choice.map_or(0.0, |choice| choice.size_cm) / CM_PER_M,
+            roll: choice.map_or(0.0, |choice| choice.roll),
             built_in_attempted: profile.enable_built_in_decal_spawning && choice.is_some(),
         }
     }

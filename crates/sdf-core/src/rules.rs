@@ -3,12 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use crate::choice::named;
+use crate::math::CM_PER_M;
 use crate::{
     BODY_TAG, CHAIN_TAG, Cue, DestructionMode, FALL_TAG, Hit, PAWN_TAG, Power, Profile, Rejection, Result,
     StageChange, Vec3,
 };
-
-pub(crate) const CM_PER_M: f32 = 100.0;
 
 /// How damaged a whole prop is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -172,6 +171,8 @@ impl Rules {
             return Verdict::Survives(before);
         }
         let ratio = health / profile.max_health;
+        // Stages are ranked by threshold, so the count of those reached is one more than the rank of the
+        // worst.
         let reached =
             profile.damage_stages.iter().filter(|stage| ratio <= stage.health_ratio_threshold).count();
         Verdict::Survives(Condition { health, stage: before.stage.max((reached as u32).checked_sub(1)) })
@@ -253,6 +254,7 @@ impl Rules {
     /// The hit sent by a landing after `drop_cm`, at `speed` m/s under `gravity` m/s². `None` if it does no damage.
     pub fn landing_hit(&self, drop_cm: f32, speed: f32, gravity: f32) -> Option<Hit> {
         let damage = self.profile.fall_damage(drop_cm);
+        // A drop that was broken on the way must still pass the speed gate as the whole drop would.
         let free_fall_speed = (2.0 * gravity * drop_cm / CM_PER_M).sqrt();
         (damage > 0.0 && damage >= self.profile.minimum_damage_threshold).then(|| {
             Hit::new(self.profile.fall_destruction_power)

@@ -21,9 +21,16 @@ pub(crate) struct Reader<'a> {
     pub(crate) assets: BTreeMap<&'a str, AssetId>,
 }
 
+/// An entry of `commands`.
+pub(crate) struct Timed {
+    pub(crate) tick: u64,
+    /// The command's key as it is written, for errors.
+    pub(crate) name: String,
+    pub(crate) command: Command,
+}
+
 impl Reader<'_> {
-    /// An entry of `commands`: its tick and its command.
-    pub(crate) fn timed(&self, entry: &Value) -> Result<(u64, String, Command)> {
+    pub(crate) fn timed(&self, entry: &Value) -> Result<Timed> {
         let mut fields = object(entry)?;
         let tick = take(&mut fields, "tick")?;
         let [(name, content)] = Vec::from_iter(&fields)[..] else {
@@ -42,9 +49,13 @@ impl Reader<'_> {
             () if is("spawn") => self.spawn(content, "prop"),
             () if is("add_level") => self.add_level(content, "level", None),
             () if is("add_body") => self.add_body(content, "body"),
-            () => return Ok((tick, name.clone(), json::read(&Value::Object(fields.clone()))?)),
+            // The rest are written as they are stored, and the reader names the place of a fault itself.
+            () => {
+                let command = json::read(&Value::Object(fields.clone()))?;
+                return Ok(Timed { tick, name: name.clone(), command });
+            }
         };
-        Ok((tick, name.clone(), command.map_err(|error| error.at(name))?))
+        Ok(Timed { tick, name: name.clone(), command: command.map_err(|error| error.at(name))? })
     }
 
     fn hit(&self, entry: &Value) -> Result<Command> {
@@ -72,7 +83,7 @@ impl Reader<'_> {
             probe.ignore = take(&mut fields, "ignore")?;
         }
         self.name_asset(&mut fields, "breaks_into")?;
-        Ok(Command::Attack { probe, hit: read_beside(fields, &["layers", "ignore"])? })
+        Ok(Command::Attack { probe, hit: json::read_beside(&fields.into(), &["layers", "ignore"])? })
     }
 
     fn spawn_many(&self, entry: &Value) -> Result<Command> {
@@ -170,18 +181,6 @@ impl Reader<'_> {
 
 fn object(entry: &Value) -> Result<Fields> {
     entry.as_object().cloned().ok_or_else(|| Error::new(Code::Syntax, "expected an object, as in `{ }`"))
-}
-
-/// Reads the fields that are left. An unknown one may be a slip for one of `others`, which `T` does not know of.
-fn read_beside<T: DeserializeOwned>(fields: Fields, others: &[&str]) -> Result<T> {
-    json::read(&fields.into()).map_err(|error| {
-        let is_unknown = error.place().is_empty() && error.message().starts_with("unknown field");
-        if is_unknown {
-            error.recast(Code::Syntax, |said| format!("{said} (or {})", others.join(", ")))
-        } else {
-            error
-        }
-    })
 }
 
 fn field<'a>(fields: &'a mut Fields, name: &str) -> Option<&'a mut Value> {

@@ -4,11 +4,13 @@
 
 mod assets;
 mod commands;
+mod observer;
 mod report;
 mod run;
 mod scene;
 
 pub use assets::SceneAsset;
+pub use observer::Observer;
 pub use report::Report;
-pub use run::{Observer, RunOptions};
+pub use run::RunOptions;
 pub use scene::Scene;

@@ -6,6 +6,8 @@ use sdf_sim::{
 };
 use serde::{Serialize, Serializer};
 
+use crate::Observer;
+
 /// The events of a run, and the state at its end.
 #[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
@@ -21,7 +23,7 @@ pub struct Report {
     /// Where the sync test first failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub desync: Option<Difference>,
-    /// Gameplay events with the sounds, effects and marks among them, in order.
+    /// Gameplay events with the sounds, effects and decals among them, in order.
     pub events: Vec<AnyEvent>,
     /// The making, coming, resting and going of pieces, in order.
     pub debris_events: Vec<CosmeticEvent>,
@@ -46,7 +48,7 @@ impl Report {
             .filter_map(|event| if let AnyEvent::Gameplay(event) = event { Some(event) } else { None })
     }
 
-    pub(crate) fn collect(&mut self, world: &mut World, observer: &mut dyn crate::Observer) {
+    pub(crate) fn collect(&mut self, world: &mut World, observer: &mut dyn Observer) {
         for event in world.drain_all_events() {
             observer.event(&event);
             match event {
@@ -65,9 +67,13 @@ impl Report {
     }
 
     pub(crate) fn finish(&mut self, world: &World) {
-        (self.statistics, self.recording) = (world.statistics(), world.recording(0));
-        (self.ticks, self.hash, self.debris_hash) = (world.tick(), world.hash(), world.debris_hash());
-        (self.props, self.pieces) = (world.props().collect(), world.pieces().collect());
+        self.ticks = world.tick();
+        self.hash = world.hash();
+        self.debris_hash = world.debris_hash();
+        self.props = world.props().collect();
+        self.pieces = world.pieces().collect();
+        self.statistics = world.statistics();
+        self.recording = world.recording(0);
     }
 }
 

@@ -1,10 +1,10 @@
 //! Plays a scene.
 
 use sdf_core::{AssetId, Result};
-use sdf_sim::{AnyEvent, Command, DebrisMode, SyncTest, World};
+use sdf_sim::{DebrisMode, SyncTest, World};
 
 use crate::scene::{Cue, check_ticks};
-use crate::{Report, Scene};
+use crate::{Observer, Report, Scene};
 
 /// Ways to run a scene other than as written.
 #[derive(Clone, Debug, Default)]
@@ -21,23 +21,6 @@ pub struct RunOptions {
     pub threads: Option<u32>,
 }
 
-/// Watches a run.
-pub trait Observer {
-    /// Called with the ids of the scene's assets, in their order, before the first tick.
-    fn begin(&mut self, _assets: &[AssetId]) {}
-
-    /// Called with each command once it has been applied.
-    fn command(&mut self, _command: &Command) {}
-
-    /// Called with each event, before the next frame.
-    fn event(&mut self, _event: &AnyEvent) {}
-
-    /// Called before each step, after that tick's commands, and once more at the end.
-    fn frame(&mut self, _world: &World) {}
-}
-
-impl Observer for () {}
-
 impl Scene {
     /// Runs the scene to its end.
     pub fn run(&self, options: &RunOptions, observer: &mut dyn Observer) -> Result<Report> {
@@ -50,9 +33,9 @@ impl Scene {
         let mut cues = &self.cues[..];
         // Even a run of no ticks places what the scene starts with.
         for tick in 0..ticks.max(1) {
-            let is_due = |cue: &Cue| cue.tick == tick && (ticks > 0 || !cue.place.starts_with("commands"));
-            let due;
-            (due, cues) = cues.split_at(cues.iter().take_while(|cue| is_due(cue)).count());
+            let is_due = |cue: &Cue| cue.tick == tick && (ticks > 0 || cue.is_placement);
+            let (due, later) = cues.split_at(cues.iter().take_while(|cue| is_due(cue)).count());
+            cues = later;
             self.play(&mut world, due, &assets, observer)?;
             report.collect(&mut world, observer);
             if ticks == 0 {
@@ -61,8 +44,11 @@ impl Scene {
             observer.frame(&world);
             world.step();
             if let Some(test) = sync_test.as_mut().filter(|_| report.desync.is_none()) {
-                report.desync =
-                    test.check(&world, |copy| self.play(copy, due, &assets, &mut ()).map(|()| copy.step()))?;
+                report.desync = test.check(&world, |copy| {
+                    self.play(copy, due, &assets, &mut ())?;
+                    copy.step();
+                    Ok(())
+                })?;
             }
             report.collect(&mut world, observer);
         }
@@ -75,7 +61,8 @@ impl Scene {
     pub fn start(&self) -> Result<World> {
         let (mut world, assets) = self.empty_world(&RunOptions::default())?;
         let first = &self.cues[..self.cues.partition_point(|cue| cue.tick == 0)];
-        self.play(&mut world, first, &assets, &mut ()).map(|()| world)
+        self.play(&mut world, first, &assets, &mut ())?;
+        Ok(world)
     }
 
     fn empty_world(&self, options: &RunOptions) -> Result<(World, Vec<AssetId>)> {
@@ -103,6 +90,7 @@ impl Scene {
     ) -> Result<()> {
         for cue in cues {
             let mut command = cue.command.clone();
+            // A cue names an asset by its index, since ids come only from a world.
             command.rename_assets(|index| assets.get(index.0 as usize).copied().unwrap_or(index));
             world.apply(command.clone()).map_err(|error| self.blame(error, &cue.place))?;
             observer.command(&command);

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use crate::SceneAsset;
 use crate::assets::AssetEntry;
-use crate::commands::Reader;
+use crate::commands::{Reader, Timed};
 
 const FORMAT: u32 = 1;
 const MAX_ASSETS: usize = 4096;
@@ -43,6 +43,8 @@ pub(crate) struct Cue {
     pub(crate) tick: u64,
     /// Where it is written, for errors.
     pub(crate) place: String,
+    /// Whether it comes from `level`, `bodies` or `props`, and not from `commands`.
+    pub(crate) is_placement: bool,
     pub(crate) command: Command,
 }
 
@@ -101,6 +103,7 @@ impl Scene {
         file.assets.keys().try_for_each(|name| sdf_core::check::name("assets", name))?;
         at_most(file.props.len(), sdf_sim::MAX_PROPS, "props").map_err(|error| error.at("props"))?;
         file.settings.seed = file.seed.unwrap_or(file.settings.seed);
+        // A world is made only to check the settings, before any time goes into baking.
         sdf_sim::World::new(file.settings.clone()).map_err(|error| error.at("settings"))?;
         let cues = file.cues(path, files)?;
 
@@ -144,14 +147,16 @@ impl SceneFile {
                     "bodies" => reader.add_body(entry, "id"),
                     _ => reader.spawn(entry, "id"),
                 };
-                cues.push(Cue { tick: 0, command: command.map_err(|error| error.at(&place))?, place });
+                let command = command.map_err(|error| error.at(&place))?;
+                cues.push(Cue { tick: 0, place, is_placement: true, command });
             }
         }
         for (index, entry) in self.commands.iter().enumerate() {
-            let (tick, name, command) =
+            let Timed { tick, name, command } =
                 reader.timed(entry).map_err(|error| error.at(format!("commands[{index}]")))?;
-            cues.push(Cue { tick, place: format!("commands[{index}].{name}"), command });
+            cues.push(Cue { tick, place: format!("commands[{index}].{name}"), is_placement: false, command });
         }
+        // The sort is stable, so placements come first, and the commands of one tick run as written.
         cues.sort_by_key(|cue| cue.tick);
         Ok(cues)
     }
@@ -163,10 +168,9 @@ fn simulated_assets(cues: &[Cue]) -> BTreeSet<AssetId> {
     for cue in cues {
         for (prop, def) in cue.command.spawns() {
             asset_of.insert(prop, def.asset);
-            simulated.extend(
-                (def.body == PropBody::Dynamic || def.physics == PhysicsOverride::ForceSimulated)
-                    .then_some(def.asset),
-            );
+            if def.body == PropBody::Dynamic || def.physics == PhysicsOverride::ForceSimulated {
+                simulated.insert(def.asset);
+            }
         }
         if let Command::SetPhysics { prop, physics: PhysicsOverride::ForceSimulated } = &cue.command {
             simulated.extend(asset_of.get(prop));

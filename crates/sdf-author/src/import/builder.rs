@@ -6,11 +6,13 @@ use nalgebra::{Matrix3, Matrix4, Point3};
 use sdf_core::{Error, MAX_COORDINATE, Result, json};
 use sdf_fracture::{Extent, Mesh, Point};
 
+use super::error::bad_mesh;
 use super::limits::TRIANGLES;
 use super::shading::{self, Creases};
-use super::{Source, bad_mesh};
-use crate::{Choices, Material, Pivot, UpAxis};
+use crate::{Choices, Material, Pivot, Source, UpAxis};
 
+/// The slot of a primitive that has no material. Like any slot past the last, it gets the default one.
+pub(super) const NO_MATERIAL: u32 = u32::MAX;
 /// Any more would go unread.
 const MAX_WARNINGS: usize = 100;
 
@@ -78,13 +80,13 @@ impl<'a> Builder<'a> {
         self.last_placement = None;
     }
 
-    /// Adds a primitive. Lists that it leaves empty are filled in; `u32::MAX` is the slot of the default material.
+    /// Adds a primitive. Lists that it leaves empty are filled in.
     pub(super) fn add(&mut self, mut mesh: Mesh, placement: &Placement, creases: Creases) -> Result<()> {
         TRIANGLES.check((self.source.mesh.triangles.len() + mesh.triangles.len()) as u64)?;
         let count = mesh.positions.len();
         // Exporters write zero or NaN normals for degenerate faces.
-        let sound = |normal: &[f32; 3]| Point::from(normal.map(f64::from)).norm().is_normal();
-        let has_normals = mesh.normals.len() == count && mesh.normals.iter().all(sound);
+        let has_length = |normal: &[f32; 3]| Point::from(normal.map(f64::from)).norm().is_normal();
+        let has_normals = mesh.normals.len() == count && mesh.normals.iter().all(has_length);
         if !has_normals && (mesh.normals.is_empty() || mesh.normals.len() == count) {
             mesh.normals = vec![[0.0, 1.0, 0.0]; count];
         }
@@ -110,12 +112,15 @@ impl<'a> Builder<'a> {
             .last()
             .is_some_and(|name| name.starts_with("UCX_") || name.ends_with("-convcolonly"))
         {
+            // The primitives of one node make one hull.
             if !same_node {
                 self.source.hulls.push(Vec::new());
             }
             let points =
                 mesh.faces().flatten().map(|point| matrix.transform_point(&Point3::from(point)).coords);
-            self.source.hulls.last_mut().into_iter().for_each(|hull| hull.extend(points.clone()));
+            if let Some(hull) = self.source.hulls.last_mut() {
+                hull.extend(points);
+            }
             return Ok(());
         }
         if !same_node {
@@ -124,7 +129,7 @@ impl<'a> Builder<'a> {
         if !has_normals {
             mesh = shading::with_normals(&mesh, creases);
         }
-        let usable = |tangent: &[f32; 4]| sound(&[tangent[0], tangent[1], tangent[2]]);
+        let usable = |tangent: &[f32; 4]| has_length(&[tangent[0], tangent[1], tangent[2]]);
         self.has_tangents |= !mesh.tangents.is_empty();
         if mesh.tangents.is_empty() || !mesh.tangents.iter().all(usable) {
             mesh.tangents = shading::tangents(&mesh);
@@ -145,6 +150,7 @@ impl<'a> Builder<'a> {
     fn append(&mut self, mesh: &Mesh, matrix: &Matrix4<f64>) {
         let linear: Matrix3<f64> = matrix.fixed_view::<3, 3>(0, 0).into();
         let sign = linear.determinant().signum();
+        // Normals turn by the cofactors, which unlike the inverse exist even for a matrix that flattens.
         let cofactors =
             [(1, 2), (2, 0), (0, 1)].map(|(i, j)| linear.column(i).cross(&linear.column(j)) * sign);
         let turn = |by: &Matrix3<f64>, [x, y, z]: [f32; 3]| -> [f32; 3] {
@@ -187,8 +193,11 @@ impl<'a> Builder<'a> {
         let default_slot = materials.len() as u32;
         if mesh.slots.iter().any(|&slot| slot >= default_slot) {
             materials.push(Material::plain("default", [0.6, 0.6, 0.6, 1.0]));
-            mesh.slots.iter_mut().for_each(|slot| *slot = default_slot.min(*slot));
+            for slot in &mut mesh.slots {
+                *slot = default_slot.min(*slot);
+            }
         }
+        // Both sorts are stable, so each triangle's node stays with it.
         let mut nodes_by_slot = Vec::from_iter(mesh.slots.iter().copied().zip(node_of.iter().copied()));
         nodes_by_slot.sort_by_key(|(slot, _)| *slot);
         *node_of = nodes_by_slot.into_iter().map(|(_, node)| node).collect();
@@ -196,10 +205,12 @@ impl<'a> Builder<'a> {
         if self.choices.pivot == Pivot::Base {
             let extent = Extent::of(Vec::from_iter(mesh.faces()).as_flattened());
             let base = Point::new(extent.centre().x, extent.min.y, extent.centre().z);
-            mesh.positions
-                .iter_mut()
-                .for_each(|position| *position = (Point::from(position.map(f64::from)) - base).cast().into());
-            hulls.iter_mut().flatten().for_each(|point| *point -= base);
+            for position in &mut mesh.positions {
+                *position = (Point::from(position.map(f64::from)) - base).cast().into();
+            }
+            for point in hulls.iter_mut().flatten() {
+                *point -= base;
+            }
         }
         mesh.check(materials.len())?;
         if !hulls.iter().flatten().flatten().all(|coordinate| coordinate.abs() <= MAX_COORDINATE.into()) {

@@ -1,6 +1,7 @@
 //! Reads a prop as exporters write it.
 
 mod builder;
+mod error;
 mod gltf;
 mod limits;
 mod mtl;
@@ -8,35 +9,21 @@ mod obj;
 mod references;
 mod shading;
 mod stl;
+mod text;
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use nalgebra::Matrix4;
-use sdf_core::{Code, Error, Result, Vec3, check, json};
+use sdf_core::{Code, Error, Result, Vec3, check};
 use sdf_fracture::{Extent, Mesh, Point, Solid, Vertex, area_vector};
 
 pub(crate) use gltf::all_materials;
 
 use builder::{Builder, Placement};
+use error::bad_mesh;
 use shading::Creases;
 
-use crate::{Choices, Files, Material};
-
-/// A prop's triangles and materials, in metres with Y up.
-#[derive(Clone, Debug, Default)]
-pub struct Source {
-    /// Sorted by material slot.
-    pub(crate) mesh: Mesh,
-    pub(crate) materials: Vec<Material>,
-    /// For each triangle, its index in `nodes`.
-    pub(crate) node_of: Vec<u32>,
-    /// For each node that has triangles: its ancestors' names, then its own.
-    pub(crate) nodes: Vec<Vec<String>>,
-    /// The points of each node that is marked as simple collision.
-    pub(crate) hulls: Vec<Vec<Point>>,
-    pub(crate) warnings: Vec<String>,
-}
+use crate::{Choices, Files, Material, Source};
 
 impl Source {
     /// Reads a glTF, GLB, OBJ or STL file. Of `choices` it uses the node, scale, up axis and pivot.
@@ -96,36 +83,4 @@ impl Source {
             ..Self::from_mesh(mesh, vec![Material::plain("box", [0.45, 0.3, 0.16, 1.0])])?
         })
     }
-
-    /// Its triangles.
-    pub fn mesh(&self) -> &Mesh {
-        &self.mesh
-    }
-
-    /// What its material slots look like.
-    pub fn materials(&self) -> &[Material] {
-        &self.materials
-    }
-
-    /// The diagonal of its box, in metres.
-    pub(crate) fn diagonal(&self) -> f32 {
-        self.mesh.bounds().map_or(0.0, |bounds| bounds.size().norm())
-    }
-}
-
-/// The text of an OBJ, MTL or STL file, in UTF-8 or UTF-16.
-fn text_of(bytes: &[u8]) -> Cow<'_, str> {
-    match json::utf8(bytes).unwrap_or(Cow::Borrowed(bytes)) {
-        Cow::Borrowed(bytes) => String::from_utf8_lossy(bytes),
-        Cow::Owned(bytes) => String::from_utf8_lossy(&bytes).into_owned().into(),
-    }
-}
-
-/// The same, with each line that ends in a backslash joined to the next.
-fn statements(bytes: &[u8]) -> String {
-    text_of(bytes).replace("\\\r\n", " ").replace("\\\n", " ")
-}
-
-fn bad_mesh(message: impl Into<String>) -> Error {
-    Error::new(Code::Mesh, message)
 }

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use sdf_core::Result;
 
+use super::builder::Builder;
 use super::references::{References, locate};
-use super::{Builder, statements};
+use super::text::statements;
 use crate::{Files, Material};
 
 pub(super) struct Libraries<'a> {
@@ -79,7 +80,7 @@ impl<'a> Libraries<'a> {
     }
 }
 
-/// The statements that we use. The parser panics at a colour of under three numbers, though one number is a sound grey.
+/// The statements that we use. The parser panics at a colour of under three numbers, though one number is a valid grey.
 fn what_is_used(text: &str) -> String {
     let kept = |line: &str| match Vec::from_iter(line.split_whitespace().take(4))[..] {
         ["newmtl" | "d" | "map_Kd", ..] | ["Kd", _, _, _] => Some(format!("{line}\n")),

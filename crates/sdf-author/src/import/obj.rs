@@ -8,9 +8,12 @@ use nalgebra::Matrix4;
 use sdf_core::{Error, MAX_COORDINATE, Result};
 use sdf_fracture::{Mesh, Point, Vertex, area_vector, triangulate};
 
+use super::builder::{Builder, Placement};
+use super::error::bad_mesh;
 use super::limits::{CORNERS, Tally};
 use super::mtl::Libraries;
-use super::{Builder, Creases, Placement, bad_mesh, statements};
+use super::shading::Creases;
+use super::text::statements;
 use crate::Files;
 
 pub(super) fn read(bytes: &[u8], path: &Path, files: &dyn Files, builder: &mut Builder) -> Result<()> {
@@ -19,7 +22,7 @@ pub(super) fn read(bytes: &[u8], path: &Path, files: &dyn Files, builder: &mut B
     let load_library = |name: &Path| libraries.borrow_mut().load(&name.to_string_lossy());
     let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
     let (models, materials) = tobj::load_obj_buf(&mut text.as_bytes(), &options, load_library)
-        .map_err(|error| bad_mesh(format!("this is not sound OBJ, or it is cut short: {error}")))?;
+        .map_err(|error| bad_mesh(format!("this is not valid OBJ, or it is cut short: {error}")))?;
     let (materials, libraries) = (materials.unwrap_or_default(), libraries.into_inner());
     libraries.warn_of_missing(builder);
     let mut slots = BTreeMap::new();

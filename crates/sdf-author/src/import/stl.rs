@@ -6,8 +6,10 @@ use nalgebra::Matrix4;
 use sdf_core::Result;
 use sdf_fracture::Mesh;
 
+use super::builder::{Builder, Placement};
+use super::error::bad_mesh;
 use super::limits::TRIANGLES;
-use super::{Builder, Creases, Placement, bad_mesh, text_of};
+use super::shading::Creases;
 
 const HEADER: usize = 80;
 const BYTES_PER_TRIANGLE: u64 = 50;
@@ -26,7 +28,7 @@ pub(super) fn read(mut bytes: Vec<u8>, builder: &mut Builder) -> Result<()> {
         bytes[..HEADER].fill(0);
     } else {
         // The parser wants exactly one solid, with a name, in lower case.
-        let text = text_of(&bytes).to_ascii_lowercase();
+        let text = sdf_core::text::decode(&bytes).text.to_ascii_lowercase();
         TRIANGLES.check(text.matches("endfacet").count() as u64)?;
         let lines = Vec::from_iter(text.lines().map(str::trim).filter(|line| !line.is_empty()));
         lines.last().filter(|line| line.starts_with("endsolid")).ok_or_else(cut_short)?;
@@ -35,7 +37,7 @@ pub(super) fn read(mut bytes: Vec<u8>, builder: &mut Builder) -> Result<()> {
         bytes = format!("solid s\n{}\nendsolid s\n", Vec::from_iter(facets).join("\n")).into_bytes();
     }
     let stl = stl_io::read_stl(&mut Cursor::new(bytes))
-        .map_err(|error| bad_mesh(format!("this is not sound STL: {error}")))?;
+        .map_err(|error| bad_mesh(format!("this is not valid STL: {error}")))?;
     let mut mesh = Mesh::default();
     mesh.positions = stl.vertices.iter().map(|vertex| vertex.0).collect();
     mesh.triangles = stl.faces.iter().map(|face| face.vertices.map(|vertex| vertex as u32)).collect();

@@ -3,7 +3,7 @@
 use sdf_core::{Purpose, Random};
 use sdf_fracture::{Point, Sampler, Solid};
 
-use super::Survey;
+use super::survey::Survey;
 use super::visible::worst_buriers;
 
 /// Removes the cavities that are inside the source, with whatever floats in them, and returns them as solids.

@@ -6,7 +6,8 @@
 use sdf_core::{Purpose, Random};
 use sdf_fracture::{Extent, Field, HalfSpace, Origin, Point, Solid, area_vector, closest_point};
 
-use super::{INSIDE, Survey};
+use super::survey::Survey;
+use super::winding::INSIDE;
 
 /// Points tried in each round. The first round searches the prop's box, and the rest search round what it found.
 const PROBES: [usize; 4] = [4000, 8000, 12_000, 12_000];
@@ -61,7 +62,11 @@ pub(super) fn fillings(
         let (near, whole) = (filled.grown(0.05 * filled.diagonal()), solid.extent());
         region = Extent { min: near.min.sup(&whole.min), max: near.max.inf(&whole.max) };
     }
-    cells.into_iter().map(|cell| dressed(cell.solid, survey)).filter(|cell| cell.volume() > 0.0).collect()
+    cells
+        .into_iter()
+        .map(|cell| with_source_origins(cell.solid, survey))
+        .filter(|cell| cell.volume() > 0.0)
+        .collect()
 }
 
 struct Cell {
@@ -77,7 +82,7 @@ impl Cell {
 }
 
 /// Where a filling shows, through a gap, it looks like the surface beside it.
-fn dressed(mut cell: Solid, survey: &Survey) -> Solid {
+fn with_source_origins(mut cell: Solid, survey: &Survey) -> Solid {
     let look = |corners: [Point; 3]| {
         let nearest = survey.field().nearest(&(corners.iter().sum::<Point>() / 3.0), 16.0 * survey.thickness);
         nearest.map_or(Origin::Fill, |face| survey.soup.origins[face])

@@ -2,10 +2,10 @@
 
 use sdf_fracture::{Solid, map_each};
 
-use super::parts::Reading;
+use super::parts::{Reading, Surface};
 use super::sheets::{slab, thicken};
+use super::survey::Survey;
 use super::visible::{sees_out, worst_buriers};
-use super::{Surface, Survey};
 
 /// The width of a joint, as a share of a sheet's thickness.
 const JOINT: f64 = 0.25;

@@ -7,95 +7,25 @@ mod interior;
 mod leaks;
 mod lids;
 mod parts;
+mod report;
 mod seams;
 mod sheets;
 mod survey;
 mod visible;
 mod weld;
+mod winding;
 
 use sdf_core::{Code, Error, Result};
 use sdf_fracture::{Mesh, Origin, Point, Solid, area_vector, map_each};
-use serde::{Deserialize, Serialize};
 
-use parts::Reading;
-use survey::{INSIDE, OUTSIDE, Survey};
+pub use parts::PartKind;
+pub use report::RepairReport;
+
+use parts::{Reading, Surface};
+use survey::Survey;
 
 /// How thick a sheet is made, as a share of the prop's diagonal: enough to cut, too little to see.
 const SHEET_THICKNESS: f64 = 0.0015;
-
-/// What a part of a mesh stands for, where repair should not guess.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum PartKind {
-    /// The outside of a lump: its holes are closed.
-    Solid,
-    /// A thin wall: it is thickened away from its visible side.
-    Shell,
-}
-
-/// What repair did to a mesh.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct RepairReport {
-    /// Vertices joined to another at the same place.
-    pub vertices_welded: u32,
-    /// Triangles dropped for having two corners in one place.
-    pub degenerate_triangles: u32,
-    /// Triangles dropped for repeating another.
-    pub duplicate_triangles: u32,
-    /// Edges split where a corner of a neighbour lay on them.
-    pub t_junctions: u32,
-    /// Triangles turned over.
-    pub triangles_flipped: u32,
-    /// Edges shared by more than two triangles.
-    pub non_manifold_edges: u32,
-    /// Connected surfaces, which were then united.
-    pub parts: u32,
-    /// Holes given a lid.
-    pub holes_closed: u32,
-    /// Parts, or loose fins of parts, given a thickness.
-    pub sheets_thickened: u32,
-    /// Spaces filled because open parts enclose them together.
-    pub interiors_filled: u32,
-}
-
-impl RepairReport {
-    pub(crate) fn add(&mut self, other: &Self) {
-        self.vertices_welded += other.vertices_welded;
-        self.degenerate_triangles += other.degenerate_triangles;
-        self.duplicate_triangles += other.duplicate_triangles;
-        self.t_junctions += other.t_junctions;
-        self.triangles_flipped += other.triangles_flipped;
-        self.non_manifold_edges += other.non_manifold_edges;
-        self.parts += other.parts;
-        self.holes_closed += other.holes_closed;
-        self.sheets_thickened += other.sheets_thickened;
-        self.interiors_filled += other.interiors_filled;
-    }
-
-    /// One phrase for each kind of change that was made.
-    pub fn changes(&self) -> Vec<String> {
-        let united = if self.parts > 1 { self.parts } else { 0 };
-        let counts = [
-            (self.vertices_welded, "vertices welded"),
-            (self.degenerate_triangles, "degenerate triangles dropped"),
-            (self.duplicate_triangles, "duplicate triangles dropped"),
-            (self.t_junctions, "T-junctions closed"),
-            (self.triangles_flipped, "triangles flipped"),
-            (self.non_manifold_edges, "non-manifold edges resolved"),
-            (self.holes_closed, "holes closed"),
-            (self.sheets_thickened, "sheets thickened"),
-            (self.interiors_filled, "interiors filled"),
-            (united, "parts united"),
-        ];
-        counts
-            .iter()
-            .filter(|(count, _)| *count > 0)
-            .map(|(count, what)| format!("{what}: {count}"))
-            .collect()
-    }
-}
 
 pub(crate) struct Repaired {
     pub(crate) solid: Solid,
@@ -118,6 +48,7 @@ pub(crate) struct Wishes<'a> {
 pub(crate) fn repair(mesh: &Mesh, triangles: &[u32], wishes: &Wishes) -> Result<Repaired> {
     let Wishes { kind_of, wall, .. } = *wishes;
     let mut report = RepairReport::default();
+    // First make the triangles into connected surfaces that each face one way.
     let mut soup = weld::weld(mesh, triangles, &mut report);
     let size = soup.extent().diagonal();
     if !soup.faces().any(|corners| area_vector(&corners).norm() > 0.0) {
@@ -131,6 +62,7 @@ pub(crate) fn repair(mesh: &Mesh, triangles: &[u32], wishes: &Wishes) -> Result<
     }));
     report.parts = surfaces.len() as u32;
 
+    // Then decide what each surface stands for, give it a volume, and unite those.
     let survey = Survey::new(&soup, SHEET_THICKNESS * size);
     let readings = read_surfaces(&surfaces, &survey);
     let Shells { lumps, mut sheets, cavities, openings } =
@@ -140,6 +72,7 @@ pub(crate) fn repair(mesh: &Mesh, triangles: &[u32], wishes: &Wishes) -> Result<
     let all = [&lumps[..], &sheets].concat();
     let mut solid = if cavities.is_empty() { Solid::union(&all) } else { with_cavities(&all, &cavities) }
         .ok_or_else(tangled)?;
+    // Open parts may enclose a space together that none of them encloses alone.
     if !openings.is_empty() && surfaces.iter().all(|(_, kind)| *kind != Some(PartKind::Shell)) {
         let mut fillings = interior::fill_cavities(&mut solid, &survey);
         // A prop that is to be hollow may keep the gaps between its lumps.
@@ -165,9 +98,6 @@ pub(crate) fn repair(mesh: &Mesh, triangles: &[u32], wishes: &Wishes) -> Result<
     let parts = if wishes.parts && cavities.is_empty() { [lumps, sheets].concat() } else { Vec::new() };
     Ok(Repaired { solid, parts, report })
 }
-
-/// A connected surface, with its override.
-type Surface = (Solid, Option<PartKind>);
 
 fn read_surfaces(surfaces: &[Surface], survey: &Survey) -> Vec<Reading> {
     let winding = |point: &Point| survey.field().winding_number(point);
@@ -225,6 +155,8 @@ fn build_shells(
 /// Adds up windings, so that a part inside a cavity survives it.
 fn with_cavities(lumps: &[Solid], cavities: &[Solid]) -> Option<Solid> {
     let mut all = Solid::default();
-    lumps.iter().chain(cavities).for_each(|shell| all.append(shell));
+    for shell in lumps.iter().chain(cavities) {
+        all.append(shell);
+    }
     all.untangled()
 }

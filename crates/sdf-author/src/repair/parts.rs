@@ -2,14 +2,40 @@
 
 use sdf_core::{Purpose, Random};
 use sdf_fracture::{DisjointSets, Point, Sampler, Solid, area_vector};
+use serde::{Deserialize, Serialize};
 
 use super::holes::close_holes;
+use super::report::RepairReport;
 use super::visible::spread_over;
 use super::weld::sides;
-use super::{OUTSIDE, PartKind, RepairReport};
+use super::winding::OUTSIDE;
 
 /// Points tried inside a part, and behind its skin.
 const PROBES: usize = 48;
+/// A lid is wrong if this share of what it encloses is plainly outside the source.
+const MAX_OPEN_AIR: f64 = 0.05;
+/// Below this winding number a point is inside a surface that is inside out and has only small holes.
+const INSIDE_OUT: f64 = -0.9;
+/// A probe lies behind the skin by a sheet's thickness over this.
+const PROBE_DEPTH_DIVISOR: f64 = 100.0;
+/// The share of the skin that must have the solid behind it.
+const BACKED: f64 = 0.9;
+/// A solid with less than this share of the volume of its skin as a sheet is only a lid lying on that skin.
+const MIN_BULK: f64 = 0.1;
+
+/// What a part of a mesh stands for, where repair should not guess.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PartKind {
+    /// The outside of a lump: its holes are closed.
+    Solid,
+    /// A thin wall: it is thickened away from its visible side.
+    Shell,
+}
+
+/// A connected surface, with its override.
+pub(super) type Surface = (Solid, Option<PartKind>);
 
 /// What one surface stands for.
 pub(super) enum Reading {
@@ -28,7 +54,9 @@ pub(super) fn split_and_orient(soup: &mut Solid, report: &mut RepairReport) -> V
     let (mut joined, mut agreeing) =
         (DisjointSets::new(count as usize), DisjointSets::new(2 * count as usize));
     for on_edge in sides(&soup.triangles).chunk_by(|a, b| a.edge == b.edge) {
-        on_edge.windows(2).for_each(|pair| joined.join(pair[0].triangle, pair[1].triangle));
+        for pair in on_edge.windows(2) {
+            joined.join(pair[0].triangle, pair[1].triangle);
+        }
         if let [a, b] = on_edge {
             let (a, b) = (2 * a.triangle, 2 * b.triangle + u32::from(a.rising == b.rising));
             // Joining both ways round a twisted band would make every choice agree with its opposite.
@@ -39,6 +67,7 @@ pub(super) fn split_and_orient(soup: &mut Solid, report: &mut RepairReport) -> V
         }
         report.non_manifold_edges += u32::from(on_edge.len() > 2);
     }
+    // Of the two ways that a surface can face, the one in which more of its area was drawn wins.
     let mut area_as_drawn = vec![0.0; 2 * count as usize];
     for (triangle, corners) in (0..).zip(soup.faces()) {
         area_as_drawn[agreeing.find(2 * triangle) as usize] += area_vector(&corners).norm();
@@ -84,15 +113,17 @@ pub(super) fn read(
     let share = |test: fn(f64) -> bool| {
         windings.iter().filter(|&&number| test(number)).count() as f64 / PROBES as f64
     };
+    // A closed surface that faces inwards is a cavity if another part is round it, and a mistake if not.
     let flipped = inverted && share(|number| number < -0.5) > 0.5;
     if holes == 0 && !flipped {
         solid.turn_inside_out();
         return Reading::Cavity(solid);
     }
     // An open surface seen from inside, such as a room's wall or a bowl's lining, is a wall and no lump.
-    let lid_is_right =
-        !inverted && share(|number| number.abs() < OUTSIDE) < 0.05 && backs_skin(&solid, surface, thickness);
-    let nearly_closed = share(|number| number < -0.9) > 0.5;
+    let lid_is_right = !inverted
+        && share(|number| number.abs() < OUTSIDE) < MAX_OPEN_AIR
+        && backs_skin(&solid, surface, thickness);
+    let nearly_closed = share(|number| number < INSIDE_OUT) > 0.5;
     if holes == 0 || nearly_closed || lid_is_right {
         Reading::Lump { solid, lids, holes, flipped }
     } else {
@@ -102,7 +133,8 @@ pub(super) fn read(
 
 /// Whether nearly all the skin has the solid right behind it. A wavy sheet's lid crosses it instead.
 fn backs_skin(solid: &Solid, skin: &Solid, thickness: f64) -> bool {
-    let behind = spread_over(skin, PROBES).map(|spot| spot.point - spot.normal * (thickness / 100.0));
+    let behind =
+        spread_over(skin, PROBES).map(|spot| spot.point - spot.normal * (thickness / PROBE_DEPTH_DIVISOR));
     let backed = behind.filter(|point| solid.winding_number(point) > 0.5).count();
-    backed as f64 >= 0.9 * PROBES as f64 && solid.volume() > 0.1 * thickness * skin.area()
+    backed as f64 >= BACKED * PROBES as f64 && solid.volume() > MIN_BULK * thickness * skin.area()
 }

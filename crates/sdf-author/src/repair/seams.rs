@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sdf_fracture::{DisjointSets, Extent, Point, Solid};
 
-use super::RepairReport;
+use super::report::RepairReport;
 use super::weld::{Side, drop_redundant, sides};
 
 /// Cracks narrower than this share of the prop's diagonal are rounding, not modelling.

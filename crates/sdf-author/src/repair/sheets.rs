@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use sdf_fracture::{Field, Origin, Point, Solid, area_vector};
 
+use super::survey::Survey;
 use super::visible::spread_over;
 use super::weld::{lowest_first, missing_edges};
-use super::{INSIDE, Survey};
+use super::winding::INSIDE;
 
 /// Whether the prop's inside lies `depth` metres behind most of the sheet.
 pub(super) fn has_room_behind(sheet: &Solid, depth: f64, survey: &Survey) -> bool {

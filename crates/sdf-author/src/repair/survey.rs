@@ -6,11 +6,6 @@ use sdf_fracture::{Field, Solid};
 
 use super::visible::Visible;
 
-/// Above this winding number a point is plainly inside the source.
-pub(super) const INSIDE: f64 = 0.7;
-/// Below this one it is plainly outside.
-pub(super) const OUTSIDE: f64 = 0.3;
-
 pub(super) struct Survey<'a> {
     /// The welded source, which need not be closed.
     pub(super) soup: &'a Solid,

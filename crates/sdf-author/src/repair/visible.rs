@@ -3,7 +3,7 @@
 use sdf_core::{Purpose, Random};
 use sdf_fracture::{Field, Point, Solid, area_vector};
 
-use super::OUTSIDE;
+use super::winding::OUTSIDE;
 
 /// Points tried on the source.
 const SAMPLES: usize = 2000;

@@ -2,7 +2,7 @@
 
 use sdf_fracture::{Mesh, Origin, Point, Solid};
 
-use super::RepairReport;
+use super::report::RepairReport;
 
 /// These triangles of the mesh, on shared points. They need not be closed yet.
 pub(super) fn weld(mesh: &Mesh, triangles: &[u32], report: &mut RepairReport) -> Solid {

@@ -64,7 +64,8 @@ impl Changes {
     /// Finds what would be wrong with a bake of any mesh, so that a batch can say it once.
     pub fn check(&self, storage: &dyn Storage) -> Result<()> {
         let folder = SetupFolder::new(".", storage);
-        folder.recipe(&folder.new_manifest(self)?, None).map(drop)
+        folder.recipe(&folder.new_manifest(self)?, None)?;
+        Ok(())
     }
 
     /// Whether the user has spoken of what the intact prop collides as, and so expects that to change.
@@ -151,7 +152,10 @@ impl SetupFolder<'_> {
                 "generate_collision" => {
                     manifest.physics.generate_collision = plain.choices.generate_collision
                 }
-                name => drop((manifest.choices.shift_remove(name), manifest.profile.shift_remove(name))),
+                name => {
+                    manifest.choices.shift_remove(name);
+                    manifest.profile.shift_remove(name);
+                }
             }
         }
         merge(&mut manifest.profile, &changes.values, &plain_profile)?;

@@ -10,7 +10,7 @@ use serde::{Serialize, Serializer};
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DriftKind {
-    /// The manifest has no fingerprints, or is of an older format.
+    /// The manifest has no fingerprints.
     LegacyManifest,
     /// The mesh, or a buffer, material library or texture that it uses.
     SourceChanged,

@@ -13,8 +13,10 @@ use super::outputs::Role;
 use super::{Action, Outcome};
 use crate::{Preset, Step};
 
-/// A reader waits this often, this long, for a writer to finish renaming.
-const WAITS: (u32, Duration) = (250, Duration::from_millis(20));
+/// How often a reader looks for a writer to have finished renaming, before it calls the setup busy.
+const MAX_WAITS: u32 = 250;
+/// The time between looks. They come to five seconds, and renaming a few files takes far less.
+const WAIT: Duration = Duration::from_millis(20);
 const RECOVERED: &str = "an interrupted write was undone first";
 
 /// A setup's folder, and everything that can be done to it.
@@ -140,15 +142,17 @@ impl<'a> SetupFolder<'a> {
         }
         let is_being_replaced = || disk::is_being_replaced(self.storage, &self.path);
         let manifest = || read_if_there(self.storage, &self.manifest_path());
-        for _ in 0..WAITS.0 {
+        for _ in 0..MAX_WAITS {
             let (access, first) = (self.enter(false)?, manifest()?);
             if !is_being_replaced()? {
                 let opened = self.read();
+                // A writer replaces the manifest last. If none is at work and that is unchanged, the files
+                // belong together.
                 if !is_being_replaced()? && manifest()? == first {
                     return Ok(Opened { access, ..opened? });
                 }
             }
-            std::thread::sleep(WAITS.1);
+            std::thread::sleep(WAIT);
         }
         Err(Lock::busy(&self.path))
     }

@@ -134,7 +134,7 @@ impl Manifest {
         let Value::Object(fields) = document else {
             return Err(Error::new(Code::Syntax, "expected a JSON object"));
         };
-        let mut fields = with_names(fields, &KEYS)?;
+        let mut fields = json::with_names(fields, &KEYS)?;
         let format: Option<u64> = json::read(&fields.shift_remove("format").unwrap_or_default())
             .map_err(|error| error.at("format"))?;
         if let Some(format) = format.filter(|format| *format > FORMAT.into()) {
@@ -142,11 +142,13 @@ impl Manifest {
                 format!("the manifest has format {format} and this version reads up to {FORMAT}; update SDF");
             return Err(Error::new(Code::ManifestNewer, message).at("format"));
         }
-        if format.is_some_and(|format| format < FORMAT.into()) {
-            upgrade_first_format(&mut fields);
+        if let Some(format) = format.filter(|format| *format < FORMAT.into()) {
+            let message = format!("is {format}, which no release of SDF has written; the first is {FORMAT}");
+            return Err(Error::value("format", message));
         }
         let (mut ours, metadata): (Fields, Fields) =
             fields.into_iter().partition(|(key, _)| KEYS.contains(&key.as_str()));
+        // A manifest may be written by hand: null means absent, and `physics` may be just its mode.
         ours.retain(|_, value| !value.is_null());
         if let Some(mode) = ours.get_mut("physics").filter(|physics| physics.is_string()) {
             *mode = json!({ "mode": mode });
@@ -154,13 +156,14 @@ impl Manifest {
         if let Some(Value::Object(outputs)) = ours.get_mut("outputs") {
             outputs.retain(|_, path| !path.is_null());
         }
+        // Roles are the keys of maps, whose spelling the reader would not resolve.
         let roles = Role::ALL.map(|role| json::name_of(&role));
         for place in ["outputs", "fingerprints.outputs"] {
             let by_role = place.split('.').try_fold(&mut ours, |fields, name| {
                 fields.iter_mut().find(|(key, _)| json::same_name(key, name))?.1.as_object_mut()
             });
             if let Some(by_role) = by_role {
-                *by_role = with_names(std::mem::take(by_role), &roles)?;
+                *by_role = json::with_names(std::mem::take(by_role), &roles)?;
             }
         }
         let mut manifest = Self { metadata, ..json::read(&ours.into())? };
@@ -185,6 +188,7 @@ impl Manifest {
             record.repairs =
                 respelled::<RepairReport>(&record.repairs).unwrap_or_else(|_| record.repairs.clone());
         }
+        // Without a hash of each output no edit can be seen, so the manifest counts as a legacy one.
         manifest.fingerprints.take_if(|prints| {
             Role::REQUIRED
                 .iter()
@@ -273,41 +277,7 @@ impl Manifest {
     }
 }
 
-/// The fields, with each key that spells one of `names` spelt as that is.
-fn with_names(fields: Fields, names: &[impl AsRef<str>]) -> Result<Fields> {
-    let mut renamed = Fields::new();
-    for (key, value) in fields {
-        let name = names.iter().map(AsRef::as_ref).find(|name| json::same_name(name, &key)).unwrap_or(&key);
-        if renamed.insert(name.into(), value).is_some() {
-            return Err(Error::new(
-                Code::Syntax,
-                format!("`{key}` is written twice, in two spellings; remove one"),
-            ));
-        }
-    }
-    Ok(renamed)
-}
-
 /// Whether an `interior` choice is a path and not a colour.
 pub fn is_file(interior: &str) -> bool {
     !interior.is_empty() && !interior.starts_with('#')
-}
-
-/// Format 1 held every choice with a list of those that were the user's, and fingerprinted no input.
-fn upgrade_first_format(fields: &mut Fields) {
-    let overridden = fields.shift_remove("overridden");
-    if let (Some(Value::Array(overridden)), Some(Value::Object(choices))) =
-        (overridden, fields.get_mut("choices"))
-    {
-        choices.retain(|name, _| {
-            matches!(name.as_str(), "physics" | "generate_collision")
-                || overridden.iter().any(|other| other == name)
-        });
-    }
-    if let Some(Value::Array(outputs)) = fields.get("outputs") {
-        let is_listed = |role: &Role| outputs.iter().any(|output| output["path"] == role.usual_path());
-        let roles = Role::ALL.into_iter().filter(is_listed);
-        fields["outputs"] = Value::from_iter(roles.map(|role| (json::name_of(&role), role.usual_path())));
-    }
-    fields.retain(|key, _| !matches!(key.as_str(), "family" | "repairs" | "fingerprints"));
 }

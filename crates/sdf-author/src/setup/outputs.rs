@@ -48,12 +48,19 @@ impl Role {
     /// Refuses bytes that could not be loaded as this kind of file.
     pub fn check(self, bytes: &[u8]) -> Result<()> {
         match self {
-            Self::Profile => Profile::from_json(bytes).map(drop),
-            Self::Asset => Asset::from_bytes(bytes).map(drop),
-            Self::Fragments | Self::Simulation => seal::is_whole(bytes)
-                .then_some(())
-                .ok_or_else(|| Error::new(Code::Mesh, "this is not a GLB file, or it is cut short")),
+            Self::Profile => {
+                Profile::from_json(bytes)?;
+            }
+            Self::Asset => {
+                Asset::from_bytes(bytes)?;
+            }
+            Self::Fragments | Self::Simulation => {
+                if !seal::is_whole(bytes) {
+                    return Err(Error::new(Code::Mesh, "this is not a GLB file, or it is cut short"));
+                }
+            }
         }
+        Ok(())
     }
 
     /// Whether the bytes are just as some bake wrote them. A profile, being made for editing, cannot show that.
@@ -89,8 +96,8 @@ impl Baked {
 pub fn hulls_glb(hulls: &[Hull]) -> Vec<u8> {
     let shaded = Vec::from_iter(hulls.iter().filter_map(|hull| {
         let mut mesh = Mesh::default();
-        (mesh.positions, mesh.triangles) =
-            (hull.points().iter().map(|&point| point.into()).collect(), hull.triangles().to_vec());
+        mesh.positions = hull.points().iter().map(|&point| point.into()).collect();
+        mesh.triangles = hull.triangles().to_vec();
         Source::from_mesh(mesh, Vec::new()).ok()
     }));
     let meshes = shaded.iter().map(|source| (source.mesh(), Vec3::zeros()));

@@ -47,7 +47,7 @@ impl SetupFolder<'_> {
             let differs = |new: &Vec<u8>| !Fingerprint::of("", old.map(Vec::as_slice)).matches(Some(new));
             let new = outputs.remove(role).filter(differs);
             if let Some(Err(error)) = new.as_ref().map(|new| role.check(new)) {
-                return Err(self.unsound(&format!("the new {path} cannot be loaded ({error})")));
+                return Err(self.failed_check(&format!("the new {path} cannot be loaded ({error})")));
             }
             after.extend(new.or(old.cloned()).map(|bytes| (path.clone(), bytes)));
         }
@@ -67,7 +67,7 @@ impl SetupFolder<'_> {
             };
             let fault = self.output_drift(&self.read()?).into_iter().find(|drift| !is_kept(drift));
             fault.map_or(Ok(()), |drift| {
-                Err(self.unsound(&format!("{}: {}", drift.asset.display(), drift.explanation)))
+                Err(self.failed_check(&format!("{}: {}", drift.asset.display(), drift.explanation)))
             })
         };
         self.replace(before, &after, backup.as_ref(), None, &validate, outcome)
@@ -110,7 +110,7 @@ impl SetupFolder<'_> {
         Ok(())
     }
 
-    fn unsound(&self, fault: &str) -> Error {
+    fn failed_check(&self, fault: &str) -> Error {
         let message = format!("the new setup failed its check, so the folder is left as it was: {fault}");
         Error::new(Code::WriteUnsound, message).in_file(self.path.display())
     }

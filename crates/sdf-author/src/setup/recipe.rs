@@ -137,7 +137,7 @@ impl SetupFolder<'_> {
         Ok(baked)
     }
 
-    /// The source if it is sound, and either way the fingerprints of the files that reading it asked for.
+    /// The source if it is valid, and either way the fingerprints of the files that reading it asked for.
     pub(super) fn read_source(
         &self,
         manifest: &Manifest,

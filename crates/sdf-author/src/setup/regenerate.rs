@@ -31,9 +31,18 @@ impl SetupFolder<'_> {
         let mut outcome =
             opened.access.outcome(if changes.is_some() { Action::Modified } else { Action::Regenerated });
         outcome.drift = self.drift(&opened, &request.unsaved)?;
+        // With nothing to put right there is nothing to confirm. Only a confirmed call bakes such a setup again.
+        if request.lacks_confirmation()
+            && changes.is_none()
+            && outcome.drift.is_empty()
+            && opened.manifest.is_written_in(&opened.files[MANIFEST])
+        {
+            return Ok(Outcome { action: Action::Current, ..outcome });
+        }
         self.check_consent(&outcome.drift, request)?;
 
-        let (mut manifest, published) = (opened.manifest.clone(), opened.profile(&self.path));
+        let mut manifest = opened.manifest.clone();
+        let published = opened.profile(&self.path);
         if request.keep_edits
             && opened.output(Role::Profile).is_some()
             && !opened.is_as_stamped(Role::Profile)

@@ -37,7 +37,7 @@ impl SetupFolder<'_> {
                 DriftKind::LegacyManifest,
                 Effect::Blocks(Code::LegacyManifest),
                 &self.manifest_path(),
-                "the manifest has no fingerprints or is of an older format, so edits to the outputs cannot be seen",
+                "the manifest has no fingerprints, so edits to the outputs cannot be seen",
                 "check the outputs, then run `sdf adopt` to take them as they are",
             )
         });

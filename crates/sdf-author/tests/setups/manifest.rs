@@ -145,16 +145,20 @@ fn a_source_whose_path_could_not_be_read_back_is_refused() {
 #[test]
 fn a_damaged_manifest_is_named_with_its_fault_and_left_alone() {
     let project = Project::baked();
-    let sound = String::from_utf8(project.read(MANIFEST)).unwrap();
+    let valid = String::from_utf8(project.read(MANIFEST)).unwrap();
     for (text, words) in [
         (String::new(), "empty"),
         ("[]".into(), "object"),
         ("{}".into(), "source"),
-        (sound[..sound.len() / 2].into(), "cut short"),
-        (sound.replacen("  \"preset\"", "<<<<<<< HEAD\n  \"preset\"", 1), "manifest.json:4:"),
-        (sound.replacen("\"format\": 2", "\"format\": \"two\"", 1), "format"),
-        (sound.replacen("\"interior\"", "\"interor\"", 1), "did you mean `interior`"),
-        (sound.replacen("\"simulated\"", "\"floating\"", 1), "physics.mode"),
+        (valid[..valid.len() / 2].into(), "cut short"),
+        (valid.replacen("  \"preset\"", "<<<<<<< HEAD\n  \"preset\"", 1), "manifest.json:4:"),
+        (valid.replacen("\"format\": 2", "\"format\": \"two\"", 1), "format"),
+        (
+            valid.replacen("\"format\": 2", "\"format\": 1", 1),
+            "manifest.json:2: format: is 1, which no release",
+        ),
+        (valid.replacen("\"interior\"", "\"interor\"", 1), "did you mean `interior`"),
+        (valid.replacen("\"simulated\"", "\"floating\"", 1), "physics.mode"),
     ] {
         project.write(MANIFEST, text);
         each_call(|call| {
@@ -173,13 +177,13 @@ fn no_value_anywhere_in_a_manifest_causes_a_panic() {
         found.push(here);
     }
     let project = Project::baked();
-    let (sound, mut places) = (project.json(MANIFEST), Vec::new());
-    pointers(&sound, String::new(), &mut places);
+    let (valid, mut places) = (project.json(MANIFEST), Vec::new());
+    pointers(&valid, String::new(), &mut places);
     let plan = request(|request| (request.dry_run, request.keep_edits) = (true, true));
     let mut refusals = 0;
     for place in places {
         for value in [json!(null), json!(-1), json!(""), json!("é\u{0}/.."), json!([[]]), json!({"": {}})] {
-            let mut manifest = sound.clone();
+            let mut manifest = valid.clone();
             *manifest.pointer_mut(&place).unwrap() = value;
             project.write(MANIFEST, manifest.to_string());
             let setup = project.setup();
@@ -250,13 +254,11 @@ fn a_manifest_that_a_tool_has_laid_out_again_is_the_same_manifest() {
 /// Manifests that were once written must open for good. Add one for each new format, and change none.
 #[test]
 fn stored_manifests_of_every_format_open() {
-    for (text, is_legacy) in [(include_str!("format_1.json"), true), (include_str!("format_2.json"), false)] {
-        let project = Project::baked();
-        project.write(MANIFEST, text);
-        assert_eq!(project.drift().contains(&DriftKind::LegacyManifest), is_legacy);
-        project.setup().adopt(&SetupRequest::confirmed()).unwrap();
-        project.setup().regenerate(&both_consents()).unwrap();
-        assert_eq!(project.json(MANIFEST)["choices"], json!({"hollow": 0.0, "pieces": 4}));
-        assert_eq!((project.load().asset.pieces.len(), project.drift()), (4, vec![]));
-    }
+    let project = Project::baked();
+    project.write(MANIFEST, include_str!("format_2.json"));
+    assert!(!project.drift().contains(&DriftKind::LegacyManifest));
+    project.setup().adopt(&SetupRequest::confirmed()).unwrap();
+    project.setup().regenerate(&both_consents()).unwrap();
+    assert_eq!(project.json(MANIFEST)["choices"], json!({"hollow": 0.0, "pieces": 4}));
+    assert_eq!((project.load().asset.pieces.len(), project.drift()), (4, vec![]));
 }

@@ -57,6 +57,14 @@ fn profile_values_that_a_preset_file_changes_follow_it() {
 }
 
 #[test]
+fn a_current_setup_needs_no_confirmation_and_is_left_alone() {
+    let project = Project::baked();
+    let before = project.tree();
+    assert_eq!(project.setup().regenerate(&SetupRequest::default()).unwrap().action, Action::Current);
+    assert!(project.tree() == before);
+}
+
+#[test]
 fn nothing_but_confirmation_is_consent() {
     let project = Project::baked();
     project.reexport(2.0);

@@ -2,7 +2,6 @@
 
 mod raster;
 mod render;
-mod shapes;
 mod sheet;
 mod strip;
 
@@ -11,7 +10,6 @@ use rayon::prelude::*;
 use sdf_author::Baked;
 use sdf_core::{Pose, Vec3};
 
-pub use shapes::{Outline, crack_ribbons, outline};
 pub use strip::strip;
 
 use render::{Look, Shot, Thing};
@@ -52,8 +50,8 @@ pub fn exploded(baked: &Baked, name: &str) -> RgbImage {
 pub fn stacked(rows: &[RgbImage]) -> Vec<u8> {
     let [width, height] = rows.first().map_or([1, 1], |row| [row.width(), row.height()]);
     let mut image = RgbImage::new(width, height * rows.len().max(1) as u32);
-    (0..)
-        .zip(rows)
-        .for_each(|(index, row)| image::imageops::replace(&mut image, row, 0, index * i64::from(height)));
+    for (index, row) in (0..).zip(rows) {
+        image::imageops::replace(&mut image, row, 0, index * i64::from(height));
+    }
     sheet::png(&image)
 }

@@ -8,6 +8,8 @@ use embedded_graphics::prelude::*;
 use embedded_graphics::text::{Baseline, Text};
 use image::{Rgb, RgbImage};
 
+use crate::outputs::PICTURE_MARK;
+
 const GAP: u32 = 4;
 const CAPTION_HEIGHT: u32 = 24;
 const PAPER: Rgb<u8> = Rgb([28, 30, 34]);
@@ -41,7 +43,8 @@ pub(super) fn png(image: &RgbImage) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
     encoder.set_color(png::ColorType::Rgb);
-    let marked = encoder.add_text_chunk("Software".into(), "SDF".into());
+    let [keyword, text] = PICTURE_MARK.map(String::from);
+    let marked = encoder.add_text_chunk(keyword, text);
     marked
         .and_then(|()| encoder.write_header()?.write_image_data(image))
         .expect("memory can always be written");

@@ -4,6 +4,7 @@ mod bad_input;
 mod crashes;
 mod determinism;
 mod names;
+mod replay;
 mod run;
 mod saved;
 mod schemas;

@@ -175,3 +175,28 @@ fn a_picture_that_cannot_be_written_costs_no_bake() {
     );
     assert!(!project.path().join("baked").exists());
 }
+
+#[test]
+fn flags_take_whole_numbers_and_truth_as_people_write_them() {
+    let project = project();
+    let here = project.path();
+    let bake = "bake art/a.obj --out baked/a --preset generic";
+    assert!(expect(here, 2, &format!("{bake} --pieces 2.5"))[1].contains("expected a whole number"));
+    assert!(expect(here, 2, &format!("{bake} --pieces 0"))[1].contains("must be from 1"));
+    expect(here, 0, &format!("{bake} --pieces 3.0 --seed 1e1 --length-cuts -1.0 --set use_health=True"));
+    let manifest = read(here, "baked/a/manifest.json");
+    assert_eq!(manifest["choices"], json!({"length_cuts": -1, "pieces": 3, "seed": 10}));
+    assert_eq!(read(here, "baked/a/profile.json")["use_health"], true);
+}
+
+#[test]
+fn a_scene_warns_of_a_mesh_with_no_preset() {
+    let project = project();
+    let warnings = |asset: Value| {
+        fs::write(project.path().join("scene.json"), json!({"ticks": 1, "assets": {"a": asset}}).to_string())
+            .unwrap();
+        expect(project.path(), 0, "run scene.json")[1].clone()
+    };
+    assert!(warnings(json!({"mesh": "art/a.obj"})).contains("assets.a: it will vanish without pieces"));
+    assert_eq!(warnings(json!({"mesh": "art/a.obj", "preset": "generic", "pieces": 2})), "");
+}

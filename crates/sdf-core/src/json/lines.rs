@@ -1,98 +1,68 @@
-//! Finds the line on which a faulty field is written. Parsed JSON has forgotten it, so the text is read again.
+//! Finds the line on which a faulty field is written. A value has forgotten it, so the text is parsed again.
 
-use std::cell::Cell;
-use std::{fmt, io};
+use jsonc_parser::ast;
+use jsonc_parser::common::Ranged;
 
-use serde::de::{DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
-
+use super::document::Document;
 use super::names::find_name;
 use crate::Error;
 
 /// `error` with the line of its place in `text`, unless it is traced to a line or another file already.
 pub fn locate(error: Error, text: &[u8]) -> Error {
-    let (None, None, Ok(text)) = (error.file(), error.line(), super::saved::plain(text)) else {
+    if error.file().is_some() || error.line().is_some() {
         return error;
-    };
-    // A fault in a key has the object as its place, and quotes the key first.
-    let key = error.message().split('`').nth(1).unwrap_or_default();
-    let (read, found) = (Cell::new(0), Cell::new(None));
-    let seek = Seek { path: &format!("{}.{key}", error.place()), read: &read, found: &found };
-    // It fails where the path leads into a plain value, which is as near as it gets.
-    _ = seek.deserialize(&mut serde_json::Deserializer::from_reader(Counted { text: &text, read: &read }));
-    let line = found.get().map(|end| text[..end].iter().filter(|&&byte| byte == b'\n').count() as u32 + 1);
+    }
+    let Ok(document) = Document::new(text) else { return error };
+    let Ok(tree) = document.tree() else { return error };
+    let line = offset_of(&tree, error.place(), error.key()).map(|offset| document.line_of(offset));
     error.on_line(line)
 }
 
-/// The parser takes a byte at a time, so `read` is where it stands.
-struct Counted<'a> {
-    text: &'a [u8],
-    read: &'a Cell<usize>,
-}
-
-impl io::Read for Counted<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = (&self.text[self.read.get()..]).read(buffer)?;
-        self.read.set(self.read.get() + count);
-        Ok(count)
-    }
-}
-
-/// Follows a path such as `props[2].position` as far as it goes, and notes each step in `found`.
-#[derive(Clone, Copy)]
-struct Seek<'a> {
-    path: &'a str,
-    read: &'a Cell<usize>,
-    found: &'a Cell<Option<usize>>,
-}
-
-impl Seek<'_> {
-    fn arrive(self) {
-        self.found.set(Some(self.read.get()));
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Seek<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, input: D) -> Result<(), D::Error> {
-        input.deserialize_any(self)
-    }
-}
-
-impl<'de> Visitor<'de> for Seek<'_> {
-    type Value = ();
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("an object or a list")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut input: A) -> Result<(), A::Error> {
-        // Inside a list, an object's opening brace is the entry's own line.
-        self.found.get().into_iter().for_each(|_| self.arrive());
-        let path = self.path.strip_prefix('.').unwrap_or(self.path);
-        let (name, below) = path.split_at(path.find(['.', '[']).unwrap_or(path.len()));
-        while let Some(key) = input.next_key::<String>()? {
-            // The last step is a quoted key, which is spelt as written. An asset's name may hold a dot.
-            let exact =
-                path.strip_prefix(&key).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
-            let respelt = !below.is_empty() && find_name(&key, &[name]).is_some();
-            if let Some(path) = exact.or(respelt.then_some(below)) {
-                self.arrive();
-                return input.next_value_seed(Self { path, ..self });
-            }
-            input.next_value::<IgnoredAny>()?;
-        }
-        Ok(())
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut input: A) -> Result<(), A::Error> {
-        let step = self.path.strip_prefix('[').and_then(|path| path.split_once(']'));
-        let Some((Ok(index), path)) = step.map(|(index, path)| (index.parse::<usize>(), path)) else {
-            return Ok(());
+/// Follows a place such as `props[2].position`, and then the key, as far as they go. `None` if that is nowhere.
+fn offset_of(mut node: &ast::Value, mut place: &str, key: Option<&str>) -> Option<usize> {
+    let mut offset = None;
+    while !place.is_empty() {
+        let step = match node {
+            ast::Value::Object(object) => property_at(object, place).map(|(property, rest)| {
+                offset = Some(property.name.start());
+                (&property.value, rest)
+            }),
+            ast::Value::Array(array) => element_at(array, place),
+            _ => None,
         };
-        for _ in 0..index {
-            input.next_element::<IgnoredAny>()?;
+        let Some((inner, rest)) = step else { return offset };
+        (node, place) = (inner, rest);
+        // An object in a list has no key, so its brace is its line. A number in a list is shown by the list's key.
+        if let ast::Value::Object(object) = node {
+            offset = Some(object.start());
         }
-        input.next_element_seed(Self { path, ..self }).map(drop)
     }
+    let property = key.and_then(|key| node.as_object()?.get(key));
+    property.map(|property| property.name.start()).or(offset)
+}
+
+/// The property that the first step of `place` names, and the rest of the place.
+fn property_at<'t, 'a, 'p>(
+    object: &'t ast::Object<'a>,
+    place: &'p str,
+) -> Option<(&'t ast::ObjectProp<'a>, &'p str)> {
+    let place = place.strip_prefix('.').unwrap_or(place);
+    let (name, below) = place.split_at(place.find(['.', '[']).unwrap_or(place.len()));
+    object.properties.iter().find_map(|property| {
+        let key = property.name.as_str();
+        // An asset's name is spelt as it is written, and may hold a dot. A field's is spelt our way.
+        match place.strip_prefix(key) {
+            Some(rest) if rest.is_empty() || rest.starts_with(['.', '[']) => Some((property, rest)),
+            _ => find_name(key, &[name]).map(|_| (property, below)),
+        }
+    })
+}
+
+/// The same for an element of a list.
+fn element_at<'t, 'a, 'p>(
+    array: &'t ast::Array<'a>,
+    place: &'p str,
+) -> Option<(&'t ast::Value<'a>, &'p str)> {
+    let (index, rest) = place.strip_prefix('[')?.split_once(']')?;
+    Some((array.elements.get(index.parse::<usize>().ok()?)?, rest))
 }

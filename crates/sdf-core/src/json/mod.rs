@@ -2,20 +2,22 @@
 //!
 //! It accepts other spellings of names, refuses unknown fields with a suggestion, and names the place of a fault.
 
+mod document;
+mod fault;
 mod lenient;
 mod lines;
 mod names;
-mod saved;
-mod text;
+mod parse;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 pub use lines::locate;
-pub use names::{nearest, same_name};
-pub use saved::utf8;
-pub use text::parse;
+pub use names::{SCHEMA, nearest, same_name, with_names};
+pub use parse::parse;
+
+use fault::Fault;
 
 use crate::{Code, Error, Result};
 
@@ -31,8 +33,21 @@ pub fn field<'a>(object: &'a Value, name: &str) -> Option<&'a Value> {
 
 /// Reads a `T` from parsed JSON.
 pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T> {
-    serde_path_to_error::deserialize(lenient::Lenient(value))
-        .map_err(|error| located(error.path(), Error::new(Code::Syntax, error.inner().to_string())))
+    read_beside(value, &[])
+}
+
+/// [`read`], for an object whose fields `others` the caller has taken out. An unknown field may be a slip for one.
+pub fn read_beside<T: DeserializeOwned>(value: &Value, others: &[&str]) -> Result<T> {
+    serde_path_to_error::deserialize(lenient::Lenient(value)).map_err(|error| {
+        // The path is "." at the top, and ends in "?" where a key was being read.
+        let path = error.path().to_string();
+        let place = path.trim_end_matches(['?', '.']);
+        let mut fault = error.into_inner();
+        if fault.is_unknown_field && place.is_empty() && !others.is_empty() {
+            fault.message += &format!(" (or {})", others.join(", "));
+        }
+        fault.into_error().at(place)
+    })
 }
 
 /// `base`, a struct, with the fields that `overrides` names replaced. A group of `_settings` is overlaid in turn.
@@ -46,13 +61,13 @@ pub fn overlay<T: Serialize + DeserializeOwned>(base: &T, overrides: &Value) -> 
 fn overlaid(mut merged: Map<String, Value>, overrides: &Map<String, Value>) -> Result<Map<String, Value>> {
     let known = Vec::from_iter(merged.keys().cloned());
     let known = Vec::from_iter(known.iter().map(String::as_str));
-    let fields = names::match_fields(overrides, &known).map_err(|message| {
-        Error::new(Code::Syntax, misplaced(&merged, overrides, &known).unwrap_or(message))
-    })?;
+    let fields = names::match_fields(overrides, &known)
+        .map_err(|fault| misplaced(&merged, overrides, &known).unwrap_or(fault).into_error())?;
     for (field, value) in fields {
         let mut value = value.clone();
-        if let (Some(Value::Object(base)), Value::Object(own), true) =
-            (merged.get(field), &value, field.ends_with("_settings"))
+        if field.ends_with("_settings")
+            && let Some(Value::Object(base)) = merged.get(field)
+            && let Value::Object(own) = &value
         {
             value = overlaid(base.clone(), own).map_err(|error| error.at(field))?.into();
         }
@@ -62,26 +77,18 @@ fn overlaid(mut merged: Map<String, Value>, overrides: &Map<String, Value>) -> R
 }
 
 /// What to say of a setting that is written outside its group.
-fn misplaced(base: &Map<String, Value>, overrides: &Map<String, Value>, known: &[&str]) -> Option<String> {
+fn misplaced(base: &Map<String, Value>, overrides: &Map<String, Value>, known: &[&str]) -> Option<Fault> {
     let is_among = |key: &str, names: &[&str]| names::find_name(key, names).is_some();
-    let key = overrides.keys().find(|key| *key != names::SCHEMA && !is_among(key, known))?;
+    let key = overrides.keys().find(|key| *key != SCHEMA && !is_among(key, known))?;
     let (group, _) = base.iter().find(|(_, group)| {
         group
             .as_object()
             .is_some_and(|group| is_among(key, &Vec::from_iter(group.keys().map(String::as_str))))
     })?;
-    Some(format!("`{key}` belongs inside `{group}`"))
+    Some(Fault::in_key(key, format!("`{key}` belongs inside `{group}`")))
 }
 
 /// The name that a unit enum value has in files.
 pub fn name_of<T: Serialize>(value: &T) -> String {
     serde_json::to_value(value).ok().and_then(|value| value.as_str().map(str::to_owned)).unwrap_or_default()
-}
-
-fn located(path: &serde_path_to_error::Path, error: Error) -> Error {
-    let place = path.to_string();
-    match place.trim_end_matches(['?', '.']) {
-        "" => error,
-        place => error.at(place),
-    }
 }

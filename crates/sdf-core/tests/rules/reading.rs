@@ -139,3 +139,36 @@ fn what_is_past_a_limit_is_refused_by_that_limit_in_a_short_message() {
         assert!(shown.contains(words) && shown.len() < 200, "{shown}");
     }
 }
+
+#[test]
+fn numbers_have_the_bits_that_serde_json_gives_them() {
+    let mut random = sdf_core::Random::new(0, sdf_core::Purpose::Probe, [0, 0]);
+    let edges = ["-0", "0.1", "1e0", "5e-324", "1e-999", "18446744073709551615", "18446744073709551616"];
+    let drawn =
+        (0..2000).map(|_| format!("{:.22}e{}", random.between(-9.0, 9.0), random.index(600) as i32 - 300));
+    for number in edges.map(String::from).into_iter().chain(drawn) {
+        let expected: serde_json::Value = serde_json::from_str(&number).unwrap();
+        assert_eq!(sdf_core::json::parse(number.as_bytes()).unwrap().to_string(), expected.to_string());
+    }
+}
+
+#[test]
+fn a_file_that_is_cut_short_anywhere_says_so_on_its_last_line() {
+    let text = "{\n\"a\": [1.5e3, -2, true, null, \"b\\n\\u00e9\"],\n\"c\": {\"d\": false}\n}";
+    for end in 1..text.len() {
+        let error = sdf_core::json::parse(&text.as_bytes()[..end]).unwrap_err();
+        let last_line = text[..end].split('\n').count() as u32;
+        assert_eq!(
+            (error.message(), error.line()),
+            ("the file is cut short", Some(last_line)),
+            "{}",
+            &text[..end]
+        );
+    }
+}
+
+#[test]
+fn a_comment_may_start_with_a_hash_and_need_not_be_utf8() {
+    let profile = Profile::from_json(b"# caf\xE9\n{\"debris_lifetime\": 3 # s\n}").unwrap();
+    assert_eq!(profile.debris_lifetime, 3.0);
+}

@@ -6,7 +6,8 @@ use gltf::json::validation::Checked::Valid;
 use gltf::json::{Accessor, Index};
 use sdf_core::Result;
 
-use super::{Document, bad_mesh, missing};
+use super::buffers::Document;
+use crate::import::error::{bad_mesh, missing};
 
 /// An accessor without data is zeros, but for its sparse elements. Unless another is as long, it may have this many
 /// elements for each of those, so that a few bytes cannot stand for millions.

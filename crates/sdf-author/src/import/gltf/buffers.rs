@@ -9,8 +9,9 @@ use gltf::json::Root;
 use sdf_core::{Code, Error, Result, json};
 use serde_json::Value;
 
-use super::{bad_mesh, meshopt, missing};
+use super::meshopt;
 use crate::Files;
+use crate::import::error::{bad_mesh, missing};
 use crate::import::references::{References, decoded, locate};
 
 pub(super) struct Document<'a> {
@@ -34,7 +35,7 @@ impl<'a> Document<'a> {
             if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes.into(), None) };
         let json = json::parse(&text).map_err(|error| {
             let code = if error.code() == Code::Unsupported { Code::Unsupported } else { Code::Mesh };
-            error.recast(code, |cause| format!("this is not sound glTF: {cause}"))
+            error.recast(code, |cause| format!("this is not valid glTF: {cause}"))
         })?;
         if !json["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {
             return Err(Error::new(Code::Unsupported, "this is not glTF 2.0; export it again as that"));
@@ -53,7 +54,7 @@ impl<'a> Document<'a> {
             scene.entry("nodes").or_insert(Value::Array(Vec::new()));
         }
         let root: Root = serde_path_to_error::deserialize(geometry).map_err(|error| {
-            bad_mesh(format!("this is not sound glTF: {}", error.inner())).at(error.path())
+            bad_mesh(format!("this is not valid glTF: {}", error.inner())).at(error.path())
         })?;
         Ok(Self {
             buffers: vec![OnceCell::new(); json["buffers"].as_array().map_or(0, Vec::len)],
@@ -73,7 +74,7 @@ impl<'a> Document<'a> {
             let bytes = data
                 .split_once(";base64,")
                 .and_then(|(_, text)| base64::prelude::BASE64_STANDARD.decode(text).ok());
-            return bytes.ok_or_else(|| bad_mesh("its data URI is not sound base64"));
+            return bytes.ok_or_else(|| bad_mesh("its data URI is not valid base64"));
         }
         self.references.read(&locate(self.path, &decoded(uri))?)
     }
@@ -132,6 +133,6 @@ fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>> {
         )));
     };
     let glb = gltf::Glb::from_slice(bytes)
-        .map_err(|error| bad_mesh(format!("this is not a sound GLB file: {error}")))?;
+        .map_err(|error| bad_mesh(format!("this is not a valid GLB file: {error}")))?;
     Ok((glb.json, glb.bin))
 }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use sdf_core::Result;
 use serde_json::Value;
 
-use super::{Document, missing};
-use crate::import::Builder;
+use super::buffers::Document;
+use crate::import::builder::Builder;
+use crate::import::error::missing;
 use crate::material::{Material, Texture, retain_textures};
 
 const SAMPLER_FIELDS: [&str; 5] = ["name", "magFilter", "minFilter", "wrapS", "wrapT"];
@@ -27,8 +28,8 @@ pub(super) fn convert(
     let mut definition = definition.cloned().ok_or_else(|| missing().at(format!("materials[{index}]")))?;
     let mut textures = Vec::new();
     retain_textures(&mut definition, &mut |reference| {
-        let texture = &document.json["textures"]
-            [reference["index"].as_u64().map_or(usize::MAX, |index| index as usize)];
+        let index = reference["index"].as_u64();
+        let texture = index.map_or(&Value::Null, |index| &document.json["textures"][index as usize]);
         match load(document, texture, images) {
             Ok(_) if reference["texCoord"].as_u64() > Some(1) => {
                 builder.warn("a texture on a third set of UVs is left out".into())

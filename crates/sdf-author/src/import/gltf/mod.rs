@@ -20,7 +20,8 @@ use serde_json::Value;
 use buffers::Document;
 use tree::Placed;
 
-use super::{Builder, Creases, Placement, bad_mesh};
+use super::builder::{Builder, NO_MATERIAL, Placement};
+use super::shading::Creases;
 use crate::{Choices, Files, Material};
 
 pub(super) fn read(bytes: &[u8], path: &Path, files: &dyn Files, builder: &mut Builder) -> Result<()> {
@@ -110,7 +111,7 @@ impl Reader<'_, '_> {
             Mode::TriangleFan => runs.map(|run| [run[1], run[2], indices[0]]).collect(),
             _ => indices.as_chunks().0.to_vec(),
         };
-        let slot = primitive.material.map_or(Ok(u32::MAX), |material| self.slot(material.value()))?;
+        let slot = primitive.material.map_or(Ok(NO_MATERIAL), |material| self.slot(material.value()))?;
         mesh.slots = vec![slot; mesh.triangles.len()];
         self.builder.add(mesh, placement, Creases::Everywhere)
     }
@@ -122,8 +123,4 @@ impl Reader<'_, '_> {
         }
         Ok(self.slots[&material])
     }
-}
-
-fn missing() -> Error {
-    bad_mesh("is referred to but does not exist; export the file again")
 }

@@ -9,8 +9,9 @@ use nalgebra::{Matrix4, Quaternion, UnitQuaternion};
 use sdf_core::Result;
 use sdf_fracture::Point;
 
-use super::{Document, bad_mesh, missing};
-use crate::import::Builder;
+use super::buffers::Document;
+use crate::import::builder::Builder;
+use crate::import::error::{bad_mesh, missing};
 use crate::import::limits::{DEPTH, Tally};
 
 /// A mesh at one node.

@@ -7,10 +7,11 @@ use std::path::Path;
 
 use sdf_core::{Code, Error, Result, json};
 
+use super::layout::{BACKUPS, Contents, STAGING};
 use super::paths::is_plain;
-use super::storage::{create_folders, if_there, remove_tree, writing};
-use super::transaction::{read_back, write_checked};
-use super::{BACKUPS, Contents, STAGING, Storage, exists, read_if_there};
+use super::storage::{
+    Storage, create_folders, exists, if_there, read_back, read_if_there, remove_tree, write_checked, writing,
+};
 use crate::files::unreadable;
 
 /// The list of a backup's files, so that what a file browser leaves there is not restored.

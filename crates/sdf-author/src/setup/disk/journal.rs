@@ -7,8 +7,10 @@ use std::path::{Path, PathBuf};
 use sdf_core::{Code, Error, Result, json};
 use serde::{Deserialize, Serialize};
 
-use super::storage::{if_there, remove_tree, writing};
-use super::{LOCK, STAGING, Storage, backup, check_inside, exists, read_if_there};
+use super::backup;
+use super::layout::{LOCK, STAGING};
+use super::paths::check_inside;
+use super::storage::{Storage, exists, if_there, read_if_there, remove_tree, writing};
 use crate::Files;
 
 const JOURNAL: &str = "journal.json";

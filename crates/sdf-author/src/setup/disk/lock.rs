@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use sdf_core::{Code, Error, Result};
 
-use super::storage::create_folders;
-use super::{LOCK, Storage};
+use super::layout::LOCK;
+use super::storage::{Storage, create_folders};
 use crate::files::unwritable;
 
 /// A neighbour that fails may remove the empty parent folder that both were about to use.

@@ -4,19 +4,19 @@ use std::path::{Component, Path, PathBuf};
 
 use sdf_core::{Code, Error, Result};
 
-use super::storage::real_path_if_there;
-use super::{RESERVED_PREFIX, Storage};
-use crate::files::check_local;
+use super::layout::RESERVED_PREFIX;
+use super::storage::{Storage, real_path_if_there};
+use crate::files::{check_local, split_scheme};
 
 /// `path` as seen from `folder`, so that the two can be moved together.
 pub fn relative(storage: &dyn Storage, path: &Path, folder: &Path) -> Result<String> {
     let written = route(storage, path, folder)?;
-    match check_local(&written) {
-        Ok(()) => Ok(written),
-        Err(error) if written.starts_with('/') => Err(error),
-        // A name with a colon, which would read as a URL.
-        Err(_) => Ok(format!("./{written}")),
+    if written.starts_with('/') {
+        check_local(&written)?;
     }
+    // A name with a colon could be taken for a URL.
+    let looks_remote = split_scheme(written.trim_start()).is_some() || check_local(&written).is_err();
+    Ok(if looks_remote { format!("./{written}") } else { written })
 }
 
 fn route(storage: &dyn Storage, path: &Path, folder: &Path) -> Result<String> {
@@ -85,7 +85,9 @@ fn tidy(path: &Path) -> PathBuf {
     for part in path.components() {
         match (part, tidy.components().next_back()) {
             (Component::CurDir, _) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => drop(tidy.pop()),
+            (Component::ParentDir, Some(Component::Normal(_))) => {
+                tidy.pop();
+            }
             _ => tidy.push(part),
         }
     }

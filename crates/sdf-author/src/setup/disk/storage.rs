@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use same_file::Handle;
-use sdf_core::Result;
+use sdf_core::{Code, Error, Result};
 
 use crate::files::{check_ordinary, unreadable, unwritable};
 use crate::{Disk, Files};
@@ -163,4 +163,18 @@ fn remove_entry(storage: &dyn Storage, path: &Path, is_folder: bool) -> io::Resu
     }
     storage.list(path)?.iter().try_for_each(|(inner, is_folder)| remove_entry(storage, inner, *is_folder))?;
     storage.remove_folder(path)
+}
+
+/// Writes a file durably, and reads it back.
+pub(super) fn write_checked(storage: &dyn Storage, path: &Path, bytes: &[u8]) -> Result<()> {
+    writing(path, |path| storage.write(path, bytes))?;
+    read_back(storage, path, Some(bytes))
+}
+
+pub(super) fn read_back(storage: &dyn Storage, path: &Path, expected: Option<&[u8]>) -> Result<()> {
+    if read_if_there(storage, path)?.as_deref() == expected {
+        return Ok(());
+    }
+    let message = "it does not read back as it was written; check the disk, then try again";
+    Err(Error::new(Code::WriteUnsound, message).in_file(path.display()))
 }

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use sdf_core::{Code, Error, Result};
 
+use super::backup::{self, Backup};
 use super::journal::{Entry, Journal, clear_staging, old_copy};
-use super::storage::{create_folders, writing};
-use super::{Backup, Contents, STAGING, Storage, backup, exists, read_if_there};
+use super::layout::{Contents, STAGING};
+use super::storage::{Storage, create_folders, exists, read_back, read_if_there, write_checked, writing};
 
 /// A change to a folder whose lock the caller holds.
 pub struct Transaction<'a> {
@@ -142,18 +143,4 @@ impl Transaction<'_> {
         let _ = clear_staging(storage, folder);
         Ok(())
     }
-}
-
-/// Writes a file durably, and reads it back.
-pub(super) fn write_checked(storage: &dyn Storage, path: &Path, bytes: &[u8]) -> Result<()> {
-    writing(path, |path| storage.write(path, bytes))?;
-    read_back(storage, path, Some(bytes))
-}
-
-pub(super) fn read_back(storage: &dyn Storage, path: &Path, expected: Option<&[u8]>) -> Result<()> {
-    if read_if_there(storage, path)?.as_deref() == expected {
-        return Ok(());
-    }
-    let message = "it does not read back as it was written; check the disk, then try again";
-    Err(Error::new(Code::WriteUnsound, message).in_file(path.display()))
 }

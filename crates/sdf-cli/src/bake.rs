@@ -1,7 +1,5 @@
 //! `sdf bake`.
 
-mod choices;
-
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -10,11 +8,10 @@ use std::sync::{Mutex, PoisonError};
 use sdf_author::{Disk, SetupRequest, Staged, find_meshes};
 use sdf_core::Result;
 
-pub use choices::{ChoiceArguments, LENGTHS};
-
 use crate::batch::{Batch, Job};
+use crate::choices::{ChoiceArguments, LENGTHS};
+use crate::describe::entry_of;
 use crate::outputs::Output;
-use crate::setups::entry_of;
 use crate::{console, picture};
 
 #[derive(clap::Args)]
@@ -48,14 +45,16 @@ pub fn bake(arguments: &Arguments) -> Result<ExitCode> {
     changes.check(&Disk)?;
     let png = arguments.png.as_ref().filter(|_| !dry_run);
     // Tried first, so that a path that cannot be written costs no bake.
-    png.map_or(Ok(()), |path| Output::Picture.stage(&mut Staged::default(), path, &[]))?;
+    if let Some(path) = png {
+        Output::Picture.stage(&mut Staged::default(), path, &[])?;
+    }
 
     let jobs =
         find_meshes(meshes, out, &Disk).into_iter().map(|(mesh, folder)| Job { source: Some(mesh), folder });
     let batch = Batch { jobs: jobs.collect(), json: *json, dry_run: *dry_run };
     let mut request = SetupRequest::default();
-    (request.dry_run, request.skip_current) =
-        (*dry_run, meshes.len() > 1 || meshes.iter().any(|mesh| mesh.is_dir()));
+    request.dry_run = *dry_run;
+    request.skip_current = meshes.len() > 1 || meshes.iter().any(|mesh| mesh.is_dir());
     let rows = Mutex::new(BTreeMap::new());
     let status = batch.run(|job, folder, setup| {
         let mesh = job.source.as_deref().unwrap_or(Path::new(""));

@@ -5,7 +5,7 @@ use sdf_core::PhysicsMode;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::values::{assignment, finite, length, named};
+use crate::values::{assignment, finite, length, named, whole, whole_within};
 
 pub const LENGTHS: &str = "A LENGTH is in metres, or a share of the prop's diagonal such as 1.5%.";
 
@@ -58,10 +58,10 @@ struct ChoiceFlags {
     #[arg(long, value_parser = named::<Pattern>, help_heading = "Pieces")]
     pattern: Option<Pattern>,
     /// How many pieces to aim for
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), help_heading = "Pieces")]
+    #[arg(long, value_name = "N", value_parser = whole_within::<1, { u32::MAX }>, help_heading = "Pieces")]
     pieces: Option<u32>,
     /// Picks among the ways to place the cuts
-    #[arg(long, value_name = "N", help_heading = "Pieces")]
+    #[arg(long, value_name = "N", value_parser = whole::<u64>, help_heading = "Pieces")]
     seed: Option<u64>,
     /// The gap between pieces
     #[arg(long, value_name = "LENGTH", value_parser = length, help_heading = "Pieces")]
@@ -70,10 +70,10 @@ struct ChoiceFlags {
     #[arg(long, value_name = "LENGTH", value_parser = length, help_heading = "Pieces")]
     noise: Option<Length>,
     /// Cuts across each strip of wood; -1 for the pattern's own rule
-    #[arg(long, value_name = "N", help_heading = "Pieces")]
+    #[arg(long, value_name = "N", value_parser = whole::<i32>, help_heading = "Pieces")]
     length_cuts: Option<i32>,
     /// How many pieces each large piece can break into
-    #[arg(long, value_name = "N", help_heading = "Pieces")]
+    #[arg(long, value_name = "N", value_parser = whole::<u32>, help_heading = "Pieces")]
     second_level_pieces: Option<u32>,
     /// The look of inner faces: '#rrggbb', or a PNG or JPEG file
     #[arg(long, value_name = "COLOUR|FILE", help_heading = "Pieces")]

@@ -1,17 +1,14 @@
 //! The commands on setups that exist: their arguments, and the calls that they make.
 
-mod describe;
-
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use sdf_author::{Disk, Outcome, SetupFolder, SetupRequest, find_setups};
 use sdf_core::{Error, Result};
 
-pub use describe::entry_of;
-
-use crate::bake::{ChoiceArguments, LENGTHS};
 use crate::batch::Batch;
+use crate::choices::{ChoiceArguments, LENGTHS};
+use crate::describe::{self, entry_of};
 
 #[derive(clap::Args)]
 struct Targets {
@@ -58,7 +55,8 @@ struct Consent {
 impl Consent {
     fn request(&self) -> SetupRequest {
         let mut request = SetupRequest::default();
-        (request.confirmed, request.dry_run) = (self.yes, self.dry_run);
+        request.confirmed = self.yes;
+        request.dry_run = self.dry_run;
         request
     }
 }
