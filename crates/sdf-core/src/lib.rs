@@ -20,6 +20,7 @@ mod random;
 mod request;
 mod rules;
 pub mod text;
+pub mod vectors;
 
 pub use choice::{EffectChoice, SoundChoice, select_effect, select_sound};
 

@@ -23,42 +23,34 @@
 //! }
 //! ```
 
-mod catalog;
-mod clock;
-mod command;
-mod convention;
-mod cosmetic;
-mod debris;
-mod defs;
-mod effects;
-mod event;
-mod form;
-mod gameplay;
-mod ledger;
-mod limits;
-mod outbox;
-mod pages;
-mod probe;
-mod probing;
-mod settings;
-mod shapes;
-mod shard;
-mod statistics;
-mod stored;
+// Each of these imports only those above it. `docs/architecture.md` says what belongs where.
+mod collections;
+
+mod api;
+
 mod structure;
-mod vectors;
+
+mod prototype;
+
+mod state;
+
+mod rules;
+
+mod cosmetic;
+
+mod net;
+
 mod world;
 
-pub use clock::TickClock;
-pub use command::{Command, Struck};
-pub use convention::{Convention, Conversion, Convert};
-pub use cosmetic::{AnyEvent, CosmeticEvent, CosmeticKind, PieceSource, Removal};
-pub use defs::{BodyDef, BodyKind, LevelDef, PhysicsOverride, PropBody, PropDef};
-pub use event::{BondCause, Chunk, Event, EventKind};
-pub use limits::MAX_PROPS;
+pub use api::{
+    AnyEvent, Authority, Blast, BodyDef, BodyKind, BondCause, BondLoad, Budgets, Chunk, Command, Convention,
+    Conversion, Convert, CosmeticEvent, CosmeticKind, DebrisMode, DebrisStatistics, DebugLine,
+    DecalStatistics, Difference, Event, EventKind, Keep, LevelDef, LoadReport, MAX_PROPS, MAX_THREADS, Moved,
+    Object, PhysicsOverride, PieceInfo, PieceSource, PieceState, Probe, PropBody, PropDef, PropInfo, Reach,
+    Removal, Replay, RequestStatistics, SIMULATION_VERSION, Save, Settings, ShapeDef, Statistics, Struck,
+    TickClock, Touch,
+};
 pub use nalgebra;
-pub use outbox::{Moved, Object};
-pub use probe::{Blast, Probe, Reach, Touch};
 pub use sdf_core::{
     Appearance, AssetId, AudioRequest, BODY_TAG, BodyId, Bounds, CHAIN_TAG, Code, Cue, DamageStage,
     DebrisEntry, DecalRequest, DestructionMode, EffectChoice, Error, EventId, FALL_TAG, Family, GlassKind,
@@ -68,9 +60,4 @@ pub use sdf_core::{
     WeightedLoot, WeightedSound, select_effect, select_sound,
 };
 pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Inertia, Mass, Mesh, Pane, Piece, Vertex};
-pub use settings::{Authority, Budgets, DebrisMode, Settings};
-pub use shapes::ShapeDef;
-pub use statistics::{DebrisStatistics, DecalStatistics, RequestStatistics, Statistics};
-pub use stored::{Difference, Keep, LoadReport, Replay, SIMULATION_VERSION, Save, replay};
-pub use structure::BondLoad;
-pub use world::{DebugLine, PieceInfo, PieceState, PropInfo, Snapshot, SyncTest, World};
+pub use world::{Snapshot, SyncTest, World, replay};

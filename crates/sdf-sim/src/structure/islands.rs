@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
-use super::Structure;
+use super::instance::Structure;
 
 impl Structure {
     /// The groups of pieces that hold together, include one of `starts`, and reach no anchor; each in order.
@@ -15,21 +15,24 @@ impl Structure {
         starts: impl IntoIterator<Item = u32>,
         absent: &BTreeSet<u32>,
     ) -> Vec<Vec<u32>> {
-        let (mut islands, mut found_by) = (Vec::new(), BTreeMap::new());
-        for start in starts.into_iter().filter(|start| !absent.contains(start)) {
-            if found_by.contains_key(&start) {
+        let mut islands = Vec::new();
+        // For each piece met so far, the start of the search that met it.
+        let mut found_by = BTreeMap::new();
+        for start in starts {
+            if absent.contains(&start) || found_by.contains_key(&start) {
                 continue;
             }
             found_by.insert(start, start);
-            let (mut members, mut frontier, mut anchored) =
-                (Vec::new(), BinaryHeap::from([Reverse((0, start))]), false);
+            let (mut members, mut anchored) = (Vec::new(), false);
+            // The piece that was nearest to an anchor comes first, so most searches end long before they fill the graph.
+            let mut frontier = BinaryHeap::from([Reverse((0, start))]);
             while !anchored && let Some(Reverse((_, piece))) = frontier.pop() {
                 members.push(piece);
                 anchored = self.holds(self.anchor_of(piece));
-                for &(other, _) in self.graph.neighbours[piece as usize]
-                    .iter()
-                    .filter(|(other, bond)| self.holds(*bond) && !absent.contains(other))
-                {
+                for &(other, bond) in &self.graph.neighbours[piece as usize] {
+                    if !self.holds(bond) || absent.contains(&other) {
+                        continue;
+                    }
                     match found_by.get(&other) {
                         // An island is searched to its end, so an earlier search that left this piece out met an anchor.
                         Some(&search) => anchored |= search != start,

@@ -17,12 +17,12 @@ const MAX_ITERATIONS: u32 = 4000;
 
 /// A small motion, or a force with its torque. All are taken about the one origin, so they simply add.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(super) struct Six {
+pub(super) struct SpatialVector {
     pub(super) linear: Point,
     pub(super) angular: Point,
 }
 
-impl Six {
+impl SpatialVector {
     pub(super) fn force(force: Point, at: &Point) -> Self {
         Self { linear: force, angular: at.cross(&force) }
     }
@@ -51,7 +51,7 @@ pub(super) struct Spring {
 impl Spring {
     /// The force on its first node, and the moment about the spring.
     #[inline]
-    pub(super) fn load(&self, motions: &[Six]) -> [Point; 2] {
+    pub(super) fn load(&self, motions: &[SpatialVector]) -> [Point; 2] {
         let [a, b] = self.nodes.map(|node| &motions[node as usize]);
         let turn = b.angular - a.angular;
         [(b.linear - a.linear + turn.cross(&self.at)) * self.stiffness[0], turn * self.stiffness[1]]
@@ -60,10 +60,12 @@ impl Spring {
 
 /// How a group of nodes gives way as one body, with all others held.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Give {
+struct Compliance {
     /// Where a force moves it without turning it.
     centre: Point,
+    /// The motion for each unit of force there.
     sliding: f64,
+    /// The turn for each unit of torque about there.
     turning: Matrix3<f64>,
 }
 
@@ -71,26 +73,29 @@ struct Give {
 pub(super) struct Solver {
     springs: Vec<Spring>,
     /// By level, then by group.
-    gives: Vec<Vec<Give>>,
-    residual: Vec<Six>,
-    direction: Vec<Six>,
+    compliances: Vec<Vec<Compliance>>,
+    /// By node, the load that the springs do not bear yet.
+    residual: Vec<SpatialVector>,
+    direction: Vec<SpatialVector>,
     /// Scratch space, by level.
-    sums: Vec<Vec<Six>>,
+    sums: Vec<Vec<SpatialVector>>,
     /// The residual times its own preconditioned self.
     energy: f64,
     /// The squared length of a typical spring, which makes torques comparable with forces.
     arm_squared: f64,
+    /// The imbalance at which it is solved.
     goal: f64,
     iterations: u32,
 }
 
 impl Solver {
     /// Starts from `motions`. It and `loads` have an entry for each node, and a last one for the ground.
-    pub(super) fn new(springs: Vec<Spring>, loads: Vec<Six>, motions: &[Six]) -> Self {
+    pub(super) fn new(springs: Vec<Spring>, loads: Vec<SpatialVector>, motions: &[SpatialVector]) -> Self {
+        debug_assert_eq!(loads.len(), motions.len(), "each node has a load and a motion");
         let count = loads.len() - 1;
-        let gives = Vec::from_iter(shifts(count).map(|shift| gives(&springs, count, shift)));
+        let compliances = Vec::from_iter(shifts(count).map(|shift| compliances(&springs, count, shift)));
         let mut solver = Self {
-            sums: gives.iter().map(|level| vec![Six::default(); level.len() + 1]).collect(),
+            sums: compliances.iter().map(|level| vec![SpatialVector::default(); level.len() + 1]).collect(),
             arm_squared: 12.0
                 * springs.iter().map(|spring| spring.stiffness[1] / spring.stiffness[0]).sum::<f64>()
                 / springs.len() as f64,
@@ -100,15 +105,14 @@ impl Solver {
             energy: 1.0,
             iterations: 0,
             springs,
-            gives,
+            compliances,
         };
+        // What the springs bear already, at the motions that it starts from, is not left over.
         solver.resist();
-        solver
-            .residual
-            .iter_mut()
-            .zip(&solver.sums[0])
-            .for_each(|(residual, resisted)| residual.add(resisted, -1.0));
-        solver.direction.fill(Six::default());
+        for (residual, resisted) in solver.residual.iter_mut().zip(&solver.sums[0]) {
+            residual.add(resisted, -1.0);
+        }
+        solver.direction.fill(SpatialVector::default());
         solver
     }
 
@@ -116,19 +120,20 @@ impl Solver {
     pub(super) fn fits(&self, count: usize) -> bool {
         let sizes = || shifts(count).map(|shift| groups(count, shift));
         [self.residual.len(), self.direction.len()] == [count + 1; 2]
-            && self.gives.iter().map(Vec::len).eq(sizes())
+            && self.compliances.iter().map(Vec::len).eq(sizes())
             && self.sums.iter().map(Vec::len).eq(sizes().map(|size| size + 1))
             && self.springs.iter().flat_map(|spring| spring.nodes).all(|node| node as usize <= count)
     }
 
     /// Takes up to `steps` iterations, and returns whether `motions` is now the answer.
-    pub(super) fn advance(&mut self, motions: &mut [Six], steps: u32) -> bool {
+    pub(super) fn advance(&mut self, motions: &mut [SpatialVector], steps: u32) -> bool {
         let count = motions.len() - 1;
         for _ in 0..steps {
             if self.imbalance() <= self.goal || self.iterations >= MAX_ITERATIONS {
                 return true;
             }
             self.iterations += 1;
+            // The next direction is the guess, plus as much of the last one as keeps the two conjugate.
             self.precondition();
             let energy: f64 = self.residual[..count]
                 .iter()
@@ -140,9 +145,11 @@ impl Solver {
                 direction.add(&earlier, energy / self.energy);
             }
             self.energy = energy;
+            // The step along it that leaves the least energy in the springs.
             self.resist();
             let work: f64 =
                 self.direction.iter().zip(&self.sums[0]).map(|(motion, force)| motion.dot(force)).sum();
+            // Rounding has left nothing to gain, or nothing resists this direction.
             if !(energy / work).is_normal() {
                 return true;
             }
@@ -158,10 +165,10 @@ impl Solver {
 
     /// The forces and torques left over on the nodes, squared.
     fn imbalance(&self) -> f64 {
-        let each = self.residual.iter().zip(&self.gives[0]);
-        each.map(|(left, give)| {
+        let each = self.residual.iter().zip(&self.compliances[0]);
+        each.map(|(left, compliance)| {
             left.linear.norm_squared()
-                + (left.angular - give.centre.cross(&left.linear)).norm_squared() / self.arm_squared
+                + (left.angular - compliance.centre.cross(&left.linear)).norm_squared() / self.arm_squared
         })
         .sum()
     }
@@ -169,10 +176,10 @@ impl Solver {
     /// Leaves in `sums[0]` the forces that it takes to move along `direction`.
     fn resist(&mut self) {
         let forces = &mut self.sums[0];
-        forces.fill(Six::default());
+        forces.fill(SpatialVector::default());
         for spring in &self.springs {
             let [force, moment] = spring.load(&self.direction);
-            let load = Six { linear: force, angular: moment + spring.at.cross(&force) };
+            let load = SpatialVector { linear: force, angular: moment + spring.at.cross(&force) };
             forces[spring.nodes[0] as usize].add(&load, -1.0);
             forces[spring.nodes[1] as usize].add(&load, 1.0);
         }
@@ -180,24 +187,34 @@ impl Solver {
 
     /// Leaves in `sums[0]` a guess at the motion that the residual causes.
     fn precondition(&mut self) {
-        let count = self.gives[0].len();
+        let count = self.compliances[0].len();
         self.sums[0][..count].copy_from_slice(&self.residual[..count]);
-        for level in 1..self.gives.len() {
+        // Up the levels: the load on a group is the sum of those on its members.
+        for level in 1..self.compliances.len() {
             let (finer, coarser) = self.sums.split_at_mut(level);
             for (group, members) in coarser[0]
                 .iter_mut()
-                .zip(finer[level - 1][..self.gives[level - 1].len()].chunks(1 << GROUP_BITS))
+                .zip(finer[level - 1][..self.compliances[level - 1].len()].chunks(1 << GROUP_BITS))
             {
-                *group = Six::default();
-                members.iter().for_each(|member| group.add(member, 1.0));
+                *group = SpatialVector::default();
+                for member in members {
+                    group.add(member, 1.0);
+                }
             }
         }
-        for level in (0..self.gives.len()).rev() {
+        // Down again: each group gives way under its load, and is carried along by the group that it is in.
+        for level in (0..self.compliances.len()).rev() {
             let (finer, coarser) = self.sums.split_at_mut(level + 1);
-            for (node, (sum, give)) in finer[level].iter_mut().zip(&self.gives[level]).enumerate() {
-                let angular = give.turning * (sum.angular - give.centre.cross(&sum.linear));
-                *sum = Six { linear: sum.linear * give.sliding - angular.cross(&give.centre), angular };
-                coarser.first().into_iter().for_each(|groups| sum.add(&groups[node >> GROUP_BITS], 1.0));
+            for (node, (sum, compliance)) in finer[level].iter_mut().zip(&self.compliances[level]).enumerate()
+            {
+                let angular = compliance.turning * (sum.angular - compliance.centre.cross(&sum.linear));
+                *sum = SpatialVector {
+                    linear: sum.linear * compliance.sliding - angular.cross(&compliance.centre),
+                    angular,
+                };
+                if let Some(groups) = coarser.first() {
+                    sum.add(&groups[node >> GROUP_BITS], 1.0);
+                }
             }
         }
     }
@@ -214,27 +231,136 @@ fn groups(count: usize, shift: u32) -> usize {
     ((count - 1) >> shift) + 1
 }
 
+/// The springs that leave one group, added up about the origin.
+#[derive(Clone, Default)]
+struct Stiffness {
+    total: f64,
+    first_moment: Point,
+    second_moment: Matrix3<f64>,
+}
+
+impl Stiffness {
+    /// `None` for a group that no spring holds.
+    fn compliance(&self) -> Option<Compliance> {
+        if self.total <= 0.0 || self.total.is_nan() {
+            return None;
+        }
+        // The parallel axis theorem moves the second moment to the centre of stiffness, where turning and sliding part.
+        let centre = self.first_moment / self.total;
+        let turning = (self.second_moment - swing(&centre) * self.total).try_inverse()?;
+        Some(Compliance { centre, sliding: 1.0 / self.total, turning })
+    }
+}
+
+/// How a spring of unit stiffness at a point resists turning about the origin.
+fn swing(at: &Point) -> Matrix3<f64> {
+    Matrix3::identity() * at.norm_squared() - at * at.transpose()
+}
+
 /// For the groups of nodes whose numbers agree but for their last `shift` bits.
-fn gives(springs: &[Spring], count: usize, shift: u32) -> Vec<Give> {
+fn compliances(springs: &[Spring], count: usize, shift: u32) -> Vec<Compliance> {
     let groups = groups(count, shift);
-    // Stiffness, and its first and second moments about the origin.
-    let mut sums = vec![(0.0, Point::zeros(), Matrix3::zeros()); groups + 1];
-    let swing = |at: &Point| Matrix3::identity() * at.norm_squared() - at * at.transpose();
+    let mut sums = vec![Stiffness::default(); groups + 1];
     for Spring { nodes, at, stiffness: [sliding, turning] } in springs {
         let ends = nodes.map(|node| if node as usize == count { groups } else { node as usize >> shift });
+        // A spring within a group does not resist the group's moving as one.
         if ends[0] != ends[1] {
-            let second = swing(at) * *sliding + Matrix3::identity() * *turning;
+            let second_moment = swing(at) * *sliding + Matrix3::identity() * *turning;
             for end in ends {
-                sums[end].0 += sliding;
-                sums[end].1 += at * *sliding;
-                sums[end].2 += second;
+                sums[end].total += sliding;
+                sums[end].first_moment += at * *sliding;
+                sums[end].second_moment += second_moment;
             }
         }
     }
-    let give = |&(stiffness, first, second): &(f64, Point, Matrix3<f64>)| {
-        let centre = first / stiffness;
-        let turning = (second - swing(&centre) * stiffness).try_inverse().filter(|_| stiffness > 0.0)?;
-        Some(Give { centre, sliding: 1.0 / stiffness, turning })
-    };
-    sums[..groups].iter().map(|sum| give(sum).unwrap_or_default()).collect()
+    sums[..groups].iter().map(|sum| sum.compliance().unwrap_or_default()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::{DMatrix, DVector};
+    use sdf_core::{Purpose, Random};
+
+    use super::*;
+
+    /// Nodes in a chain from the ground, with as many springs again between any two, and a force on each.
+    fn random_problem(seed: u64) -> (Vec<Spring>, Vec<SpatialVector>) {
+        let mut random = Random::new(seed, Purpose::Pattern, [0, 0]);
+        let count = 1 + random.index(20);
+        let mut springs = Vec::new();
+        for node in 0..count {
+            let below = node.checked_sub(1).unwrap_or(count);
+            for other in [below, random.index(count + 1)] {
+                let stiffness = [random.between(0.5, 2.0), random.between(0.05, 0.2)];
+                springs.push(Spring { nodes: [node as u32, other as u32], at: random.in_ball(), stiffness });
+            }
+        }
+        let mut loads =
+            Vec::from_iter((0..count).map(|_| SpatialVector::force(random.in_ball(), &random.in_ball())));
+        loads.push(SpatialVector::default());
+        (springs, loads)
+    }
+
+    fn flattened(vectors: &[SpatialVector]) -> DVector<f64> {
+        let nodes = &vectors[..vectors.len() - 1];
+        let parts = nodes.iter().flat_map(|vector| vector.linear.iter().chain(&vector.angular));
+        DVector::from_iterator(6 * nodes.len(), parts.copied())
+    }
+
+    /// The whole stiffness matrix, from each spring's energy: half its stiffness times its stretch squared.
+    fn stiffness_matrix(springs: &[Spring], count: usize) -> DMatrix<f64> {
+        let mut matrix = DMatrix::zeros(6 * count, 6 * count);
+        for spring in springs {
+            for axis in 0..3 {
+                let along = Point::ith(axis, 1.0);
+                let slide = SpatialVector { linear: along, angular: spring.at.cross(&along) };
+                let turn = SpatialVector { linear: Point::zeros(), angular: along };
+                for (stretch, stiffness) in [slide, turn].iter().zip(spring.stiffness) {
+                    let mut by_node = vec![SpatialVector::default(); count + 1];
+                    by_node[spring.nodes[0] as usize].add(stretch, -1.0);
+                    by_node[spring.nodes[1] as usize].add(stretch, 1.0);
+                    let row = flattened(&by_node);
+                    matrix += &row * row.transpose() * stiffness;
+                }
+            }
+        }
+        matrix
+    }
+
+    fn solve(springs: &[Spring], loads: &[SpatialVector], steps_at_a_time: u32) -> Vec<SpatialVector> {
+        let mut motions = vec![SpatialVector::default(); loads.len()];
+        let mut solver = Solver::new(springs.to_vec(), loads.to_vec(), &motions);
+        assert!(solver.fits(loads.len() - 1));
+        while !solver.advance(&mut motions, steps_at_a_time) {}
+        assert!(solver.iterations < MAX_ITERATIONS);
+        motions
+    }
+
+    #[test]
+    fn it_agrees_with_a_dense_solve() {
+        for seed in 0..20 {
+            let (springs, loads) = random_problem(seed);
+            let matrix = stiffness_matrix(&springs, loads.len() - 1);
+            let exact = matrix.cholesky().unwrap().solve(&flattened(&loads));
+            let error = (flattened(&solve(&springs, &loads, 100)) - &exact).norm() / exact.norm();
+            assert!(error < 5.0e-3, "seed {seed}: {error}");
+        }
+    }
+
+    #[test]
+    fn stopping_and_going_on_changes_no_bit() {
+        for seed in 0..20 {
+            let (springs, loads) = random_problem(seed);
+            assert_eq!(flattened(&solve(&springs, &loads, 1)), flattened(&solve(&springs, &loads, 1000)));
+        }
+    }
+
+    #[test]
+    fn a_start_at_the_answer_takes_no_iteration() {
+        let (springs, loads) = random_problem(1);
+        let mut motions = solve(&springs, &loads, 1000);
+        let mut solver = Solver::new(springs, loads, &motions);
+        assert!(solver.advance(&mut motions, 1));
+        assert_eq!(solver.iterations, 0);
+    }
 }

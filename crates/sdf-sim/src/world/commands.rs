@@ -2,7 +2,8 @@
 
 use sdf_core::{BodyId, Hit, HitOutcome, LevelId, Pose, PropId, Result, Vec3};
 
-use crate::{BodyDef, Command, LevelDef, PhysicsOverride, Probe, PropDef, Struck, World};
+use super::facade::World;
+use crate::api::{BodyDef, Command, LevelDef, PhysicsOverride, Probe, PropDef, Struck};
 
 impl World {
     /// Adds a prop under a free id: [`Command::Spawn`].

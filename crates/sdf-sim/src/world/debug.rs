@@ -1,22 +1,16 @@
 //! Lines that show what collides.
 
-use sdf_core::{Bounds, Result, Vec3, check};
+use sdf_core::{Bounds, Result, check};
 use sdf_physics::Space;
 
-use crate::{Object, World};
+use super::facade::World;
+use crate::api::{DebugLine, Object};
 
-/// One edge of something that collides.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct DebugLine {
-    /// In the world.
-    pub ends: [Vec3; 2],
-    /// Whose it is.
-    pub object: Object,
-    /// RGB. Gameplay is green while it moves, blue asleep and grey when fixed; debris is orange, or brown once frozen.
-    /// A bond goes from green through yellow to red as its load nears what it bears.
-    pub colour: [u8; 3],
-}
+const FROZEN_BROWN: [u8; 3] = [140, 100, 60];
+const DEBRIS_ORANGE: [u8; 3] = [255, 160, 40];
+const FIXED_GREY: [u8; 3] = [160, 160, 160];
+const ASLEEP_BLUE: [u8; 3] = [80, 130, 255];
+const MOVING_GREEN: [u8; 3] = [70, 220, 90];
 
 impl World {
     /// The edges of the props, host bodies and pieces, and the bonds of the structures, that reach into `bounds`.
@@ -24,12 +18,13 @@ impl World {
         check::vector("bounds.min", &bounds.min)?;
         check::vector("bounds.max", &bounds.max)?;
         let mut lines = Vec::new();
-        draw(&self.gameplay.space, bounds, &mut lines, |object| !matches!(object, Object::Level(_)));
-        draw(&self.debris.space, bounds, &mut lines, |object| matches!(object, Object::Piece(_)));
-        for (id, structure) in self.gameplay.structures.range(..) {
-            let prop = &self.gameplay.props[id];
-            for (_, load) in structure.loads(&prop.form.rules.profile().structure_settings) {
+        draw(self.gameplay.space(), bounds, &mut lines, |object| !matches!(object, Object::Level(_)));
+        draw(&self.observers.debris.space, bounds, &mut lines, |object| matches!(object, Object::Piece(_)));
+        for (id, structure) in self.gameplay.structures().iter() {
+            let prop = &self.gameplay.props()[id];
+            for (_, load) in structure.loads(&prop.prototype.profile().structure_settings) {
                 let [a, b] = load.pieces.map(|piece| structure.graph.centres[piece as usize]);
+                // An anchor has no second piece, so its line ends where it is held.
                 let ends = [a, if a == b { load.centre } else { b }].map(|end| prop.state.point(&end));
                 let colour = [2.0 * load.utilisation, 2.0 - 2.0 * load.utilisation, 0.0]
                     .map(|part| (part * 255.0) as u8);
@@ -45,13 +40,15 @@ impl World {
 fn draw(space: &Space<Object>, bounds: &Bounds, lines: &mut Vec<DebugLine>, shown: fn(Object) -> bool) {
     space.for_each_near(bounds, |handle| {
         let (object, state) = (space.tag(handle), space.state(handle));
+        if !shown(object) {
+            return;
+        }
         let colour = match (object, space.is_fixed(handle)) {
-            _ if !shown(object) => return,
-            (Object::Piece(_), true) => [140, 100, 60],
-            (Object::Piece(_), false) => [255, 160, 40],
-            (_, true) => [160, 160, 160],
-            _ if state.asleep => [80, 130, 255],
-            _ => [70, 220, 90],
+            (Object::Piece(_), true) => FROZEN_BROWN,
+            (Object::Piece(_), false) => DEBRIS_ORANGE,
+            (_, true) => FIXED_GREY,
+            _ if state.asleep => ASLEEP_BLUE,
+            _ => MOVING_GREEN,
         };
         lines.extend(space.shape(handle).outline(&state.pose).into_iter().map(|ends| DebugLine {
             ends,

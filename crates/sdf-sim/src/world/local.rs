@@ -2,27 +2,25 @@
 
 use sdf_core::{AudioRequest, Code, Error, Hit, PieceId, PropId, Result, VfxRequest, check};
 
-use crate::{Budgets, Probe, Statistics, Touch, World};
+use super::facade::World;
+use crate::api::{Budgets, Probe, Statistics, Touch};
 
 impl World {
     /// Breaks a loose piece into its second-level pieces, which part at `speed` m/s. Returns whether it had any.
     pub fn split_piece(&mut self, piece: PieceId, speed: f32) -> Result<bool> {
         check::within("speed", speed, 0.0..=100.0)?;
-        let unknown = || {
-            Error::new(
-                Code::UnknownId,
-                format!("piece {} of {} is not loose in this world", piece.index, piece.prop),
-            )
-        };
-        self.debris.pieces.get(&piece).ok_or_else(unknown)?;
-        Ok(self.debris.split(piece, speed, &self.gameplay, &mut self.journal.outbox))
+        if !self.observers.debris.pieces.contains_key(&piece) {
+            let message = format!("piece {} of {} is not loose in this world", piece.index, piece.prop);
+            return Err(Error::new(Code::UnknownId, message));
+        }
+        Ok(self.observers.debris.split(piece, speed, &self.gameplay, &mut self.journal.outbox))
     }
 
     /// Requests one of a prop's `custom_effects`, with the point, direction, speed, power and tags of `like`.
     pub fn request_custom_effect(&mut self, prop: PropId, mut like: Hit) -> Result<()> {
         like.check()?;
         like.point.get_or_insert(self.gameplay.prop(prop)?.centre());
-        self.journal.effects.custom(prop, &like, &self.gameplay, &mut self.journal.outbox);
+        self.observers.effects.custom(prop, &like, &self.gameplay, &mut self.journal.outbox);
         Ok(())
     }
 
@@ -30,34 +28,34 @@ impl World {
     ///
     /// A settled piece is found only if its profile leaves `disable_collision_after_settling` off.
     pub fn query_debris(&self, probe: &Probe) -> Result<Vec<Touch>> {
-        self.debris.query(probe)
+        self.observers.debris.query(probe)
     }
 
     /// Changes the budgets, as a quality setting does. What no longer fits goes at once.
     pub fn set_budgets(&mut self, budgets: Budgets) {
-        self.gameplay.settings.budgets = budgets.clone();
-        self.debris.set_budgets(budgets, &mut self.journal.outbox);
-        self.journal.effects.keep_to_budgets(&self.gameplay, &mut self.journal.outbox);
+        self.gameplay.set_budgets(budgets.clone());
+        self.observers.debris.set_budgets(budgets, &mut self.journal.outbox);
+        self.observers.effects.keep_to_budgets(&self.gameplay, &mut self.journal.outbox);
     }
 
     /// How full the budgets are, and what they have cost.
     pub fn statistics(&self) -> Statistics {
-        Statistics { debris: self.debris.statistics(), ..self.journal.effects.statistics() }
+        Statistics { debris: self.observers.debris.statistics(), ..self.observers.effects.statistics() }
     }
 
     /// Clears the totals. Pieces, marks and this tick's share of each budget stay as they are.
     pub fn reset_statistics(&mut self) {
-        self.debris.reset_statistics();
-        self.journal.effects.reset_statistics();
+        self.observers.debris.reset_statistics();
+        self.observers.effects.reset_statistics();
     }
 
     /// The latest request for a sound.
     pub fn last_audio_request(&self) -> Option<&AudioRequest> {
-        self.journal.effects.last_audio.as_ref()
+        self.observers.effects.last_audio.as_ref()
     }
 
     /// The latest request for a visual effect.
     pub fn last_vfx_request(&self) -> Option<&VfxRequest> {
-        self.journal.effects.last_vfx.as_ref()
+        self.observers.effects.last_vfx.as_ref()
     }
 }

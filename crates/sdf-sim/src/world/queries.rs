@@ -1,60 +1,19 @@
 //! Reading a world. No query alters it.
 
 use sdf_core::{
-    Appearance, AssetId, BodyId, PhysicsMode, PhysicsStatus, PieceId, Pose, Profile, PropId, Result,
-    StageChange, Vec3,
+    Appearance, AssetId, BodyId, PhysicsStatus, PieceId, Pose, Profile, PropId, Result, StageChange, Vec3,
 };
 use sdf_fracture::{Asset, Collision, Hull, Piece};
 
-use crate::gameplay::Prop;
-use crate::{BondLoad, Object, Probe, PropBody, Touch, World};
-
-/// A prop as it is now.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct PropInfo {
-    /// The host's name for it.
-    pub id: PropId,
-    /// What it was placed from.
-    pub asset: AssetId,
-    /// Each reset starts a new one.
-    pub life: u32,
-    /// Whether it is broken or lost.
-    pub destroyed: bool,
-    /// Health left; 0 once destroyed.
-    pub health: f32,
-    /// The worst damage stage reached, by rank.
-    pub stage: Option<u32>,
-    /// Of its pivot.
-    pub pose: Pose,
-    /// Along its own axes.
-    pub scale: Vec3,
-    /// In m/s.
-    pub velocity: Vec3,
-    /// Whether it costs a step nothing.
-    pub asleep: bool,
-    /// Whether it is kept still because something that it touched is unloaded.
-    pub held: bool,
-    /// Whether it is a structure, which is drawn as its pieces from the start.
-    pub structure: bool,
-    /// What moves it.
-    pub body: PropBody,
-    /// The profile's mode with the prop's override applied.
-    pub physics_mode: PhysicsMode,
-    /// What applying that mode did.
-    pub physics_status: PhysicsStatus,
-    /// How many bodies its last destruction woke.
-    pub last_support_wake_count: u32,
-    /// The drop of its last damaging landing; 0 before one.
-    pub last_fall_height_cm: f32,
-    /// The damage of that landing.
-    pub last_fall_damage: f32,
-}
+use super::facade::World;
+use crate::api::{BondLoad, Object, Probe, PropInfo, Touch};
+use crate::prototype::Kind;
+use crate::state::Prop;
 
 impl World {
     /// An asset that was added, with its profile.
     pub fn asset(&self, id: AssetId) -> Result<(&Asset, &Profile)> {
-        self.gameplay.catalog.get(id).map(|(asset, rules)| (asset, rules.profile()))
+        self.gameplay.catalog().get(id).map(|(asset, rules)| (asset, rules.profile()))
     }
 
     /// One prop.
@@ -64,7 +23,7 @@ impl World {
 
     /// Every prop, by id.
     pub fn props(&self) -> impl Iterator<Item = PropInfo> + '_ {
-        self.gameplay.props.range(..).map(|(id, prop)| self.describe(id, prop))
+        self.gameplay.props().iter().map(|(id, prop)| self.describe(id, prop))
     }
 
     /// The pose of a host body.
@@ -84,21 +43,23 @@ impl World {
 
     /// What the standing bonds of a structure carry; `None` while that is being solved, or if it is no structure.
     pub fn bond_loads(&self, id: PropId) -> Result<Option<impl Iterator<Item = BondLoad> + '_>> {
-        let settings = &self.gameplay.prop(id)?.form.rules.profile().structure_settings;
-        let solved = self.gameplay.structures.get(id).filter(|structure| structure.stress.is_solved());
+        let settings = &self.gameplay.prop(id)?.prototype.profile().structure_settings;
+        let solved = self.gameplay.structures().get(id).filter(|structure| structure.stress.is_solved());
         Ok(solved.map(|structure| structure.loads(settings).map(|(_, load)| load)))
     }
 
     /// The geometry of a shard that stands in its frame, for a host that did not see it made.
     pub fn standing_shard(&self, id: PieceId) -> Option<&Piece> {
-        let prop = self.gameplay.props.get(id.prop).filter(|prop| prop.life == id.life)?;
-        Some(&prop.shard(id.index)?.built(&prop.form)?.piece)
+        let prop = self.gameplay.props().get(id.prop).filter(|prop| prop.life == id.life)?;
+        Some(&prop.shard(id.index)?.built(&prop.prototype)?.piece)
     }
 
     /// The mesh and materials that a prop's damage stages have given it.
     pub fn appearance(&self, id: PropId) -> Result<Appearance> {
         let mut appearance = Appearance::default();
-        self.gameplay.prop(id)?.stage_changes().for_each(|change| appearance.apply(&change));
+        for change in self.gameplay.prop(id)?.stage_changes() {
+            appearance.apply(&change);
+        }
         Ok(appearance)
     }
 
@@ -116,29 +77,28 @@ impl World {
         let placed = |hulls: &[Hull], offset: Vec3| {
             Vec::from_iter(hulls.iter().map(|hull| hull.transformed(&prop.scale, &offset)))
         };
-        let form = prop.broken_form();
-        let piece = |&index: &u32| {
-            let piece = form
-                .asset
-                .piece(index)
-                .or_else(|| self.standing_shard(PieceId { prop: id, life: prop.life, index }));
-            piece
-                .zip(prop.part(index))
-                .map_or_else(Vec::new, |(piece, part)| placed(&piece.hulls, part.centre))
-        };
-        let clusters = self.gameplay.sections_of(id).filter(|(_, section)| section.fall.is_none());
-        Ok(match (&prop.standing, &form.asset.collision) {
-            _ if form.graph.is_some() => Collision::Hulls(
-                clusters.flat_map(|(_, section)| section.pieces.iter()).flat_map(piece).collect(),
-            ),
-            (Some(standing), _) => Collision::Hulls(standing.iter().flat_map(piece).collect()),
-            (None, Collision::Hulls(hulls))
-                if form.mass.err() != Some(PhysicsStatus::RefusedNoSimpleCollision) =>
-            {
-                Collision::Hulls(placed(hulls, Vec3::zeros()))
+        let source = prop.piece_source();
+        let hulls_of = |&index: &u32| {
+            let shard = || self.standing_shard(PieceId { prop: id, life: prop.life, index });
+            match (source.asset.piece(index).or_else(shard), prop.part(index)) {
+                (Some(piece), Some(part)) => placed(&piece.hulls, part.centre),
+                _ => Vec::new(),
             }
-            _ => Collision::Triangles,
-        })
+        };
+        let hulls = match (&prop.prototype.kind, &prop.standing, &source.asset.collision) {
+            (Kind::Structure(_), ..) => {
+                let clusters = self.gameplay.sections_of(id).filter(|(_, section)| !section.is_chunk());
+                clusters.flat_map(|(_, section)| section.pieces.iter()).flat_map(hulls_of).collect()
+            }
+            (_, Some(standing), _) => standing.iter().flat_map(hulls_of).collect(),
+            (_, None, Collision::Hulls(hulls))
+                if source.mass.err() != Some(PhysicsStatus::RefusedNoSimpleCollision) =>
+            {
+                placed(hulls, Vec3::zeros())
+            }
+            _ => return Ok(Collision::Triangles),
+        };
+        Ok(Collision::Hulls(hulls))
     }
 
     fn describe(&self, id: PropId, prop: &Prop) -> PropInfo {
@@ -154,7 +114,7 @@ impl World {
             velocity: prop.state.velocity,
             asleep: prop.state.asleep,
             held: self.gameplay.is_held(Object::Prop(id)),
-            structure: prop.form.graph.is_some(),
+            structure: prop.prototype.is_structure(),
             body: prop.body,
             physics_mode: prop.mode(),
             physics_status: prop.status,

@@ -2,26 +2,27 @@
 
 use sdf_core::{Error, PropId, Result};
 
-use crate::stored::Recorder;
-use crate::{Authority, Command, Keep, LoadReport, Save, Settings, World};
+use super::facade::World;
+use super::recording::Recorder;
+use crate::api::{Authority, Command, Keep, LoadReport, Save, Settings};
+use crate::state::save;
 
 impl World {
     /// The damage to every prop.
     pub fn save(&self, keep: Keep) -> Save {
-        self.gameplay
-            .save(None, keep == Keep::DamageAndPoses)
-            .expect("only a region can name a prop that is not there")
+        save::save_all(&self.gameplay, keep)
     }
 
     /// The same for some props alone, such as those of a region that is about to be unloaded.
     pub fn save_region(&self, props: &[PropId], keep: Keep) -> Result<Save> {
-        self.gameplay.save(Some(props), keep == Keep::DamageAndPoses)
+        save::save_region(&self.gameplay, props, keep)
     }
 
     /// Applies a save: [`Command::Load`]. Spawn the props first: a save holds their damage, not the level.
     pub fn load(&mut self, save: &Save) -> Result<LoadReport> {
-        let (_, report) = self.gameplay.match_save(save)?;
-        self.apply(Command::Load { save: save.clone() }).map(|_| report)
+        let (_, report) = save::match_save(&self.gameplay, save)?;
+        self.apply(Command::Load { save: save.clone() })?;
+        Ok(report)
     }
 
     /// [`World::new`], for a world that keeps a recording of all that is done to it.

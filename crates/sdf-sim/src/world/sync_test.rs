@@ -2,7 +2,8 @@
 
 use sdf_core::{Code, Error, Result};
 
-use crate::{Authority, Difference, World};
+use super::facade::World;
+use crate::api::{Authority, Difference};
 
 /// Shadows a world three ways: rolled back and simulated again at every tick, joined anew from bytes at every tick,
 /// and cloned at every tick. It costs about five times what the world does.

@@ -1,0 +1,38 @@
+//! What passes between a host and a world. It is data only, and each type stands beside its unit conversion.
+
+mod clock;
+mod command;
+mod convention;
+mod cosmetic_event;
+mod defs;
+mod event;
+mod info;
+mod limits;
+mod object;
+mod probe;
+mod reports;
+mod save;
+mod settings;
+mod shapes;
+mod shared_types;
+mod statistics;
+
+pub use clock::TickClock;
+pub use command::{Command, Struck};
+pub use convention::{Convention, Conversion, Convert};
+pub use cosmetic_event::{AnyEvent, CosmeticEvent, CosmeticKind, PieceSource, Removal};
+pub use defs::{BodyDef, BodyKind, LevelDef, PhysicsOverride, PropBody, PropDef};
+pub use event::{BondCause, Chunk, Event, EventKind};
+pub use info::{BondLoad, DebugLine, PieceInfo, PieceState, PropInfo};
+pub(crate) use limits::{MAX_COUNT, MAX_TICK, check_shape_size};
+pub use limits::{MAX_PROPS, MAX_THREADS};
+pub use object::{Moved, Object};
+pub use probe::{Blast, Probe, Reach, Touch};
+pub use reports::{Difference, Replay, SIMULATION_VERSION};
+pub(crate) use save::{Damage, SavedProp};
+pub use save::{Keep, LoadReport, Save};
+pub(crate) use settings::SharedSettings;
+pub use settings::{Authority, Budgets, DebrisMode, Settings};
+pub(crate) use shapes::MIN_SHAPE_SIZE;
+pub use shapes::ShapeDef;
+pub use statistics::{DebrisStatistics, DecalStatistics, RequestStatistics, Statistics};

@@ -1,0 +1,183 @@
+//! Brings the pieces of a break into the world.
+
+use std::sync::Arc;
+
+use sdf_core::{PieceId, Pose, PropId, Purpose, Random, Vec3};
+use sdf_physics::BodyState;
+
+use super::fragment::PieceDescription;
+use super::rank::Rank;
+use super::scatter::scatter;
+use super::shown::BreakKey;
+use super::store::Debris;
+use super::throwing::{throw_piece, throw_shard};
+use crate::api::{CosmeticKind, DebrisMode, PieceSource, PropBody, Removal};
+use crate::prototype::PiecePrototype;
+use crate::state::{Break, Gameplay, Outbox};
+use sdf_core::vectors::unit;
+
+/// A piece of a break, before it is in the world.
+struct Launched {
+    index: u32,
+    description: PieceDescription,
+    state: BodyState,
+}
+
+impl Debris {
+    pub(super) fn present(&mut self, id: PropId, plan: &Break, gameplay: &Gameplay, outbox: &mut Outbox) {
+        let prop = &gameplay.props()[id];
+        let key = BreakKey::new(id, prop.life, plan);
+        let pieces = pieces_of_break(gameplay, id, plan, key);
+        if pieces.is_empty() {
+            return;
+        }
+        if !self.is_news(key, prop.occasions, pieces.iter().map(|piece| piece.index).collect(), outbox) {
+            return;
+        }
+        if !self.admit_presentation() {
+            outbox.post_cosmetic(
+                self.tick,
+                (id, prop.life),
+                plan.loose.first().copied().unwrap_or(0),
+                CosmeticKind::PresentationSuppressed,
+            );
+            return;
+        }
+        self.groups = self.groups.wrapping_add(1);
+        let ranks = Rank::all(pieces.iter().map(|piece| piece.description.prototype.kg));
+        for (Launched { index, description, mut state }, rank) in pieces.into_iter().zip(ranks) {
+            if prop.body == PropBody::Dynamic {
+                state.pose.translation.vector += lift(gameplay, &plan.centre, &description, &state.pose);
+            }
+            let piece = PieceId { prop: id, life: prop.life, index };
+            self.release(piece, description, state, rank, gameplay, outbox);
+            if plan.knocked_out && state.velocity != Vec3::zeros() {
+                self.let_out(piece, gameplay);
+            }
+        }
+    }
+
+    /// Replaces a loose piece with its second-level pieces, if it has any. They part at `speed` m/s.
+    pub(crate) fn split(
+        &mut self,
+        id: PieceId,
+        speed: f32,
+        gameplay: &Gameplay,
+        outbox: &mut Outbox,
+    ) -> bool {
+        let Some(piece) = self.pieces.get(&id).filter(|piece| !piece.children().is_empty()).cloned() else {
+            return false;
+        };
+        self.remove(&[id], Removal::Split, outbox);
+        self.groups = self.groups.wrapping_add(1);
+        let BodyState { pose, velocity, spin, .. } = piece.state;
+        let ranks =
+            Rank::all(piece.children().map(|index| piece.description.owner.pieces[index as usize].kg));
+        for (index, rank) in piece.children().zip(ranks) {
+            let owner = &piece.description.owner;
+            let prototype = owner.pieces[index as usize].clone();
+            let offset = prototype.centre - piece.prototype().centre;
+            let arm = pose.rotation * offset;
+            let velocity = velocity + spin.cross(&arm) + unit(arm) * speed;
+            let state = BodyState { pose: pose * Pose::from(offset), velocity, spin, asleep: false };
+            let description = PieceDescription {
+                source: PieceSource::Baked { asset: owner.id, index },
+                prototype,
+                ..piece.description.clone()
+            };
+            self.release(PieceId { index, ..id }, description, state, rank, gameplay, outbox);
+        }
+        self.keep_to_budgets(outbox);
+        true
+    }
+
+    fn release(
+        &mut self,
+        piece: PieceId,
+        description: PieceDescription,
+        state: BodyState,
+        rank: Rank,
+        gameplay: &Gameplay,
+        outbox: &mut Outbox,
+    ) {
+        let (BodyState { pose, velocity, spin, .. }, PieceDescription { source, scale, .. }) =
+            (state, &description);
+        self.statistics.spawned += 1;
+        self.announce(
+            piece,
+            CosmeticKind::PieceSpawned {
+                piece,
+                source: *source,
+                pose,
+                scale: *scale,
+                velocity,
+                spin,
+                mass: description.prototype.kg,
+            },
+            outbox,
+        );
+        if self.settings.debris == DebrisMode::Simulated {
+            self.add(piece, description, state, rank, gameplay);
+        }
+    }
+}
+
+/// The fragments that the profile scatters, or else the shards or the baked pieces that came loose.
+fn pieces_of_break(gameplay: &Gameplay, id: PropId, plan: &Break, key: BreakKey) -> Vec<Launched> {
+    let prop = &gameplay.props()[id];
+    let random = |purpose| Random::new(gameplay.settings().seed, purpose, [id.0, prop.life.into()]);
+    let cause = Arc::new(plan.hit.clone());
+    if plan.scatters {
+        let fragments = (0..).zip(scatter(prop, plan, (key, &cause), gameplay, random(Purpose::Scatter)));
+        return fragments
+            .map(|(index, (description, state))| Launched { index, description, state })
+            .collect();
+    }
+
+    // Each piece has a stream of its own, so that its flight does not depend on which others came loose.
+    let (owner, launches) = (prop.piece_source(), random(Purpose::Launch));
+    let describe = |source, prototype: &Arc<PiecePrototype>| PieceDescription {
+        source,
+        scale: prop.scale,
+        prototype: prototype.clone(),
+        owner: owner.clone(),
+        layers: prop.layers,
+        cause: cause.clone(),
+        key,
+    };
+    let Some(crack) = &plan.crack else {
+        let baked = plan.loose.iter().map(|&index| {
+            let piece = &owner.pieces[index as usize];
+            let state = throw_piece(prop, plan, piece, launches.for_item(index.into()));
+            Launched {
+                index,
+                description: describe(PieceSource::Baked { asset: owner.id, index }, piece),
+                state,
+            }
+        });
+        return baked.collect();
+    };
+    let loose = crack.shards.iter().filter(|shard| plan.loose.binary_search(&shard.index).is_ok());
+    let loose = loose.filter_map(|shard| Some((shard.index, &shard.built(owner)?.prototype)));
+    let loose_kg = loose.clone().map(|(_, shard)| shard.kg).sum();
+    let shards = loose.map(|(index, shard)| {
+        let source = PieceSource::Shard(PieceId { prop: id, life: prop.life, index });
+        let state = throw_shard(prop, plan, shard, loose_kg, launches.for_item(index.into()));
+        Launched { index, description: describe(source, shard), state }
+    });
+    shards.collect()
+}
+
+/// What raises a piece onto the floor, if that lies between it and the `centre` of its prop.
+///
+/// A prop that lands hard breaks with a part of it still in the floor, and a triangle mesh would not hold that part.
+fn lift(gameplay: &Gameplay, centre: &Vec3, piece: &PieceDescription, pose: &Pose) -> Vec3 {
+    let (space, offset) = (gameplay.space(), pose.translation.vector - centre);
+    let floor = gameplay
+        .level_along(centre, &offset, 0.0, piece.layers)
+        .filter(|floor| floor.normal.dot(&space.up()) > 0.5);
+    floor.map_or_else(Vec3::zeros, |floor| {
+        let depth = (floor.point - pose.translation.vector).dot(&floor.normal);
+        floor.normal * (depth + piece.prototype.shape.reach_along(&pose.rotation, &-floor.normal))
+    })
+}

@@ -1,0 +1,147 @@
+//! Debris waits while gameplay simulates ticks again, and is then matched up with how they came out.
+
+use std::collections::BTreeSet;
+
+use sdf_core::{Bounds, PieceId, Pose, PropId};
+
+use super::fragment::piece_ids;
+use super::shown::{BreakKey, Rewind, Shown};
+use super::store::Debris;
+use crate::api::{CosmeticKind, DebrisMode, Object, Removal};
+use crate::state::Gameplay;
+use crate::state::Outbox;
+
+fn place(gameplay: &Gameplay, object: Object) -> Option<(Pose, Bounds)> {
+    gameplay.handle(object).map(|body| (gameplay.space().state(body).pose, gameplay.space().bounds(body)))
+}
+
+impl Debris {
+    /// Whether gameplay is on a tick that debris has had already.
+    pub(crate) fn is_ahead_of(&self, gameplay: &Gameplay) -> bool {
+        self.rewind.is_some() && self.tick > gameplay.tick()
+    }
+
+    /// Call it when `restored` takes the place of `abandoned`.
+    pub(crate) fn rewind(&mut self, abandoned: &Gameplay, restored: &Gameplay) {
+        let rewind = self.rewind.get_or_insert_with(|| {
+            let known = self.proxies.keys().chain(self.holds.iter().map(|(holder, _)| holder));
+            Rewind {
+                doubtful: BTreeSet::new(),
+                places: known.map(|&object| (object, place(abandoned, object))).collect(),
+            }
+        });
+        let happened = |key: &BreakKey, shown: &Shown| {
+            restored
+                .props()
+                .get(key.prop)
+                .is_some_and(|prop| prop.life == key.life && prop.occasions >= shown.occasions)
+        };
+        rewind
+            .doubtful
+            .extend(self.shown.iter().filter(|(key, shown)| !happened(key, shown)).map(|(key, _)| *key));
+        self.tick = self.tick.max(restored.tick());
+    }
+
+    /// For a world that has joined others: all its debris goes, and it takes in their level.
+    pub(crate) fn start_over(&mut self, gameplay: &Gameplay, outbox: &mut Outbox) {
+        if self.settings.debris == DebrisMode::Host {
+            for key in Vec::from_iter(self.shown.keys().copied()) {
+                self.undo(key, outbox);
+            }
+        }
+        self.remove(&Vec::from_iter(self.pieces.keys().copied()), Removal::Cleared, outbox);
+        *self = Self { tick: gameplay.tick(), ..Self::new(self.settings.clone()) };
+        for (id, _) in gameplay.level().iter() {
+            self.add_level(id, gameplay);
+        }
+    }
+
+    /// Notes a break, and returns whether it is new. One that it replaces is undone first, since they share ids.
+    pub(super) fn is_news(
+        &mut self,
+        key: BreakKey,
+        occasions: u32,
+        pieces: Vec<u32>,
+        outbox: &mut Outbox,
+    ) -> bool {
+        let (mut again, mut rivals) = (false, Vec::new());
+        if let Some(Rewind { doubtful, .. }) = &mut self.rewind {
+            again = doubtful.remove(&key);
+            let of_this_life =
+                doubtful.iter().filter(|other| !again && (other.prop, other.life) == (key.prop, key.life));
+            rivals.extend(
+                of_this_life
+                    .filter(|other| self.shown[other].pieces.iter().any(|piece| pieces.contains(piece))),
+            );
+        }
+        for rival in rivals {
+            self.undo(rival, outbox);
+        }
+        self.shown.insert(key, Shown { occasions, pieces });
+        !again
+    }
+
+    /// Forgets the breaks of a prop's lives up to `life`.
+    pub(super) fn forget(&mut self, prop: PropId, life: u32) {
+        let keys = BreakKey { prop, life: 0, outcome: 0 }..=BreakKey { prop, life, outcome: u64::MAX };
+        for (key, _) in self.shown.extract_if(keys, |_, _| true) {
+            if let Some(rewind) = &mut self.rewind {
+                rewind.doubtful.remove(&key);
+            }
+        }
+    }
+
+    fn undo(&mut self, key: BreakKey, outbox: &mut Outbox) {
+        if let Some(rewind) = &mut self.rewind {
+            rewind.doubtful.remove(&key);
+        }
+        let handed_over = self.shown.remove(&key).filter(|_| self.settings.debris == DebrisMode::Host);
+        for index in handed_over.into_iter().flat_map(|shown| shown.pieces) {
+            let piece = PieceId { prop: key.prop, life: key.life, index };
+            self.announce(piece, CosmeticKind::PieceRemoved { piece, reason: Removal::Undone }, outbox);
+        }
+        let own = self
+            .pieces
+            .range(piece_ids(key.prop..=key.prop))
+            .filter(|(_, piece)| piece.description.key == key);
+        self.remove(&Vec::from_iter(own.map(|(id, _)| *id)), Removal::Undone, outbox);
+    }
+
+    /// Once gameplay is level again: removes the pieces of undone breaks, and takes in where things now are.
+    pub(crate) fn catch_up(&mut self, gameplay: &Gameplay, outbox: &mut Outbox) {
+        let Some(Rewind { doubtful, places }) = self.rewind.take_if(|_| self.tick <= gameplay.tick()) else {
+            return;
+        };
+        for key in doubtful {
+            self.undo(key, outbox);
+        }
+        let stale = self.level.iter().filter(|(id, known)| {
+            gameplay.level().get(**id).is_none_or(|fixed| fixed.def_digest != known.def_digest)
+        });
+        for id in Vec::from_iter(stale.map(|(id, _)| *id)) {
+            self.remove_level(id, false, outbox);
+        }
+        for (id, _) in gameplay.level().iter() {
+            if !self.level.contains_key(&id) {
+                self.add_level(id, gameplay);
+            }
+        }
+        for (object, before) in places {
+            if place(gameplay, object) != before {
+                self.refresh_proxy(object, gameplay, outbox);
+            }
+        }
+        // Proxies made meanwhile show a past tick.
+        for object in Vec::from_iter(self.proxies.keys().copied()) {
+            if place(gameplay, object).map(|(pose, _)| pose)
+                != Some(self.space.state(self.proxies[&object]).pose)
+            {
+                self.refresh_proxy(object, gameplay, outbox);
+            }
+        }
+        for id in Vec::from_iter(self.live.keys().copied()) {
+            self.watch(id, gameplay);
+        }
+        self.keep_to_budgets(outbox);
+    }
+}

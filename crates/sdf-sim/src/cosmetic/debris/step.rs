@@ -1,0 +1,59 @@
+//! The order of a tick of debris.
+
+use sdf_physics::Workers;
+use tracing::info_span;
+
+use super::settling::SWEEP_INTERVAL;
+use super::store::Debris;
+use crate::cosmetic::effects::Effects;
+use crate::state::{Gameplay, Journal};
+
+impl Debris {
+    /// Whether a tick in which no gameplay body moves has nothing to do here.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.live.is_empty()
+            && self.proxies.is_empty()
+            && self.young.is_empty()
+            && self.easing.is_empty()
+            && self.rewind.is_none()
+            && self.space.is_at_rest()
+    }
+
+    /// One tick, after gameplay's bodies have moved.
+    pub(crate) fn step(
+        &mut self,
+        gameplay: &Gameplay,
+        journal: &mut Journal,
+        effects: &mut Effects,
+        workers: &Workers,
+    ) {
+        let Journal { outbox, moved, .. } = journal;
+        if !self.pieces.is_empty() || !self.proxies.is_empty() {
+            let _span = info_span!("debris_mirrors").entered();
+            self.move_proxies(gameplay, moved, outbox);
+        }
+        self.end_youth();
+        self.ease_out();
+        info_span!("debris_physics").in_scope(|| self.space.step(workers));
+        let _span = info_span!("debris_following").entered();
+        self.report_impacts(gameplay, effects, outbox);
+        self.follow_pieces(gameplay, outbox);
+        let busy = !self.live.is_empty() || !self.proxies.is_empty();
+        if busy && self.tick.is_multiple_of(self.settings.ticks(SWEEP_INTERVAL)) {
+            self.settle(outbox);
+            self.review_proxies(gameplay);
+        }
+        self.keep_to_budgets(outbox);
+    }
+
+    /// The tick that it simulates next. On a client it keeps its own time.
+    pub(crate) fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// `tick` is the one that gameplay will simulate next.
+    pub(crate) fn end_tick(&mut self, tick: u64) {
+        self.tick = self.tick.max(tick);
+        self.statistics.presentations_this_tick = 0;
+    }
+}

@@ -1,0 +1,7 @@
+//! Debris, sounds, effects and marks. They only read gameplay, so peers may differ in them.
+
+mod debris;
+mod effects;
+
+pub(crate) use debris::{Debris, Fragment, piece_ids};
+pub(crate) use effects::Effects;

@@ -1,0 +1,116 @@
+//! A world's assets, and the prototypes of them that props use.
+
+use std::sync::Arc;
+
+use sdf_core::{AssetId, Code, Error, Profile, Result, Rules, Vec3, check};
+use sdf_fracture::Asset;
+
+use super::scaled_asset::Prototype;
+use crate::collections::{PagedMap, digest};
+
+/// An asset, and the bits of a scale.
+type Key = (AssetId, [u32; 3]);
+
+#[derive(Clone)]
+struct Held {
+    prototype: Arc<Prototype>,
+    /// How many props use it. The last one to go takes it along.
+    users: u32,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Catalog {
+    assets: PagedMap<AssetId, (Asset, Arc<Rules>)>,
+    prototypes: PagedMap<Key, Held>,
+    /// The slowest pawn that any profile minds being struck by, in m/s; `None` if none minds any.
+    pub(crate) slowest_pawn_impact: Option<f32>,
+    /// The same for other bodies.
+    pub(crate) slowest_body_impact: Option<f32>,
+}
+
+impl Catalog {
+    pub(crate) fn add(&mut self, asset: Asset, profile: Profile) -> Result<AssetId> {
+        let rules = Rules::new(profile)?;
+        if rules.profile().structure && !asset.bonds.iter().any(|bond| bond.area > 0.0) {
+            return Err(Error::value(
+                "structure",
+                "needs pieces that touch, and this asset has no bonds; bake it into more pieces",
+            ));
+        }
+        // The id comes from the contents, so that peers agree on it in whatever order they add their assets.
+        let id = AssetId(digest(&(asset.fingerprint(), rules.profile())));
+        self.slowest_pawn_impact = slower(self.slowest_pawn_impact, rules.si().pawn_speed);
+        self.slowest_body_impact = slower(self.slowest_body_impact, rules.si().body_speed);
+        if self.assets.get(id).is_none() {
+            self.assets.insert(id, (asset, Arc::new(rules)));
+        }
+        Ok(id)
+    }
+
+    pub(crate) fn get(&self, id: AssetId) -> Result<&(Asset, Arc<Rules>)> {
+        let unknown =
+            || Error::new(Code::UnknownId, format!("there is no asset {id}; add it to this world first"));
+        self.assets.get(id).ok_or_else(unknown)
+    }
+
+    pub(crate) fn remove(&mut self, id: AssetId) -> Result<()> {
+        self.get(id)?;
+        if self.prototypes.range((id, [0; 3])..=(id, [u32::MAX; 3])).next().is_some() {
+            let message = format!("props are placed from asset {id}; despawn them first");
+            return Err(Error::new(Code::WrongState, message));
+        }
+        self.assets.remove(id);
+        Ok(())
+    }
+
+    /// The prototype at that scale, if a prop uses it now.
+    pub(crate) fn held(&self, id: AssetId, scale: &Vec3) -> Option<Arc<Prototype>> {
+        self.prototypes.get(key(id, scale)).map(|held| held.prototype.clone())
+    }
+
+    /// The prototype for a new prop, which is built unless it is held. Call [`Catalog::hold`] if the prop is spawned.
+    pub(crate) fn prototype(&self, id: AssetId, scale: &Vec3) -> Result<Arc<Prototype>> {
+        if let Some(prototype) = self.held(id, scale) {
+            return Ok(prototype);
+        }
+        let (asset, rules) = self.get(id)?;
+        for factor in scale {
+            check::within("scale", factor.abs(), 1.0e-3..=1.0e3)?;
+        }
+        match Prototype::new(id, asset, rules, scale) {
+            Some(prototype) => Ok(Arc::new(prototype)),
+            None => Err(Error::value("scale", "makes a part of the prop too small or too large")),
+        }
+    }
+
+    /// The same assets, with no prop placed from any.
+    pub(crate) fn unused(&self) -> Self {
+        Self { prototypes: PagedMap::default(), ..self.clone() }
+    }
+
+    pub(crate) fn hold(&mut self, prototype: &Arc<Prototype>) {
+        let key = key(prototype.id, &prototype.scale);
+        if let Some(held) = self.prototypes.get_mut(key) {
+            held.users += 1;
+        } else {
+            self.prototypes.insert(key, Held { prototype: prototype.clone(), users: 1 });
+        }
+    }
+
+    pub(crate) fn release(&mut self, prototype: &Prototype) {
+        let key = key(prototype.id, &prototype.scale);
+        let held = self.prototypes.get_mut(key).expect("only what is held is released");
+        held.users -= 1;
+        if held.users == 0 {
+            self.prototypes.remove(key);
+        }
+    }
+}
+
+fn key(id: AssetId, scale: &Vec3) -> Key {
+    (id, scale.map(f32::to_bits).into())
+}
+
+fn slower(a: Option<f32>, b: Option<f32>) -> Option<f32> {
+    [a, b].into_iter().flatten().reduce(f32::min)
+}

@@ -1,0 +1,26 @@
+//! Acts on what a physics step found.
+
+use super::landings::{land, land_chunk};
+use crate::state::change::{BodyParked, Lost, Notice, Noticed, Regrouped};
+use crate::state::{Consequence, Context};
+
+pub(crate) fn act_on(cx: &mut Context, consequence: Consequence) {
+    match consequence {
+        // An earlier consequence may have broken the chunk up.
+        Consequence::ChunkLanded(id, _) | Consequence::ChunkSettled(id) | Consequence::ChunkLost(id)
+            if !cx.sections().contains(id) => {}
+        Consequence::Landed(id, landing) => land(cx, id, &landing),
+        Consequence::ChunkLanded(id, landing) => land_chunk(cx, id, &landing),
+        Consequence::ChunkSettled(id) => {
+            let bounds = cx.space().bounds(cx.sections()[id].handle);
+            cx.commit(Noticed { prop: id.prop, notice: Notice::ChunkSettled { chunk: id.index, bounds } });
+        }
+        // Its pieces are gone, and with no crumbling they make no debris.
+        Consequence::ChunkLost(id) => {
+            let loose = cx.sections()[id].pieces.to_vec();
+            cx.commit(Regrouped { prop: id.prop, from_chunk: Some(id.index), chunks: Vec::new(), loose });
+        }
+        Consequence::PropLost(prop) => cx.commit(Lost { prop }),
+        Consequence::BodyLost(body) => cx.commit(BodyParked { body }),
+    }
+}

@@ -1,0 +1,196 @@
+//! What one hit does to one prop.
+
+use std::sync::Arc;
+
+use sdf_core::{Condition, Hit, HitOutcome, PropId, Rejection, Result, Verdict};
+
+use super::aftermath::{give_loot, react};
+use super::gates::{self, Finds, reject};
+use super::glass::{self, Aim};
+use super::{standing, structure_hits};
+use crate::api::Reach;
+use crate::prototype::{Kind, Prototype};
+use crate::state::change::{Broke, ConditionSet, HitTaken, PaneWorn};
+use crate::state::{Break, Context, Gameplay, Prop};
+
+/// A hit, with what the rules know of how it came about.
+pub(super) struct Strike<'a> {
+    pub(super) hit: Hit,
+    /// How fast the prop itself struck a surface, in m/s; 0 unless it landed.
+    pub(super) landing_speed: f32,
+    /// Links from the break that started its chain reaction; 0 for a direct hit.
+    pub(super) chain_depth: u32,
+    /// The reach of the attack that it is a part of. A structure is worn throughout that.
+    pub(super) reach: Option<&'a Reach>,
+    /// What the hit's `breaks_into` names, if the prop can break into that.
+    pub(super) replacement: Option<Arc<Prototype>>,
+}
+
+impl Strike<'_> {
+    /// A direct hit that the rules have worked out.
+    pub(super) fn new(hit: Hit) -> Self {
+        Self { hit, landing_speed: 0.0, chain_depth: 0, reach: None, replacement: None }
+    }
+
+    /// A hit that the host sends, if it and the prop are valid.
+    pub(super) fn checked(gameplay: &Gameplay, id: PropId, hit: Hit) -> Result<Self> {
+        let prop = gameplay.prop(id)?;
+        hit.check()?;
+        let mut strike = Self::new(hit);
+        if let Some(asset) = strike.hit.breaks_into
+            && prop.is_whole()
+            && prop.can_break_into_another_asset()
+        {
+            let prototype = gameplay.catalog().prototype(asset, &prop.scale);
+            strike.replacement = Some(prototype.map_err(|error| error.at("breaks_into"))?);
+        }
+        Ok(strike)
+    }
+}
+
+/// Strikes a prop of any kind, and starts no chain reaction.
+pub(super) fn strike_alone(cx: &mut Context, id: PropId, mut strike: Strike) -> HitOutcome {
+    let (prop, hit) = (&cx.props()[id], &mut strike.hit);
+    // A hit with no point lands in the middle, and one with no direction heads for the middle.
+    let aimed = hit.point.is_some();
+    let point = *hit.point.get_or_insert_with(|| prop.centre());
+    let inwards = prop.centre() - point;
+    let outcome = match prop.prototype.kind {
+        Kind::Plain => {
+            hit.direction.get_or_insert(inwards);
+            strike_by_health(cx, id, strike, Target::Prop)
+        }
+        Kind::Glass => {
+            let aim = glass::aim(prop, &point, hit, aimed);
+            hit.direction.get_or_insert_with(|| aim.map_or(inwards, |aim| glass::through(prop, aim, &point)));
+            strike_by_health(cx, id, strike, aim.map_or(Target::NoGlass, Target::Glass))
+        }
+        Kind::Structure(_) => {
+            hit.direction.get_or_insert(inwards);
+            structure_hits::strike(cx, id, strike.hit, strike.reach, strike.chain_depth)
+        }
+    };
+    cx.report_hit(id, outcome);
+    outcome
+}
+
+/// Where a hit lands on a prop that is no structure.
+#[derive(Clone, Copy)]
+enum Target {
+    Prop,
+    Glass(Aim),
+    NoGlass,
+}
+
+fn strike_by_health(cx: &mut Context, id: PropId, strike: Strike, target: Target) -> HitOutcome {
+    let Strike { hit, landing_speed, chain_depth, replacement, .. } = strike;
+    let prop = &cx.props()[id];
+    let was_whole = prop.is_whole();
+    let pieces = replacement.as_ref().unwrap_or(prop.piece_source());
+    // Each pane of a window has its own health, until it cracks.
+    let own_pane = match target {
+        Target::Glass(aim) if prop.prototype.is_window() && prop.present().contains(&aim.pane) => {
+            Some(aim.pane)
+        }
+        _ => None,
+    };
+    let before = condition_of(prop, own_pane);
+    let verdict = match judge(prop, before, pieces, &hit, target) {
+        Ok(verdict) => verdict,
+        Err(reason) => return reject(cx, id, hit, reason),
+    };
+    let (health, fatal) = match verdict {
+        Verdict::Survives(after) => (after.health, false),
+        Verdict::Breaks => (0.0, true),
+    };
+    let health_lost = match before {
+        Some(before) if prop.prototype.profile().use_health => before.health - health,
+        _ => 0.0,
+    };
+    let taken = HitTaken { prop: id, hit: hit.clone(), health_lost, health, fatal, chain_depth };
+
+    match verdict {
+        Verdict::Survives(after) => {
+            // A window's health is that of its weakest pane.
+            let condition = Condition { health: health.min(prop.condition.health), ..after };
+            cx.commit(taken);
+            if let Some(pane) = own_pane {
+                cx.commit(PaneWorn { prop: id, pane, health });
+            }
+            if was_whole {
+                cx.commit(ConditionSet { prop: id, condition });
+            }
+            react(cx, id, &hit);
+            HitOutcome::Survived { health_lost }
+        }
+        Verdict::Breaks => {
+            // Planned first, since the pattern of cracks is seeded by the count of hits before this one.
+            let mut plan = plan_break(cx, prop, pieces, &hit, landing_speed);
+            if let Target::Glass(aim) = target {
+                glass::crack(cx, id, aim, &mut plan);
+            }
+            cx.commit(taken);
+            cx.commit(Broke { prop: id, plan });
+            if !was_whole {
+                return HitOutcome::Chipped;
+            }
+            give_loot(cx, id, &hit);
+            HitOutcome::Destroyed
+        }
+    }
+}
+
+/// The condition of one whole pane, or of the prop. `None` for what is broken already, which any valid hit chips.
+fn condition_of(prop: &Prop, pane: Option<u32>) -> Option<Condition> {
+    let Some(pane) = pane else { return prop.is_whole().then_some(prop.condition) };
+    let health = prop.pane_health.get(&pane).copied().unwrap_or(prop.prototype.rules.undamaged().health);
+    Some(Condition { health, ..prop.condition })
+}
+
+/// The gates, and then what the hit does to what is in the condition `before`.
+fn judge(
+    prop: &Prop,
+    before: Option<Condition>,
+    pieces: &Prototype,
+    hit: &Hit,
+    target: Target,
+) -> std::result::Result<Verdict, Rejection> {
+    let finds = match target {
+        _ if prop.standing.as_ref().is_some_and(|standing| standing.is_empty()) => Finds::Nothing,
+        Target::NoGlass => Finds::NoGlass,
+        Target::Prop | Target::Glass(_) => Finds::Something,
+    };
+    gates::pass(prop, hit, finds)?;
+    let rules = &prop.prototype.rules;
+    match before.map_or(Verdict::Breaks, |before| rules.judge(before, hit)) {
+        Verdict::Breaks if !rules.can_present(!pieces.pieces.is_empty()) => Err(Rejection::NoPresentation),
+        verdict => Ok(verdict),
+    }
+}
+
+/// How the prop comes apart into `pieces`. For glass, [`glass::crack`] has yet to say what falls.
+fn plan_break(gameplay: &Gameplay, prop: &Prop, pieces: &Prototype, hit: &Hit, landing_speed: f32) -> Break {
+    let rules = &prop.prototype.rules;
+    let local = prop.nearest_in_bounds(&hit.point.unwrap_or_default());
+    let radius = hit.radius.unwrap_or_else(|| standing::damage_radius(prop));
+    let (loose, standing) = match prop.prototype.kind {
+        Kind::Plain if rules.shows_pieces() => standing::split(gameplay, prop, pieces, &local, radius),
+        _ => (Vec::new(), Vec::new()),
+    };
+    Break {
+        hit: hit.clone(),
+        point: prop.state.point(&local),
+        launch_radius: Some(radius),
+        landing_speed,
+        pose: prop.state.pose,
+        centre: prop.centre(),
+        velocity: prop.centre_velocity(),
+        spin: prop.state.spin,
+        into: (pieces.id != prop.piece_source().id).then_some(pieces.id),
+        knocked_out: false,
+        scatters: prop.is_whole() && rules.scatters(!pieces.pieces.is_empty()),
+        loose,
+        standing,
+        crack: None,
+    }
+}

@@ -1,0 +1,23 @@
+//! The rules of play. They read gameplay through a [`Context`](crate::state::Context), and commit changes to it.
+
+mod aftermath;
+mod attack;
+mod chain;
+mod collapse;
+mod commands;
+mod consequences;
+mod gates;
+mod glass;
+mod hits;
+mod impacts;
+mod landings;
+mod loading;
+mod spawning;
+mod standing;
+mod structure_hits;
+mod support;
+
+pub(crate) use commands::run;
+pub(crate) use consequences::act_on;
+pub(crate) use impacts::strike_what_is_in_the_way;
+pub(crate) use support::bear_loads;

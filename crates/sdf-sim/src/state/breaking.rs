@@ -1,0 +1,69 @@
+//! How something comes apart, as the rules have decided it. Debris and effects need nothing more to show it.
+
+use std::sync::Arc;
+
+use sdf_core::{AssetId, Hit, Pose, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::prototype::Shard;
+
+/// A prop, or more of what stood of it, comes apart.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Break {
+    /// With its point and direction filled in.
+    pub(crate) hit: Hit,
+    /// The place on the prop that is nearest to that point, in the world.
+    pub(crate) point: Vec3,
+    /// Pieces within this many metres of the point are launched. Without it they all only drop.
+    #[serde(with = "as_one_number")]
+    pub(crate) launch_radius: Option<f32>,
+    /// The speed at which the prop itself struck a surface, in m/s; 0 unless it landed.
+    pub(crate) landing_speed: f32,
+    /// The pose, centre of mass and motion of what came apart. Loose pieces keep that motion.
+    pub(crate) pose: Pose,
+    pub(crate) centre: Vec3,
+    pub(crate) velocity: Vec3,
+    pub(crate) spin: Vec3,
+    /// The asset to take the pieces from, if not the prop's own.
+    pub(crate) into: Option<AssetId>,
+    /// Whether a hit knocked the pieces out of a structure that stands round them.
+    pub(crate) knocked_out: bool,
+    /// Whether the profile's `debris` is thrown.
+    pub(crate) scatters: bool,
+    /// Piece indices, in order.
+    pub(crate) loose: Vec<u32>,
+    pub(crate) standing: Vec<u32>,
+    pub(crate) crack: Option<Crack>,
+}
+
+/// What a hit made of one pane.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Crack {
+    pub(crate) pane: u32,
+    /// The pane's shards that are new or come loose, by index. Those from `first_new` on are new.
+    pub(crate) shards: Vec<Arc<Shard>>,
+    pub(crate) first_new: u32,
+    pub(crate) next_crack: u32,
+    /// The cracks in what stands, in the asset's space.
+    pub(crate) lines: Vec<[Vec3; 2]>,
+}
+
+impl Crack {
+    pub(crate) fn new_shards(&self) -> impl Iterator<Item = &Arc<Shard>> {
+        self.shards.iter().filter(|shard| shard.index >= self.first_new)
+    }
+}
+
+/// An update sends an optional radius as one `f32`, which is negative if there is none.
+mod as_one_number {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(radius: &Option<f32>, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_f32(radius.unwrap_or(-1.0))
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f32>, D::Error> {
+        let number = f32::deserialize(deserializer)?;
+        Ok(if number < 0.0 { None } else { Some(number) })
+    }
+}

@@ -1,0 +1,119 @@
+//! A save puts a prop in another state.
+
+use std::sync::Arc;
+
+use sdf_core::{Condition, PropId, Result, SectionId};
+use sdf_physics::Fall;
+use serde::{Deserialize, Serialize};
+
+use super::apply::{Apply, announce};
+use super::breaks::leave_standing;
+use super::props::{Reset, teleport_prop};
+use super::structures::{BondsWorn, Regrouped};
+use crate::api::{BondCause, Chunk, Damage, EventKind, SavedProp};
+use crate::prototype::Shard;
+use crate::state::gameplay::Gameplay;
+use crate::state::journal::Journal;
+use crate::state::physics_bodies::rebuild_chunk;
+use crate::state::save::fits;
+
+/// A save speaks for a prop. A fall that starts now does it no harm.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Loaded {
+    pub(crate) prop: PropId,
+    /// Whether it is reset, since it or its saved state differs from how it was placed.
+    pub(crate) resets: bool,
+    /// What it becomes after that.
+    pub(crate) state: Option<SavedProp>,
+}
+
+impl Apply for Loaded {
+    fn is_valid(&self, gameplay: &Gameplay) -> bool {
+        let Some(prop) = gameplay.props.get(self.prop) else { return false };
+        self.state
+            .as_ref()
+            .is_none_or(|saved| self.resets && fits(saved, prop, gameplay.structures.get(self.prop)))
+    }
+
+    fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
+        let (id, tick) = (self.prop, gameplay.tick);
+        let earlier_events = journal.outbox.events.len();
+        if self.resets {
+            Reset { prop: id }.apply(gameplay, journal)?;
+        }
+        gameplay.props.edit(id, |prop| prop.loaded_at = Some(tick));
+        if let Some(saved) = &self.state {
+            restore(gameplay, id, saved, journal)?;
+        }
+        // The steps by which it got there would make a host play them.
+        journal.outbox.events.truncate(earlier_events);
+        if self.resets {
+            announce(gameplay, id, EventKind::Loaded, journal);
+        }
+        Ok(())
+    }
+}
+
+/// Damages a prop that has just been reset.
+fn restore(gameplay: &mut Gameplay, id: PropId, saved: &SavedProp, journal: &mut Journal) -> Result<()> {
+    let no_damage = Damage::default();
+    let damage = saved.damage.as_deref().unwrap_or(&no_damage);
+    gameplay.props.edit(id, |prop| {
+        let stage = saved.stages.iter().map(|(stage, _)| *stage).max();
+        prop.condition = Condition { health: saved.health, stage };
+        prop.stages = saved.stages.clone();
+        prop.pane_health = damage.pane_health.iter().copied().collect();
+        prop.next_crack = damage.next_crack;
+        // A save keeps no numbers for shards, so they get the first of this life. A whole prop has none.
+        let outlines = if saved.destroyed { &damage.shards[..] } else { &[] };
+        let shards = (prop.next_shard..).zip(outlines);
+        prop.set_shards(
+            shards
+                .map(|(index, (pane, outline))| Arc::new(Shard::new(index, *pane, outline.clone())))
+                .collect(),
+        );
+        prop.next_shard += damage.shards.len() as u32;
+    });
+    if let Some(pose) = saved.pose {
+        teleport_prop(gameplay, id, pose, journal);
+    }
+    if let Some(structure) = gameplay.structures.get(id) {
+        // Its pieces have changed since it fell, so there is no telling which of them lay where.
+        let all_gone = saved.destroyed && saved.damage.is_none();
+        let gone =
+            if all_gone { (0..structure.locations.len() as u32).collect() } else { damage.gone.clone() };
+        restore_structure(gameplay, id, damage, gone, journal)?;
+    }
+    if saved.destroyed {
+        let mut standing = damage.standing.clone();
+        standing.extend(gameplay.props[id].shards.iter().map(|shard| shard.index));
+        leave_standing(gameplay, id, &standing, journal);
+    }
+    Ok(())
+}
+
+fn restore_structure(
+    gameplay: &mut Gameplay,
+    id: PropId,
+    damage: &Damage,
+    gone: Vec<u32>,
+    journal: &mut Journal,
+) -> Result<()> {
+    BondsWorn { prop: id, bonds: damage.worn.clone(), blow: None, cause: BondCause::Hit }
+        .apply(gameplay, journal)?;
+    let numbered = (gameplay.structures[id].next_section..).zip(&damage.chunks);
+    let chunks =
+        numbered.clone().map(|(index, (pieces, _))| Chunk { index, pieces: pieces.clone() }).collect();
+    Regrouped { prop: id, from_chunk: None, chunks, loose: gone }.apply(gameplay, journal)?;
+    // The chunks have come away in place, and now go to where they lay.
+    let up = gameplay.space.up();
+    for (index, (_, pose)) in numbered {
+        let section = SectionId { prop: id, index };
+        gameplay.sections.edit(section, |chunk| {
+            chunk.state.pose = *pose;
+            chunk.fall = Some(Fall::from_height(chunk.state.point(&chunk.centre).dot(&up)));
+        });
+        rebuild_chunk(gameplay, section, gameplay.sections[section].motion, journal);
+    }
+    Ok(())
+}

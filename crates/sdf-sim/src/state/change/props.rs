@@ -1,0 +1,239 @@
+//! A prop comes, goes, moves, or starts a new life.
+
+use sdf_core::{Code, Error, PhysicsMode, PhysicsStatus, Pose, PropId, Result, check, json};
+use sdf_physics::Fall;
+use serde::{Deserialize, Serialize};
+
+use super::apply::{Apply, announce};
+use super::structures::{erect, remove_structure};
+use crate::api::{BodyKind, EventKind, Object, PhysicsOverride, PropBody, PropDef};
+use crate::prototype::Kind;
+use crate::state::anchors::footing;
+use crate::state::gameplay::Gameplay;
+use crate::state::holding::{hold_what_touches, release_what_waits_for};
+use crate::state::journal::Journal;
+use crate::state::physics_bodies::{forget, rebuild_prop};
+use crate::state::prop::Prop;
+use crate::state::validate::is_pose;
+use crate::structure::Footing;
+
+/// A prop is added, and its physics mode is applied.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Spawned {
+    pub(crate) prop: PropId,
+    pub(crate) def: PropDef,
+}
+
+impl Apply for Spawned {
+    fn is_valid(&self, gameplay: &Gameplay) -> bool {
+        !gameplay.props.contains(self.prop)
+    }
+
+    fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
+        let id = self.prop;
+        let (prop, footing) = self.build(gameplay)?;
+        if let Some(parent) = prop.parent {
+            let offset = gameplay.bodies[parent].state.pose.inv_mul(&prop.placed);
+            gameplay.carried.insert((parent, id), offset);
+        }
+        gameplay.catalog.hold(&prop.prototype);
+        gameplay.props.insert(id, prop);
+        apply_mode(gameplay, id, journal);
+        rebuild_prop(gameplay, id, journal);
+        if let Some(footing) = footing {
+            erect(gameplay, id, footing.into(), journal);
+        }
+        release_what_waits_for(gameplay, Object::Prop(id), journal);
+        Ok(())
+    }
+}
+
+impl Spawned {
+    /// The prop that it would add, with its anchors if it is a structure; or why it cannot be added.
+    pub(crate) fn build(&self, gameplay: &Gameplay) -> Result<(Prop, Option<Footing>)> {
+        let Self { prop: id, def } = self;
+        check::vector("loot_point", &def.loot_point)?;
+        check::list("reveal", &def.reveal)?;
+        check::list("anchors", &def.anchors)?;
+        let pose = def.pose()?;
+        let prop =
+            Prop::new(def, pose, gameplay.catalog.prototype(def.asset, &def.scale)?, gameplay.first_life);
+        if let (PropBody::Dynamic, Some(refusal)) = (def.body, prop.refusal()) {
+            let message =
+                format!("{id} cannot simulate ({}); make it `fixed` or `host`", json::name_of(&refusal));
+            return Err(Error::new(Code::WrongState, message).at("body"));
+        }
+        if let Some(parent) = def.parent
+            && let BodyKind::Dynamic { .. } = gameplay.body(parent).map_err(|error| error.at("parent"))?.kind
+        {
+            let message = format!("{parent} is dynamic; only a pawn or a kinematic body can carry props");
+            return Err(Error::new(Code::WrongState, message).at("parent"));
+        }
+        let footing = match &prop.prototype.kind {
+            Kind::Structure(graph) => Some(footing(gameplay, *id, &prop, graph, def)?),
+            Kind::Plain | Kind::Glass => None,
+        };
+        Ok((prop, footing))
+    }
+}
+
+/// A prop is removed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Despawned {
+    pub(crate) prop: PropId,
+    /// Whether it will return, so that what touches it is held until then.
+    pub(crate) unloaded: bool,
+}
+
+impl Apply for Despawned {
+    fn is_valid(&self, gameplay: &Gameplay) -> bool {
+        gameplay.props.contains(self.prop)
+    }
+
+    fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
+        let (id, object) = (self.prop, Object::Prop(self.prop));
+        if self.unloaded {
+            let mut bodies = Vec::from_iter(gameplay.handle(object));
+            bodies.extend(gameplay.sections_of(id).map(|(_, section)| section.handle));
+            hold_what_touches(gameplay, object, &bodies, journal);
+        } else {
+            journal.rebuilt.push(object);
+        }
+        remove_structure(gameplay, id, self.unloaded, journal);
+        let prop = gameplay.props.remove(id).expect("a valid change names a prop that is there");
+        if let Some(handle) = prop.handle {
+            gameplay.space.remove(handle);
+        }
+        if let Some(parent) = prop.parent {
+            gameplay.carried.remove(&(parent, id));
+        }
+        gameplay.catalog.release(&prop.prototype);
+        gameplay.first_life = gameplay.first_life.max(prop.life.wrapping_add(1));
+        forget(gameplay, object, journal);
+        Ok(())
+    }
+}
+
+/// A prop is whole again, in a new life.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Reset {
+    pub(crate) prop: PropId,
+}
+
+impl Apply for Reset {
+    fn is_valid(&self, gameplay: &Gameplay) -> bool {
+        gameplay.props.contains(self.prop)
+    }
+
+    fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
+        let id = self.prop;
+        gameplay.props.edit(id, Prop::start_new_life);
+        announce(gameplay, id, EventKind::Reset, journal);
+        if let Some(structure) = gameplay.structures.get(id) {
+            erect(gameplay, id, structure.footing.clone(), journal);
+        }
+        apply_mode(gameplay, id, journal);
+        let prop = &gameplay.props[id];
+        if prop.status == PhysicsStatus::AppliedSimulated {
+            teleport_prop(gameplay, id, prop.placed, journal);
+        } else if gameplay.simulates(Object::Prop(id)) {
+            // A body that its mode only kept goes on as it was moving, and its fall starts here.
+            let apex = prop.centre().dot(&gameplay.space.up());
+            gameplay.props.edit(id, |prop| prop.fall = Fall::from_height(apex));
+        } else {
+            rebuild_prop(gameplay, id, journal);
+        }
+        Ok(())
+    }
+}
+
+/// A prop's exception to its physics mode is changed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct PhysicsOverridden {
+    pub(crate) prop: PropId,
+    pub(crate) physics: PhysicsOverride,
+}
+
+impl Apply for PhysicsOverridden {
+    fn is_valid(&self, gameplay: &Gameplay) -> bool {
+        gameplay.props.contains(self.prop)
+    }
+
+    fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
+        let id = self.prop;
+        let (body, mode) = (gameplay.props[id].body, gameplay.props[id].mode());
+        gameplay.props.edit(id, |prop| prop.physics = self.physics);
+        if gameplay.props[id].is_whole() {
+            apply_mode(gameplay, id, journal);
+            if gameplay.props[id].body != body {
+                rebuild_prop(gameplay, id, journal);
+            }
+        } else if gameplay.props[id].mode() != mode {
+            // A broken prop takes its new mode when it is reset.
+            gameplay.props.edit(id, |prop| prop.status = PhysicsStatus::NotApplied);
+        }
+        Ok(())
+    }
+}
+
+/// A prop jumps to a pose, or moves there during the next step.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct PropMoved {
+    pub(crate) prop: PropId,
+    pub(crate) pose: Pose,
+    pub(crate) teleport: bool,
+}
+
+impl Apply for PropMoved {
+    fn is_valid(&self, gameplay: &Gameplay) -> bool {
+        gameplay.props.get(self.prop).is_some_and(|prop| !prop.prototype.is_structure())
+            && is_pose(&self.pose)
+    }
+
+    fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
+        match gameplay.props[self.prop].handle {
+            Some(handle) if !self.teleport => gameplay.space.move_kinematic(handle, &self.pose),
+            // A prop with nothing solid left has no body for a step to move.
+            _ => teleport_prop(gameplay, self.prop, self.pose, journal),
+        }
+        Ok(())
+    }
+}
+
+/// A prop's loot reveals one more thing.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct RevealAdded {
+    pub(crate) prop: PropId,
+    pub(crate) thing: u64,
+}
+
+impl Apply for RevealAdded {
+    fn is_valid(&self, gameplay: &Gameplay) -> bool {
+        gameplay.props.contains(self.prop)
+    }
+
+    fn apply(&self, gameplay: &mut Gameplay, _: &mut Journal) -> Result<()> {
+        gameplay.props.edit(self.prop, |prop| {
+            if !prop.reveal.contains(&self.thing) {
+                prop.reveal.push(self.thing);
+            }
+        });
+        Ok(())
+    }
+}
+
+/// Puts the prop at `pose`, still. It no longer waits for anything that it touched.
+pub(super) fn teleport_prop(gameplay: &mut Gameplay, id: PropId, pose: Pose, journal: &mut Journal) {
+    gameplay.waiting.remove(Object::Prop(id));
+    gameplay.props.edit(id, |prop| prop.state.pose = pose);
+    rebuild_prop(gameplay, id, journal);
+    journal.outbox.report_move(Object::Prop(id), pose, pose);
+}
+
+fn apply_mode(gameplay: &mut Gameplay, id: PropId, journal: &mut Journal) {
+    gameplay.props.edit(id, Prop::apply_mode);
+    let prop = &gameplay.props[id];
+    if prop.mode() == PhysicsMode::Simulated && prop.body != PropBody::Dynamic {
+        announce(gameplay, id, EventKind::PhysicsRefused { status: prop.status }, journal);
+    }
+}

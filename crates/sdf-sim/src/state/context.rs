@@ -1,0 +1,108 @@
+//! The one path by which rules, and a server's updates, alter gameplay.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use sdf_core::{HitOutcome, PropId, Result};
+
+use super::change::{Apply, Change};
+use super::gameplay::Gameplay;
+use super::journal::Journal;
+use super::outbox::Outbox;
+use super::stepping;
+use crate::api::Struck;
+use crate::prototype::Prototype;
+
+/// Hears of each change, and cannot affect it. Effects, debris and a server's log follow gameplay so.
+pub(crate) trait Observer {
+    /// `gameplay` is as the change finds it. The change may yet fail.
+    fn before(&mut self, change: &Change, gameplay: &Gameplay, outbox: &mut Outbox);
+
+    /// `gameplay` is as the change left it.
+    fn after(&mut self, change: Change, gameplay: &Gameplay, outbox: &mut Outbox);
+}
+
+/// What a rule is given. It reads as the [`Gameplay`] within, and lends that out for reading only.
+pub(crate) struct Context<'a> {
+    gameplay: &'a mut Gameplay,
+    journal: &'a mut Journal,
+    observer: &'a mut dyn Observer,
+    hits: Vec<Struck>,
+    kept: Vec<Arc<Prototype>>,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(
+        gameplay: &'a mut Gameplay,
+        journal: &'a mut Journal,
+        observer: &'a mut dyn Observer,
+    ) -> Self {
+        Self { gameplay, journal, observer, hits: Vec::new(), kept: Vec::new() }
+    }
+
+    /// Applies a change that cannot fail, which is any that builds nothing new.
+    pub(crate) fn commit(&mut self, change: impl Into<Change>) {
+        let applied = self.try_commit(change);
+        debug_assert!(applied.is_ok(), "only a change that adds something can fail: {applied:?}");
+    }
+
+    /// Applies a change that adds something. It fails, with nothing altered, if that cannot be built.
+    pub(crate) fn try_commit(&mut self, change: impl Into<Change>) -> Result<()> {
+        let change = change.into();
+        debug_assert!(change.is_valid(self.gameplay), "a client would refuse {change:?}");
+        self.apply(change)
+    }
+
+    /// Applies a change that was read from bytes. Returns false, with nothing altered, if no rule could have made it.
+    pub(crate) fn commit_if_valid(&mut self, change: Change) -> bool {
+        change.is_valid(self.gameplay) && self.apply(change).is_ok()
+    }
+
+    fn apply(&mut self, change: Change) -> Result<()> {
+        self.observer.before(&change, self.gameplay, &mut self.journal.outbox);
+        change.apply(self.gameplay, self.journal)?;
+        self.observer.after(change, self.gameplay, &mut self.journal.outbox);
+        Ok(())
+    }
+
+    /// Gives each unsolved structure its share of this tick, and passes `give_way` the bonds found overloaded in it.
+    ///
+    /// It costs nothing while every structure is solved.
+    pub(crate) fn solve_structures(&mut self, mut give_way: impl FnMut(&mut Self, PropId, Vec<u32>)) {
+        for id in std::mem::take(&mut self.gameplay.solving) {
+            let overloaded = stepping::solve_stress(self.gameplay, id);
+            give_way(self, id, overloaded);
+        }
+    }
+
+    /// Keeps a prototype in the catalog while this context lasts, so that checking a prop and spawning it build it once.
+    pub(crate) fn keep_prototype(&mut self, prototype: Arc<Prototype>) {
+        self.gameplay.catalog.hold(&prototype);
+        self.kept.push(prototype);
+    }
+
+    /// Adds a hit to those that the command in hand returns.
+    pub(crate) fn report_hit(&mut self, prop: PropId, outcome: HitOutcome) {
+        self.hits.push(Struck { prop, outcome });
+    }
+
+    pub(crate) fn take_hits(&mut self) -> Vec<Struck> {
+        std::mem::take(&mut self.hits)
+    }
+}
+
+impl Deref for Context<'_> {
+    type Target = Gameplay;
+
+    fn deref(&self) -> &Gameplay {
+        self.gameplay
+    }
+}
+
+impl Drop for Context<'_> {
+    fn drop(&mut self) {
+        for prototype in &self.kept {
+            self.gameplay.catalog.release(prototype);
+        }
+    }
+}

@@ -1,0 +1,212 @@
+//! Gameplay as one cloneable value, and the ways to read it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Display;
+
+use sdf_core::{BodyId, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
+use sdf_physics::{CastHit, Handle, Role, Space};
+
+use super::objects::{Body, Section, StaticShape};
+use super::probing;
+use super::prop::Prop;
+use crate::api::{Authority, BodyKind, Object, Probe, Settings, Touch};
+use crate::collections::{HashedMap, digest};
+use crate::prototype::Catalog;
+use crate::structure::Structure;
+
+#[derive(Clone)]
+pub(crate) struct Gameplay {
+    pub(super) settings: Settings,
+    pub(super) tick: u64,
+    pub(super) catalog: Catalog,
+    pub(super) space: Space<Object>,
+    pub(super) props: HashedMap<PropId, Prop>,
+    pub(super) bodies: HashedMap<BodyId, Body>,
+    pub(super) level: HashedMap<LevelId, StaticShape>,
+    /// One for each prop whose kind is a structure.
+    pub(super) structures: HashedMap<PropId, Structure>,
+    pub(super) sections: HashedMap<SectionId, Section>,
+    /// The structures whose stress is not solved yet.
+    pub(super) solving: BTreeSet<PropId>,
+    /// Where each carried prop sits on its parent.
+    pub(super) carried: BTreeMap<(BodyId, PropId), Pose>,
+    /// What is held still, each with the unloaded things that it waits for.
+    pub(super) waiting: HashedMap<Object, BTreeSet<Object>>,
+    /// For each moving body, the props that it has hit and not yet left.
+    pub(super) pressing: HashedMap<Object, Vec<PropId>>,
+    /// The life that new props start in: past that of any despawned prop, so a reused id repeats no event id.
+    pub(super) first_life: u32,
+}
+
+impl Gameplay {
+    pub(crate) fn new(settings: Settings) -> Self {
+        let role = if settings.authority == Authority::Client { Role::Replica } else { Role::Gameplay };
+        Self {
+            space: Space::new(role, &settings.gravity, settings.step()),
+            settings,
+            tick: 0,
+            catalog: Catalog::default(),
+            props: HashedMap::default(),
+            bodies: HashedMap::default(),
+            level: HashedMap::default(),
+            structures: HashedMap::default(),
+            sections: HashedMap::default(),
+            solving: BTreeSet::new(),
+            carried: BTreeMap::new(),
+            waiting: HashedMap::default(),
+            pressing: HashedMap::default(),
+            first_life: 0,
+        }
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The tick that the next step simulates.
+    pub(crate) fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    pub(crate) fn catalog(&self) -> &Catalog {
+        &self.catalog
+    }
+
+    pub(crate) fn space(&self) -> &Space<Object> {
+        &self.space
+    }
+
+    pub(crate) fn props(&self) -> &HashedMap<PropId, Prop> {
+        &self.props
+    }
+
+    pub(crate) fn bodies(&self) -> &HashedMap<BodyId, Body> {
+        &self.bodies
+    }
+
+    pub(crate) fn level(&self) -> &HashedMap<LevelId, StaticShape> {
+        &self.level
+    }
+
+    pub(crate) fn structures(&self) -> &HashedMap<PropId, Structure> {
+        &self.structures
+    }
+
+    pub(crate) fn sections(&self) -> &HashedMap<SectionId, Section> {
+        &self.sections
+    }
+
+    /// A prop that the host names, which may not be there.
+    pub(crate) fn prop(&self, id: PropId) -> Result<&Prop> {
+        self.props.get(id).ok_or_else(|| unknown(id))
+    }
+
+    /// A body that the host names, which may not be there.
+    pub(crate) fn body(&self, id: BodyId) -> Result<&Body> {
+        self.bodies.get(id).ok_or_else(|| unknown(id))
+    }
+
+    /// A level shape that the host names, which may not be there.
+    pub(crate) fn static_shape(&self, id: LevelId) -> Result<&StaticShape> {
+        self.level.get(id).ok_or_else(|| unknown(id))
+    }
+
+    pub(crate) fn sections_of(&self, prop: PropId) -> impl Iterator<Item = (SectionId, &Section)> {
+        self.sections.range(SectionId { prop, index: 0 }..=SectionId { prop, index: u32::MAX })
+    }
+
+    /// The props that a body carries, each with where it sits on it.
+    pub(crate) fn carried_by(&self, id: BodyId) -> Vec<(PropId, Pose)> {
+        let carried = self.carried.range((id, PropId(0))..=(id, PropId(u64::MAX)));
+        carried.map(|(&(_, prop), &offset)| (prop, offset)).collect()
+    }
+
+    /// The props that a moving body has hit and not yet left.
+    pub(crate) fn pressed_by(&self, mover: Object) -> &[PropId] {
+        self.pressing.get(mover).map_or(&[], Vec::as_slice)
+    }
+
+    /// The physics body of a prop, a host body or a section, if it is solid now.
+    pub(crate) fn handle(&self, object: Object) -> Option<Handle> {
+        match object {
+            Object::Prop(id) => self.props.get(id)?.handle,
+            Object::Body(id) => Some(self.bodies.get(id)?.handle),
+            Object::Section(id) => Some(self.sections.get(id)?.handle),
+            Object::Level(_) | Object::Piece(_) => None,
+        }
+    }
+
+    /// Whether the physics solver moves it now.
+    pub(crate) fn simulates(&self, object: Object) -> bool {
+        self.handle(object).is_some_and(|handle| self.space.is_dynamic(handle))
+    }
+
+    /// Whether anything of the prop can be struck.
+    pub(crate) fn is_solid(&self, prop: PropId) -> bool {
+        self.props[prop].handle.is_some() || self.sections_of(prop).next().is_some()
+    }
+
+    /// Whether it is kept still because something that it touched is unloaded.
+    pub(crate) fn is_held(&self, object: Object) -> bool {
+        self.waiting.contains(object)
+    }
+
+    pub(crate) fn is_pawn(&self, object: Object) -> bool {
+        matches!(object, Object::Body(id) if self.bodies.get(id).is_some_and(|body| body.kind == BodyKind::Pawn))
+    }
+
+    /// Whether the object is one of the prop's own fittings.
+    pub(crate) fn is_fitting(&self, object: Object, prop: PropId) -> bool {
+        matches!(object, Object::Body(id) if self.bodies[id].owner == Some(prop))
+    }
+
+    /// What a probe finds, nearest first. All but pawns shelter from a blast.
+    pub(crate) fn query(&self, probe: &Probe) -> Result<Vec<Touch>> {
+        probing::touches(probe, &self.space, |_| true, |object| !self.is_pawn(object))
+    }
+
+    /// Where a line first meets a level shape that things on `layers` collide with, up to `beyond` metres past its end.
+    pub(crate) fn level_along(
+        &self,
+        start: &Vec3,
+        line: &Vec3,
+        beyond: f32,
+        layers: Layers,
+    ) -> Option<CastHit> {
+        let is_level = |object| matches!(object, Object::Level(_));
+        probing::first_along(&self.space, start, line, beyond, layers, is_level)
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        let contents = self.part_hashes().map(|(_, hash)| hash);
+        digest(&(self.settings.shared(), self.tick, self.first_life, contents))
+    }
+
+    /// Each with the name by which a report of a difference calls it.
+    pub(crate) fn part_hashes(&self) -> [(&'static str, u64); 7] {
+        [
+            ("props", self.props.hash()),
+            ("bodies", self.bodies.hash()),
+            ("level", self.level.hash()),
+            ("collisions", self.pressing.hash()),
+            ("unloading", self.waiting.hash()),
+            ("structures", self.structures.hash()),
+            ("chunks", self.sections.hash()),
+        ]
+    }
+
+    /// The names of the parts whose hashes differ from `theirs` in the bits of `mask`.
+    pub(crate) fn differing_parts(&self, theirs: impl IntoIterator<Item = u64>, mask: u64) -> String {
+        let mut names = Vec::new();
+        for ((name, own), theirs) in self.part_hashes().into_iter().zip(theirs) {
+            if (own ^ theirs) & mask != 0 {
+                names.push(name);
+            }
+        }
+        if names.is_empty() { "settings or tick".into() } else { names.join(", ") }
+    }
+}
+
+fn unknown(id: impl Display) -> Error {
+    Error::new(Code::UnknownId, format!("there is no {id} in this world"))
+}

@@ -1,0 +1,15 @@
+//! What gameplay has done since debris and the host last heard. None of it is state.
+
+use sdf_core::Pose;
+
+use super::outbox::Outbox;
+use crate::api::Object;
+
+#[derive(Clone, Default)]
+pub(crate) struct Journal {
+    /// Objects that appeared, went, jumped or changed shape.
+    pub(crate) rebuilt: Vec<Object>,
+    /// Objects that the last step moved or put to sleep, each with its pose before.
+    pub(crate) moved: Vec<(Object, Pose)>,
+    pub(crate) outbox: Outbox,
+}

@@ -1,0 +1,41 @@
+//! All that peers must agree on, and the only code that writes it.
+//!
+//! The fields of [`Gameplay`] are private to this folder. The folders below it read them through methods, and can
+//! write them only in these ways:
+//!
+//! - [`Context::commit`], which applies a [`Change`]. Every rule goes through it.
+//! - `stepping.rs`: the physics step, the stress solver and the count of ticks.
+//! - `replica.rs`: the ticks and moves that a client is sent in place of those.
+//! - `setup.rs`: assets, budgets, and putting a whole other state in this one's place.
+
+mod anchors;
+mod breaking;
+pub(crate) mod change;
+mod context;
+mod gameplay;
+mod holding;
+mod journal;
+mod objects;
+mod outbox;
+mod panes;
+mod physics_bodies;
+pub(crate) mod probing;
+mod prop;
+mod replica;
+pub(crate) mod save;
+mod setup;
+mod snapshot;
+mod stepping;
+mod validate;
+
+pub(crate) use anchors::{anchor, level_under};
+pub(crate) use breaking::{Break, Crack};
+pub(crate) use change::Change;
+pub(crate) use context::{Context, Observer};
+pub(crate) use gameplay::Gameplay;
+pub(crate) use journal::Journal;
+pub(crate) use objects::{Section, StaticShape};
+pub(crate) use outbox::{Outbox, interleave};
+pub(crate) use prop::Prop;
+pub(crate) use snapshot::PackedGameplay;
+pub(crate) use stepping::Consequence;

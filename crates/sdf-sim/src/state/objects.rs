@@ -1,0 +1,69 @@
+//! The things in a world besides props. Of each, the fields that are serialized are the ones hashed.
+
+use std::sync::Arc;
+
+use sdf_core::{Layers, Pose, PropId, Vec3};
+use sdf_physics::{BodyState, Fall, Handle, Motion, Shape};
+use serde::Serialize;
+
+use crate::api::{BodyKind, ShapeDef};
+
+/// A pawn, a platform or a thrown object of the host's.
+#[derive(Clone, Serialize)]
+pub(crate) struct Body {
+    /// It stands for the shape and the layers in the hash.
+    pub(super) def_digest: u64,
+    pub(crate) kind: BodyKind,
+    pub(crate) owner: Option<PropId>,
+    pub(crate) state: BodyState,
+    /// What moves it, unless it is held or parked.
+    #[serde(skip)]
+    pub(super) motion: Motion,
+    #[serde(skip)]
+    pub(super) handle: Handle,
+    /// For peers that join.
+    #[serde(skip)]
+    pub(super) shape_def: Arc<ShapeDef>,
+}
+
+/// A fixed shape of the level.
+#[derive(Clone, Serialize)]
+pub(crate) struct StaticShape {
+    /// It stands for the shape in the hash.
+    pub(crate) def_digest: u64,
+    pub(crate) pose: Pose,
+    pub(crate) layers: Layers,
+    #[serde(skip)]
+    pub(crate) shape: Shape,
+    #[serde(skip)]
+    pub(super) tiles: Vec<Handle>,
+    /// For peers that join.
+    #[serde(skip)]
+    pub(super) shape_def: Arc<ShapeDef>,
+}
+
+/// A rigid part of a structure: a cluster of the pieces that stand, or a chunk that has come away.
+///
+/// Its pose is where the prop's pivot would be.
+#[derive(Clone, Serialize)]
+pub(crate) struct Section {
+    /// Only a chunk has one.
+    pub(super) fall: Option<Fall>,
+    pub(crate) state: BodyState,
+    #[serde(skip)]
+    pub(crate) pieces: Arc<[u32]>,
+    /// Of mass, in the prop's space.
+    #[serde(skip)]
+    pub(crate) centre: Vec3,
+    /// What moves it, unless it is held.
+    #[serde(skip)]
+    pub(super) motion: Motion,
+    #[serde(skip)]
+    pub(crate) handle: Handle,
+}
+
+impl Section {
+    pub(crate) fn is_chunk(&self) -> bool {
+        self.fall.is_some()
+    }
+}

@@ -1,0 +1,259 @@
+//! All of gameplay as plain data, for a peer that joins. Shapes are left out, and built again from the assets.
+//!
+//! Fields are sent by position, so any change to these structs needs a new `SIMULATION_VERSION`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use sdf_core::{BodyId, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
+use sdf_physics::{BodyState, Fall, Handle, Motion, Omitted, Packed, Shape, Space};
+use serde::{Deserialize, Serialize};
+
+use super::gameplay::Gameplay;
+use super::objects::{Body, Section, StaticShape};
+use super::prop::{Prop, PropData};
+use super::validate::is_valid;
+use crate::api::{BodyKind, Object, ShapeDef};
+use crate::collections::HashedMap;
+use crate::prototype::{Kind, Shard, build_shape};
+use crate::structure::{Footing, PieceLocation, Stress, Structure};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct PackedGameplay {
+    tick: u64,
+    first_life: u32,
+    props: Vec<(PropId, PackedProp)>,
+    bodies: Vec<(BodyId, PackedBody)>,
+    level: Vec<(LevelId, PackedStaticShape)>,
+    structures: Vec<(PropId, PackedStructure)>,
+    sections: Vec<(SectionId, PackedSection)>,
+    solving: BTreeSet<PropId>,
+    carried: BTreeMap<(BodyId, PropId), Pose>,
+    waiting: Vec<(Object, BTreeSet<Object>)>,
+    pressing: Vec<(Object, Vec<PropId>)>,
+    space: Packed,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PackedProp {
+    data: PropData,
+    shards: Arc<[Arc<Shard>]>,
+    handle: Option<Handle>,
+    ordinals: Vec<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PackedBody {
+    def_digest: u64,
+    kind: BodyKind,
+    owner: Option<PropId>,
+    state: BodyState,
+    motion: Motion,
+    handle: Handle,
+    shape_def: Arc<ShapeDef>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PackedStaticShape {
+    def_digest: u64,
+    pose: Pose,
+    layers: Layers,
+    tiles: Vec<Handle>,
+    /// Left out for a peer that adds the level itself.
+    shape_def: Option<Arc<ShapeDef>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PackedStructure {
+    history: u64,
+    next_section: u32,
+    standing: u32,
+    footing: Arc<Footing>,
+    integrity: Arc<Vec<f32>>,
+    locations: Arc<Vec<PieceLocation>>,
+    stress: Arc<Stress>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct PackedSection {
+    fall: Option<Fall>,
+    state: BodyState,
+    pieces: Arc<[u32]>,
+    centre: Vec3,
+    motion: Motion,
+    handle: Handle,
+}
+
+impl PackedGameplay {
+    /// Unless it is packed `with_level`, the peer must have the level's shapes already.
+    pub(crate) fn pack(gameplay: &Gameplay, with_level: bool) -> Self {
+        // No `..` in these patterns, so that a new field cannot be forgotten.
+        let Gameplay {
+            settings: _,
+            catalog: _,
+            tick,
+            first_life,
+            space,
+            props,
+            bodies,
+            level,
+            structures,
+            sections,
+            solving,
+            carried,
+            waiting,
+            pressing,
+        } = gameplay;
+        Self {
+            tick: *tick,
+            first_life: *first_life,
+            props: listed(props, |Prop { data, shards, handle, ordinals, prototype: _, replacement: _ }| {
+                PackedProp { data, shards, handle, ordinals }
+            }),
+            bodies: listed(bodies, |Body { def_digest, kind, owner, state, motion, handle, shape_def }| {
+                PackedBody { def_digest, kind, owner, state, motion, handle, shape_def }
+            }),
+            level: listed(level, |StaticShape { def_digest, pose, layers, tiles, shape_def, shape: _ }| {
+                let shape_def = with_level.then_some(shape_def);
+                PackedStaticShape { def_digest, pose, layers, tiles, shape_def }
+            }),
+            structures: listed(structures, |structure| {
+                let Structure {
+                    history,
+                    next_section,
+                    standing,
+                    footing,
+                    integrity,
+                    locations,
+                    stress,
+                    graph: _,
+                } = structure;
+                PackedStructure { history, next_section, standing, footing, integrity, locations, stress }
+            }),
+            sections: listed(sections, |Section { fall, state, pieces, centre, motion, handle }| {
+                PackedSection { fall, state, pieces, centre, motion, handle }
+            }),
+            solving: solving.clone(),
+            carried: carried.clone(),
+            waiting: listed(waiting, |supports| supports),
+            pressing: listed(pressing, |props| props),
+            space: space.pack(),
+        }
+    }
+
+    /// What `own` becomes by joining. It keeps its settings and assets.
+    ///
+    /// An asset or a level shape that `own` lacks is an error of [`Code::UnknownId`]. Any other means bad bytes.
+    pub(crate) fn unpack(self, own: &Gameplay) -> Result<Gameplay> {
+        let mut joined = Gameplay {
+            tick: self.tick,
+            first_life: self.first_life,
+            catalog: own.catalog.unused(),
+            solving: self.solving,
+            carried: self.carried,
+            waiting: self.waiting.into_iter().collect(),
+            pressing: self.pressing.into_iter().collect(),
+            ..Gameplay::new(own.settings.clone())
+        };
+        for (id, PackedProp { data, shards, handle, ordinals }) in self.props {
+            // A prototype that this world has built already need not be built again.
+            let prototype = match own.catalog.held(data.asset, &data.scale) {
+                Some(built) => built,
+                None => joined.catalog.prototype(data.asset, &data.scale)?,
+            };
+            let replacement =
+                data.broken_into.map(|asset| joined.catalog.prototype(asset, &data.scale)).transpose()?;
+            joined.catalog.hold(&prototype);
+            joined.props.insert(id, Prop { data, shards, prototype, replacement, handle, ordinals });
+        }
+        for (id, PackedStaticShape { def_digest, pose, layers, tiles, shape_def }) in self.level {
+            let (shape, shape_def) = level_shape(own, id, def_digest, shape_def)?;
+            joined.level.insert(id, StaticShape { def_digest, pose, layers, shape, tiles, shape_def });
+        }
+        for (id, PackedBody { def_digest, kind, owner, state, motion, handle, shape_def }) in self.bodies {
+            joined.bodies.insert(id, Body { def_digest, kind, owner, state, motion, handle, shape_def });
+        }
+        for (id, packed) in self.structures {
+            let Some(Kind::Structure(graph)) = joined.props.get(id).map(|prop| &prop.prototype.kind) else {
+                return Err(invalid());
+            };
+            let graph = graph.clone();
+            let PackedStructure { history, next_section, standing, footing, integrity, locations, stress } =
+                packed;
+            let structure =
+                Structure { history, next_section, standing, graph, footing, integrity, locations, stress };
+            joined.structures.insert(id, structure);
+        }
+        for (id, PackedSection { fall, state, pieces, centre, motion, handle }) in self.sections {
+            joined.sections.insert(id, Section { fall, state, pieces, centre, motion, handle });
+        }
+        // Before the space, whose shapes are built on trust from the pieces named here.
+        if !is_valid(&joined) {
+            return Err(invalid());
+        }
+        joined.space = unpack_space(&joined, &self.space).ok_or_else(invalid)?;
+        Ok(joined)
+    }
+}
+
+fn invalid() -> Error {
+    Error::new(Code::Stored, "play could not have reached this state")
+}
+
+fn listed<K: Copy + Ord + Serialize, V: Clone + Serialize, P>(
+    map: &HashedMap<K, V>,
+    pack: impl Fn(V) -> P,
+) -> Vec<(K, P)> {
+    map.iter().map(|(key, value)| (key, pack(value.clone()))).collect()
+}
+
+/// The world's `own` shape if it is the same one, and else the one that was `sent`.
+fn level_shape(
+    own: &Gameplay,
+    id: LevelId,
+    def_digest: u64,
+    sent: Option<Arc<ShapeDef>>,
+) -> Result<(Shape, Arc<ShapeDef>)> {
+    match (own.level.get(id), sent) {
+        (Some(own), _) if own.def_digest == def_digest => Ok((own.shape.clone(), own.shape_def.clone())),
+        (_, Some(def)) => Ok((build_shape(&def)?, def)),
+        (_, None) => {
+            let message = format!(
+                "the snapshot leaves out {id}; add it to this world first, exactly as the sender did"
+            );
+            Err(Error::new(Code::UnknownId, message))
+        }
+    }
+}
+
+/// The space of `joined`, which is still empty, filled. `None` unless it holds just what `joined` does.
+fn unpack_space(joined: &Gameplay, packed: &Packed) -> Option<Space<Object>> {
+    let single = |tag, handle, state, shape| Omitted {
+        tag,
+        handles: std::slice::from_ref(handle),
+        shape,
+        state,
+        scenery: false,
+    };
+    let mut omitted = Vec::new();
+    for (id, fixed) in joined.level.iter() {
+        let (shape, state) = (fixed.shape.clone(), BodyState::at(fixed.pose));
+        omitted.push(Omitted { tag: Object::Level(id), handles: &fixed.tiles, shape, state, scenery: true });
+    }
+    for (id, prop) in joined.props.iter() {
+        if let Some(handle) = &prop.handle {
+            omitted.push(single(Object::Prop(id), handle, prop.state, prop.shape()?));
+        }
+    }
+    for (id, body) in joined.bodies.iter() {
+        omitted.push(single(Object::Body(id), &body.handle, body.state, build_shape(&body.shape_def).ok()?));
+    }
+    for (id, section) in joined.sections.iter() {
+        let shape = joined.props.get(id.prop)?.prototype.shape_of(&section.pieces)?;
+        omitted.push(single(Object::Section(id), &section.handle, section.state, shape));
+    }
+    let space = joined.space.clone().unpack(packed, omitted)?;
+    let clusters_are_fixed =
+        joined.sections.iter().all(|(_, section)| section.is_chunk() || space.is_fixed(section.handle));
+    clusters_are_fixed.then_some(space)
+}

@@ -1,0 +1,128 @@
+//! The writes of a tick that are no changes: bodies move, stress is solved, and the tick is counted.
+
+use sdf_core::{BodyId, PropId, SectionId};
+use sdf_physics::{Handle, Landing, Workers};
+
+use super::gameplay::Gameplay;
+use super::journal::Journal;
+use crate::api::{BodyKind, Object, PropBody};
+
+/// What a step found, for the rules to act on once every body has moved.
+pub(crate) enum Consequence {
+    Landed(PropId, Landing),
+    ChunkLanded(SectionId, Landing),
+    ChunkSettled(SectionId),
+    ChunkLost(SectionId),
+    PropLost(PropId),
+    BodyLost(BodyId),
+}
+
+impl Gameplay {
+    /// Whether a tick has nothing to do but be counted.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.space.is_at_rest() && self.solving.is_empty()
+    }
+
+    /// Moves what is awake, and follows its falls. It costs nothing for what sleeps.
+    pub(crate) fn step_physics(&mut self, journal: &mut Journal, workers: &Workers) -> Vec<Consequence> {
+        self.space.step(workers);
+        journal.moved.clear();
+        let mut consequences = Vec::new();
+        for index in 0..self.space.moved().len() {
+            let handle = self.space.moved()[index];
+            consequences.extend(match self.space.tag(handle) {
+                Object::Prop(id) => follow_prop(self, id, handle, journal),
+                Object::Body(id) => follow_body(self, id, handle, journal),
+                Object::Section(id) => follow_chunk(self, id, handle, journal),
+                Object::Level(_) | Object::Piece(_) => None,
+            });
+        }
+        for &(object, previous) in &journal.moved {
+            if let Some(handle) = self.handle(object) {
+                journal.outbox.report_move(object, previous, self.space.state(handle).pose);
+            }
+        }
+        consequences
+    }
+
+    pub(crate) fn end_tick(&mut self) {
+        self.tick += 1;
+    }
+}
+
+/// One tick's share of solving a structure. Returns the bonds that are overloaded.
+pub(super) fn solve_stress(gameplay: &mut Gameplay, id: PropId) -> Vec<u32> {
+    let prop = &gameplay.props[id];
+    let gravity = prop.state.pose.inverse_transform_vector(&gameplay.settings.gravity);
+    let settings = &prop.prototype.profile().structure_settings;
+    let overloaded = gameplay.structures.edit(id, |structure| structure.solve(&gravity, settings));
+    if !gameplay.structures[id].stress.is_solved() {
+        gameplay.solving.insert(id);
+    }
+    overloaded.expect("a structure that is removed is no longer being solved")
+}
+
+fn follow_prop(
+    gameplay: &mut Gameplay,
+    id: PropId,
+    handle: Handle,
+    journal: &mut Journal,
+) -> Option<Consequence> {
+    let Gameplay { props, space, bodies, settings, .. } = gameplay;
+    // Landing on a pawn, or on the prop's own fitting, does not end a fall.
+    let is_ground = |object| match object {
+        Object::Body(body) => bodies[body].kind != BodyKind::Pawn && bodies[body].owner != Some(id),
+        _ => true,
+    };
+    props.edit(id, |prop| {
+        let before = std::mem::replace(&mut prop.state, space.state(handle));
+        journal.moved.push((Object::Prop(id), before.pose));
+        if prop.body != PropBody::Dynamic {
+            return None;
+        }
+        if space.has_failed(handle) || settings.is_lost(&prop.centre(), &space.up()) {
+            return Some(Consequence::PropLost(id));
+        }
+        if !prop.takes_fall_damage() || prop.state.asleep {
+            return None;
+        }
+        let landing = prop.fall.follow(space, handle, &before, is_ground)?;
+        Some(Consequence::Landed(id, landing))
+    })?
+}
+
+fn follow_chunk(
+    gameplay: &mut Gameplay,
+    id: SectionId,
+    handle: Handle,
+    journal: &mut Journal,
+) -> Option<Consequence> {
+    let Gameplay { sections, space, settings, .. } = gameplay;
+    sections.edit(id, |chunk| {
+        let before = std::mem::replace(&mut chunk.state, space.state(handle));
+        journal.moved.push((Object::Section(id), before.pose));
+        if space.has_failed(handle) || settings.is_lost(&chunk.state.point(&chunk.centre), &space.up()) {
+            return Some(Consequence::ChunkLost(id));
+        }
+        if chunk.state.asleep {
+            return Some(Consequence::ChunkSettled(id));
+        }
+        let landing = chunk.fall.as_mut()?.follow(space, handle, &before, |_| true)?;
+        Some(Consequence::ChunkLanded(id, landing))
+    })?
+}
+
+fn follow_body(
+    gameplay: &mut Gameplay,
+    id: BodyId,
+    handle: Handle,
+    journal: &mut Journal,
+) -> Option<Consequence> {
+    let Gameplay { bodies, space, settings, .. } = gameplay;
+    let state = space.state(handle);
+    let before = bodies.edit(id, |body| std::mem::replace(&mut body.state, state))?;
+    journal.moved.push((Object::Body(id), before.pose));
+    // The host may move its own bodies anywhere.
+    let outside = space.is_dynamic(handle) && settings.is_lost(&state.pose.translation.vector, &space.up());
+    (outside || space.has_failed(handle)).then_some(Consequence::BodyLost(id))
+}

@@ -1,0 +1,50 @@
+//! Joining a game in progress.
+
+use sdf_core::{Code, Error, Result};
+
+use super::facade::World;
+use crate::api::Authority;
+use crate::net::Joining;
+
+impl World {
+    /// Becomes the world whose [`Snapshot::to_bytes`](crate::Snapshot::to_bytes) these are, and goes on as it does.
+    ///
+    /// This world needs the same settings and assets. It loses its debris, and no earlier event is sent again, except
+    /// that cracked glass is announced: read [`World::props`] and [`World::pieces`] for what to draw.
+    ///
+    /// Damaged bytes are refused, and so is a state that is not valid. A peer, unlike a client, has to take the physics
+    /// engine's memory on trust, so let it join only by the snapshot of a peer that you trust.
+    pub fn join(&mut self, bytes: &[u8]) -> Result<()> {
+        let joining = Joining::from_bytes(bytes)?;
+        if let Some(reason) = self.why_it_cannot_join(&joining) {
+            return Err(Error::new(Code::WrongState, reason));
+        }
+        let cursor = joining.cursor;
+        let joined = joining.unpack(&self.gameplay)?;
+        self.gameplay.replace(joined, &mut self.journal.outbox);
+        self.journal.moved.clear();
+        self.observers.debris.start_over(&self.gameplay, &mut self.journal.outbox);
+        self.observers.effects.start_over(&self.gameplay, &mut self.journal.outbox);
+        if let (Some(client), Some(cursor)) = (&mut self.client, cursor) {
+            client.join(cursor);
+        }
+        self.take_in_what_is_due()
+    }
+
+    fn why_it_cannot_join(&self, joining: &Joining) -> Option<&'static str> {
+        let authority = self.settings().authority;
+        if authority == Authority::Server {
+            Some("a server cannot join; its clients would not hear of it")
+        } else if authority == Authority::Client && joining.cursor.is_none() {
+            Some("a client joins by its server's snapshot")
+        } else if joining.from_client {
+            Some("the snapshot is a client's; ask its server for one")
+        } else if self.recorder.is_some() {
+            Some("a recording must start at tick 0, so this world cannot join")
+        } else if joining.settings != self.settings().shared() {
+            Some("the snapshot is of a world with another seed, tick rate, gravity or kill height")
+        } else {
+            None
+        }
+    }
+}
