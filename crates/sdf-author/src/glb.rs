@@ -203,7 +203,9 @@ impl GlbWriter {
         if let Some(nodes) = self.lists.get("nodes") {
             root["scenes"][0]["nodes"] = (0..nodes.len()).collect();
         }
-        self.lists.into_iter().for_each(|(name, list)| root[name] = list.into());
+        for (name, list) in self.lists {
+            root[name] = list.into();
+        }
         if !self.channels.is_empty() {
             root["animations"] =
                 json!([{ "name": "run", "channels": self.channels, "samplers": self.samplers }]);
@@ -232,7 +234,9 @@ fn find_extensions(value: &Value, used: &mut BTreeSet<String>) {
         Value::Array(items) => items.iter().for_each(|item| find_extensions(item, used)),
         Value::Object(fields) => {
             used.extend(value["extensions"].as_object().into_iter().flat_map(Map::keys).cloned());
-            fields.values().for_each(|field| find_extensions(field, used));
+            for field in fields.values() {
+                find_extensions(field, used);
+            }
         }
         _ => {}
     }

@@ -9,11 +9,18 @@ use crate::trace::trace;
 const WORTHWHILE: f64 = 0.25;
 /// A lump's deepest point is deeper than this share of its width. A bowl's, a plate's or a table's is not.
 const LUMP_DEPTH: f64 = 0.14;
+/// Points tried inside the solid, to learn how much of it is deeper than the wall.
 const PROBES: usize = 200;
 /// The fewest and the most grid cells that the lining is traced on.
 const CELLS: [f64; 2] = [6000.0, 150_000.0];
 /// How far simplifying may move the lining, as a share of the wall.
 const LINING_ERROR: f64 = 0.2;
+/// The grid's step, in walls, as far as `CELLS` allows. Nobody sees a lining closely enough to need a finer one.
+const STEP_IN_WALLS: f64 = 1.5;
+/// Distances are measured only this many steps past the lining, since farther nodes add no triangle.
+const BAND_IN_STEPS: f64 = 2.0;
+/// A part of the hollow with no more than this share of its volume is a bubble.
+const BUBBLE: f64 = 0.02;
 
 /// The space to take out of the solid to leave walls `wall` metres thick; `None` if there is too little of it.
 ///
@@ -23,7 +30,8 @@ pub(crate) fn hollow(solid: &Solid, wall: f64, pattern: Pattern, insists: bool) 
         return None;
     }
     let field = Field::new(solid.faces());
-    let (inside, mut random) = (Sampler::new(solid), Random::new(0, Purpose::Probe, [3, 0]));
+    let inside = Sampler::new(solid);
+    let mut random = Random::new(0, Purpose::Probe, [3, 0]);
     let probes = (0..PROBES).map(|_| inside.draw(&mut random));
     let deep = Vec::from_iter(
         probes.map(|point| (field.distance(&point, f64::MAX), point)).filter(|(depth, _)| *depth > wall),
@@ -35,10 +43,17 @@ pub(crate) fn hollow(solid: &Solid, wall: f64, pattern: Pattern, insists: bool) 
         return None;
     }
     // Boards have flat backs, whatever is carved on their fronts.
-    let flat =
-        matches!(pattern, Pattern::Planks | Pattern::Boards).then(|| solid.lining(deepest, wall)).flatten();
-    flat.filter(|lining| lining.volume() > WORTHWHILE * solid.volume())
-        .or_else(|| (insists || pattern != Pattern::Boards).then(|| traced(solid, &field, wall)).flatten())
+    if matches!(pattern, Pattern::Planks | Pattern::Boards)
+        && let Some(lining) = solid.lining(deepest, wall)
+        && lining.volume() > WORTHWHILE * solid.volume()
+    {
+        return Some(lining);
+    }
+    // Furniture that is no box has solid legs and boards.
+    if pattern == Pattern::Boards && !insists {
+        return None;
+    }
+    traced(solid, &field, wall)
 }
 
 /// The middle one of the three sizes of the body that the point is in.
@@ -55,14 +70,17 @@ fn width_at(solid: &Solid, point: &Point) -> f64 {
 fn traced(solid: &Solid, field: &Field, wall: f64) -> Option<Solid> {
     let extent = solid.extent();
     let [coarsest, finest] = CELLS.map(|cells| libm::cbrt(extent.size().product() / cells));
-    let spacing = (1.5 * wall).clamp(finest, coarsest);
+    let spacing = (STEP_IN_WALLS * wall).clamp(finest, coarsest);
     let depth = |point: &Point| {
-        field.distance(point, wall + 2.0 * spacing).copysign(field.winding_number(point) - 0.5) - wall
+        field.distance(point, wall + BAND_IN_STEPS * spacing).copysign(field.winding_number(point) - 0.5)
+            - wall
     };
     let traced = trace(depth, &extent.grown(spacing / 3.0), spacing, LINING_ERROR * wall)?;
     // Bubbles in a knob or a handle would only add triangles.
     let mut hollow = Solid::default();
-    let least = 0.02 * traced.volume();
-    traced.islands().iter().filter(|island| island.volume() > least).for_each(|island| hollow.append(island));
+    let least = BUBBLE * traced.volume();
+    for island in traced.islands().iter().filter(|island| island.volume() > least) {
+        hollow.append(island);
+    }
     Some(hollow).filter(|hollow| hollow.volume() > 0.0)
 }

@@ -97,7 +97,9 @@ impl Batch {
         let (name, mut labels) = (job.name().display(), job.labels());
         match result {
             Ok(entry) => {
-                entry.warnings.iter().for_each(|warning| console::warn(&format!("{name}: {warning}")));
+                for warning in &entry.warnings {
+                    console::warn(&format!("{name}: {warning}"));
+                }
                 tally.count(&entry.state, entry.is_problem.into());
                 labels.extend(entry.json);
                 labels.insert("warnings".into(), entry.warnings.into());

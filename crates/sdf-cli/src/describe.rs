@@ -71,7 +71,9 @@ pub fn entry_of(heading: &str, outcome: Outcome, dry_run: bool) -> Entry {
         facts.push(format!("{}, {triangles} triangles, {mass:.decimals$} kg", counted(pieces, "piece")));
         let changes =
             [baked.repairs.changes(), Vec::from_iter(baked.hollowed.then(|| "hollowed".into()))].concat();
-        lines.extend((!changes.is_empty()).then(|| changes.join(", ")));
+        if !changes.is_empty() {
+            lines.push(changes.join(", "));
+        }
         json.extend(fields_of(&figures));
     }
     lines.extend(outcome.notes);
@@ -81,7 +83,9 @@ pub fn entry_of(heading: &str, outcome: Outcome, dry_run: bool) -> Entry {
     for (label, names) in
         [("drift found", kinds), ("wrote", written), ("removed", outcome.removed), ("backup", backup)]
     {
-        lines.extend((!names.is_empty()).then(|| format!("{label}: {}", names.join(", "))));
+        if !names.is_empty() {
+            lines.push(format!("{label}: {}", names.join(", ")));
+        }
     }
     let lines = under(format!("{heading}: {}", facts.join(", ")), lines);
     Entry { state, is_problem: false, lines, warnings: outcome.warnings, json }

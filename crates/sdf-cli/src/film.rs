@@ -210,6 +210,8 @@ impl Observer for Film<'_> {
                 poses.push((world.tick(), pose));
             }
         }
-        departed.into_values().for_each(|track| self.tracks[track].gone = Some(world.tick()));
+        for track in departed.into_values() {
+            self.tracks[track].gone = Some(world.tick());
+        }
     }
 }

@@ -26,7 +26,9 @@ pub fn print(arguments: &Arguments) -> Result<ExitCode> {
     if let Some(path) = &arguments.file {
         profile = profile.with_json(Disk.read(path)?).map_err(|error| error.in_file(path.display()))?;
     }
-    profile.warnings().iter().for_each(|warning| console::warn(warning));
+    for warning in &profile.warnings() {
+        console::warn(warning);
+    }
     profile.destroy_on_single_valid_hit = Some(profile.breaks_on_single_hit());
     console::print_json(&profile).map(|()| ExitCode::SUCCESS)
 }

@@ -60,7 +60,9 @@ pub fn run(arguments: &Arguments, threads: Option<u32>) -> Result<ExitCode> {
         }
     }
     let scene = Scene::load(&arguments.scene, &Disk)?;
-    scene.warnings.iter().for_each(|warning| console::warn(warning));
+    for warning in &scene.warnings {
+        console::warn(warning);
+    }
     let options = RunOptions {
         ticks: arguments.ticks,
         debris: arguments.debris,

@@ -128,7 +128,9 @@ impl Recipe {
         check::within("second_level_pieces", self.second_level_pieces, 0..=32)?;
         check::within("length_cuts", self.length_cuts.unwrap_or(0), 0..=32)?;
         check::within("noise_octaves", self.noise.octaves, 1..=6)?;
-        self.focus.map_or(Ok(()), |focus| check::vector("focus", &focus))?;
+        if let Some(focus) = &self.focus {
+            check::vector("focus", focus)?;
+        }
         let amounts = [
             ("grout", Some(self.grout)),
             ("noise", Some(self.noise.amplitude)),
@@ -137,8 +139,11 @@ impl Recipe {
             ("min_piece_size", self.min_piece_size),
             ("collision_sample_spacing", Some(self.collision_sample_spacing)),
         ];
-        amounts
-            .into_iter()
-            .try_for_each(|(place, amount)| amount.map_or(Ok(()), |amount| check::amount(place, amount)))
+        for (place, amount) in amounts {
+            if let Some(amount) = amount {
+                check::amount(place, amount)?;
+            }
+        }
+        Ok(())
     }
 }

@@ -114,7 +114,9 @@ impl Solid {
 
     /// Reverses every triangle.
     pub fn turn_inside_out(&mut self) {
-        self.triangles.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+        for triangle in &mut self.triangles {
+            triangle.swap(1, 2);
+        }
     }
 
     /// Adds the other solid's triangles, sharing no corners.

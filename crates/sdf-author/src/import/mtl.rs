@@ -52,7 +52,9 @@ impl<'a> Libraries<'a> {
     }
 
     pub(super) fn warn_of_missing(&self, builder: &mut Builder) {
-        self.warnings.iter().for_each(|warning| builder.warn(warning.clone()));
+        for warning in &self.warnings {
+            builder.warn(warning.clone());
+        }
     }
 
     /// Fails if the files that were read are over the limit.

@@ -8,7 +8,7 @@ use nalgebra::Matrix4;
 use sdf_core::{Error, MAX_COORDINATE, Result};
 use sdf_fracture::{Mesh, Point, Vertex, area_vector, triangulate};
 
-use super::builder::{Builder, Placement};
+use super::builder::{Builder, NO_MATERIAL, Placement};
 use super::error::bad_mesh;
 use super::limits::{CORNERS, Tally};
 use super::mtl::Libraries;
@@ -17,13 +17,15 @@ use super::text::statements;
 use crate::Files;
 
 pub(super) fn read(bytes: &[u8], path: &Path, files: &dyn Files, builder: &mut Builder) -> Result<()> {
-    let (text, libraries) = (statements(bytes), RefCell::new(Libraries::new(path, files)));
+    let text = statements(bytes);
+    let libraries = RefCell::new(Libraries::new(path, files));
     check_counts(&text, builder)?;
     let load_library = |name: &Path| libraries.borrow_mut().load(&name.to_string_lossy());
     let options = tobj::LoadOptions { ignore_points: true, ignore_lines: true, ..Default::default() };
     let (models, materials) = tobj::load_obj_buf(&mut text.as_bytes(), &options, load_library)
         .map_err(|error| bad_mesh(format!("this is not valid OBJ, or it is cut short: {error}")))?;
-    let (materials, libraries) = (materials.unwrap_or_default(), libraries.into_inner());
+    let materials = materials.unwrap_or_default();
+    let libraries = libraries.into_inner();
     libraries.warn_of_missing(builder);
     let mut slots = BTreeMap::new();
     for model in models {
@@ -32,7 +34,7 @@ pub(super) fn read(bytes: &[u8], path: &Path, files: &dyn Files, builder: &mut B
             continue;
         }
         let slot = model.mesh.material_id.and_then(|id| Some((id, materials.get(id)?))).map_or(
-            u32::MAX,
+            NO_MATERIAL,
             |(id, material)| {
                 *slots.entry(id).or_insert_with(|| {
                     let material = libraries.convert(material, builder);
@@ -125,7 +127,9 @@ fn polygons(obj: &tobj::Mesh, slot: u32) -> Result<Mesh> {
     while !rest.is_empty() {
         let polygon =
             rest.split_off(..arities.next().map_or(3, |&arity| arity as usize)).ok_or_else(unknown_vertex)?;
-        split(&points, polygon)?.into_iter().for_each(|triangle| mesh.push_triangle(triangle, slot));
+        for triangle in split(&points, polygon)? {
+            mesh.push_triangle(triangle, slot);
+        }
     }
     Ok(mesh)
 }

@@ -25,9 +25,11 @@ pub(super) fn with_normals(mesh: &Mesh, creases: Creases) -> Mesh {
         mesh.positions[mesh.triangles[corner / 3][corner % 3] as usize].map(|part| (part + 0.0).to_bits())
     };
     let mut corners = Vec::from_iter(0..3 * mesh.triangles.len());
+    // Corners are grouped by position and not by index, since a seam in the UVs is no crease.
     corners.sort_by_cached_key(|&corner| place(corner));
     let mut shaded = Mesh::default();
-    (shaded.triangles, shaded.slots) = (mesh.triangles.clone(), mesh.slots.clone());
+    shaded.triangles = mesh.triangles.clone();
+    shaded.slots = mesh.slots.clone();
     for fan in corners.chunk_by(|&a, &b| place(a) == place(b)) {
         let mut made = BTreeMap::new();
         for &corner in fan {

@@ -8,6 +8,10 @@ use super::weld::missing_edges;
 const FLAT: f64 = 0.02;
 /// Spanning takes cubic time, so longer rims are filled as if they were flat.
 const MAX_SPANNED: usize = 300;
+/// A rim surrounds a point if it turns through more than this round it, in radians: most of a whole turn.
+const SURROUNDING_TURN: f64 = 1.5 * std::f64::consts::PI;
+/// The weight of a chord's length squared beside a triangle's area. It is small, so that it only breaks ties.
+const CHORD_WEIGHT: f64 = 1.0e-3;
 
 struct Hole {
     rim: Vec<u32>,
@@ -22,6 +26,7 @@ pub(super) fn close_holes(surface: &mut Solid) -> u32 {
     let mut holes = Vec::from_iter(rims.into_iter().map(|rim| Hole::new(rim, &surface.points)));
     let count = holes.len() as u32;
     holes.sort_by(|a, b| a.facing.norm_squared().total_cmp(&b.facing.norm_squared()));
+    // The largest goes first, so that it can take the rims that lie within it.
     while let Some(hole) = holes.pop() {
         let normal = hole.facing.try_normalize(0.0).unwrap_or_else(Point::y);
         let slack = FLAT * hole.facing.norm().sqrt();
@@ -62,7 +67,7 @@ impl Hole {
             let (from, to) = (from - probe, to - probe);
             libm::atan2(from.cross(&to).dot(normal), from.dot(&to))
         };
-        edges(&self.rim, points).map(turn).sum::<f64>() > 1.5 * std::f64::consts::PI
+        edges(&self.rim, points).map(turn).sum::<f64>() > SURROUNDING_TURN
     }
 }
 
@@ -81,11 +86,12 @@ fn span(points: &[Point], rim: &[u32], triangles: &mut Vec<[u32; 3]>) {
         let cost = |k: usize| {
             let corners = [i, k, j].map(|corner| points[rim[corner] as usize]);
             // Short chords break the ties among flat fillings.
-            let own = area_vector(&corners).norm() + 1.0e-3 * (corners[2] - corners[0]).norm_squared();
+            let own = area_vector(&corners).norm() + CHORD_WEIGHT * (corners[2] - corners[0]).norm_squared();
             (best[i * count + k].0 + best[k * count + j].0 + own, k)
         };
         best[i * count + j] = (i + 1..j).map(cost).min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
     }
+    // Read the triangles back, from the chord that closes the whole rim inwards.
     let mut chords = vec![(0, count - 1)];
     while let Some((i, j)) = chords.pop() {
         if j > i + 1 {

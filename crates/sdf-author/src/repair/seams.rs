@@ -23,7 +23,9 @@ pub(super) fn close_seams(soup: &mut Solid, size: f64, report: &mut RepairReport
     let welded = border.points.iter().filter(|&&point| sets.find(point) != point).count();
     let border = if welded > 0 {
         report.vertices_welded += welded as u32;
-        soup.triangles.as_flattened_mut().iter_mut().for_each(|point| *point = sets.find(*point));
+        for point in soup.triangles.as_flattened_mut() {
+            *point = sets.find(*point);
+        }
         drop_redundant(soup, report);
         Border::of(soup)
     } else {

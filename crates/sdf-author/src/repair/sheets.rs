@@ -9,10 +9,17 @@ use super::visible::spread_over;
 use super::weld::{lowest_first, missing_edges};
 use super::winding::INSIDE;
 
+/// Points tried behind a sheet.
+const PROBES: usize = 16;
+/// How many of them must be inside the prop. The rest may be near its edges.
+const MIN_INSIDE: usize = 12;
+/// Normals that sum to less than this have cancelled out, as at the crease of a folded sheet.
+const CANCELLED: f64 = 1.0e-9;
+
 /// Whether the prop's inside lies `depth` metres behind most of the sheet.
 pub(super) fn has_room_behind(sheet: &Solid, depth: f64, survey: &Survey) -> bool {
-    let behind = spread_over(sheet, 16).map(|spot| spot.point - spot.normal * depth);
-    behind.filter(|point| survey.field().winding_number(point) > INSIDE).count() >= 12
+    let behind = spread_over(sheet, PROBES).map(|spot| spot.point - spot.normal * depth);
+    behind.filter(|point| survey.field().winding_number(point) > INSIDE).count() >= MIN_INSIDE
 }
 
 /// The sheet as a thin solid, whose back looks like its front. Empty if it is too tangled for that.
@@ -28,6 +35,8 @@ pub(super) fn slab(sheet: &Solid, [near, far]: [f64; 2]) -> Solid {
         !seen.contains(&lowest_first([a, c, b])) && seen.insert(lowest_first([a, b, c]))
     });
     let mut solid = sheet.subsets(&[one_sided.map(|(index, _)| index).collect()]).swap_remove(0);
+    // Each face counts by its angle at the corner, so that the way a surface was triangulated does not
+    // matter.
     let mut normals = vec![Point::zeros(); solid.points.len()];
     for (triangle, corners) in solid.triangles.iter().zip(solid.faces()) {
         let normal = area_vector(&corners).try_normalize(0.0).unwrap_or_default();
@@ -37,10 +46,12 @@ pub(super) fn slab(sheet: &Solid, [near, far]: [f64; 2]) -> Solid {
                 normal * libm::atan2(next.cross(&previous).norm(), next.dot(&previous));
         }
     }
-    let (count, rim) = (solid.points.len() as u32, missing_edges(&solid.triangles));
+    // The back is a second copy, and a quad on each edge of the rim joins the two.
+    let count = solid.points.len() as u32;
+    let rim = missing_edges(&solid.triangles);
     let mut back = solid.clone();
     for ((front, back), normal) in solid.points.iter_mut().zip(&mut back.points).zip(normals) {
-        let normal = normal.try_normalize(1.0e-9).unwrap_or_else(Point::y);
+        let normal = normal.try_normalize(CANCELLED).unwrap_or_else(Point::y);
         *front -= normal * near;
         *back -= normal * far;
     }
@@ -58,6 +69,7 @@ pub(super) fn stray_fins(soup: &Solid, kept: &[&Solid], thickness: f64) -> Vec<S
     let skin = |origin: &Origin| origin.skin().map(|triangle| triangle as usize);
     let mut lost_area = vec![0.0; soup.origins.iter().filter_map(skin).max().map_or(0, |last| last + 1)];
     let shells = || kept.iter().copied();
+    // A triangle counts as lost if less than half of its area is left in the shells.
     for (surface, weight) in std::iter::once((soup, 0.5)).chain(shells().map(|shell| (shell, -1.0))) {
         for (corners, triangle) in surface
             .faces()

@@ -15,7 +15,9 @@ pub(super) fn weld(mesh: &Mesh, triangles: &[u32], report: &mut RepairReport) ->
     let mut soup = Solid::default();
     let mut point_of = vec![0; mesh.positions.len()];
     for same in order.chunk_by(|&a, &b| key(a) == key(b)) {
-        same.iter().for_each(|&vertex| point_of[vertex as usize] = soup.points.len() as u32);
+        for &vertex in same {
+            point_of[vertex as usize] = soup.points.len() as u32;
+        }
         soup.points.push(Point::from(mesh.positions[same[0] as usize].map(f64::from)));
     }
     report.vertices_welded = (order.len() - soup.points.len()) as u32;

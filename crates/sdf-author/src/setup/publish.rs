@@ -23,7 +23,9 @@ impl Manifest {
     /// Claims these outputs and no others.
     pub fn stamp_all(&mut self, outputs: &Outputs) {
         self.outputs.retain(|role, _| outputs.contains_key(role));
-        outputs.iter().for_each(|(role, bytes)| self.stamp(*role, bytes));
+        for (role, bytes) in outputs {
+            self.stamp(*role, bytes);
+        }
     }
 }
 

@@ -196,8 +196,12 @@ impl Outcome {
         // The bake also holds still any other glass that turns out to have several panes.
         let is_composite =
             recipe.is_window() || Some(baked.profile.physics_mode) != recipe.bake.choices.physics;
-        self.notes.extend(is_composite.then(|| WINDOW_IS_STATIC.into()));
-        self.notes.extend(baked.generated_collision.then(|| HULL_GENERATED.into()));
+        if is_composite {
+            self.notes.push(WINDOW_IS_STATIC.into());
+        }
+        if baked.generated_collision {
+            self.notes.push(HULL_GENERATED.into());
+        }
         self.warnings.extend(baked.warnings.iter().cloned());
         self.baked = Some(baked);
     }

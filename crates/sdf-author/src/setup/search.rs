@@ -27,7 +27,9 @@ pub fn find_setups(roots: &[PathBuf], storage: &dyn Storage) -> Vec<PathBuf> {
         let first = found.len();
         walk(storage, root, &mut |folder, listing| {
             let is_setup = listing.map_or(true, |listing| is_setup(storage, folder, listing));
-            found.extend(is_setup.then(|| folder.to_owned()));
+            if is_setup {
+                found.push(folder.to_owned());
+            }
             !(is_setup && folder == root)
         });
         if found.len() == first {
@@ -109,7 +111,9 @@ fn walk(storage: &dyn Storage, folder: &Path, visit: &mut dyn FnMut(&Path, Resul
     }
     if visit(folder, listing.as_ref().map_err(Error::clone)) {
         let inner = listing.iter().flatten().filter(|(_, is_folder)| *is_folder);
-        inner.for_each(|(inner, _)| walk(storage, inner, visit));
+        for (inner, _) in inner {
+            walk(storage, inner, visit);
+        }
     }
 }
 

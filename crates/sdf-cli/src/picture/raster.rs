@@ -4,6 +4,9 @@ use nalgebra::{Isometry3, Vector2, Vector3};
 
 type Point = Vector3<f64>;
 
+/// A triangle covers a pixel if its opacity is above this, by the pixel's place in its 2 by 2 block.
+const DITHER: [[f32; 2]; 2] = [[0.0, 0.6], [0.85, 0.3]];
+
 /// A pinhole camera.
 #[derive(Clone, Copy)]
 pub(super) struct Camera {
@@ -64,6 +67,7 @@ impl Raster {
     /// Draws a triangle, given in view space, from either side. It covers the share `opacity` of each 2 by 2 pixels.
     pub(super) fn draw(&mut self, corners: [Point; 3], name: [u32; 2], opacity: f32) {
         let ahead = |point: &Point| -point.z - self.camera.near;
+        // Cutting away what is nearer than the near plane leaves up to four corners.
         let (mut polygon, mut count) = ([Point::zeros(); 4], 0);
         for (from, to) in [(0, 1), (1, 2), (2, 0)].map(|(from, to)| (corners[from], corners[to])) {
             let crossing = ((ahead(&from) > 0.0) != (ahead(&to) > 0.0))
@@ -93,13 +97,15 @@ impl Raster {
             let pixel = Vector2::new(x as f64 + 0.5, y as f64 + 0.5);
             let weights =
                 [(b, c), (c, a), (a, b)].map(|(from, to)| (from - pixel).perp(&(to - pixel)) / area);
+            // One over the depth is linear across the screen, where the depth itself is not.
             let nearness = (weights[0] * near_a + weights[1] * near_b + weights[2] * near_c) as f32;
             let index = y * self.camera.size[0] + x;
-            if opacity > [[0.0, 0.6], [0.85, 0.3]][x % 2][y % 2]
+            if opacity > DITHER[x % 2][y % 2]
                 && weights.iter().all(|&weight| weight >= 0.0)
                 && nearness > self.nearness[index]
             {
-                (self.nearness[index], self.seen[index]) = (nearness, name);
+                self.nearness[index] = nearness;
+                self.seen[index] = name;
             }
         }
     }

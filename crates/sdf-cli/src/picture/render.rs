@@ -7,10 +7,33 @@ use sdf_core::{Bounds, Pose, Vec3};
 
 use super::raster::{Camera, Raster};
 
+/// The picture is this many times as wide as its subject needs.
+const FRAME_MARGIN: f64 = 1.06;
+/// The camera is at least this many of the subject's radii from its middle, and so outside it.
+const MIN_DISTANCE: f64 = 1.2;
+/// The near plane is at the camera's distance over this.
+const DEPTH_RANGE: f64 = 50.0;
+/// Shadows are drawn this many of the subject's radii from its middle.
+const SHADOW_REACH: f64 = 2.2;
+/// The sun is this many of those reaches away, so that its rays are all but parallel.
+const SUN_DISTANCE: f64 = 50.0;
+/// Its near plane, in the same measure. What is nearer to it casts no shadow.
+const SUN_NEAR: f64 = 45.0;
+/// A point is lifted by this many pixels of the shadow map, so that it does not shade itself.
+const SHADOW_BIAS: f64 = 2.5;
+/// The squares of a tiled thing are moved by this share of one, off the round numbers at which floors lie.
+const TILE_SHIFT: f64 = 0.013;
+/// The darker squares have this share of the colour.
+const TILE_SHADE: f32 = 0.9;
+/// The light of the sky, a little blue, and of the sun, a little yellow.
+const SKY_LIGHT: Vec3 = Vec3::new(0.95, 0.98, 1.08);
+const SUN_LIGHT: Vec3 = Vec3::new(0.85, 0.8, 0.7);
+
 type Point = Vector3<f64>;
 
 /// Samples along each side of a pixel.
 const SUPERSAMPLING: usize = 2;
+/// Pixels along each side of the shadow map.
 const SHADOW_SIZE: usize = 1400;
 /// Half the picture's height over the distance to it.
 const VIEW_SPREAD: f64 = 0.3;
@@ -99,8 +122,9 @@ impl Thing<'_> {
         let tint = blend(&|corner| Vec3::from_row_slice(&vertices[corner].colour.unwrap_or([1.0; 4])[..3]));
         let mut colour =
             self.looks[self.mesh.slots[triangle] as usize].colour_at([uv.x, uv.y]).component_mul(&tint);
-        if self.tiled && point.map(|metres| (2.0 * metres + 0.013).floor()).sum().rem_euclid(2.0) == 0.0 {
-            colour *= 0.9;
+        if self.tiled && point.map(|metres| (2.0 * metres + TILE_SHIFT).floor()).sum().rem_euclid(2.0) == 0.0
+        {
+            colour *= TILE_SHADE;
         }
         let normal =
             self.pose.rotation * blend(&|corner| vertices[corner].normal.into()).component_div(&self.scale);
@@ -136,20 +160,23 @@ impl Shot {
             let seen = looking(from, radius).transform_point(&point.cast().into());
             radius
                 + seen.z
-                + 1.06 * 2.0 * focal * (seen.x.abs() / size[0] as f64).max(seen.y.abs() / size[1] as f64)
+                + FRAME_MARGIN
+                    * 2.0
+                    * focal
+                    * (seen.x.abs() / size[0] as f64).max(seen.y.abs() / size[1] as f64)
         };
-        let distance = subject.iter().map(needed).fold(1.2 * radius, f64::max);
-        // The sun is far enough for its rays to be all but parallel, over the camera's left shoulder.
-        let (towards_sun, reach) =
-            (from.normalize() * 0.35 + from.cross(&Point::y()).normalize() * 0.6 + Point::y(), 2.2 * radius);
-        let sun_focal = SHADOW_SIZE as f64 / 2.0 * 50.0;
+        let distance = subject.iter().map(needed).fold(MIN_DISTANCE * radius, f64::max);
+        // The sun is over the camera's left shoulder.
+        let towards_sun = from.normalize() * 0.35 + from.cross(&Point::y()).normalize() * 0.6 + Point::y();
+        let reach = SHADOW_REACH * radius;
+        let sun_focal = SHADOW_SIZE as f64 / 2.0 * SUN_DISTANCE;
         Self {
-            camera: Camera { view: looking(from, distance), focal, size, near: distance / 50.0 },
+            camera: Camera { view: looking(from, distance), focal, size, near: distance / DEPTH_RANGE },
             sun: Camera {
-                view: looking(towards_sun, 50.0 * reach),
+                view: looking(towards_sun, SUN_DISTANCE * reach),
                 focal: sun_focal,
                 size: [SHADOW_SIZE; 2],
-                near: 45.0 * reach,
+                near: SUN_NEAR * reach,
             },
             shadow_grain: 2.0 * reach / SHADOW_SIZE as f64,
         }
@@ -158,7 +185,9 @@ impl Shot {
     pub(super) fn render(&self, things: &[Thing]) -> RgbImage {
         let [view, shadows] = [self.camera, self.sun].map(|camera| {
             let mut raster = Raster::new(camera);
-            (0..).zip(things).for_each(|(index, thing)| thing.draw(index, &camera, &mut raster));
+            for (index, thing) in (0..).zip(things) {
+                thing.draw(index, &camera, &mut raster);
+            }
             raster
         });
         let eye = self.camera.view.inverse().translation.vector;
@@ -172,11 +201,11 @@ impl Shot {
                 (self.camera.unproject(pixel, view.nearness[index]), view.seen[index]);
             let (colour, normal) = things[thing as usize].surface(triangle as usize, &point, &eye);
             let direct = normal.dot(&sun).max(0.0)
-                * self.sunlit(&shadows, &(point + normal * 2.5 * self.shadow_grain));
+                * self.sunlit(&shadows, &(point + normal * SHADOW_BIAS * self.shadow_grain));
+            // Some light reaches everything, with more from above and more from the camera, so that shaded
+            // faces differ.
             let ambient = 0.27 + 0.1 * normal.y + 0.14 * normal.dot(&(eye - point).normalize()).max(0.0);
-            colour.component_mul(
-                &(Vec3::new(0.95, 0.98, 1.08) * ambient as f32 + Vec3::new(0.85, 0.8, 0.7) * direct as f32),
-            )
+            colour.component_mul(&(SKY_LIGHT * ambient as f32 + SUN_LIGHT * direct as f32))
         };
         let [width, height] = self.camera.size.map(|samples| (samples / SUPERSAMPLING) as u32);
         RgbImage::from_fn(width, height, |x, y| {

@@ -18,6 +18,17 @@ const OVERVIEWS: usize = 6;
 const AFTER_BREAK: [f32; 3] = [0.1, 0.3, 0.6];
 /// The share of loose pieces that a frame must show. The rest have flown too far to be worth the room.
 const PIECES_SHOWN: f32 = 0.85;
+/// Frames are at least this many seconds apart, or they would look alike.
+const MIN_INTERVAL: f32 = 0.08;
+
+/// One frame to draw.
+struct Frame {
+    tick: u64,
+    /// The one prop to show, for a close-up.
+    alone: Option<PropId>,
+    shot: Shot,
+    caption: String,
+}
 
 /// The strip as a PNG file.
 pub fn strip(film: &Film, report: &Report) -> Vec<u8> {
@@ -49,13 +60,11 @@ pub fn strip(film: &Film, report: &Report) -> Vec<u8> {
             .filter(|&min| nearby.is_none_or(|nearby| nearby.contains(&Bounds { min, max: min }))),
     );
 
-    let overview = |tick: u64| {
-        (
-            tick,
-            None,
-            Shot::framing(&overall, Vec3::new(0.9, 0.62, 1.0), FRAME_SIZE),
-            caption(film, report, tick),
-        )
+    let overview = |tick: u64| Frame {
+        tick,
+        alone: None,
+        shot: Shot::framing(&overall, Vec3::new(0.9, 0.62, 1.0), FRAME_SIZE),
+        caption: caption(film, report, tick),
     };
     let mut shots = Vec::from_iter(telling_ticks(film, report).into_iter().map(overview));
     let mut props = Vec::from_iter(&report.props);
@@ -83,12 +92,8 @@ pub fn strip(film: &Film, report: &Report) -> Vec<u8> {
                 prop.pose.rotation * Vec3::new(0.2, 0.0, 1.0) + Vec3::new(0.0, 0.25, 0.0),
                 FRAME_SIZE,
             );
-            shots.push((
-                last,
-                Some(prop.id),
-                shot,
-                format!("at the end: what stands of {}", film.prop_name(prop.id)),
-            ));
+            let caption = format!("at the end: what stands of {}", film.prop_name(prop.id));
+            shots.push(Frame { tick: last, alone: Some(prop.id), shot, caption });
         }
         let close = subject(last, Some(prop.id));
         let (state, height) = if prop.structure {
@@ -99,16 +104,12 @@ pub fn strip(film: &Film, report: &Report) -> Vec<u8> {
             ("whole", 0.6)
         };
         let shot = Shot::framing(&close, Vec3::new(0.7, height, 1.0), FRAME_SIZE);
-        shots.extend((!close.is_empty()).then(|| {
-            (
-                last,
-                Some(prop.id),
-                shot,
-                format!("at the end: {}, {state} (shown alone)", film.prop_name(prop.id)),
-            )
-        }));
+        if !close.is_empty() {
+            let caption = format!("at the end: {}, {state} (shown alone)", film.prop_name(prop.id));
+            shots.push(Frame { tick: last, alone: Some(prop.id), shot, caption });
+        }
     }
-    let frames = shots.into_par_iter().map(|(tick, alone, shot, caption)| {
+    let frames = shots.into_par_iter().map(|Frame { tick, alone, shot, caption }| {
         let shown = film
             .tracks
             .iter()
@@ -156,7 +157,7 @@ fn telling_ticks(film: &Film, report: &Report) -> Vec<u64> {
         .chain((1..steps).map(|step| report.ticks * step / steps))
     {
         let apart = |other: &u64| {
-            tick.abs_diff(*other) as f32 >= 0.08 * rate || (tick == report.ticks && tick != *other)
+            tick.abs_diff(*other) as f32 >= MIN_INTERVAL * rate || (tick == report.ticks && tick != *other)
         };
         if ticks.len() < OVERVIEWS && tick <= report.ticks && ticks.iter().all(apart) {
             ticks.push(tick);

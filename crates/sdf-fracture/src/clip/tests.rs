@@ -29,6 +29,9 @@ fn a_clipped_solid_is_closed_and_holds_just_the_points_that_are_in_both() {
             inside += u32::from(expected);
         }
         // A cap that covered a hole, and then covered it again backwards, would pass all of the above.
+        // Cutting by one plane at a time never cuts a cap as an outline, so it shows the true area.
+        let stepwise = cell.iter().fold(solid.clone(), |so_far, plane| so_far.clipped(&[*plane]));
+        assert_near(piece.area(), stepwise.area(), 1.0e-9);
         for (corners, origin) in piece.faces().zip(&piece.origins) {
             if let Origin::Cut { normal, .. } = origin {
                 assert!(area_vector(&corners).dot(&normal.cast()) > -1.0e-9);

@@ -110,7 +110,9 @@ impl Document<'_> {
                 ComponentType::U16 => 65_535.0,
                 ComponentType::U32 | ComponentType::F32 => return Ok((numbers, width)),
             };
-            numbers.iter_mut().for_each(|number| *number = (*number / full).max(-1.0));
+            for number in numbers.iter_mut() {
+                *number = (*number / full).max(-1.0);
+            }
         }
         Ok((numbers, width))
     }

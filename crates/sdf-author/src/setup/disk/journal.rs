@@ -101,7 +101,8 @@ impl Journal {
         for parent in BTreeSet::from_iter(paths.iter().filter_map(|path| path.parent())) {
             writing(parent, |parent| if_there(storage.sync_folder(parent)))?;
         }
-        writing(&journal_path(folder), |path| if_there(storage.remove_file(path))).map(drop)
+        writing(&journal_path(folder), |path| if_there(storage.remove_file(path)))?;
+        Ok(())
     }
 
     /// Needs no free space, and can be interrupted and run again.
@@ -130,8 +131,8 @@ impl Entry {
             } else {
                 storage.remove_file(path)
             })
-        })
-        .map(drop)
+        })?;
+        Ok(())
     }
 }
 
