@@ -14,6 +14,7 @@ use crate::{Length, PartKind, local_path};
 const MAX_SECOND_LEVEL_PIECES: u64 = 65_536;
 
 /// Which way is up in the source file.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -25,6 +26,7 @@ pub enum UpAxis {
 }
 
 /// Where the prop's origin is.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -36,6 +38,7 @@ pub enum Pivot {
 }
 
 /// Scales the number of pieces.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -49,6 +52,7 @@ pub enum FractureDensity {
 }
 
 /// What the intact prop collides as, where the source has no usable hulls of its own.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -62,6 +66,7 @@ pub enum IntactCollision {
 }
 
 /// How to bake. A preset's `bake` section, a scene's and the manifest's `choices` all have these fields.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

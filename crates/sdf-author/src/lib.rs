@@ -26,6 +26,9 @@ mod length;
 mod material;
 mod preset;
 mod repair;
+#[cfg(feature = "schema")]
+#[doc(hidden)]
+pub mod schema;
 mod setup;
 mod source;
 mod staged;

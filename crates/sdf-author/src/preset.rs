@@ -43,8 +43,9 @@ pub struct Preset {
 }
 
 /// A starting point for bakes: gameplay values, and a way of cutting.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema))]
 #[derive(Deserialize)]
-struct PresetFile {
+pub(crate) struct PresetFile {
     /// The built-in preset to start from.
     extends: Option<String>,
     /// Whose gameplay values to start from; that of `extends` if absent, or else `generic`.

@@ -3,6 +3,7 @@
 use crate::{Purpose, Random, WeightedDecal, WeightedEffect, WeightedSound};
 
 /// A chosen sound.
+#[cfg_attr(feature = "schema", crate::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SoundChoice {
@@ -15,6 +16,7 @@ pub struct SoundChoice {
 }
 
 /// A chosen effect.
+#[cfg_attr(feature = "schema", crate::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct EffectChoice {

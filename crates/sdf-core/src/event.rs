@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::PropId;
 
 /// What applying a prop's physics mode did. A refusal leaves the prop's body as it arrived.
+#[cfg_attr(feature = "schema", crate::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -34,6 +35,7 @@ pub enum PhysicsStatus {
 /// Names one event. Simulating a tick again gives its events the same ids, so a host can skip repeats.
 ///
 /// Only a piece that settles or thaws a second time uses an id twice.
+#[cfg_attr(feature = "schema", crate::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct EventId {
     /// The prop that it happened to.
@@ -48,6 +50,7 @@ pub struct EventId {
 }
 
 /// A step from one damage stage to a worse one.
+#[cfg_attr(feature = "schema", crate::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct StageChange {
@@ -70,6 +73,7 @@ pub struct StageChange {
 }
 
 /// How a whole prop looks after the stages that it has been in. Those that it skipped leave no trace.
+#[cfg_attr(feature = "schema", crate::describe(typescript))]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Appearance {

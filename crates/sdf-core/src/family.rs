@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{DestructionMode, PhysicsMode, Power, Profile, StructureSettings, WeightedSound};
 
 /// A kind of material or object.
+#[cfg_attr(feature = "schema", crate::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

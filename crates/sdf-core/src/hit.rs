@@ -14,6 +14,7 @@ pub const BODY_TAG: &str = "SDF.Source.Collision.Body";
 pub const CHAIN_TAG: &str = "SDF.Source.Propagation";
 
 /// What kind of blow a hit is. Power decides whether a hit counts; damage decides how much health it takes.
+#[cfg_attr(feature = "schema", crate::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Power {
@@ -30,6 +31,7 @@ pub enum Power {
 }
 
 /// A blow on one prop.
+#[cfg_attr(feature = "schema", crate::describe(schema, typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Hit {
@@ -136,6 +138,7 @@ impl Hit {
 }
 
 /// Why a hit had no effect.
+#[cfg_attr(feature = "schema", crate::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

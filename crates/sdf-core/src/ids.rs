@@ -34,6 +34,7 @@ host_id!(
 );
 
 /// One piece of one break.
+#[cfg_attr(feature = "schema", crate::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct PieceId {
     /// The prop that it came from.
@@ -46,6 +47,7 @@ pub struct PieceId {
 }
 
 /// One rigid part of a structure: a cluster of the pieces that stand, or a chunk that has come away.
+#[cfg_attr(feature = "schema", crate::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct SectionId {
     /// The structure.

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// Which of 32 layers a thing is on, and which it collides with, a bit each. Two things collide if each accepts the other.
+#[cfg_attr(feature = "schema", crate::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Layers {

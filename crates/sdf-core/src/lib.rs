@@ -19,6 +19,9 @@ mod profile;
 mod random;
 mod request;
 mod rules;
+#[cfg(feature = "schema")]
+#[doc(hidden)]
+pub mod schema;
 pub mod text;
 pub mod vectors;
 
@@ -40,3 +43,10 @@ pub use profile::{
 pub use random::{Purpose, Random};
 pub use request::{AudioRequest, Cue, DecalRequest, Request, VfxRequest};
 pub use rules::{Condition, Rules, Si, Verdict};
+
+// What `describe` writes names this crate as the others do.
+#[cfg(feature = "schema")]
+extern crate self as sdf_core;
+#[cfg(feature = "schema")]
+#[doc(hidden)]
+pub use sdf_describe::describe;

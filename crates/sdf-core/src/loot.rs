@@ -7,6 +7,7 @@ use crate::math::CM_PER_M;
 use crate::{Hit, LootMode, Profile, Vec3};
 
 /// The loot of one break.
+#[cfg_attr(feature = "schema", crate::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Loot {

@@ -13,6 +13,7 @@ pub type Rotation = nalgebra::UnitQuaternion<f32>;
 pub type Pose = nalgebra::Isometry3<f32>;
 
 /// An axis-aligned box, in metres.
+#[cfg_attr(feature = "schema", crate::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bounds {
     /// The lowest corner.

@@ -6,6 +6,7 @@ use crate::math::CM_PER_M;
 use crate::{Hit, Power, Profile, PropId, Vec3, WeightedEffect, WeightedSound};
 
 /// What a sound or an effect is for.
+#[cfg_attr(feature = "schema", crate::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -47,7 +48,9 @@ impl Profile {
 }
 
 /// What requests for sounds and for effects have in common.
+#[cfg_attr(feature = "schema", crate::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", ts(rename = "CueRequest"))]
 #[non_exhaustive]
 pub struct Request {
     /// What it is for.
@@ -99,6 +102,7 @@ impl Request {
 }
 
 /// A sound to play.
+#[cfg_attr(feature = "schema", crate::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct AudioRequest {
@@ -137,6 +141,7 @@ impl AudioRequest {
 }
 
 /// A visual effect to spawn.
+#[cfg_attr(feature = "schema", crate::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct VfxRequest {
@@ -166,6 +171,7 @@ impl VfxRequest {
 }
 
 /// A decal to put on a prop.
+#[cfg_attr(feature = "schema", crate::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct DecalRequest {

@@ -32,6 +32,7 @@ pub enum Collision {
 }
 
 /// The face that two pieces share.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Bond {

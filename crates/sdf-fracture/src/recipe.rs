@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 const MAX_PIECES: u32 = 16_384;
 
 /// Where the cuts go.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -44,6 +45,7 @@ impl Pattern {
 }
 
 /// What a piece collides as.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

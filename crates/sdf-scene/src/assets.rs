@@ -24,18 +24,29 @@ pub struct SceneAsset {
     pub warnings: Vec<String>,
 }
 
+#[cfg_attr(feature = "schema", sdf_core::describe(schema))]
 #[derive(Deserialize)]
 pub(crate) struct AssetEntry {
+    /// The path of a glTF, GLB, OBJ or STL file, which is baked in memory.
     mesh: Option<String>,
+    /// A box of these full sizes in metres, centred on the origin.
     #[serde(rename = "box")]
     cuboid: Option<Vec3>,
+    /// Flat glass in the XY plane: `[width, height, thickness]` in metres, or an outline.
     pane: Option<Value>,
+    /// The path of a folder that `sdf bake` wrote.
     setup: Option<String>,
+    /// A built-in preset, or the path of a preset file.
     preset: Option<String>,
+    /// Profile properties that replace the preset's.
     profile: Option<Value>,
+    /// How many pieces to aim for.
     pieces: Option<u32>,
+    /// Picks among the ways to place the cuts.
     seed: Option<u64>,
+    /// Other bake choices.
     bake: Option<Value>,
+    /// Whether the pieces that touch the level are anchored, and the rest carry load.
     #[serde(default)]
     structure: bool,
 }

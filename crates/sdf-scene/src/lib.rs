@@ -8,6 +8,8 @@ mod observer;
 mod report;
 mod run;
 mod scene;
+#[cfg(feature = "schema")]
+pub mod schema;
 
 pub use assets::SceneAsset;
 pub use observer::Observer;

@@ -48,23 +48,34 @@ pub(crate) struct Cue {
     pub(crate) command: Command,
 }
 
+/// Assets, things and commands. Paths are relative to this file.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema))]
 #[derive(Deserialize)]
-struct SceneFile {
+pub(crate) struct SceneFile {
+    /// The version of this format.
     #[serde(rename = "format")]
     _format: Option<u32>,
+    /// Starts every random stream.
     seed: Option<u64>,
+    /// How long to run.
     #[serde(default = "ten_seconds")]
     ticks: u64,
+    /// The world's settings.
     #[serde(default)]
     settings: Settings,
+    /// What props are made from, by name.
     #[serde(default)]
     assets: BTreeMap<String, AssetEntry>,
+    /// Fixed shapes. One without an `id` has its place in this list.
     #[serde(default)]
     level: Vec<Value>,
+    /// Pawns, platforms and other things that cannot break.
     #[serde(default)]
     bodies: Vec<Value>,
+    /// Things that can break.
     #[serde(default)]
     props: Vec<Value>,
+    /// What happens, and when.
     #[serde(default)]
     commands: Vec<Value>,
 }

@@ -903,7 +903,7 @@ presentations_suppressed: number,
 presentations_this_tick: number, };
 
 /**
- * A mark to put on a prop.
+ * A decal to put on a prop.
  */
 export type DecalRequest = {
 /**
@@ -915,7 +915,7 @@ point: Vec3,
  */
 normal: Vec3,
 /**
- * The same point from the prop's pivot, along its axes, so that the mark can follow it.
+ * The same point from the prop's pivot, along its axes, so that the decal can follow it.
  */
 local_point: Vec3,
 /**

@@ -24,6 +24,7 @@ const BACKED: f64 = 0.9;
 const MIN_BULK: f64 = 0.1;
 
 /// What a part of a mesh stands for, where repair should not guess.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// What repair did to a mesh.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RepairReport {

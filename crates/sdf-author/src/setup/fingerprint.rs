@@ -13,6 +13,7 @@ use super::disk::read_if_there;
 use crate::Files;
 
 /// A file that was looked for and not found has only a path.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema))]
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Fingerprint {

@@ -29,6 +29,7 @@ pub const KEYS: [&str; 10] = [
 ];
 
 /// What a setup is made from, and what it owns. Paths are relative to the setup's folder.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema))]
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Manifest {
@@ -56,6 +57,7 @@ pub struct Manifest {
     pub metadata: Fields,
 }
 
+#[cfg_attr(feature = "schema", sdf_core::describe(schema))]
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Policy {
@@ -72,6 +74,7 @@ impl Default for Policy {
 }
 
 /// What the inputs came to at the last bake. Its parts are plain JSON, so that any release can read them.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema))]
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Record {
@@ -95,6 +98,7 @@ impl Record {
     }
 }
 
+#[cfg_attr(feature = "schema", sdf_core::describe(schema))]
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Fingerprints {

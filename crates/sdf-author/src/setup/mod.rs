@@ -30,3 +30,6 @@ pub use folder::SetupFolder;
 pub use load::Setup;
 pub use request::{Action, Outcome, SetupRequest};
 pub use search::{find_meshes, find_setups};
+
+#[cfg(feature = "schema")]
+pub(crate) use manifest::Manifest;

@@ -11,6 +11,7 @@ use crate::fields::pretty;
 use crate::{Baked, GlbWriter, Keyframe, Material, Source};
 
 /// What an output is for.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Role {

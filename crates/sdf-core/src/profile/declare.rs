@@ -51,11 +51,23 @@ macro_rules! properties {
         $($(#[$doc:meta])* $field:ident: $kind:ty = $default:expr $(, in $range:expr)? $(, at_most $upper:ident)?;)*
     }) => {
         $(#[$about])*
+        #[cfg_attr(feature = "schema", $crate::describe(schema, typescript))]
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(default)]
         #[non_exhaustive]
+        #[cfg_attr(feature = "schema", schemars(transform = Self::add_ranges))]
         pub struct $name {
             $($(#[$doc])* #[doc = concat!("\n\nDefault: `", stringify!($default), "`.")] pub $field: $kind,)*
+        }
+
+        #[cfg(feature = "schema")]
+        impl $name {
+            fn add_ranges(schema: &mut schemars::Schema) {
+                $(
+                    $crate::schema::make_an_amount(schema, stringify!($field));
+                    $($crate::schema::set_range(schema, stringify!($field), $range);)?
+                )*
+            }
         }
 
         impl Default for $name {

@@ -20,6 +20,7 @@ pub struct Struck {
 }
 
 /// One change that the host asks for. Worlds that get the same commands at the same ticks stay the same.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -36,14 +37,15 @@ pub enum Command {
         /// Each with a free id.
         props: Vec<(PropId, PropDef)>,
     },
-    /// Removes several props: all of them, or none if one is unknown.
+    /// Removes several props with their debris: all of them, or none if one is unknown. What rested on them falls.
     DespawnMany {
         /// Which.
         props: Vec<PropId>,
     },
     /// Removes props and fixed shapes that will return under the same ids.
     ///
-    /// The props, bodies, chunks and debris that rest on them are held where they are until they do.
+    /// Whatever simulates within 2 cm of them, and the debris that lies on them, is held where it is until they do, or
+    /// until it is moved or reset.
     Unload {
         /// Which props.
         #[serde(default)]
@@ -90,7 +92,8 @@ pub enum Command {
         /// In the units of `max_health`.
         amount: f32,
     },
-    /// Makes a prop whole and clears its debris. A simulated prop also returns to where it was placed.
+    /// Makes a prop whole, clears its debris and decals, and starts a new life. A simulated prop also returns to where
+    /// it was placed.
     Reset {
         /// Which.
         prop: PropId,
@@ -138,7 +141,7 @@ pub enum Command {
         /// From [`World::save`](crate::World::save).
         save: Save,
     },
-    /// Adds a fixed shape.
+    /// Adds a fixed box, ball, capsule, hull, triangle mesh or heightfield. A heightfield collides as its triangles.
     AddLevel {
         /// A free id.
         level: LevelId,
@@ -150,7 +153,7 @@ pub enum Command {
         /// Which.
         level: LevelId,
     },
-    /// Adds a host body.
+    /// Adds one of the host's pawns, kinematic bodies or dynamic bodies.
     AddBody {
         /// A free id.
         body: BodyId,

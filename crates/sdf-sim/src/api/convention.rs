@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 /// let hit = Hit::new(Power::Heavy).point(Vec3::new(0.0, 40.0, 50.0));
 /// assert_eq!(Convention::Unreal.to_sdf().convert(hit).point, Some(Vec3::new(0.0, 0.5, 0.4)));
 /// ```
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

@@ -10,6 +10,7 @@ use super::convention::{Conversion, Convert};
 use super::event::Event;
 
 /// Something to show or play. Gameplay must never depend on it.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct CosmeticEvent {
@@ -24,6 +25,7 @@ pub struct CosmeticEvent {
 }
 
 /// An event of either stream.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum AnyEvent {
@@ -34,6 +36,7 @@ pub enum AnyEvent {
 }
 
 /// The kinds of cosmetic event.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -145,6 +148,7 @@ impl CosmeticKind {
 }
 
 /// Where a piece's mesh and hulls are to be found. Fetch them once for each asset.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -168,6 +172,7 @@ pub enum PieceSource {
 }
 
 /// Why a piece or a mark was removed.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

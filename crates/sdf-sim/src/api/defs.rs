@@ -7,6 +7,7 @@ use super::convention::{Conversion, Convert};
 use super::shapes::ShapeDef;
 
 /// What moves a prop.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -21,6 +22,7 @@ pub enum PropBody {
 }
 
 /// One prop's exception to its profile's physics mode.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -35,6 +37,7 @@ pub enum PhysicsOverride {
 }
 
 /// A prop to spawn.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PropDef {
@@ -81,6 +84,7 @@ fn unscaled() -> Vec3 {
 }
 
 /// What a host body is.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -97,6 +101,7 @@ pub enum BodyKind {
 }
 
 /// A body of the host's that cannot break.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct BodyDef {
@@ -121,6 +126,7 @@ pub struct BodyDef {
 }
 
 /// A fixed shape of the level.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[doc(alias = "StaticShape")]

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::convention::{Conversion, Convert};
 
 /// Something that happened in gameplay.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "schema", ts(rename = "GameplayEvent"))]
 #[non_exhaustive]
 pub struct Event {
     /// The tick of the command or step that caused it.
@@ -20,6 +22,7 @@ pub struct Event {
 }
 
 /// The kinds of gameplay event.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
@@ -162,6 +165,7 @@ impl EventKind {
 }
 
 /// What broke a structure's bonds.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -177,6 +181,7 @@ pub enum BondCause {
 }
 
 /// Pieces of a structure that move as one body.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Chunk {

@@ -9,6 +9,7 @@ use super::defs::PropBody;
 use super::object::Object;
 
 /// A prop as it is now.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PropInfo {
@@ -52,6 +53,7 @@ pub struct PropInfo {
 }
 
 /// What a piece is doing.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -65,6 +67,7 @@ pub enum PieceState {
 }
 
 /// A piece as it is now.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PieceInfo {
@@ -89,6 +92,7 @@ pub struct PieceInfo {
 }
 
 /// What one bond of a structure carries.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BondLoad {

@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::convention::{Conversion, Convert};
 
 /// Anything solid in a world.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", ts(rename = "WorldObject"))]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Object {

@@ -8,6 +8,7 @@ use super::object::Object;
 use super::shapes::ShapeDef;
 
 /// A ray, a swept shape or a blast, with what it may find.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[doc(alias = "Query")]
@@ -27,6 +28,7 @@ fn all_layers() -> u32 {
 }
 
 /// Where a probe reaches. Lengths are in metres.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -60,6 +62,7 @@ pub enum Reach {
 }
 
 /// An explosion. Its strength is 1 out to `inner_radius`, and falls evenly to 0 at `radius`.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Blast {
@@ -113,6 +116,7 @@ impl Blast {
 }
 
 /// One thing that a probe found.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 #[doc(alias = "QueryHit")]

@@ -26,6 +26,7 @@ pub struct Replay {
 }
 
 /// Where a replay parted from its recording, or a [`SyncTest`](crate::SyncTest) from its world.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Difference {

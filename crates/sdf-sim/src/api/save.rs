@@ -62,6 +62,7 @@ pub(crate) struct Damage {
 }
 
 /// What a load could not match. All else was loaded.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LoadReport {
@@ -100,3 +101,10 @@ impl TryFrom<Vec<u8>> for Save {
         Self::from_bytes(&bytes)
     }
 }
+
+#[cfg(feature = "schema")]
+sdf_core::describe_by_hand!(Save, {
+    "description": "The bytes of a save.",
+    "type": "array",
+    "items": { "type": "integer", "minimum": 0, "maximum": 255 },
+});

@@ -7,6 +7,7 @@ use super::convention::{Conversion, Convert};
 use super::limits::MAX_THREADS;
 
 /// A world's settings. Peers must agree on all but `authority`, `debris`, `budgets` and `threads`.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -34,6 +35,7 @@ pub struct Settings {
 }
 
 /// Who decides gameplay.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -48,6 +50,7 @@ pub enum Authority {
 }
 
 /// Who simulates debris. Gameplay is the same in every mode.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -62,6 +65,7 @@ pub enum DebrisMode {
 }
 
 /// Limits on debris and effects. A full budget never changes gameplay.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]

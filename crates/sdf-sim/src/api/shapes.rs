@@ -10,6 +10,7 @@ use super::limits::check_shape_size;
 pub(crate) const MIN_SHAPE_SIZE: f32 = 1.0e-4;
 
 /// The shape of a part of the level or of a host body, in metres.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]

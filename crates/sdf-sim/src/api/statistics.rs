@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 /// Totals run from the last [`World::reset_statistics`](crate::World::reset_statistics).
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Statistics {
@@ -17,6 +18,7 @@ pub struct Statistics {
 }
 
 /// Pieces, and the breaks that show them.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct DebrisStatistics {
@@ -45,6 +47,7 @@ pub struct DebrisStatistics {
 }
 
 /// Requests for sounds, or for visual effects.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct RequestStatistics {
@@ -59,6 +62,7 @@ pub struct RequestStatistics {
 }
 
 /// Marks.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct DecalStatistics {
