@@ -61,7 +61,7 @@ impl Prototype {
         };
         let kind = if rules.profile().structure {
             Kind::Structure(Arc::new(Graph::new(asset, scale)))
-        } else if has_glass(asset, rules.profile()) {
+        } else if rules.profile().destruction_mode == DestructionMode::Glass && !asset.panes.is_empty() {
             Kind::Glass
         } else {
             Kind::Plain
@@ -93,14 +93,14 @@ impl Prototype {
         matches!(self.kind, Kind::Structure(_))
     }
 
-    /// Whether it has several panes, or a frame.
+    /// Whether it is glass with several panes, or a frame.
     pub(crate) fn is_window(&self) -> bool {
-        has_glass(&self.asset, self.profile()) && self.asset.pieces.len() > 1
+        matches!(self.kind, Kind::Glass) && self.asset.pieces.len() > 1
     }
 
     /// A digest of all that gives its pieces their numbers. Saves store it, so it must never change.
     pub(crate) fn geometry_digest(&self) -> u64 {
-        let glass = has_glass(&self.asset, self.profile());
+        let glass = matches!(self.kind, Kind::Glass);
         digest(&(self.asset.fingerprint(), self.scale, glass, self.is_structure()))
     }
 
@@ -115,11 +115,6 @@ impl Prototype {
             |&index: &u32| self.pieces.get(index as usize).map(|part| (index, part.centre, &part.shape));
         Shape::of_parts(pieces.iter().map(part).collect::<Option<Vec<_>>>()?)
     }
-}
-
-/// A structure may have glass too, and then breaks as a structure.
-fn has_glass(asset: &Asset, profile: &Profile) -> bool {
-    !asset.panes.is_empty() && profile.destruction_mode == DestructionMode::Glass
 }
 
 /// The asset's hulls as one shape, or why it has none that can simulate.

@@ -9,7 +9,6 @@ use super::chain::strike;
 use super::glass::panes_reached;
 use super::hits::Strike;
 use crate::api::{Probe, Reach, Touch};
-use crate::prototype::Kind;
 use crate::state::Context;
 use crate::state::change::Swept;
 
@@ -44,9 +43,10 @@ pub(super) fn attack(cx: &mut Context, mut probe: Probe, hit: &Hit) -> Result<()
             continue;
         }
         let is_wide = !matches!(probe.reach, Reach::Ray { .. });
-        let spots = match prop.prototype.kind {
-            Kind::Glass if is_wide && prop.prototype.is_window() => panes_reached(prop, &probe.reach),
-            _ => vec![touch],
+        let spots = if is_wide && prop.prototype.is_window() {
+            panes_reached(prop, &probe.reach)
+        } else {
+            vec![touch]
         };
         let mut blow = hit.clone();
         for spot in spots {
