@@ -13,8 +13,6 @@ const HEAD: u64 = 96;
 pub const PICTURE_MARK: [&str; 2] = ["Software", "SDF"];
 /// The key, first in `asset.extras`, that tells a run's animation from a bake's GLB files.
 pub const ANIMATION_MARK: &str = "run";
-/// The eight letters that the format of recordings starts with.
-const RECORDING_MARK: &str = "SDF_RECD";
 
 #[derive(Clone, Copy)]
 pub enum Output {
@@ -32,7 +30,7 @@ impl Output {
                 let mark = format!(r#""generator":"{}","extras":{{"{ANIMATION_MARK}""#, GlbWriter::GENERATOR);
                 (mark, "an animation that SDF wrote")
             }
-            Self::Recording => (RECORDING_MARK.to_owned(), "a recording"),
+            Self::Recording => (sdf_sim::RECORDING_MAGIC.to_owned(), "a recording"),
         };
         if !path.is_file() {
             return Ok(());

@@ -3,7 +3,6 @@
 //! An input's first byte picks the reader or the setting. Checksums are added here, so that the fuzzer gets behind them.
 
 pub mod asset;
-mod frames;
 mod game;
 mod memory;
 pub mod mesh;
@@ -27,7 +26,7 @@ pub fn sow(target: &str, seeds: Vec<Vec<u8>>) {
 }
 
 fn fixture(name: &str) -> Vec<u8> {
-    std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures").join(name)).unwrap()
+    std::fs::read(sdf_fixtures::path(name)).unwrap()
 }
 
 fn seed(kind: u8, bytes: impl AsRef<[u8]>) -> Vec<u8> {

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use sdf_sim::{Authority, Vec3, World};
+use sdf_fixtures::forging::{self, payloads, seal, split_physics};
+use sdf_sim::{Authority, World};
 
-use crate::frames::{payloads, seal};
 use crate::{frugally, game, seed};
 
 /// How the game stood after one act.
@@ -25,10 +25,10 @@ static EMPTY: LazyLock<[World; 2]> = LazyLock::new(|| {
 });
 
 static ACTS: LazyLock<Vec<Act>> = LazyLock::new(|| {
-    let (mut server, mut client) = (World::new(game::settings(Authority::Server)).unwrap(), EMPTY[0].clone());
+    let (server, mut client) = (World::new(game::settings(Authority::Server)).unwrap(), EMPTY[0].clone());
     client.join(&server.snapshot().to_bytes()).unwrap();
     let mut acts = Vec::new();
-    game::play(&mut server, |server| {
+    game::play(server, |server| {
         let update = server.take_update().unwrap();
         acts.push(Act {
             snapshot: server.snapshot().to_bytes(),
@@ -39,13 +39,6 @@ static ACTS: LazyLock<Vec<Act>> = LazyLock::new(|| {
     });
     acts
 });
-
-/// A snapshot ends in its physics, as a length and that many bytes. Returns what comes before that, and that.
-fn split_physics(snapshot: &[u8]) -> (&[u8], &[u8]) {
-    let payload = payloads(snapshot)[0];
-    let runs_to_end = |&at: &usize| matches!(postcard::take_from_bytes::<&[u8]>(&payload[at..]), Ok((_, [])));
-    payload.split_at((0..payload.len()).find(runs_to_end).unwrap())
-}
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let of_act = |(kind, act): (u8, &Act)| {
@@ -76,18 +69,8 @@ pub fn run(input: &[u8]) {
 
 fn join(mut world: World, act: &Act, payload: &[u8]) {
     let before = world.hash();
-    let mut join = |payload: &[u8]| frugally(payload, || world.join(&seal(&act.snapshot, [payload])));
-    let joined = join(payload).or_else(|error| join(&with_hash(payload, error.message()).ok_or(error)?));
-    match joined {
+    match frugally(payload, || forging::join(&mut world, &act.snapshot, payload)) {
         Ok(()) => game::exercise(&mut world),
         Err(_) => assert_eq!(world.hash(), before),
     }
-}
-
-/// The snapshot, stating the hash that its `refusal` says it has.
-fn with_hash(payload: &[u8], refusal: &str) -> Option<Vec<u8>> {
-    let hash = u64::from_str_radix(refusal.split_once("hash ")?.1.get(..16)?, 16).ok()?;
-    let ((settings, from_client, _), rest) =
-        postcard::take_from_bytes::<((u64, u32, Vec3, f32), bool, u64)>(payload).ok()?;
-    Some([&postcard::to_allocvec(&(settings, from_client, hash)).ok()?, rest].concat())
 }

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
-use sdf_sim::{Authority, Save, World, replay};
+use sdf_fixtures::forging::{payloads, seal};
+use sdf_sim::{Authority, Keep, Save, World, replay};
 
-use crate::frames::{payloads, seal};
 use crate::{frugally, game, seed};
 
 /// The first byte of a recording's frame that holds an asset.
@@ -20,14 +20,14 @@ struct Played {
 }
 
 static PLAYED: LazyLock<Played> = LazyLock::new(|| {
-    let (mut world, mut saves) = (World::recorded(game::settings(Authority::Peer)).unwrap(), Vec::new());
-    game::play(&mut world, |world| {
-        saves.extend(
-            [sdf_sim::Keep::DamageAndPoses, sdf_sim::Keep::Damage].map(|keep| world.save(keep).to_bytes()),
-        )
+    let settings = game::settings(Authority::Peer);
+    let mut saves = Vec::new();
+    let world = game::play(World::recorded(settings.clone()).unwrap(), |world| {
+        saves.extend([Keep::DamageAndPoses, Keep::Damage].map(|keep| world.save(keep).to_bytes()));
     });
+    // A world that records nothing, since each input gets a copy of it.
     let mut first = None;
-    game::play(&mut World::new(game::settings(Authority::Peer)).unwrap(), |world| {
+    game::play(World::new(settings).unwrap(), |world| {
         first.get_or_insert_with(|| world.clone());
     });
     Played { world: first.unwrap(), saves, recording: world.recording(0).unwrap() }

@@ -42,13 +42,16 @@ mod net;
 
 mod world;
 
+#[cfg(feature = "testing")]
+#[doc(hidden)]
+pub use api::CommandKind;
 pub use api::{
     AnyEvent, Authority, Blast, BodyDef, BodyKind, BondCause, BondLoad, Budgets, Chunk, Command, Convention,
     Conversion, Convert, CosmeticEvent, CosmeticKind, DebrisMode, DebrisStatistics, DebugLine,
-    DecalStatistics, Difference, Event, EventKind, Keep, LevelDef, LoadReport, MAX_PROPS, MAX_THREADS, Moved,
-    Object, PhysicsOverride, PieceInfo, PieceSource, PieceState, Probe, PropBody, PropDef, PropInfo, Reach,
-    Removal, Replay, RequestStatistics, SIMULATION_VERSION, Save, Settings, ShapeDef, Statistics, Struck,
-    TickClock, Touch,
+    DecalStatistics, Difference, Event, EventKind, Keep, LevelDef, LoadReport, MAX_PROPS, Moved, Object,
+    PhysicsOverride, PieceInfo, PieceSource, PieceState, Probe, PropBody, PropDef, PropInfo, Reach, Removal,
+    Replay, RequestStatistics, SIMULATION_VERSION, Save, Settings, ShapeDef, Statistics, Struck, TickClock,
+    Touch,
 };
 pub use nalgebra;
 pub use sdf_core::{
@@ -60,4 +63,4 @@ pub use sdf_core::{
     WeightedLoot, WeightedSound, select_effect, select_sound,
 };
 pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Inertia, Mass, Mesh, Pane, Piece, Vertex};
-pub use world::{Snapshot, SyncTest, World, replay};
+pub use world::{RECORDING_MAGIC, Snapshot, SyncTest, World, replay};

@@ -23,6 +23,12 @@ pub struct Struck {
 #[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+// Unlike `Command`, `CommandKind` can be matched in full from outside, which holds the list of samples to it.
+#[cfg_attr(
+    feature = "testing",
+    derive(strum::EnumDiscriminants),
+    strum_discriminants(name(CommandKind), derive(strum::VariantArray), allow(missing_docs))
+)]
 #[non_exhaustive]
 pub enum Command {
     /// Adds a prop and applies its physics mode.

@@ -6,8 +6,7 @@ use sdf_core::limits::at_most;
 /// The most props in one world. The same limit holds for host bodies, and for level shapes.
 pub const MAX_PROPS: usize = 1_000_000;
 /// The most threads that step one world.
-#[doc(hidden)]
-pub const MAX_THREADS: u32 = 64;
+pub(super) const MAX_THREADS: u32 = 64;
 /// The most triangles, or points, of one shape of the level or a body.
 const MAX_TRIANGLES: usize = 10_000_000;
 /// Counters that were read from bytes stay below this, so that counting on cannot overflow.

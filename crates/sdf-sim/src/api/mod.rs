@@ -18,14 +18,16 @@ mod shared_types;
 mod statistics;
 
 pub use clock::TickClock;
+#[cfg(feature = "testing")]
+pub use command::CommandKind;
 pub use command::{Command, Struck};
 pub use convention::{Convention, Conversion, Convert};
 pub use cosmetic_event::{AnyEvent, CosmeticEvent, CosmeticKind, PieceSource, Removal};
 pub use defs::{BodyDef, BodyKind, LevelDef, PhysicsOverride, PropBody, PropDef};
 pub use event::{BondCause, Chunk, Event, EventKind};
 pub use info::{BondLoad, DebugLine, PieceInfo, PieceState, PropInfo};
+pub use limits::MAX_PROPS;
 pub(crate) use limits::{MAX_COUNT, MAX_TICK, check_shape_size};
-pub use limits::{MAX_PROPS, MAX_THREADS};
 pub use object::{Moved, Object};
 pub use probe::{Blast, Probe, Reach, Touch};
 pub use reports::{Difference, Replay, SIMULATION_VERSION};

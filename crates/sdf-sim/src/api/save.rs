@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::collections::Format;
 
-const FORMAT: Format = Format { magic: b"SDF_SAVE", version: 1, noun: "save", transient: false };
+const FORMAT: Format = Format { magic: "SDF_SAVE", version: 1, noun: "save", transient: false };
 
 /// The damage to a world's props, or to some of them, by the host's ids. Cloning it copies nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

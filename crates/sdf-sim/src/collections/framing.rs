@@ -11,8 +11,8 @@ const MAX_FRAME: u32 = 1 << 31;
 
 /// One kind of file.
 pub(crate) struct Format {
-    /// The file starts with this, and then the version as a little-endian `u32`.
-    pub(crate) magic: &'static [u8; 8],
+    /// The file starts with these eight letters, and then the version as a little-endian `u32`.
+    pub(crate) magic: &'static str,
     pub(crate) version: u32,
     pub(crate) noun: &'static str,
     /// Whether its version is the simulation's, because it is sent and never stored.
@@ -21,7 +21,7 @@ pub(crate) struct Format {
 
 impl Format {
     pub(crate) fn header(&self) -> Vec<u8> {
-        [self.magic.as_slice(), &self.version.to_le_bytes()].concat()
+        [self.magic.as_bytes(), &self.version.to_le_bytes()].concat()
     }
 
     pub(crate) fn damaged(&self) -> Error {
@@ -46,7 +46,7 @@ impl Format {
     /// The frames after the header.
     pub(crate) fn open<'a>(&'a self, bytes: &'a [u8]) -> Result<Frames<'a>> {
         let rest = bytes
-            .strip_prefix(self.magic)
+            .strip_prefix(self.magic.as_bytes())
             .ok_or_else(|| Error::new(Code::Stored, format!("this is not an SDF {}", self.noun)))?;
         let (version, rest) = rest.split_first_chunk().ok_or_else(|| self.damaged())?;
         let version = u32::from_le_bytes(*version);

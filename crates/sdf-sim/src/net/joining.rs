@@ -9,7 +9,7 @@ use crate::collections::Format;
 use crate::state::{Gameplay, PackedGameplay};
 
 const FORMAT: Format =
-    Format { magic: b"SDF_SNAP", version: SIMULATION_VERSION, noun: "snapshot", transient: true };
+    Format { magic: "SDF_SNAP", version: SIMULATION_VERSION, noun: "snapshot", transient: true };
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Joining {
@@ -43,17 +43,22 @@ impl Joining {
 
     /// What `own` becomes by joining.
     pub(crate) fn unpack(self, own: &Gameplay) -> Result<Gameplay> {
-        let gameplay = self.gameplay.unpack(own).map_err(|error| match error.code() {
-            // What the host can put right is an asset or a level shape that this world lacks.
-            Code::UnknownId => error,
-            _ => FORMAT.damaged(),
-        })?;
-        let (found, stated) = (gameplay.hash(), self.hash);
+        let stated = self.hash;
+        let gameplay = self.unpack_with_any_hash(own)?;
+        let found = gameplay.hash();
         if found != stated {
             let message =
                 format!("the snapshot is damaged: its state has the hash {found:016x}, not {stated:016x}");
             return Err(Error::new(Code::Stored, message));
         }
         Ok(gameplay)
+    }
+
+    pub(crate) fn unpack_with_any_hash(self, own: &Gameplay) -> Result<Gameplay> {
+        self.gameplay.unpack(own).map_err(|error| match error.code() {
+            // What the host can put right is an asset or a level shape that this world lacks.
+            Code::UnknownId => error,
+            _ => FORMAT.damaged(),
+        })
     }
 }

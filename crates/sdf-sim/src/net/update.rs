@@ -9,7 +9,7 @@ use crate::collections::Format;
 use crate::state::Change;
 
 const FORMAT: Format =
-    Format { magic: b"SDF_UPDT", version: SIMULATION_VERSION, noun: "update", transient: true };
+    Format { magic: "SDF_UPDT", version: SIMULATION_VERSION, noun: "update", transient: true };
 
 /// How far a world has got through a server's updates.
 #[derive(Clone, Copy, Serialize, Deserialize)]

@@ -31,6 +31,13 @@ impl World {
         self.take_in_what_is_due()
     }
 
+    /// The hash that a snapshot's contents have, whatever it states. With it, a test can forge one that is believed.
+    #[cfg(feature = "testing")]
+    #[doc(hidden)]
+    pub fn hash_after_joining(&self, bytes: &[u8]) -> Result<u64> {
+        Ok(Joining::from_bytes(bytes)?.unpack_with_any_hash(&self.gameplay)?.hash())
+    }
+
     fn why_it_cannot_join(&self, joining: &Joining) -> Option<&'static str> {
         let authority = self.settings().authority;
         if authority == Authority::Server {

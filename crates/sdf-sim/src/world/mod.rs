@@ -19,6 +19,7 @@ mod sync_test;
 mod tick;
 
 pub use facade::World;
+pub use recording::RECORDING_MAGIC;
 pub use replay::replay;
 pub use rollback::Snapshot;
 pub use sync_test::SyncTest;

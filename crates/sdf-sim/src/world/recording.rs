@@ -13,7 +13,10 @@ use crate::api::{Command, SIMULATION_VERSION, Settings};
 use crate::collections::{Format, Frames, write_frame};
 use crate::state::Gameplay;
 
-const FORMAT: Format = Format { magic: b"SDF_RECD", version: 1, noun: "recording", transient: false };
+/// What every recording starts with.
+#[doc(hidden)]
+pub const RECORDING_MAGIC: &str = "SDF_RECD";
+const FORMAT: Format = Format { magic: RECORDING_MAGIC, version: 1, noun: "recording", transient: false };
 /// Bytes are shared with copies of the world in blocks of about this many.
 const BLOCK: usize = 4096;
 

@@ -1,13 +1,10 @@
 //! Stored bytes that were altered and then given a true checksum.
 
+use sdf_fixtures::forging::{join, payloads, seal, split_physics};
+use sdf_fixtures::{game, read_stored as stored};
 use serde::Serialize;
-use xxhash_rust::xxh64::xxh64;
 
 use crate::kit::*;
-
-fn stored(name: &str) -> Vec<u8> {
-    std::fs::read(sdf_fixtures::path(&format!("stored/{name}"))).unwrap()
-}
 
 fn encoded(value: impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(&value).unwrap()
@@ -15,13 +12,11 @@ fn encoded(value: impl Serialize) -> Vec<u8> {
 
 /// Of a file that has one frame.
 fn payload(file: &[u8]) -> &[u8] {
-    &file[20..file.len() - 8]
+    payloads(file)[0]
 }
 
 fn sealed(like: &[u8], payload: &[u8]) -> Vec<u8> {
-    let length = payload.len() as u32;
-    [&like[..12], &length.to_le_bytes(), &(!length).to_le_bytes(), payload, &xxh64(payload, 0).to_le_bytes()]
-        .concat()
+    seal(like, [payload])
 }
 
 /// Each of the first `count` bytes in turn is raised by one, or set to what makes a number huge or NaN.
@@ -29,16 +24,6 @@ fn altered(payload: &[u8], count: usize) -> impl Iterator<Item = Vec<u8>> {
     (0..count).flat_map(|at| {
         [payload[at].wrapping_add(1), 0x7F].map(|byte| [&payload[..at], &[byte], &payload[at + 1..]].concat())
     })
-}
-
-/// Joins by the snapshot, stating the hash that its contents have.
-fn join(world: &mut World, like: &[u8], payload: &[u8]) -> Result<()> {
-    let Err(error) = world.join(&sealed(like, payload)) else { return Ok(()) };
-    let Some((_, hash)) = error.message().split_once("the hash ") else { return Err(error) };
-    let ((settings, from_client, _), rest) =
-        postcard::take_from_bytes::<((u64, u32, Vec3, f32), bool, u64)>(payload).unwrap();
-    let head = encoded((settings, from_client, u64::from_str_radix(&hash[..16], 16).unwrap()));
-    world.join(&sealed(like, &[&head, rest].concat()))
 }
 
 /// Steps and reads a world, which must give no position that is not finite.
@@ -52,12 +37,11 @@ fn play(world: &mut World) {
 fn an_altered_snapshot_is_refused_or_can_be_played() {
     let snapshot = stored("snapshot.bin");
     let whole = payload(&snapshot);
-    let is_physics = |&at: &usize| matches!(postcard::take_from_bytes::<&[u8]>(&whole[at..]), Ok((_, [])));
-    let before_physics = (0..whole.len()).find(is_physics).unwrap();
+    let before_physics = split_physics(&snapshot).0.len();
     for (authority, count) in [(Authority::Client, whole.len()), (Authority::Peer, before_physics)] {
-        let mut joined = sdf_fixtures::stored::world(authority, &stored).unwrap();
+        let mut joined = game::world(authority, &stored).unwrap();
         joined.join(&snapshot).unwrap();
-        let mut unsound = 0;
+        let mut invalid = 0;
         for forged in altered(whole, count).step_by(3) {
             let mut world = joined.clone();
             match join(&mut world, &snapshot, &forged) {
@@ -68,17 +52,17 @@ fn an_altered_snapshot_is_refused_or_can_be_played() {
                         "{error}"
                     );
                     assert_eq!(world.hash(), joined.hash());
-                    unsound += usize::from(error.code() == Code::Stored);
+                    invalid += usize::from(error.code() == Code::Stored);
                 }
             }
         }
-        assert!(unsound > 100, "{unsound}");
+        assert!(invalid > 100, "{invalid}");
     }
 }
 
 #[test]
 fn an_altered_update_is_refused_or_can_be_played() {
-    let mut joined = sdf_fixtures::stored::world(Authority::Client, &stored).unwrap();
+    let mut joined = game::world(Authority::Client, &stored).unwrap();
     joined.join(&stored("snapshot.bin")).unwrap();
     let update = stored("update.bin");
     for forged in altered(payload(&update), payload(&update).len()) {

@@ -3,12 +3,10 @@
 use std::collections::BTreeSet;
 
 use ciborium::Value;
+use sdf_fixtures::forging::payloads;
+use sdf_fixtures::{game, read_stored as stored};
 
 use crate::kit::*;
-
-fn stored(name: &str) -> Vec<u8> {
-    std::fs::read(sdf_fixtures::path(&format!("stored/{name}"))).unwrap()
-}
 
 #[test]
 fn the_stored_files_open() {
@@ -55,9 +53,8 @@ fn every_field_of_a_stored_recording_is_still_read() {
     let played = replay(&bytes).unwrap();
     assert_eq!((played.ticks, played.refused, played.difference), (31, 0, None));
 
-    let (mut rest, mut commands) = (&bytes[12..], BTreeSet::new());
-    while let Some((length, _)) = rest.split_first_chunk() {
-        let (entry, after) = rest[8..].split_at(u32::from_le_bytes(*length) as usize);
+    let mut commands = BTreeSet::new();
+    for entry in payloads(&bytes) {
         match entry {
             [0, bytes @ ..] => drop(again::<(u32, Settings)>(bytes)),
             [2, bytes @ ..] => drop(again::<(AssetId, Profile)>(bytes)),
@@ -66,7 +63,6 @@ fn every_field_of_a_stored_recording_is_still_read() {
             }
             _ => {}
         }
-        rest = &after[8..];
     }
     assert_eq!(commands.len(), 22, "{commands:?}");
 }
@@ -82,7 +78,7 @@ fn damaged(bytes: &[u8]) -> impl Iterator<Item = Vec<u8>> {
 
 #[test]
 fn a_damaged_snapshot_or_update_is_refused_and_changes_nothing() {
-    let mut client = Room(sdf_fixtures::stored::world(Authority::Client, &stored).unwrap());
+    let mut client = Room(game::world(Authority::Client, &stored).unwrap());
     let (snapshot, update) = (stored("snapshot.bin"), stored("update.bin"));
     client.join(&snapshot).unwrap();
     client.cosmetics();

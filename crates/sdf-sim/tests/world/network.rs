@@ -1,6 +1,6 @@
 //! Late join, lockstep, server-led play and the sync test.
 
-use crate::dice::Dice;
+use crate::dice::dice_for;
 use crate::kit::*;
 
 fn bare(authority: Authority, live_pieces: u32) -> Room {
@@ -17,7 +17,7 @@ fn server() -> Room {
 fn two_peers_with_other_budgets_agree_for_ten_thousand_ticks_and_so_does_a_third_that_joins() {
     let (mut rich, mut poor) = (Room::new(), Room::with(|settings| settings.budgets.live_pieces = 5));
     let mut late = bare(Authority::Peer, 40);
-    let mut dice = Dice::for_rooms(1, [&mut rich, &mut poor, &mut late]);
+    let mut dice = dice_for(1, [&mut rich, &mut poor, &mut late]);
     let mut debris_differed = 0;
     for tick in 0..10_000 {
         debris_differed += u32::from(rich.debris_hash() != poor.debris_hash());
@@ -43,13 +43,13 @@ fn a_world_goes_on_bit_for_bit_from_bytes_taken_at_any_moment() {
         let floor = if seed % 2 == 0 { mesh_floor() } else { slab(v(90.0, 1.0, 90.0), up(-0.5)) };
         let (mut host, mut guest) =
             (Room::on(floor, |settings| settings.debris = DebrisMode::Off), bare(Authority::Peer, 10));
-        let mut dice = Dice::for_rooms(seed, [&mut host, &mut guest]);
+        let mut dice = dice_for(seed, [&mut host, &mut guest]);
         guest.join(&host.snapshot().to_bytes()).unwrap();
         for round in 0..1200 {
             // From its own bytes, so that whatever they lose stays lost.
             let bytes = guest.snapshot().to_bytes_without_level();
             guest.join(&bytes).unwrap();
-            let (command, ticks) = (dice.command(), dice.0.count(0, 2));
+            let (command, ticks) = (dice.command(), dice.random.count(0, 2));
             assert_eq!(host.apply(command.clone()), guest.apply(command));
             assert_eq!(host.run(ticks).hash(), guest.run(ticks).hash(), "seed {seed}, round {round}");
             assert!(host.drain_events().eq(guest.drain_events()));
@@ -107,21 +107,16 @@ fn clients_reach_their_servers_hash_and_events_through_delay_repeats_and_reorder
     for seed in 0..6 {
         let (mut server, mut first, mut second) =
             (server(), bare(Authority::Client, 200), bare(Authority::Client, 4));
-        let mut dice = Dice::for_rooms(seed, [&mut server, &mut first, &mut second]);
+        let mut dice = dice_for(seed, [&mut server, &mut first, &mut second]);
         first.join(&server.snapshot().to_bytes()).unwrap();
-        let (mut in_flight, mut events, mut save) =
-            (Vec::new(), Vec::new(), server.save(Keep::DamageAndPoses));
+        let (mut in_flight, mut events) = (Vec::new(), Vec::new());
         let (mut welcome, mut missed, mut most_waiting) = (Vec::new(), 0, 0);
         for tick in 0..1520 {
             if tick < 1500 {
                 if dice.one_in(90) {
-                    save = server.save(Keep::DamageAndPoses);
+                    dice.save = server.save(Keep::DamageAndPoses);
                 }
-                _ = server.apply(if dice.one_in(90) {
-                    Command::Load { save: save.clone() }
-                } else {
-                    dice.command()
-                });
+                _ = server.apply(dice.command());
                 events.extend(server.drain_events());
                 if tick == 700 {
                     (welcome, missed) = (server.snapshot().to_bytes(), events.len());
@@ -131,7 +126,7 @@ fn clients_reach_their_servers_hash_and_events_through_delay_repeats_and_reorder
             if tick % 3 == 2 && tick < 1500 {
                 // Twice, each 150 ms late give or take 100.
                 let update = server.take_update().unwrap();
-                in_flight.extend([0, 1].map(|_| (tick + dice.0.count(3, 15), update.clone())));
+                in_flight.extend([0, 1].map(|_| (tick + dice.random.count(3, 15), update.clone())));
             }
             if tick == 730 {
                 second.join(&welcome).unwrap();

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::dice::{Dice, EVERYTHING};
+use crate::dice::{Dice, EVERYTHING, dice_for};
 use crate::kit::*;
 
 /// A world with tight budgets and one without debris, which get the same random commands.
@@ -11,7 +11,6 @@ struct Soak {
     tight: Room,
     server: Room,
     rolls_back: bool,
-    save: Save,
     snapshots: [Snapshot; 2],
     shown: BTreeSet<PieceId>,
     event_ids: BTreeSet<EventId>,
@@ -29,15 +28,15 @@ impl Soak {
         settings.debris = DebrisMode::Off;
         let mut server = Room(make_server(settings).unwrap());
         server.add_level(FLOOR, box_floor()).unwrap();
-        let dice = Dice::for_rooms(seed, [&mut tight, &mut server]);
-        let (save, snapshots) = (tight.save(Keep::Damage), [tight.snapshot(), server.snapshot()]);
+        let dice = dice_for(seed, [&mut tight, &mut server]);
+        let snapshots = [tight.snapshot(), server.snapshot()];
         let (shown, event_ids) = Default::default();
-        Self { dice, tight, server, rolls_back, save, snapshots, shown, event_ids, failures: 0 }
+        Self { dice, tight, server, rolls_back, snapshots, shown, event_ids, failures: 0 }
     }
 
     /// One command and the ticks after it, whose number it returns. With `cloned`, a clone must keep up too.
     fn turn(&mut self, cloned: bool) -> u32 {
-        let Self { dice, tight, server, save, snapshots, .. } = self;
+        let Self { dice, tight, server, snapshots, .. } = self;
         if dice.one_in(10) {
             *snapshots = [tight.snapshot(), server.snapshot()];
         } else if self.rolls_back && dice.one_in(30) {
@@ -45,9 +44,9 @@ impl Soak {
             self.event_ids.clear();
         }
         if dice.one_in(60) {
-            *save = tight.save(if dice.one_in(2) { Keep::DamageAndPoses } else { Keep::Damage });
+            dice.save = tight.save(if dice.one_in(2) { Keep::DamageAndPoses } else { Keep::Damage });
         }
-        let command = if dice.one_in(60) { Command::Load { save: save.clone() } } else { dice.command() };
+        let command = dice.command();
         let (before, copy) = (tight.hashes(), cloned.then(|| tight.clone()));
         let outcome = tight.apply(command.clone());
         assert_eq!(outcome, server.apply(command.clone()), "{command:?}");
@@ -56,7 +55,7 @@ impl Soak {
             outcome.is_ok() || (tight.hashes() == before && tight.drain_all_events().next().is_none()),
             "{command:?}"
         );
-        let ticks = if dice.one_in(60) { 45 } else { dice.0.count(0, 1) };
+        let ticks = if dice.one_in(60) { 45 } else { dice.random.count(0, 1) };
         assert_eq!(tight.run(ticks).hash(), server.run(ticks).hash());
         if let Some(mut copy) = copy {
             assert_eq!(outcome, copy.apply(command.clone()));

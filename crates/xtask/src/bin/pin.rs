@@ -1,7 +1,7 @@
 //! `cargo xtask pin`: writes down what the fixtures come to today.
 
 use anyhow::Result;
-use sdf_fixtures::{every_command, outcomes, stored};
+use sdf_fixtures::{every_command, game, outcomes, stored};
 use xtask::output::{self, Output};
 use xtask::repository;
 
@@ -15,7 +15,7 @@ fn main() -> Result<()> {
 
     let read = |name: &str| std::fs::read(sdf_fixtures::path(&format!("stored/{name}"))).unwrap_or_default();
     // The assets come first, since the game is played with them as they are stored.
-    store(stored::assets()?)?;
+    store(game::assets()?)?;
     store(every_command::files()?)?;
     store(stored::games(&read)?)?;
     pin("stored/hashes.txt", stored::check(&read)?)
