@@ -8,7 +8,7 @@ use crate::layout::pawn_position;
 use crate::{Engine, Layout, Tally};
 
 const PAWN: BodyId = BodyId(0);
-const SOUND: &str = "the benchmarks' commands are sound";
+const VALID: &str = "the benchmarks' commands are valid";
 
 /// A world.
 #[derive(Clone)]
@@ -29,7 +29,7 @@ impl Ours {
             }
             Ok(world)
         };
-        Self(build().expect(SOUND), layout.prop.asset.clone())
+        Self(build().expect(VALID), layout.prop.asset.clone())
     }
 
     /// Settings under which no piece is dropped, and all collide with each other.
@@ -57,20 +57,20 @@ impl Engine for Ours {
         let place = pawn_position(self.0.tick());
         if self.0.body_pose(PAWN).is_err() {
             let pawn = BodyDef::new(BodyKind::Pawn, ShapeDef::Capsule { radius: 0.3, height: 1.8 });
-            self.0.add_body(PAWN, pawn.at(place)).expect(SOUND);
+            self.0.add_body(PAWN, pawn.at(place)).expect(VALID);
         }
-        self.0.move_body(PAWN, place).expect(SOUND);
+        self.0.move_body(PAWN, place).expect(VALID);
     }
 
     fn smash(&mut self, prop: usize) {
         self.0
             .hit(PropId(prop as u64), Hit::new(Power::Massive).damage(1.0e6).direction(Vec3::x()))
-            .expect(SOUND);
+            .expect(VALID);
     }
 
     fn toss(&mut self, prop: usize, speed: f32) {
         let impulse = Vec3::y() * speed * self.1.mass.kg();
-        self.0.apply(Command::Push { prop: PropId(prop as u64), impulse, point: None }).expect(SOUND);
+        self.0.apply(Command::Push { prop: PropId(prop as u64), impulse, point: None }).expect(VALID);
     }
 
     fn snapshot(&self) -> Snapshot {
@@ -78,7 +78,7 @@ impl Engine for Ours {
     }
 
     fn restore(&mut self, snapshot: &Snapshot) {
-        self.0.restore(snapshot).expect(SOUND);
+        self.0.restore(snapshot).expect(VALID);
     }
 
     fn tally(&self) -> Tally {

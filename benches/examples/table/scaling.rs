@@ -11,17 +11,17 @@ use sdf_sim::*;
 
 use crate::report::{Sense, rounds, row};
 
-const SOUND: &str = "the benchmarks' input is sound";
+const VALID: &str = "the benchmarks' input is valid";
 
 pub fn scaling() {
     let scene = |props, ticks| Scene::load(Path::new("file"), &file("file", scene_text(props, ticks)));
     let broken = |props| {
-        let mut world = scene(props, 0).and_then(|scene| scene.start()).expect(SOUND);
+        let mut world = scene(props, 0).and_then(|scene| scene.start()).expect(VALID);
         (0..props as u64).for_each(|id| _ = world.hit(PropId(id), Hit::new(Power::Massive)));
         world
     };
     let recorded = RunOptions { record: true, ..RunOptions::default() };
-    let played = |ticks| scene(100, ticks).and_then(|scene| scene.run(&recorded, &mut ())).expect(SOUND);
+    let played = |ticks| scene(100, ticks).and_then(|scene| scene.run(&recorded, &mut ())).expect(VALID);
 
     compare("Reading a scene and placing its props", 10_000, |props| {
         let files = file("file", scene_text(props, 0));
@@ -29,15 +29,15 @@ pub fn scaling() {
     });
     compare("Running a scene, by ticks", 6_000, |ticks| move || Ok(played(ticks)));
     compare("Replaying it", 6_000, |ticks| {
-        let bytes = played(ticks).recording.expect(SOUND);
+        let bytes = played(ticks).recording.expect(VALID);
         move || replay(&bytes)
     });
     compare("Saving and loading broken props", 10_000, |props| {
-        let (from, into) = (broken(props), scene(props, 0).and_then(|scene| scene.start()).expect(SOUND));
+        let (from, into) = (broken(props), scene(props, 0).and_then(|scene| scene.start()).expect(VALID));
         move || into.clone().load(&Save::from_bytes(&from.save(Keep::Damage).to_bytes())?)
     });
     compare("Joining, by props", 10_000, |props| {
-        let world = scene(props, 0).and_then(|scene| scene.start()).expect(SOUND);
+        let world = scene(props, 0).and_then(|scene| scene.start()).expect(VALID);
         move || world.clone().join(&world.snapshot().to_bytes())
     });
     compare("Adding terrain, by triangles", 100_000, |triangles| {
@@ -56,7 +56,7 @@ pub fn scaling() {
         move || bake(&files, pieces as u32)
     });
     compare("Reading that asset and placing it, by pieces", 50, |pieces| {
-        let bytes = bake(&vase(20_000), pieces as u32).expect(SOUND).to_bytes();
+        let bytes = bake(&vase(20_000), pieces as u32).expect(VALID).to_bytes();
         move || {
             let mut world = World::new(Settings::default())?;
             let asset = world.add_asset(Asset::from_bytes(&bytes)?, Family::Generic.profile())?;
@@ -68,7 +68,7 @@ pub fn scaling() {
 /// Times the work that `prepare` gives for `usual` and for ten times that.
 fn compare<T, W: Fn() -> Result<T>>(name: &str, usual: usize, prepare: impl Fn(usize) -> W) {
     let works = [10 * usual, usual].map(prepare);
-    let times = rounds(|| works.each_ref().map(|work| timed(|| work().expect(SOUND))));
+    let times = rounds(|| works.each_ref().map(|work| timed(|| work().expect(VALID))));
     row(&format!("{name}: {}", 10 * usual), &usual.to_string(), Sense::Cost, &times);
 }
 

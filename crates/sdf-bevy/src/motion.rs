@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use crate::messages::Failures;
 use crate::pieces::Shown;
-use crate::placing::{Directory, Driven, Placed};
+use crate::placing::{Directory, Kinematic, Placed};
 use crate::sdf::{Moved, Object};
 use crate::{Destruction, pose, transform};
 
@@ -12,7 +12,7 @@ use crate::{Destruction, pose, transform};
 #[derive(Resource, Default)]
 pub(crate) struct Moving(Vec<Moved>);
 
-type JustMoved = (With<Driven>, Changed<Transform>);
+type JustMoved = (With<Kinematic>, Changed<Transform>);
 
 pub(crate) fn send_host_moves(
     mut world: ResMut<Destruction>,
@@ -33,7 +33,7 @@ pub(crate) fn send_host_moves(
 pub(crate) struct Poser<'w, 's> {
     directory: Res<'w, Directory>,
     shown: Res<'w, Shown>,
-    transforms: Query<'w, 's, &'static mut Transform, Without<Driven>>,
+    transforms: Query<'w, 's, &'static mut Transform, Without<Kinematic>>,
 }
 
 impl Poser<'_, '_> {

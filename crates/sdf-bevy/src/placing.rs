@@ -33,6 +33,7 @@ impl Destructible {
 /// A fixed shape of the level, placed by its `Transform` but not scaled by it.
 #[derive(Component, Clone, Debug)]
 #[require(Transform)]
+#[doc(alias = "StaticShape")]
 pub struct Scenery(pub sdf::LevelId, pub sdf::LevelDef);
 
 /// A pawn or a kinematic body, which follows its `Transform`; or a dynamic one, whose `Transform` follows it.
@@ -57,7 +58,7 @@ pub(crate) struct Tried;
 
 /// The host moves it, and the world follows.
 #[derive(Component)]
-pub(crate) struct Driven;
+pub(crate) struct Kinematic;
 
 #[derive(Resource, Default)]
 pub(crate) struct Directory {
@@ -78,14 +79,14 @@ pub(crate) struct Placer<'w, 's> {
 
 impl Placer<'_, '_> {
     /// A world that has joined others has the thing already, and the entity only shows it.
-    fn finish(&mut self, entity: Entity, object: Object, result: sdf::Result<()>, driven: bool) {
+    fn finish(&mut self, entity: Entity, object: Object, result: sdf::Result<()>, kinematic: bool) {
         let client = self.world.settings().authority == sdf::Authority::Client;
         let there = |error: &sdf::Error| client || error.code() == sdf::Code::DuplicateId;
         let adopted = result.as_ref().is_err_and(there) && !self.directory.entities.contains_key(&object);
         let mut commands = self.commands.entity(entity);
         commands.insert(Tried);
         if adopted || self.failures.check(Some(entity), result).is_some() {
-            commands.insert(Placed(object)).insert_if(Driven, || driven && !client);
+            commands.insert(Placed(object)).insert_if(Kinematic, || kinematic && !client);
             self.directory.entities.insert(object, entity);
             self.directory.changed.extend(object.prop());
         }

@@ -94,7 +94,7 @@ pub fn run(input: &[u8]) {
     }
 }
 
-/// Such a scene is sound, and only slow to bake.
+/// Such a scene is valid, and only slow to bake.
 fn asks_for_many_pieces(text: &[u8]) -> bool {
     let text = String::from_utf8_lossy(text).to_lowercase();
     text.split("pieces").skip(1).any(|rest| rest.bytes().take(12).filter(u8::is_ascii_digit).count() > 1)

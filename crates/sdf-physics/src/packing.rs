@@ -37,7 +37,7 @@ pub struct Omitted<'a, T> {
     /// Where it is and how it moves.
     pub state: BodyState,
     /// Whether it was added by [`Space::add_static`].
-    pub scenery: bool,
+    pub is_static: bool,
 }
 
 /// The first part of the bytes, which is all that a replica reads.
@@ -119,20 +119,21 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     ) -> Option<Self> {
         let (Records { mut by_slot, free }, memory) = postcard::take_from_bytes(&packed.0).ok()?;
         let mut records = vec![None; by_slot.len()];
-        for Omitted { tag, handles, shape, state, scenery } in omitted {
-            let parts = if scenery { tile::tiles(&shape) } else { vec![(Vec3::zeros(), shape)] };
+        for Omitted { tag, handles, shape, state, is_static } in omitted {
+            let parts = if is_static { tile::tiles(&shape) } else { vec![(Vec3::zeros(), shape)] };
             if parts.len() != handles.len() {
                 return None;
             }
             for (handle, (offset, shape)) in handles.iter().zip(parts) {
                 // Taking it means that no slot can be claimed twice.
                 let mut stored = by_slot.get_mut(handle.0 as usize)?.take()?;
-                if !stored.is_valid() || (scenery && !matches!(stored.motion, Motion::Fixed)) {
+                if !stored.is_valid() || (is_static && !matches!(stored.motion, Motion::Fixed)) {
                     return None;
                 }
                 // A replica has no active set, so what was in one takes its state from the caller.
                 if self.role == Role::Replica && matches!(stored.residence, Residence::Active(_)) {
-                    let state = if scenery { BodyState::at(state.pose * Pose::from(offset)) } else { state };
+                    let state =
+                        if is_static { BodyState::at(state.pose * Pose::from(offset)) } else { state };
                     stored.residence = Residence::sleeping(&shape, state);
                 }
                 records[handle.0 as usize] = Some(Record { tag, shape, stored });

@@ -1,4 +1,4 @@
-//! Splits large scenery into tiles, because Rapier's cost of adding a contact grows with those a collider has.
+//! Splits large static shapes into tiles, because Rapier's cost of adding a contact grows with those a collider has.
 //!
 //! A tile claims only its own window in the broad phase but is solid well past it, so nothing trips on a seam.
 
@@ -17,7 +17,7 @@ use crate::convert::from_vector;
 
 /// The usual width of a tile, in metres.
 const TILE_WIDTH: f32 = 24.0;
-/// Larger scenery gets wider tiles.
+/// A larger shape gets wider tiles.
 const MAX_TILES: u32 = 2048;
 /// Tiles get wider by this factor until there are few enough.
 const WIDENING: f32 = 1.5;

@@ -19,7 +19,7 @@ fn loaded(project: &Project) -> Option<([u8; 32], String)> {
 
 /// Every file once the next command has run. A first bake that died leaves its empty folders.
 fn settled(project: &Project) -> Tree {
-    SetupFolder::new(project.folder(), &Faulty::sound()).backups().unwrap();
+    SetupFolder::new(project.folder(), &Faulty::faultless()).backups().unwrap();
     let mut tree = project.tree();
     tree.retain(|path, _| path != "baked/" && path != "baked/box/");
     tree
@@ -28,7 +28,7 @@ fn settled(project: &Project) -> Tree {
 /// Makes the change with each fault at each operation that it can strike.
 fn survives_every_fault(start: &Project, change: Change) {
     let (old, old_published, old_loaded) = (settled(start), start.published(), loaded(start));
-    let storage = Faulty::sound();
+    let storage = Faulty::faultless();
     run(start, &storage, change).unwrap();
     let (new, new_loaded) = (settled(start), loaded(start));
     assert!(old != new);
@@ -129,7 +129,7 @@ fn adopting_is_all_or_nothing() {
 
 /// The files before a regeneration, and a project in which it died with every output replaced but not the manifest.
 fn half_regenerated() -> (Tree, Project) {
-    let (rehearsal, project, storage) = (outdated(), outdated(), Faulty::sound());
+    let (rehearsal, project, storage) = (outdated(), outdated(), Faulty::faultless());
     let old = settled(&project);
     run(&rehearsal, &storage, REGENERATE).unwrap();
     let at = storage.log().iter().position(|entry| *entry == ("rename", rehearsal.path(MANIFEST))).unwrap();
@@ -141,7 +141,7 @@ fn half_regenerated() -> (Tree, Project) {
 #[test]
 fn recovery_can_itself_be_interrupted_anywhere() {
     let (old, project) = half_regenerated();
-    let (crashed, storage) = (project.tree(), Faulty::sound());
+    let (crashed, storage) = (project.tree(), Faulty::faultless());
     let report = SetupFolder::new(project.folder(), &storage).validate(&[]).unwrap();
     assert!(report.warnings[0].contains("interrupted") && settled(&project) == old);
     for at in 0..storage.log().len() {
@@ -184,7 +184,7 @@ fn recovery_spares_a_file_that_was_saved_after_the_crash() {
 
 #[test]
 fn files_are_staged_checked_and_backed_up_before_any_is_replaced() {
-    let (project, storage) = (outdated(), Faulty::sound());
+    let (project, storage) = (outdated(), Faulty::faultless());
     let backup = run(&project, &storage, REGENERATE).unwrap().backup.unwrap();
     let log = storage.log();
     let last = |operation, path: &std::path::Path| {

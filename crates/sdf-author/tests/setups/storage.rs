@@ -31,7 +31,7 @@ impl Faulty {
         Self { fault, at, log: Mutex::default() }
     }
 
-    pub fn sound() -> Self {
+    pub fn faultless() -> Self {
         Self::new(Fault::Denied, usize::MAX)
     }
 

@@ -1,4 +1,4 @@
-//! Debris, sounds, effects and marks. They only read gameplay, so peers may differ in them.
+//! Debris, sounds, effects and decals. They only read gameplay, so peers may differ in them.
 
 mod debris;
 mod effects;

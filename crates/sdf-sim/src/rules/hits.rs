@@ -33,16 +33,19 @@ impl Strike<'_> {
     }
 
     /// A hit that the host sends, if it and the prop are valid.
-    pub(super) fn checked(gameplay: &Gameplay, id: PropId, hit: Hit) -> Result<Self> {
-        let prop = gameplay.prop(id)?;
+    pub(super) fn checked(cx: &mut Context, id: PropId, hit: Hit) -> Result<Self> {
+        let prop = cx.prop(id)?;
         hit.check()?;
         let mut strike = Self::new(hit);
         if let Some(asset) = strike.hit.breaks_into
             && prop.is_whole()
             && prop.can_break_into_another_asset()
         {
-            let prototype = gameplay.catalog().prototype(asset, &prop.scale);
-            strike.replacement = Some(prototype.map_err(|error| error.at("breaks_into"))?);
+            let prototype =
+                cx.catalog().prototype(asset, &prop.scale).map_err(|error| error.at("breaks_into"))?;
+            // So that the break finds it built, and cannot fail.
+            cx.keep_prototype(prototype.clone());
+            strike.replacement = Some(prototype);
         }
         Ok(strike)
     }
@@ -67,7 +70,7 @@ pub(super) fn strike_alone(cx: &mut Context, id: PropId, mut strike: Strike) -> 
         }
         Kind::Structure(_) => {
             hit.direction.get_or_insert(inwards);
-            structure_hits::strike(cx, id, strike.hit, strike.reach, strike.chain_depth)
+            structure_hits::strike(cx, id, strike.hit, point, strike.reach, strike.chain_depth)
         }
     };
     cx.report_hit(id, outcome);

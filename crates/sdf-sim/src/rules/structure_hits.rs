@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use sdf_core::{Bounds, Hit, HitOutcome, Pose, PropId, Vec3};
+use sdf_core::{Bounds, Hit, HitOutcome, Pose, PropId, Rejection, Vec3};
 
 use super::aftermath::react;
 use super::collapse::{Collapse, Wear, wear};
@@ -24,18 +24,17 @@ pub(super) fn strike(
     cx: &mut Context,
     id: PropId,
     hit: Hit,
+    point: Vec3,
     reach: Option<&Reach>,
     chain_depth: u32,
 ) -> HitOutcome {
     let prop = &cx.props()[id];
-    let point = hit.point.expect("a hit is given a point before it is passed on");
-    let nearest = nearest_piece(cx, id, &point);
-    if let Err(reason) =
-        gates::pass(prop, &hit, if nearest.is_some() { Finds::Something } else { Finds::Nothing })
-    {
+    let Some(nearest) = nearest_piece(cx, id, &point) else {
+        return reject(cx, id, hit, Rejection::Destroyed);
+    };
+    if let Err(reason) = gates::pass(prop, &hit, Finds::Something) {
         return reject(cx, id, hit, reason);
     }
-    let nearest = nearest.expect("a hit that finds nothing is rejected");
 
     let harm = prop.prototype.rules.harm(&hit) / prop.prototype.profile().structure_settings.bond_health;
     let mut wounds = wounds_within_reach(cx, id, &point, hit.radius, reach);

@@ -54,16 +54,18 @@ impl Crack {
     }
 }
 
-/// An update sends an optional radius as one `f32`, which is negative if there is none.
+/// An update sends an optional radius as one `f32`.
 mod as_one_number {
     use serde::{Deserialize, Deserializer, Serializer};
 
+    const NONE: f32 = -1.0;
+
     pub(super) fn serialize<S: Serializer>(radius: &Option<f32>, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_f32(radius.unwrap_or(-1.0))
+        serializer.serialize_f32(radius.unwrap_or(NONE))
     }
 
     pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f32>, D::Error> {
         let number = f32::deserialize(deserializer)?;
-        Ok(if number < 0.0 { None } else { Some(number) })
+        Ok(if number == NONE { None } else { Some(number) })
     }
 }

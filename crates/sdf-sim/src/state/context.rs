@@ -48,9 +48,7 @@ impl<'a> Context<'a> {
 
     /// Applies a change that adds something. It fails, with nothing altered, if that cannot be built.
     pub(crate) fn try_commit(&mut self, change: impl Into<Change>) -> Result<()> {
-        let change = change.into();
-        debug_assert!(change.is_valid(self.gameplay), "a client would refuse {change:?}");
-        self.apply(change)
+        self.apply(change.into())
     }
 
     /// Applies a change that was read from bytes. Returns false, with nothing altered, if no rule could have made it.
@@ -75,7 +73,8 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Keeps a prototype in the catalog while this context lasts, so that checking a prop and spawning it build it once.
+    /// Keeps a prototype in the catalog while this context lasts, so that a rule that has built it to check it, and
+    /// the change that then uses it, build it once between them.
     pub(crate) fn keep_prototype(&mut self, prototype: Arc<Prototype>) {
         self.gameplay.catalog.hold(&prototype);
         self.kept.push(prototype);

@@ -40,9 +40,8 @@ pub(crate) struct Gameplay {
 
 impl Gameplay {
     pub(crate) fn new(settings: Settings) -> Self {
-        let role = if settings.authority == Authority::Client { Role::Replica } else { Role::Gameplay };
         Self {
-            space: Space::new(role, &settings.gravity, settings.step()),
+            space: empty_space(&settings),
             settings,
             tick: 0,
             catalog: Catalog::default(),
@@ -184,14 +183,33 @@ impl Gameplay {
 
     /// Each with the name by which a report of a difference calls it.
     pub(crate) fn part_hashes(&self) -> [(&'static str, u64); 7] {
+        // No `..`, so that a new field is either hashed or left out on purpose.
+        let Self {
+            props,
+            bodies,
+            level,
+            pressing,
+            waiting,
+            structures,
+            sections,
+            // These are hashed beside the parts.
+            settings: _,
+            tick: _,
+            first_life: _,
+            // These follow from the parts and their history, and show in them as soon as they matter.
+            catalog: _,
+            space: _,
+            solving: _,
+            carried: _,
+        } = self;
         [
-            ("props", self.props.hash()),
-            ("bodies", self.bodies.hash()),
-            ("level", self.level.hash()),
-            ("collisions", self.pressing.hash()),
-            ("unloading", self.waiting.hash()),
-            ("structures", self.structures.hash()),
-            ("chunks", self.sections.hash()),
+            ("props", props.hash()),
+            ("bodies", bodies.hash()),
+            ("level", level.hash()),
+            ("collisions", pressing.hash()),
+            ("unloading", waiting.hash()),
+            ("structures", structures.hash()),
+            ("chunks", sections.hash()),
         ]
     }
 
@@ -205,6 +223,11 @@ impl Gameplay {
         }
         if names.is_empty() { "settings or tick".into() } else { names.join(", ") }
     }
+}
+
+pub(super) fn empty_space(settings: &Settings) -> Space<Object> {
+    let role = if settings.authority == Authority::Client { Role::Replica } else { Role::Gameplay };
+    Space::new(role, &settings.gravity, settings.step())
 }
 
 fn unknown(id: impl Display) -> Error {

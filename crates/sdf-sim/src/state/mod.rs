@@ -4,9 +4,11 @@
 //! write them only in these ways:
 //!
 //! - [`Context::commit`], which applies a [`Change`]. Every rule goes through it.
-//! - `stepping.rs`: the physics step, the stress solver and the count of ticks.
+//! - `stepping.rs`: the physics step, the count of ticks, and the stress solver, by [`Context::solve_structures`].
 //! - `replica.rs`: the ticks and moves that a client is sent in place of those.
 //! - `setup.rs`: assets, budgets, and putting a whole other state in this one's place.
+//!
+//! [`Context::keep_prototype`] also holds a prototype for a moment, which no hash and no rule can tell.
 
 mod anchors;
 mod breaking;
@@ -35,7 +37,7 @@ pub(crate) use context::{Context, Observer};
 pub(crate) use gameplay::Gameplay;
 pub(crate) use journal::Journal;
 pub(crate) use objects::{Section, StaticShape};
-pub(crate) use outbox::{Outbox, interleave};
+pub(crate) use outbox::Outbox;
 pub(crate) use prop::Prop;
 pub(crate) use snapshot::PackedGameplay;
 pub(crate) use stepping::Consequence;

@@ -9,8 +9,8 @@ use crate::api::{AnyEvent, CosmeticEvent, CosmeticKind, Event, Moved, Object};
 #[derive(Clone, Default)]
 pub(crate) struct Outbox {
     /// Each event with its place among those of both streams.
-    pub(crate) events: Vec<(u64, Event)>,
-    pub(crate) cosmetic: Vec<(u64, CosmeticEvent)>,
+    pub(super) events: Vec<(u64, Event)>,
+    cosmetic: Vec<(u64, CosmeticEvent)>,
     posted: u64,
     /// One entry an object, so it stays small however rarely the host collects.
     pub(crate) moved: BTreeMap<Object, Moved>,
@@ -35,13 +35,31 @@ impl Outbox {
         id
     }
 
+    pub(crate) fn take_events(&mut self) -> impl Iterator<Item = Event> + use<> {
+        std::mem::take(&mut self.events).into_iter().map(|(_, event)| event)
+    }
+
+    pub(crate) fn take_cosmetic_events(&mut self) -> impl Iterator<Item = CosmeticEvent> + use<> {
+        std::mem::take(&mut self.cosmetic).into_iter().map(|(_, event)| event)
+    }
+
+    pub(crate) fn take_all_events(&mut self) -> Vec<AnyEvent> {
+        interleave(std::mem::take(&mut self.events), std::mem::take(&mut self.cosmetic))
+    }
+
+    pub(crate) fn events_of(&self, prop: PropId) -> Vec<AnyEvent> {
+        let gameplay = self.events.iter().filter(|(_, event)| event.id.prop == prop);
+        let cosmetic = self.cosmetic.iter().filter(|(_, event)| event.id.prop == prop);
+        interleave(gameplay.cloned(), cosmetic.cloned())
+    }
+
     pub(crate) fn report_move(&mut self, object: Object, previous: Pose, current: Pose) {
         self.moved.insert(object, Moved { object, previous, current });
     }
 }
 
 /// The events of both streams, in the order in which they were posted.
-pub(crate) fn interleave(
+fn interleave(
     gameplay: impl IntoIterator<Item = (u64, Event)>,
     cosmetic: impl IntoIterator<Item = (u64, CosmeticEvent)>,
 ) -> Vec<AnyEvent> {

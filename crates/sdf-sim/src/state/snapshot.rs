@@ -9,7 +9,7 @@ use sdf_core::{BodyId, Code, Error, Layers, LevelId, Pose, PropId, Result, Secti
 use sdf_physics::{BodyState, Fall, Handle, Motion, Omitted, Packed, Shape, Space};
 use serde::{Deserialize, Serialize};
 
-use super::gameplay::Gameplay;
+use super::gameplay::{Gameplay, empty_space};
 use super::objects::{Body, Section, StaticShape};
 use super::prop::{Prop, PropData};
 use super::validate::is_valid;
@@ -145,15 +145,22 @@ impl PackedGameplay {
     ///
     /// An asset or a level shape that `own` lacks is an error of [`Code::UnknownId`]. Any other means bad bytes.
     pub(crate) fn unpack(self, own: &Gameplay) -> Result<Gameplay> {
+        // Each field is named here too. The maps and the space are filled below.
         let mut joined = Gameplay {
+            settings: own.settings.clone(),
             tick: self.tick,
             first_life: self.first_life,
             catalog: own.catalog.unused(),
+            space: empty_space(&own.settings),
+            props: HashedMap::default(),
+            bodies: HashedMap::default(),
+            level: HashedMap::default(),
+            structures: HashedMap::default(),
+            sections: HashedMap::default(),
             solving: self.solving,
             carried: self.carried,
             waiting: self.waiting.into_iter().collect(),
             pressing: self.pressing.into_iter().collect(),
-            ..Gameplay::new(own.settings.clone())
         };
         for (id, PackedProp { data, shards, handle, ordinals }) in self.props {
             // A prototype that this world has built already need not be built again.
@@ -233,12 +240,18 @@ fn unpack_space(joined: &Gameplay, packed: &Packed) -> Option<Space<Object>> {
         handles: std::slice::from_ref(handle),
         shape,
         state,
-        scenery: false,
+        is_static: false,
     };
     let mut omitted = Vec::new();
     for (id, fixed) in joined.level.iter() {
         let (shape, state) = (fixed.shape.clone(), BodyState::at(fixed.pose));
-        omitted.push(Omitted { tag: Object::Level(id), handles: &fixed.tiles, shape, state, scenery: true });
+        omitted.push(Omitted {
+            tag: Object::Level(id),
+            handles: &fixed.tiles,
+            shape,
+            state,
+            is_static: true,
+        });
     }
     for (id, prop) in joined.props.iter() {
         if let Some(handle) = &prop.handle {

@@ -56,10 +56,11 @@ pub(super) fn solve_stress(gameplay: &mut Gameplay, id: PropId) -> Vec<u32> {
     let gravity = prop.state.pose.inverse_transform_vector(&gameplay.settings.gravity);
     let settings = &prop.prototype.profile().structure_settings;
     let overloaded = gameplay.structures.edit(id, |structure| structure.solve(&gravity, settings));
+    let overloaded = overloaded.expect("a structure that is removed is no longer being solved");
     if !gameplay.structures[id].stress.is_solved() {
         gameplay.solving.insert(id);
     }
-    overloaded.expect("a structure that is removed is no longer being solved")
+    overloaded
 }
 
 fn follow_prop(

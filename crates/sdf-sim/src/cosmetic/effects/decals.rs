@@ -1,4 +1,4 @@
-//! The marks that hits leave, and when they go.
+//! The decals that hits leave, and when they go.
 
 use std::collections::VecDeque;
 
@@ -17,7 +17,7 @@ pub(super) struct Decals {
 }
 
 impl Decals {
-    pub(super) fn mark(&mut self, occasion: Occasion, gameplay: &Gameplay, outbox: &mut Outbox) {
+    pub(super) fn add(&mut self, occasion: Occasion, gameplay: &Gameplay, outbox: &mut Outbox) {
         let Occasion { prop, life, ordinal, profile, hit } = occasion;
         let limit = profile.maximum_impact_decals.min(gameplay.settings().budgets.decals) as usize;
         if !profile.enable_impact_decals || hit.power < profile.minimum_decal_power || limit == 0 {
@@ -55,7 +55,7 @@ impl Decals {
         self.remove(usize::MAX, None, Removal::Cleared, tick, outbox);
     }
 
-    /// Removes the `count` oldest marks, of one prop or of any.
+    /// Removes the `count` oldest decals, of one prop or of any.
     fn remove(
         &mut self,
         mut count: usize,

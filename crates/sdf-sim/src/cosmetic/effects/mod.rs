@@ -1,4 +1,4 @@
-//! Sounds, visual effects and marks. Like debris they follow gameplay's changes, and never affect them.
+//! Sounds, visual effects and decals. Like debris they follow gameplay's changes, and never affect them.
 
 mod decals;
 mod glass;

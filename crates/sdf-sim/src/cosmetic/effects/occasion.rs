@@ -1,4 +1,4 @@
-//! What a sound, an effect or a mark is about.
+//! What a sound, an effect or a decal is about.
 
 use sdf_core::{Cue, Hit, Profile, PropId, Purpose, Random};
 

@@ -1,4 +1,4 @@
-//! Which changes ask for a sound, an effect or a mark, and the budgets of those requests.
+//! Which changes ask for a sound, an effect or a decal, and the budgets of those requests.
 
 use std::collections::BTreeMap;
 
@@ -32,7 +32,7 @@ pub(crate) enum Channel {
 pub(crate) const CHANNELS: [Channel; 2] = [Channel::Audio, Channel::Vfx];
 
 impl Effects {
-    /// A load resets a prop on its way to the saved state, so its marks go before the host hears of the load.
+    /// A load resets a prop on its way to the saved state, so its decals go before the host hears of the load.
     pub(crate) fn before_change(&mut self, change: &Change, gameplay: &Gameplay, outbox: &mut Outbox) {
         if let Change::Loaded(Loaded { prop, resets: true, .. }) = change {
             self.forget(*prop, gameplay, outbox);
@@ -49,7 +49,7 @@ impl Effects {
                     self.request(channel, cue, occasion, gameplay, outbox);
                 }
                 if !fatal {
-                    self.decals.mark(occasion, gameplay, outbox);
+                    self.decals.add(occasion, gameplay, outbox);
                 }
             }
             // A structure's end has been heard already, in the crumbling that led to it.
@@ -79,7 +79,7 @@ impl Effects {
         self.quiet_until.remove(&prop);
     }
 
-    /// For a world that has joined others: its marks go, and the host hears of the glass that is cracked.
+    /// For a world that has joined others: its decals go, and the host hears of the glass that is cracked.
     pub(crate) fn start_over(&mut self, gameplay: &Gameplay, outbox: &mut Outbox) {
         self.decals.clear_all(gameplay.tick(), outbox);
         self.quiet_until.clear();
