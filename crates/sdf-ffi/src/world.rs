@@ -42,7 +42,9 @@ impl HeldWorld {
 
     /// The world, for a change that is no command.
     pub(crate) fn edit(&mut self) -> &mut sim::World {
-        self.shadow.iter_mut().for_each(Shadow::start_over);
+        if let Some(shadow) = &mut self.shadow {
+            shadow.start_over();
+        }
         &mut self.world
     }
 }

@@ -85,12 +85,16 @@ impl Convert for ShapeDef {
             Self::Hull(points) => by.vectors(points),
             Self::Mesh { points, triangles } => {
                 by.vectors(points);
-                triangles.iter_mut().for_each(|triangle| *triangle = by.triangle(*triangle));
+                for triangle in triangles {
+                    *triangle = by.triangle(*triangle);
+                }
             }
             Self::Heightfield { heights, size } => {
                 by.lengths(heights.iter_mut().flatten().chain(size));
                 if by.mirrors_x() {
-                    heights.iter_mut().for_each(|row| row.reverse());
+                    for row in heights {
+                        row.reverse();
+                    }
                 }
             }
         }

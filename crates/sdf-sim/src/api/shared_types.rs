@@ -33,16 +33,26 @@ impl Convert for Bounds {
 impl Convert for Mesh {
     fn convert_by(&mut self, conversion: Conversion) {
         let direction = |parts: [f32; 3]| <[f32; 3]>::from(conversion.direction(parts.into()));
-        self.positions.iter_mut().for_each(|at| *at = conversion.vector((*at).into()).into());
-        self.normals.iter_mut().for_each(|normal| *normal = direction(*normal));
-        self.triangles.iter_mut().for_each(|triangle| *triangle = conversion.triangle(*triangle));
+        for at in &mut self.positions {
+            *at = conversion.vector((*at).into()).into();
+        }
+        for normal in &mut self.normals {
+            *normal = direction(*normal);
+        }
+        for triangle in &mut self.triangles {
+            *triangle = conversion.triangle(*triangle);
+        }
         for [x, y, z, _] in &mut self.tangents {
             [*x, *y, *z] = direction([*x, *y, *z]);
         }
         // A mirror turns the bitangent round. Unreal's normal maps want it so, as their green runs downwards.
         if conversion.convention == Convention::Unity {
-            self.tangents.iter_mut().for_each(|[.., sign]| *sign = negated(*sign));
-            self.uvs.iter_mut().chain(&mut self.second_uvs).for_each(|[_, v]| *v = 1.0 - *v);
+            for [.., sign] in &mut self.tangents {
+                *sign = negated(*sign);
+            }
+            for [_, v] in self.uvs.iter_mut().chain(&mut self.second_uvs) {
+                *v = 1.0 - *v;
+            }
         }
     }
 }
