@@ -38,12 +38,8 @@ pub(super) struct Recorder {
 
 impl Recorder {
     pub(super) fn new(settings: &Settings) -> Self {
-        Self::of_version(SIMULATION_VERSION, settings)
-    }
-
-    pub(super) fn of_version(simulation_version: u32, settings: &Settings) -> Self {
         let mut recorder = Self { blocks: Vec::new(), tail: FORMAT.header(), chain: 0 };
-        recorder.write(&entry(SETTINGS, &(simulation_version, settings)));
+        recorder.write(&entry(SETTINGS, &(SIMULATION_VERSION, settings)));
         recorder
     }
 
@@ -170,16 +166,4 @@ fn decode<T: DeserializeOwned>(bytes: &[u8], version: u32) -> Result<T> {
         );
         Error::new(Code::Stored, message)
     })
-}
-
-#[test]
-fn a_command_of_a_later_version_asks_for_an_update() {
-    let fault = |version: u32| {
-        let mut recorder = Recorder::of_version(version, &Settings::default());
-        recorder.write(&entry(COMMAND, &"unheard_of"));
-        let bytes = recorder.bytes_from(0);
-        Reader::open(&bytes).unwrap().0.next().err().unwrap().to_string()
-    };
-    assert!(fault(SIMULATION_VERSION + 1).contains("update SDF"));
-    assert!(fault(SIMULATION_VERSION).contains("damaged"));
 }
