@@ -40,7 +40,6 @@ fn backup_index() -> &'static PathBuf {
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let stored = |path: &Path| TREE[path].clone().unwrap();
-    let older = |format: u8| fixture(&format!("../crates/sdf-author/tests/setups/format_{format}.json"));
     let mut seeds = vec![
         seed(0, fixture("profiles/fragile_pot.json")),
         seed(0, fixture("profiles/resistant_crate.json")),
@@ -52,8 +51,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
         ),
         seed(2, fixture("scenes/window.json")),
         seed(3, stored(MANIFEST.as_ref())),
-        seed(3, older(1)),
-        seed(3, older(2)),
+        seed(3, fixture("released/0.1.0/props/pot/manifest.json")),
         seed(4, JOURNAL),
         seed(5, stored(backup_index())),
     ];
