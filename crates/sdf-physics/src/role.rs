@@ -7,6 +7,6 @@ pub enum Role {
     Gameplay,
     /// Many small bodies that only have to look right. All stay in the active set.
     Debris,
-    /// Nothing simulates: bodies are put where another space says, by [`Space::place`].
+    /// Nothing simulates: bodies are put where another space says, by [`Space::place`](crate::Space::place).
     Replica,
 }
