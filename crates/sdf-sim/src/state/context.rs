@@ -48,19 +48,16 @@ impl<'a> Context<'a> {
 
     /// Applies a change that adds something. It fails, with nothing altered, if that cannot be built.
     pub(crate) fn try_commit(&mut self, change: impl Into<Change>) -> Result<()> {
-        self.apply(change.into())
-    }
-
-    /// Applies a change that was read from bytes. Returns false, with nothing altered, if no rule could have made it.
-    pub(crate) fn commit_if_valid(&mut self, change: Change) -> bool {
-        change.is_valid(self.gameplay) && self.apply(change).is_ok()
-    }
-
-    fn apply(&mut self, change: Change) -> Result<()> {
+        let change = change.into();
         self.observer.before(&change, self.gameplay, &mut self.journal.outbox);
         change.apply(self.gameplay, self.journal)?;
         self.observer.after(change, self.gameplay, &mut self.journal.outbox);
         Ok(())
+    }
+
+    /// Applies a change that was read from bytes. Returns false, with nothing altered, if no rule could have made it.
+    pub(crate) fn commit_if_valid(&mut self, change: Change) -> bool {
+        change.is_valid(self.gameplay) && self.try_commit(change).is_ok()
     }
 
     /// Gives each unsolved structure its share of this tick, and passes `give_way` the bonds found overloaded in it.

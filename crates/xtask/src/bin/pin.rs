@@ -1,7 +1,7 @@
 //! `cargo xtask pin`: writes down what the fixtures come to today.
 
 use anyhow::Result;
-use sdf_fixtures::{every_command, game, outcomes, stored};
+use sdf_fixtures::{every_command, game, outcomes, read_stored, stored};
 use xtask::output::{self, Output};
 use xtask::repository;
 
@@ -13,12 +13,11 @@ fn main() -> Result<()> {
     pin("meshes/hashes.txt", outcomes::of_bakes()?)?;
     pin("scenes/hashes.txt", outcomes::of_scenes()?)?;
 
-    let read = |name: &str| std::fs::read(sdf_fixtures::path(&format!("stored/{name}"))).unwrap_or_default();
     // The assets come first, since the game is played with them as they are stored.
     store(game::assets()?)?;
     store(every_command::files()?)?;
-    store(stored::games(&read)?)?;
-    pin("stored/hashes.txt", stored::check(&read)?)
+    store(stored::games(&read_stored)?)?;
+    pin("stored/hashes.txt", stored::check(&read_stored)?)
 }
 
 fn store(files: impl IntoIterator<Item = (&'static str, Vec<u8>)>) -> Result<()> {
