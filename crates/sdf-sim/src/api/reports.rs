@@ -5,7 +5,7 @@ use serde::Serialize;
 /// Goes up whenever the same commands could give another hash, or snapshots or updates are laid out anew.
 ///
 /// Peers must have the same. Saves, assets and recordings have format numbers of their own.
-pub const SIMULATION_VERSION: u32 = 1;
+pub const SIMULATION_VERSION: u32 = 2;
 
 /// What playing a recording showed.
 #[derive(Clone, Debug, PartialEq, Eq)]

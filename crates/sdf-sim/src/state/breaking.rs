@@ -15,7 +15,6 @@ pub(crate) struct Break {
     /// The place on the prop that is nearest to that point, in the world.
     pub(crate) point: Vec3,
     /// Pieces within this many metres of the point are launched. Without it they all only drop.
-    #[serde(with = "as_one_number")]
     pub(crate) launch_radius: Option<f32>,
     /// The speed at which the prop itself struck a surface, in m/s; 0 unless it landed.
     pub(crate) landing_speed: f32,
@@ -51,21 +50,5 @@ pub(crate) struct Crack {
 impl Crack {
     pub(crate) fn new_shards(&self) -> impl Iterator<Item = &Arc<Shard>> {
         self.shards.iter().filter(|shard| shard.index >= self.first_new)
-    }
-}
-
-/// An update sends an optional radius as one `f32`.
-mod as_one_number {
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    const NONE: f32 = -1.0;
-
-    pub(super) fn serialize<S: Serializer>(radius: &Option<f32>, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_f32(radius.unwrap_or(NONE))
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f32>, D::Error> {
-        let number = f32::deserialize(deserializer)?;
-        Ok(if number == NONE { None } else { Some(number) })
     }
 }
