@@ -123,6 +123,13 @@ pub struct BodyDef {
     /// The velocity that a dynamic body starts with, in m/s.
     #[serde(default)]
     pub velocity: Vec3,
+    /// What a pawn weighs, in kg. Default 80.
+    #[serde(default = "adult_mass")]
+    pub pawn_mass: f32,
+}
+
+fn adult_mass() -> f32 {
+    80.0
 }
 
 /// A fixed shape of the level.
@@ -232,6 +239,7 @@ impl BodyDef {
             owner: None,
             layers: Layers::default(),
             velocity: Vec3::zeros(),
+            pawn_mass: adult_mass(),
         }
     }
 }

@@ -151,7 +151,13 @@ impl Gameplay {
     }
 
     pub(crate) fn is_pawn(&self, object: Object) -> bool {
-        matches!(object, Object::Body(id) if self.bodies.get(id).is_some_and(|body| body.kind == BodyKind::Pawn))
+        self.pawn_kg(object).is_some()
+    }
+
+    /// What a pawn weighs. `None` for anything else.
+    pub(crate) fn pawn_kg(&self, object: Object) -> Option<f32> {
+        let Object::Body(id) = object else { return None };
+        self.bodies.get(id).filter(|body| body.kind == BodyKind::Pawn).map(|body| body.pawn_mass)
     }
 
     /// Whether the object is one of the prop's own fittings.

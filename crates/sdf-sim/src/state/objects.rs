@@ -15,6 +15,8 @@ pub(crate) struct Body {
     pub(super) def_digest: u64,
     pub(crate) kind: BodyKind,
     pub(crate) owner: Option<PropId>,
+    /// In kg. Only a pawn's counts.
+    pub(super) pawn_mass: f32,
     pub(crate) state: BodyState,
     /// What moves it, unless it is held or parked.
     #[serde(skip)]

@@ -47,6 +47,7 @@ struct PackedBody {
     def_digest: u64,
     kind: BodyKind,
     owner: Option<PropId>,
+    pawn_mass: f32,
     state: BodyState,
     motion: Motion,
     handle: Handle,
@@ -110,9 +111,19 @@ impl PackedGameplay {
             props: listed(props, |Prop { data, shards, handle, ordinals, prototype: _, replacement: _ }| {
                 PackedProp { data, shards, handle, ordinals }
             }),
-            bodies: listed(bodies, |Body { def_digest, kind, owner, state, motion, handle, shape_def }| {
-                PackedBody { def_digest, kind, owner, state, motion, handle, shape_def }
-            }),
+            bodies: listed(
+                bodies,
+                |Body { def_digest, kind, owner, pawn_mass, state, motion, handle, shape_def }| PackedBody {
+                    def_digest,
+                    kind,
+                    owner,
+                    pawn_mass,
+                    state,
+                    motion,
+                    handle,
+                    shape_def,
+                },
+            ),
             level: listed(level, |StaticShape { def_digest, pose, layers, tiles, shape_def, shape: _ }| {
                 let shape_def = with_level.then_some(shape_def);
                 PackedStaticShape { def_digest, pose, layers, tiles, shape_def }
@@ -177,8 +188,12 @@ impl PackedGameplay {
             let (shape, shape_def) = level_shape(own, id, def_digest, shape_def)?;
             joined.level.insert(id, StaticShape { def_digest, pose, layers, shape, tiles, shape_def });
         }
-        for (id, PackedBody { def_digest, kind, owner, state, motion, handle, shape_def }) in self.bodies {
-            joined.bodies.insert(id, Body { def_digest, kind, owner, state, motion, handle, shape_def });
+        for (id, PackedBody { def_digest, kind, owner, pawn_mass, state, motion, handle, shape_def }) in
+            self.bodies
+        {
+            joined
+                .bodies
+                .insert(id, Body { def_digest, kind, owner, pawn_mass, state, motion, handle, shape_def });
         }
         for (id, packed) in self.structures {
             let Some(Kind::Structure(graph)) = joined.props.get(id).map(|prop| &prop.prototype.kind) else {

@@ -30,6 +30,7 @@ impl Apply for BodyAdded {
     fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
         let (object, def) = (Object::Body(self.body), &self.def);
         check::vector("velocity", &def.velocity)?;
+        check::within("pawn_mass", def.pawn_mass, 1.0e-3..=1.0e6)?;
         let mut state = BodyState::at(def.pose()?);
         let shape = build_shape(&def.shape).map_err(|error| error.at("shape"))?;
         let motion = match def.kind {
@@ -46,7 +47,8 @@ impl Apply for BodyAdded {
         let handle =
             gameplay.space.add(object, &BodySpec::new(&shape, motion, state, SURFACE).on(def.layers));
         let (def_digest, shape_def) = (digest(def), def.shape.clone().into());
-        let body = Body { def_digest, kind: def.kind, owner: def.owner, state, motion, handle, shape_def };
+        let BodyDef { kind, owner, pawn_mass, .. } = *def;
+        let body = Body { def_digest, kind, owner, pawn_mass, state, motion, handle, shape_def };
         gameplay.bodies.insert(self.body, body);
         journal.rebuilt.push(object);
         Ok(())
