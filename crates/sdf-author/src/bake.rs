@@ -4,7 +4,9 @@ use sdf_core::{Code, DestructionMode, Error, PhysicsMode, Power, Profile, Result
 use sdf_fracture::{Asset, Pattern, Prepared, Solid, map_each};
 
 use crate::repair::{Repaired, Wishes, repair};
-use crate::{Choices, Files, Material, PartKind, Preset, RepairReport, Source, collision, hollow};
+use crate::{
+    Choices, CollisionKind, Files, Material, PartKind, Preset, RepairReport, Source, collision, hollow,
+};
 
 /// A bake that is ready to run.
 #[derive(Clone, Debug)]
@@ -46,6 +48,8 @@ pub struct Baked {
     pub materials: Vec<Material>,
     /// Whether the intact prop's hulls were generated.
     pub generated_collision: bool,
+    /// What the intact prop collides as.
+    pub collision: CollisionKind,
     /// Whether the inside was taken out.
     pub hollowed: bool,
     /// What repair changed.
@@ -102,6 +106,7 @@ impl Bake {
                 profile,
                 materials,
                 generated_collision: false,
+                collision: CollisionKind::Hulls,
                 hollowed: false,
                 repairs,
                 warnings,
@@ -110,15 +115,15 @@ impl Bake {
         let wall = Some(f64::from(choices.hollow.metres(source.diagonal()))).filter(|&wall| wall > 0.0);
 
         progress(Step::Repair);
-        let Repaired { mut solid, parts, report } = self.repair(source, wall)?;
+        let Repaired { solid, parts, report } = self.repair(source, wall)?;
         progress(Step::Hollow);
         // A preset's wall is for lumps. One that was asked for applies to anything thick enough.
         let insists = choices.hollow != self.preset.choices().hollow;
         let mut hollow = wall.and_then(|wall| hollow::hollow(&solid, wall, choices.pattern, insists));
         // A hollow that cannot be subtracted leaves the prop solid.
-        match hollow.as_ref().and_then(|hollow| solid.minus(hollow)) {
-            Some(vessel) => solid = vessel,
-            None => hollow = None,
+        let vessel = hollow.as_ref().and_then(|hollow| solid.minus(hollow));
+        if vessel.is_none() {
+            hollow = None;
         }
         if wall.is_some() && hollow.is_none() && insists {
             warnings.push("it was not hollowed: little of it lies deeper than that wall".into());
@@ -126,8 +131,9 @@ impl Bake {
 
         progress(Step::Cut);
         let simulates = self.will_simulate || profile.physics_mode == PhysicsMode::Simulated;
-        let (collision, generated_collision) =
-            collision::choose(source, &solid, choices, simulates, &mut warnings)?;
+        let centre = vessel.as_ref().unwrap_or(&solid).mass(1.0).centre().cast();
+        let body = collision::Body { solid: &solid, centre };
+        let (collision, kind) = collision::choose(source, &body, choices, simulates, &mut warnings)?;
         let mut recipe = choices.recipe(source.diagonal());
         if !matches!(profile.destruction_mode, DestructionMode::GeometryCollection | DestructionMode::Glass) {
             recipe.pieces = 0;
@@ -137,7 +143,7 @@ impl Bake {
         let prepared = Prepared {
             mesh: source.mesh.clone(),
             materials: names,
-            solid,
+            solid: vessel.unwrap_or(solid),
             parts,
             hollow,
             collision,
@@ -147,7 +153,8 @@ impl Bake {
             asset: prepared.fracture(&recipe)?,
             profile,
             materials,
-            generated_collision,
+            generated_collision: kind.is_generated(),
+            collision: kind,
             hollowed,
             repairs: report,
             warnings,

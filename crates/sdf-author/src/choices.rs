@@ -59,10 +59,12 @@ pub enum FractureDensity {
 pub enum IntactCollision {
     /// One 26-DOP if it simulates, and its triangles if not.
     Hull,
-    /// Several hulls that follow its shape, for tables, shelves and open crates.
+    /// Hulls that follow its shape, even if it does not simulate or has a narrow mouth. None is made round.
     Hulls,
     /// Its triangles, even if it has hulls. If it must simulate it gets a 26-DOP all the same.
     Mesh,
+    /// The simplest that fits if it simulates: a 26-DOP, round hulls, or hulls that follow its shape. Else its triangles.
+    Auto,
 }
 
 /// How to bake. A preset's `bake` section, a scene's and the manifest's `choices` all have these fields.
@@ -166,7 +168,7 @@ impl Default for Choices {
             runtime_cutting: false,
             fragile: false,
             physics: None,
-            collision: IntactCollision::Hull,
+            collision: IntactCollision::Auto,
             generate_collision: true,
         }
     }

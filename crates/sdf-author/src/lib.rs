@@ -36,6 +36,7 @@ mod trace;
 
 pub use bake::{Bake, Baked, Step};
 pub use choices::{Choices, FractureDensity, IntactCollision, Pivot, UpAxis};
+pub use collision::CollisionKind;
 pub use files::{Disk, Files};
 pub use length::Length;
 pub use material::Material;

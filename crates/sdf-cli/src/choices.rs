@@ -84,7 +84,7 @@ struct ChoiceFlags {
     /// The density of the material
     #[arg(long, value_name = "KG/M³", value_parser = finite, help_heading = "Physics")]
     density: Option<f32>,
-    /// What the intact prop collides as: hull, hulls or mesh
+    /// What the intact prop collides as: auto, hull, hulls or mesh
     #[arg(long, value_name = "SHAPE", value_parser = named::<IntactCollision>, help_heading = "Physics")]
     collision: Option<IntactCollision>,
     /// What a piece collides as: box, hull or hulls

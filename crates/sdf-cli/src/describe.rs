@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use sdf_author::{Action, Baked, DriftReport, Outcome, fields_of};
+use sdf_author::{Action, Baked, CollisionKind, DriftReport, Outcome, fields_of};
 use sdf_core::json::name_of;
+use sdf_sim::Collision;
 use serde::Serialize;
 use serde_json::json;
 
@@ -74,6 +75,7 @@ pub fn entry_of(heading: &str, outcome: Outcome, dry_run: bool) -> Entry {
         if !changes.is_empty() {
             lines.push(changes.join(", "));
         }
+        lines.push(format!("collides as {}", figures.collision_in_words()));
         json.extend(fields_of(&figures));
     }
     lines.extend(outcome.notes);
@@ -103,6 +105,9 @@ struct Figures<'a> {
     /// In kg.
     mass: f32,
     hollowed: bool,
+    collision: CollisionKind,
+    /// Of the intact prop.
+    hulls: usize,
     repairs: &'a sdf_author::RepairReport,
 }
 
@@ -115,7 +120,20 @@ impl<'a> Figures<'a> {
             triangles: asset.pieces.iter().map(|piece| piece.mesh.triangles.len()).sum(),
             mass: asset.mass.kg(),
             hollowed: baked.hollowed,
+            collision: baked.collision,
+            hulls: if let Collision::Hulls(hulls) = &asset.collision { hulls.len() } else { 0 },
             repairs: &baked.repairs,
+        }
+    }
+
+    fn collision_in_words(&self) -> String {
+        let hulls = counted(self.hulls, "hull");
+        match self.collision {
+            CollisionKind::Authored => format!("{hulls} from the source"),
+            CollisionKind::Dop26 => "one 26-DOP".into(),
+            CollisionKind::Round => format!("a round shape of {hulls}"),
+            CollisionKind::Triangles => "its triangles".into(),
+            _ => format!("{hulls} fitted to its shape"),
         }
     }
 }

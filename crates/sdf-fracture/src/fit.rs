@@ -9,7 +9,7 @@ use crate::{Extent, HalfSpace, Hull, PieceCollision, Point, Solid, wood};
 const PIECE_CORNERS: usize = 12;
 /// Hulls for one piece or board. Each is a further test for every pair that the piece is in.
 const MAX_PIECE_HULLS: usize = 6;
-/// Corners of a hull of an intact prop, or of one made only to measure.
+/// Corners of a hull of a window's frame, or of one made only to measure.
 const FINE_CORNERS: usize = 32;
 /// The thinnest that a hull gets, in metres. Thinner ones slip through floors.
 const MIN_THICKNESS: f64 = 0.004;
@@ -19,7 +19,7 @@ const LOOSE_FIT: f64 = 1.6;
 const WORTH_A_HULL: f64 = 0.07;
 /// A hull is padded to no more than its diagonal over this, so that a crumb keeps its shape.
 const MIN_SLENDERNESS: f64 = 4.0;
-/// How many times over an intact prop is split into boards, each of which then gets hulls of its own.
+/// How many times over a frame is split into boards, each of which then gets hulls of its own.
 const BOARD_DEPTH: u32 = 6;
 
 /// What a piece collides as, measured from `centre`. Corners are at least about `spacing` apart.
@@ -55,15 +55,15 @@ pub(crate) fn piece_hulls(solid: &Solid, centre: &Point, shape: PieceCollision, 
     }
 }
 
-/// Hulls that follow a table, a shelf or an open crate closely enough to put things on, under and in it.
-pub fn fitted_hulls(solid: &Solid) -> Vec<Hull> {
+/// Hulls that follow each board of a window's frame, so that none lies over the glass.
+pub(crate) fn board_hulls(solid: &Solid) -> Vec<Hull> {
     let boards = solid.islands().into_iter().flat_map(|island| wood::into_boards(island, BOARD_DEPTH));
     let clouds = boards.flat_map(|board| convex_clouds(&board, MAX_PIECE_HULLS));
     clouds.filter_map(|cloud| padded_hull(&cloud, FINE_CORNERS)).collect()
 }
 
 /// The hull of the points, thickened if it is too thin to collide.
-fn padded_hull(points: &[Point], corners: usize) -> Option<Hull> {
+pub(crate) fn padded_hull(points: &[Point], corners: usize) -> Option<Hull> {
     let hull = Hull::around(points, corners);
     let thinnest = match &hull {
         Some(hull) => hull.mass(1.0).axes()[2],

@@ -112,6 +112,14 @@ impl Extent {
 /// A convex region: what lies inside all of its half-spaces.
 pub(crate) type Cell = Vec<HalfSpace>;
 
+/// Points evenly spread round the unit circle, as cosine and sine. The first is `phase` steps round.
+pub(crate) fn circle(count: usize, phase: f64) -> impl Iterator<Item = [f64; 2]> {
+    (0..count).map(move |step| {
+        let (sine, cosine) = libm::sincos(std::f64::consts::TAU * (step as f64 + phase) / count as f64);
+        [cosine, sine]
+    })
+}
+
 /// The points behind a plane.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct HalfSpace {

@@ -15,7 +15,7 @@ const NEGLIGIBLE: f64 = GRID / 2000.0;
 /// Points within this many steps of one plane have no volume.
 const FLAT: f64 = 8.0;
 /// The most corners that a hull can have, which bounds the cost of one that was read from bytes.
-const MAX_CORNERS: usize = 256;
+pub(crate) const MAX_CORNERS: usize = 256;
 
 type GridPoint = Vector3<i64>;
 

@@ -51,6 +51,8 @@ export type Baked = {
   glb: Uint8Array;
   /** Whether the intact prop's hulls were generated. */
   generated_collision: boolean;
+  /** What the intact prop collides as. */
+  collision: "authored" | "dop26" | "round" | "hulls" | "triangles";
   /** Whether the inside was taken out. */
   hollowed: boolean;
   repairs: RepairReport;

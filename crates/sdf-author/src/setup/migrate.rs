@@ -2,7 +2,6 @@
 
 use sdf_core::{Code, DestructionMode, Error, Family, PhysicsMode, Profile, Result, json};
 use sdf_fracture::{Asset, AssetData, Collision};
-use sdf_physics::dop26;
 use serde_json::Value;
 
 use super::drift::refuse_blocked;
@@ -12,6 +11,7 @@ use super::outputs::{Outputs, Role, hulls_glb};
 use super::recipe::{HULL_GENERATED, WINDOW_IS_STATIC, fall_damage_of};
 use super::{Action, Outcome, SetupFolder, SetupRequest};
 use crate::fields::{Fields, differences, own_name, pretty};
+use crate::{IntactCollision, collision};
 
 impl SetupFolder<'_> {
     /// Makes a setup simulate if its physics is `keep_existing` or was never recorded. A dry run only verifies.
@@ -52,7 +52,9 @@ impl SetupFolder<'_> {
             Role::Profile,
             edited(opened.output(Role::Profile).unwrap_or_default(), &edits)?,
         )]);
-        if let Some((asset, hull)) = self.with_hull(&opened)? {
+        // A setup can be migrated though its preset has gone, and then gets what a bake gives by default.
+        let choices = self.recipe(&manifest, Some(&published)).map(|recipe| recipe.bake.choices);
+        if let Some((asset, hull)) = self.with_hull(&opened, choices.unwrap_or_default().collision)? {
             outputs.extend([(Role::Asset, asset), (Role::Simulation, hull)]);
             outcome.notes.push(HULL_GENERATED.into());
         }
@@ -96,7 +98,7 @@ impl SetupFolder<'_> {
     /// The asset and `simulation.glb` with the hull that a new bake would give, if it has none.
     ///
     /// The hull is fitted to the asset's own copy of the mesh, since the source may have changed.
-    fn with_hull(&self, opened: &Opened) -> Result<Option<(Vec<u8>, Vec<u8>)>> {
+    fn with_hull(&self, opened: &Opened, wanted: IntactCollision) -> Result<Option<(Vec<u8>, Vec<u8>)>> {
         let asset = opened.asset(&self.path)?;
         if matches!(&asset.collision, Collision::Hulls(hulls) if !hulls.is_empty()) {
             return Ok(None);
@@ -107,10 +109,9 @@ impl SetupFolder<'_> {
                 add `UCX_` hulls and regenerate, or run `sdf modify --generate-collision`";
             return Err(refuse(Code::CollisionNeeded, message));
         }
-        let hull = dop26(Vec::from_iter(asset.intact.faces()).as_flattened());
-        let hulls = vec![hull.ok_or_else(|| {
+        let hulls = collision::generate_for(&asset, wanted).ok_or_else(|| {
             refuse(Code::CollisionFailed, "no hull fits its mesh; run `sdf modify --physics static`")
-        })?];
+        })?;
         let (glb, mut data) = (hulls_glb(&hulls), AssetData::clone(&asset));
         data.collision = Collision::Hulls(hulls);
         Ok(Some((Asset::new(data)?.to_bytes(), glb)))

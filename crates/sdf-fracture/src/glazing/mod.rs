@@ -10,11 +10,10 @@ use sdf_core::{Result, check};
 use panes::{MIN_THICKNESS, bad_pane, find_panes};
 use sheets::sheets;
 
+use crate::fit::board_hulls;
 use crate::glass::{Corner, FRAMED, FREE, Face, fault_in, loop_area};
 use crate::mass::DENSITIES;
-use crate::{
-    Asset, AssetData, Collision, Extent, Flat, Mass, Mesh, Outline, Pane, Piece, Point, Solid, fitted_hulls,
-};
+use crate::{Asset, AssetData, Collision, Extent, Flat, Mass, Mesh, Outline, Pane, Piece, Point, Solid};
 
 /// That of window glass, in kg/m³.
 const GLASS_DENSITY: f64 = 2500.0;
@@ -59,7 +58,7 @@ impl Glazing<'_> {
         }
         if let Some((triangles, solid)) = &self.frame {
             let mass = solid.mass(self.density.into());
-            let hulls = fitted_hulls(solid)
+            let hulls = board_hulls(solid)
                 .iter()
                 .map(|hull| hull.transformed(&[1.0; 3].into(), &-mass.centre()))
                 .collect();

@@ -1,0 +1,141 @@
+//! The open air round a prop, as probes: balls that no hull should touch.
+
+use super::convex::Convex;
+use super::tops;
+use crate::{Field, Hull, Point, Solid, area_vector, closest_point};
+
+/// Cells of the grid of probes along the prop's diagonal.
+const CELLS: f64 = 64.0;
+/// How far a hull may stand off the surface before it touches a probe of the grid, in cells.
+const SLACK: f64 = 0.75;
+/// How far a hull may stand above a top that things are set on, in metres: under 2 cm at three times the scale.
+const TOP_SLACK: f64 = 0.006;
+/// The least and the most that this may be, in cells. A very large or small model is scaled when it is placed.
+const TOP_SLACK_IN_CELLS: (f64, f64) = (0.1, 0.4);
+
+/// The lengths by which a fit is judged, in metres. They follow the size of the prop.
+#[derive(Clone, Copy)]
+pub(super) struct Scale {
+    /// The spacing of the grid.
+    pub(super) cell: f64,
+    /// How far a hull may stand above a top.
+    pub(super) top_slack: f64,
+}
+
+impl Scale {
+    fn of(solid: &Solid) -> Self {
+        let cell = solid.extent().diagonal() / CELLS;
+        let (least, most) = TOP_SLACK_IN_CELLS;
+        Self { cell, top_slack: TOP_SLACK.clamp(least * cell, most * cell) }
+    }
+
+    /// Heights that differ by less than this are made one.
+    pub(super) fn level(self) -> f64 {
+        self.top_slack / 3.0
+    }
+}
+
+/// A place on the surface, and the way that it faces.
+#[derive(Clone, Copy)]
+pub(super) struct Facet {
+    pub(super) point: Point,
+    pub(super) normal: Point,
+}
+
+pub(super) struct Probe {
+    pub(super) centre: Point,
+    pub(super) radius: f64,
+    /// What it costs to swallow. A cell of plain air weighs 1.
+    pub(super) weight: f64,
+    /// The surface that it lies just in front of, if any. A cut along that frees it.
+    pub(super) behind: Option<Facet>,
+}
+
+pub(super) struct Air {
+    /// In order along X, so that a hull need look only at a run of them.
+    pub(super) probes: Vec<Probe>,
+    pub(super) scale: Scale,
+    /// The lowest that the prop is seen to reach.
+    pub(super) floor: f64,
+}
+
+impl Air {
+    /// The probes that touch `outer`, a hull round the solid. `field` has the solid's triangles, in order.
+    pub(super) fn around(solid: &Solid, field: &Field, outer: &Hull) -> Self {
+        let (scale, outer) = (Scale::of(solid), Convex::new(outer));
+        let mut probes = flood(solid, field, &outer, scale.cell);
+        probes.extend(tops::probes(solid, field, scale));
+        probes.retain(|probe| outer.touches(&probe.centre, probe.radius));
+        probes.sort_by(|a, b| a.centre.x.total_cmp(&b.centre.x));
+        Self { probes, scale, floor: outer.extent.min.y }
+    }
+
+    /// The index of every probe, in order.
+    pub(super) fn all(&self) -> Vec<u32> {
+        (0..self.probes.len() as u32).collect()
+    }
+
+    pub(super) fn probe(&self, index: u32) -> &Probe {
+        &self.probes[index as usize]
+    }
+
+    pub(super) fn weight(&self, probes: &[u32]) -> f64 {
+        probes.iter().map(|&index| self.probe(index).weight).sum()
+    }
+
+    /// Those of the probes in `among`, which is in order, that the hull touches.
+    pub(super) fn swallowed(&self, hull: &Hull, among: &[u32]) -> Vec<u32> {
+        debug_assert!(among.is_sorted(), "the run is found by bisection");
+        let convex = Convex::new(hull);
+        let reach = convex.extent.grown(tops::WIDEST_PROBE * self.scale.cell);
+        let [first, end] = [reach.min.x, reach.max.x]
+            .map(|x| among.partition_point(|&index| self.probe(index).centre.x < x));
+        let touched = |&index: &u32| convex.touches(&self.probe(index).centre, self.probe(index).radius);
+        among[first..end].iter().copied().filter(touched).collect()
+    }
+}
+
+/// A probe in each cell that can be reached from outside with room to spare. So cracks and sealed hollows get none.
+fn flood(solid: &Solid, field: &Field, outer: &Convex, cell: f64) -> Vec<Probe> {
+    // Balls of this radius leave no room for a sheet to pass between them unnoticed.
+    let radius = cell / 2.0;
+    let clearance = radius + SLACK * cell;
+    // The outermost cells are all clear of the prop, so the flood goes right round it.
+    let room = outer.extent.grown(2.0 * cell);
+    let counts = room.size().map(|size| (size / cell) as usize + 1);
+    let first = room.centre() - counts.map(|count| (count - 1) as f64) * (cell / 2.0);
+    let strides = [1, counts.x, counts.x * counts.y];
+
+    let mut seen = vec![false; counts.product()];
+    let (mut waiting, mut probes) = (vec![0], Vec::new());
+    seen[0] = true;
+    while let Some(index) = waiting.pop() {
+        let steps = [0, 1, 2].map(|axis| index / strides[axis] % counts[axis]);
+        let centre = first + Point::from(steps.map(|step| step as f64)) * cell;
+        if outer.may_touch(&centre, radius) {
+            let mut behind = None;
+            if let Some(nearest) = field.nearest(&centre, clearance + cell) {
+                let corners = solid.corners(nearest);
+                let point = closest_point(&corners, &centre);
+                if (centre - point).norm() < clearance {
+                    continue;
+                }
+                // Off to one side of an edge, it is in front of neither face.
+                let normal = area_vector(&corners).try_normalize(0.0);
+                let normal = normal.filter(|normal| normal.dot(&(centre - point)) >= clearance);
+                behind = normal.map(|normal| Facet { point, normal });
+            }
+            probes.push(Probe { centre, radius, weight: 1.0, behind });
+        }
+        for axis in 0..3 {
+            let before = (steps[axis] > 0).then(|| index - strides[axis]);
+            let after = (steps[axis] + 1 < counts[axis]).then(|| index + strides[axis]);
+            for next in [before, after].into_iter().flatten() {
+                if !std::mem::replace(&mut seen[next], true) {
+                    waiting.push(next);
+                }
+            }
+        }
+    }
+    probes
+}

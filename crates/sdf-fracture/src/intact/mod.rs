@@ -1,0 +1,131 @@
+//! Fits the simplest collision that passes for a whole prop.
+//!
+//! The open air round the prop is filled with probes, and a hull is judged by those that it swallows. The surface is
+//! split until its parts' hulls swallow next to none, and the parts are then joined again wherever that costs little.
+
+mod air;
+mod convex;
+mod feet;
+mod merge;
+mod round;
+mod split;
+mod tops;
+
+use air::Air;
+use round::Axis;
+
+use crate::fit::padded_hull;
+use crate::{Field, Hull, Point, Solid, area_vector};
+
+/// A further hull must free this weight of air: as much as a cube of a tenth of the prop's diagonal has in it.
+const WORTH_A_HULL: f64 = 250.0;
+/// Corners kept of a part while it may still be joined or rounded. They leave no error that a probe could find.
+const CLOUD_CORNERS: usize = 128;
+/// Corners of a hull that is only judged.
+const TRIAL_CORNERS: usize = 40;
+/// Corners of a finished hull, besides those of its level top and bottom. A contact's cost grows with them.
+const HULL_CORNERS: usize = 24;
+/// A triangle is a sliver if its height is under this share of its length.
+const SLIVER: f64 = 2.0e-4;
+/// A solid that fills this share of a hull leaves no room in it for any probe.
+const FILLS: f64 = 0.999;
+
+/// What a whole prop collides as.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fit {
+    /// The hull that was offered.
+    Offered,
+    /// Hulls that follow its shape, of which the widest are round, so that it rolls.
+    Round(Vec<Hull>),
+    /// Hulls that follow its shape.
+    Hulls(Vec<Hull>),
+}
+
+/// The simplest collision that fits `solid`, whose centre of mass is at `centre`. `offered` is a hull round all of it.
+pub fn simplest_fit(solid: &Solid, centre: &Point, offered: &Hull) -> Fit {
+    let axis = Axis::of(&solid.points);
+    if axis.is_none() && solid.volume() >= FILLS * offered.to_solid().volume() {
+        return Fit::Offered;
+    }
+    let field = Field::new(solid.faces());
+    let mut air = Air::around(solid, &field, offered);
+    let Some(axis) = axis else {
+        let scale = air.scale;
+        if air.weight(&air.all()) < WORTH_A_HULL && feet::stands(&[offered.to_solid().points], centre, scale)
+        {
+            return Fit::Offered;
+        }
+        return Fit::Hulls(standing_hulls(solid, centre, &air));
+    };
+
+    axis.close_narrow_mouth(&mut air, &field);
+    let mut clouds = convex_clouds(solid, &air, axis.frame());
+    if let [cloud] = &clouds[..]
+        && let Some(ball) = round::ball(cloud, air.scale)
+    {
+        return Fit::Round(vec![ball]);
+    }
+    // What lies on its side is meant to roll, and a foot would stop it.
+    if axis.is_upright() {
+        feet::add(&mut clouds, centre, air.scale);
+    }
+    let hull = |cloud: &Vec<Point>| axis.rounded(cloud, air.scale).or_else(|| finished(cloud, air.scale));
+    Fit::Round(clouds.iter().filter_map(hull).collect())
+}
+
+/// Hulls that follow `solid` into every hollow that matters, with none made round. The rest is as for [`simplest_fit`].
+pub fn fitted_hulls(solid: &Solid, centre: &Point, outer: &Hull) -> Vec<Hull> {
+    standing_hulls(solid, centre, &Air::around(solid, &Field::new(solid.faces()), outer))
+}
+
+fn standing_hulls(solid: &Solid, centre: &Point, air: &Air) -> Vec<Hull> {
+    let mut clouds = convex_clouds(solid, air, [Point::x(), Point::y(), Point::z()]);
+    feet::add(&mut clouds, centre, air.scale);
+    clouds.iter().filter_map(|cloud| finished(cloud, air.scale)).collect()
+}
+
+/// The corners of each nearly convex part. Cuts are tried across the directions in `frame`, and along the solid's faces.
+fn convex_clouds(solid: &Solid, air: &Air, frame: [Point; 3]) -> Vec<Vec<Point>> {
+    let mut clouds = merge::merged(split::parts(solid, air, frame), air);
+    // Repair may have thickened a sheet to below the floor that the mesh stands on.
+    for point in clouds.iter_mut().flatten() {
+        point.y = point.y.max(air.floor);
+    }
+    clouds
+}
+
+/// A hull of few corners that keeps the cloud's top and bottom level, and at their true heights.
+///
+/// Left to choose, a hull takes the corners that stand out most. Those may be on a bevel, and then it would tilt.
+fn finished(cloud: &[Point], scale: air::Scale) -> Option<Hull> {
+    let (low, high) = crate::geometry::span(cloud.iter().map(|point| point.y));
+    // The two bands must not meet in a thin board.
+    let band = scale.level().min((high - low) / 4.0);
+    let mut corners = padded_hull(cloud, HULL_CORNERS)?.to_solid().points;
+    for height in [low, high] {
+        let is_level = |point: &Point| (point.y - height).abs() <= band;
+        let level = cloud.iter().filter(|point| is_level(point));
+        let level = Vec::from_iter(level.map(|point| Point::new(point.x, height, point.z)));
+        for corner in corners.iter_mut().filter(|corner| is_level(corner)) {
+            corner.y = height;
+        }
+        corners.extend(feet::outline(&level));
+    }
+    Some(without_slivers(padded_hull(&corners, corners.len())?))
+}
+
+/// The hull less each corner that lies on a straight edge. Its face has no true normal, and would part a flat top in two.
+fn without_slivers(hull: Hull) -> Hull {
+    let solid = hull.to_solid();
+    let needless = |corners: [Point; 3]| {
+        let across = |corner: usize| (corners[(corner + 1) % 3] - corners[(corner + 2) % 3]).norm_squared();
+        let middle = (0..3).max_by(|&a, &b| across(a).total_cmp(&across(b)))?;
+        (2.0 * area_vector(&corners).norm() < SLIVER * across(middle)).then_some(corners[middle])
+    };
+    let Some(needless) = solid.faces().find_map(needless) else { return hull };
+    let rest = Vec::from_iter(solid.points.iter().copied().filter(|&point| point != needless));
+    Hull::around(&rest, rest.len()).map_or(hull, without_slivers)
+}
+
+#[cfg(test)]
+mod tests;

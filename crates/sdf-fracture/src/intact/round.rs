@@ -1,0 +1,189 @@
+//! Finds what is meant to be round, however few sides it was modelled with, and gives it hulls that roll.
+//!
+//! A round hull has many flat sides. Unlike a true cylinder it takes any scale, any engine can use it, and it comes
+//! to rest, as each side that it rolls over takes a little of its speed.
+
+use std::f64::consts::PI;
+
+use super::air::{Air, Scale};
+use super::{CLOUD_CORNERS, feet};
+use crate::geometry::{circle, span, tangents};
+use crate::hull::MAX_CORNERS;
+use crate::{Field, Hull, Point};
+
+/// A shape is round if its reach varies round it by less than this share of its radius. An octagon's varies by 0.08,
+/// and a hexagon's by 0.14.
+const OUT_OF_ROUND: f64 = 0.1;
+/// Directions round the axis in which that is measured.
+const BEARINGS: usize = 40;
+/// The slopes at which it is measured, each as its parts away from the axis and along it.
+const SLOPES: [[f64; 2]; 3] = [[1.0, 0.0], [0.8, 0.6], [0.8, -0.6]];
+/// A part with less than this share of the prop's radius never touches the ground as it rolls, and is left as it is.
+const WIDE: f64 = 0.6;
+/// The most sides of a round hull. With these it rolls down a slope of 4°.
+const MAX_SIDES: usize = 48;
+/// The most rings of corners along it, which leaves it 32 sides.
+const MAX_RINGS: usize = 8;
+/// A ring is added only if the outline strays farther than this without it, in cells.
+const WORTH_A_RING: f64 = 0.5;
+/// Rings of a ball from pole to pole. They have as many corners as a hull can.
+const BALL_RINGS: usize = 14;
+/// What stands on a base wider than this share of its radius is a pot or a pumpkin, and no ball.
+const BALL_BASE: f64 = 0.25;
+/// A vessel's mouth is wide if this share of its inside has a straight way out along the axis.
+const WIDE_MOUTH: f64 = 0.6;
+/// An axis is upright if the cosine between it and the vertical is above this: within 8°.
+const UPRIGHT: f64 = 0.99;
+
+/// The line that a prop is round about.
+pub(super) struct Axis {
+    centre: Point,
+    along: Point,
+    /// Square to it and to each other. The first points down, unless the axis is upright.
+    across: [Point; 2],
+    /// The prop's mean reach from it, in metres.
+    radius: f64,
+}
+
+/// A ring of corners, in metres from the axis's centre.
+#[derive(Clone, Copy)]
+struct Ring {
+    along: f64,
+    radius: f64,
+}
+
+impl Axis {
+    /// `None` if the hull of the points is not round.
+    pub(super) fn of(points: &[Point]) -> Option<Self> {
+        let hull = Hull::around(points, MAX_CORNERS)?;
+        let (mass, corners) = (hull.mass(1.0), hull.to_solid().points);
+        // The prop's own axes come first, as they are exact. A barrel as tall as it is wide has no principal one.
+        let [longest, _, thinnest] = mass.axes();
+        [Point::y(), Point::x(), Point::z(), longest, thinnest].into_iter().find_map(|along| {
+            let down = (along * along.y - Point::y()).try_normalize(1.0 - UPRIGHT);
+            let across = down.map_or_else(|| tangents(&along), |down| [down, along.cross(&down)]);
+            let axis = Self { centre: mass.centre().cast(), along, across, radius: 0.0 };
+            Some(Self { radius: axis.radius_if_round(&corners)?, ..axis })
+        })
+    }
+
+    pub(super) fn frame(&self) -> [Point; 3] {
+        [self.along, self.across[0], self.across[1]]
+    }
+
+    pub(super) fn is_upright(&self) -> bool {
+        self.along.y.abs() > UPRIGHT
+    }
+
+    fn outward(&self, [first, second]: [f64; 2]) -> Point {
+        self.across[0] * first + self.across[1] * second
+    }
+
+    /// The way from the axis to a point, square to it.
+    fn offset(&self, point: &Point) -> Point {
+        let offset = point - self.centre;
+        offset - self.along * offset.dot(&self.along)
+    }
+
+    /// The cloud's mean reach from the axis, if that is about the same all round.
+    fn radius_if_round(&self, cloud: &[Point]) -> Option<f64> {
+        let reaches = |[out, along]: [f64; 2]| {
+            let ways =
+                circle(BEARINGS, 0.0).map(move |bearing| self.outward(bearing) * out + self.along * along);
+            ways.map(|way| reach(cloud, &self.centre, &way))
+        };
+        let radius = reaches(SLOPES[0]).sum::<f64>() / BEARINGS as f64;
+        let is_even = |(least, most): (f64, f64)| most - least < OUT_OF_ROUND * radius;
+        SLOPES.into_iter().all(|slope| is_even(span(reaches(slope)))).then_some(radius)
+    }
+
+    /// Drops the probes inside a vessel with a neck. Keeping it open would take a dozen hulls, for little that fits in.
+    pub(super) fn close_narrow_mouth(&self, air: &mut Air, field: &Field) {
+        let is_inside = |point: &Point| {
+            !field.escapes(point, &self.offset(point).try_normalize(0.0).unwrap_or(self.across[0]))
+        };
+        let sees_out =
+            |point: &Point| field.escapes(point, &self.along) || field.escapes(point, &-self.along);
+        let (inside, outside): (Vec<_>, _) = air.probes.drain(..).partition(|probe| is_inside(&probe.centre));
+        air.probes = outside;
+        if inside.iter().filter(|probe| sees_out(&probe.centre)).count() as f64
+            >= WIDE_MOUTH * inside.len() as f64
+        {
+            air.probes.extend(inside);
+            air.probes.sort_by(|a, b| a.centre.x.total_cmp(&b.centre.x));
+        }
+    }
+
+    /// The round hull of a part. `None` if it is not round, or is too narrow to matter.
+    pub(super) fn rounded(&self, cloud: &[Point], scale: Scale) -> Option<Hull> {
+        let radius = self.radius_if_round(cloud).filter(|&radius| radius >= WIDE * self.radius)?;
+        let ring = |point: &Point| Ring {
+            along: (point - self.centre).dot(&self.along),
+            radius: self.offset(point).norm(),
+        };
+        let rings = outline(&Vec::from_iter(cloud.iter().map(ring)), scale)?;
+        // Between the corners and the flats of the model, so that it neither floats nor sinks by much.
+        let shrink = radius / span(rings.iter().map(|ring| ring.radius)).1;
+        // A multiple of four keeps it the same from every side, and the half step puts a flat underneath.
+        let sides = MAX_SIDES.min(MAX_CORNERS / rings.len() / 4 * 4);
+        let corners = rings.iter().flat_map(|ring| {
+            let middle = self.centre + self.along * ring.along;
+            circle(sides, 0.5)
+                .map(move |bearing| middle + self.outward(bearing) * (ring.radius * shrink.min(1.0)))
+        });
+        Hull::around(&Vec::from_iter(corners), MAX_CORNERS)
+    }
+}
+
+/// The few rings, in order, that stay near the convex outline of them all. Both ends are flat.
+fn outline(all: &[Ring], scale: Scale) -> Option<Vec<Ring>> {
+    let (low, high) = span(all.iter().map(|ring| ring.along));
+    let end = |along: f64| {
+        let level = all.iter().filter(|ring| (ring.along - along).abs() <= scale.level());
+        Ring { along, radius: span(level.map(|ring| ring.radius)).1 }
+    };
+    if high - low <= 2.0 * scale.level() {
+        return None;
+    }
+    let mut rings = vec![end(low), end(high)];
+    while rings.len() < MAX_RINGS {
+        // Each ring that is left out, with how far it stands off the side that passes it, and where it would go.
+        let strays = all.iter().filter(|ring| ring.along > low && ring.along < high).map(|ring| {
+            let place = rings.partition_point(|other| other.along < ring.along);
+            let (from, to) = (rings[place - 1], rings[place]);
+            let (run, rise) = (to.along - from.along, to.radius - from.radius);
+            let stray = (ring.radius - from.radius) * run - (ring.along - from.along) * rise;
+            (stray / (run * run + rise * rise).sqrt(), place, *ring)
+        });
+        match strays.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((stray, place, ring)) if stray > WORTH_A_RING * scale.cell => rings.insert(place, ring),
+            _ => break,
+        }
+    }
+    Some(rings)
+}
+
+/// The hull of a ball, if the cloud is one.
+pub(super) fn ball(cloud: &[Point], scale: Scale) -> Option<Hull> {
+    let centre = Hull::around(cloud, CLOUD_CORNERS)?.mass(1.0).centre().cast();
+    // The rings stop short of the poles, so that it has a small flat to rest on where it is put.
+    let ways = Vec::from_iter((0..BALL_RINGS).flat_map(|ring| {
+        let (out, up) = libm::sincos(PI * (ring as f64 + 0.5) / BALL_RINGS as f64);
+        let corners = (2.0 * BALL_RINGS as f64 * out).round() as usize;
+        circle(corners, 0.5 * ring as f64).map(move |[x, z]| Point::new(x * out, up, z * out))
+    }));
+    let reaches = Vec::from_iter(ways.iter().map(|way| reach(cloud, &centre, way)));
+    let radius = reaches.iter().sum::<f64>() / reaches.len() as f64;
+    let (least, most) = span(reaches);
+    if most - least >= OUT_OF_ROUND * radius
+        || feet::steadiness_as_modelled(&[cloud.to_vec()], &centre, scale) > BALL_BASE
+    {
+        return None;
+    }
+    Hull::around(&Vec::from_iter(ways.iter().map(|way| centre + way * radius)), MAX_CORNERS)
+}
+
+/// How far the cloud goes from `centre` along the unit vector `way`.
+fn reach(cloud: &[Point], centre: &Point, way: &Point) -> f64 {
+    span(cloud.iter().map(|point| (point - centre).dot(way))).1
+}
