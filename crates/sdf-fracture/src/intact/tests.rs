@@ -36,7 +36,7 @@ fn shelves() -> Solid {
 
 #[test]
 fn a_box_keeps_the_hull_that_was_offered() {
-    let nicked = cuboid([0.0; 3], [1.0; 3]).minus(&cuboid([0.9, 0.4, 0.9], [2.0, 0.6, 2.0])).unwrap();
+    let nicked = cuboid([0.0; 3], [1.0; 3]).minus(&cuboid([0.9, -1.0, 0.9], [2.0, 0.1, 2.0])).unwrap();
     assert_eq!([fit(&cuboid([0.0; 3], [1.0, 2.0, 3.0])), fit(&nicked)], [Fit::Offered, Fit::Offered]);
 }
 

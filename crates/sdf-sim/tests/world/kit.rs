@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 use std::path::Path;
 use std::sync::LazyLock;
 
-use sdf_author::{Bake, Disk, Preset, Source};
+use sdf_author::{Bake, Choices, Disk, Preset, Source};
 pub use sdf_sim::*;
 
 pub const A: PropId = PropId(1);
@@ -42,8 +42,13 @@ pub fn cube(side: f32) -> Asset {
 }
 
 pub fn fixture(mesh: &str, preset: &str) -> (Asset, Profile) {
+    fixture_with(mesh, preset, |_| {})
+}
+
+pub fn fixture_with(mesh: &str, preset: &str, edit: impl FnOnce(&mut Choices)) -> (Asset, Profile) {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../../fixtures/meshes/{mesh}.glb"));
-    let bake = Bake::new(Preset::named(preset, &Disk).unwrap());
+    let mut bake = Bake::new(Preset::named(preset, &Disk).unwrap());
+    edit(&mut bake.choices);
     let baked = bake.run(&Source::read(&path, &bake.choices, &Disk).unwrap(), &Disk).unwrap();
     (baked.asset, baked.profile)
 }

@@ -111,8 +111,10 @@ fn a_prop_simulates_as_its_hull_if_that_spans_a_quarter() {
 }
 
 #[test]
-fn a_generated_hull_has_at_most_26_faces_and_holds_the_mesh() {
-    let Collision::Hulls(hulls) = &POT.0.collision else { panic!("a simulated bake has a hull") };
+fn the_one_hull_that_can_be_asked_for_has_at_most_26_faces_and_holds_the_mesh() {
+    let pot =
+        fixture_with("pot", "ceramic", |choices| choices.collision = sdf_author::IntactCollision::Hull).0;
+    let Collision::Hulls(hulls) = &pot.collision else { panic!("a simulated bake has a hull") };
     let [hull] = &hulls[..] else { panic!("there is one") };
     let mut faces = Vec::from_iter(hull.triangles().iter().map(|face| {
         let [a, b, c] = face.map(|corner| hull.points()[corner as usize]);
@@ -124,7 +126,7 @@ fn a_generated_hull_has_at_most_26_faces_and_holds_the_mesh() {
         .filter_map(|steps| steps.try_normalize(0.0))
     {
         let of_mesh =
-            POT.0.intact.positions.iter().map(|&at| Vec3::from(at).dot(&direction)).fold(-1.0, f32::max);
+            pot.intact.positions.iter().map(|&at| Vec3::from(at).dot(&direction)).fold(-1.0, f32::max);
         assert_near(hull.points().iter().map(|at| at.dot(&direction)).fold(-1.0, f32::max), of_mesh, 0.001);
         faces.retain(|face| face.normalize().dot(&direction) < 0.9999);
     }
