@@ -101,7 +101,7 @@ impl Painter<'_, '_, '_> {
         old.values().for_each(|(_, carrier)| _ = shown.riders.remove(carrier));
         let mut drawn = Drawn::default();
         if let Ok(prop) = self.world.prop(id)
-            && let Some(setup) = self.directory.setups.get(&prop.asset)
+            && let Some(setup) = self.directory.setup_of(prop.asset, self.world)
         {
             if let Some(&entity) =
                 self.directory.entities.get(&Object::Prop(id)).filter(|_| !prop.destroyed && !prop.structure)
@@ -131,7 +131,7 @@ impl Painter<'_, '_, '_> {
         let entity = self.commands.spawn((Piece { id: piece.id, source: piece.source }, at)).id();
         match piece.source {
             PieceSource::Baked { asset, index } => {
-                if let Some(setup) = self.directory.setups.get(&asset) {
+                if let Some(setup) = self.directory.setup_of(asset, self.world) {
                     setup.dress(entity, &setup.pieces[index as usize], self.commands);
                 }
             }

@@ -69,6 +69,16 @@ pub(crate) struct Directory {
     pub(crate) changed: Vec<sdf::PropId>,
 }
 
+impl Directory {
+    /// What an asset looks like. One that `set_profile` has added looks as the one that it came from.
+    pub(crate) fn setup_of(&self, asset: sdf::AssetId, world: &sdf::World) -> Option<&Setup> {
+        self.setups.get(&asset).or_else(|| {
+            let (geometry, _) = world.asset(asset).ok()?;
+            self.setups.values().find(|setup| setup.asset.fingerprint() == geometry.fingerprint())
+        })
+    }
+}
+
 #[derive(SystemParam)]
 pub(crate) struct Placer<'w, 's> {
     world: ResMut<'w, Destruction>,

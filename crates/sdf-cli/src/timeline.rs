@@ -2,7 +2,7 @@
 
 use sdf_core::{BODY_TAG, CHAIN_TAG, FALL_TAG, Hit, Loot, PAWN_TAG, PropId, Rejection, StageChange, json};
 use sdf_scene::Report;
-use sdf_sim::{BondCause, CosmeticKind, Event, EventKind, PieceState, PropInfo};
+use sdf_sim::{BondCause, Bump, CosmeticKind, Event, EventKind, Object, PieceState, PropInfo, SectionId};
 
 use crate::console::counted;
 use crate::film::Film;
@@ -60,7 +60,7 @@ fn phrase(event: &Event) -> String {
             (CHAIN_TAG, " from a neighbour"),
             (FALL_TAG, " from the fall"),
             (PAWN_TAG, " from a pawn"),
-            (BODY_TAG, " from a body"),
+            (BODY_TAG, " from a collision"),
         ];
         let cause = causes
             .into_iter()
@@ -113,6 +113,15 @@ fn phrase(event: &Event) -> String {
             format!("sheds {} and {}", counted(chunks.len(), "chunk"), counted(loose.len(), "loose piece"))
         }
         EventKind::ChunkSettled { chunk, .. } => format!("has chunk {chunk} come to rest"),
+        EventKind::Bumped(Bump { other, speed, is_striker, .. }) => {
+            let other = match other {
+                Object::Prop(id) | Object::Section(SectionId { prop: id, .. }) => id.to_string(),
+                Object::Body(id) => id.to_string(),
+                _ => "the level".into(),
+            };
+            let verb = if *is_striker { "runs into" } else { "is struck by" };
+            format!("{verb} {other} at {speed:.1} m/s")
+        }
         EventKind::Loaded => "is loaded from a save".into(),
         EventKind::Reset => "is reset".into(),
         EventKind::PhysicsRefused { status, .. } => format!("cannot simulate: {}", json::name_of(status)),
@@ -126,6 +135,7 @@ fn explain(reason: Rejection) -> &'static str {
         Rejection::Destroyed => "it is destroyed already",
         Rejection::RepeatedAttack => "that attack has hit it before",
         Rejection::NoGlass => "there is no glass there",
+        Rejection::Invulnerable => "it is invulnerable",
         Rejection::Speed => "too slow",
         Rejection::Power => "too weak",
         _ => "it has no pieces to break into, and no fallback",

@@ -35,10 +35,22 @@ pub enum Family {
     WoodenCoffin,
 }
 
+/// The profile's properties of the same names.
+struct Toughness {
+    breaking_speed_cm_s: f32,
+    toughens_above_mass: f32,
+}
+
 impl Family {
     /// The family's profile: the class defaults, except where the material calls for something else.
     pub fn profile(self) -> Profile {
+        let Toughness { breaking_speed_cm_s, toughens_above_mass } = self.toughness();
         let base = Profile {
+            breaking_speed_cm_s: Some(breaking_speed_cm_s),
+            toughens_above_mass: Some(toughens_above_mass),
+            damage_from_power: true,
+            enable_rejected_hit_effects: true,
+            blow_strength: 1.0,
             physics_mode: PhysicsMode::Simulated,
             destruction_mode: DestructionMode::GeometryCollection,
             break_sounds: Vec::from_iter(
@@ -77,6 +89,23 @@ impl Family {
                 ..base
             },
         }
+    }
+
+    /// Each speed is a little above that of the longest harmless fall, where there is one, and above a gentle throw.
+    /// Each mass is about the most that such a prop weighs at its usual size.
+    fn toughness(self) -> Toughness {
+        let (breaking_speed_cm_s, toughens_above_mass) = match self {
+            Self::Generic => (700.0, 1500.0),
+            Self::Ceramic => (420.0, 200.0),
+            Self::Stone => (900.0, 200.0),
+            Self::Glass | Self::GlassVessel | Self::GlassWindow => (450.0, 200.0),
+            Self::Wood
+            | Self::WoodenCrate
+            | Self::WoodenBarrel
+            | Self::WoodenFurniture
+            | Self::WoodenCoffin => (800.0, 250.0),
+        };
+        Toughness { breaking_speed_cm_s, toughens_above_mass }
     }
 
     /// Well below those of the bare material, since it is joints and flaws that give way.

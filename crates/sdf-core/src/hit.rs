@@ -37,7 +37,7 @@ pub enum Power {
 pub struct Hit {
     /// Checked against the profile's power gate.
     pub power: Power,
-    /// Health taken, before the profile's multiplier.
+    /// Health taken, before the profile's multiplier. At 0, a preset takes what is usual for the power.
     #[serde(default)]
     pub damage: f32,
     /// Where it lands in the world, in metres; the centre of mass if absent.
@@ -57,7 +57,7 @@ pub struct Hit {
     pub tags: Vec<String>,
     /// The host's name for who struck, passed on in events.
     pub instigator: Option<u64>,
-    /// The host's name for one swing or shot, which hits a prop only once.
+    /// The instigator's name for one swing or shot, which hits a prop only once.
     pub attack: Option<u64>,
     /// The asset whose pieces the prop breaks into if this hit is fatal, such as one cut round its point.
     pub breaks_into: Option<AssetId>,
@@ -155,6 +155,18 @@ pub enum Rejection {
     NoPresentation,
     /// It struck a window where there is no glass: on the frame, or in a hole.
     NoGlass,
+    /// The prop's profile is `invulnerable`.
+    Invulnerable,
+    /// Something solid stands between the attack and the prop.
+    Sheltered,
+}
+
+impl Rejection {
+    /// Whether the blow did land on the prop, and only failed to harm it.
+    #[doc(hidden)]
+    pub fn has_landed(self) -> bool {
+        matches!(self, Self::Speed | Self::Power | Self::Invulnerable)
+    }
 }
 
 /// What a hit did.
@@ -172,4 +184,17 @@ pub enum HitOutcome {
     Destroyed,
     /// The prop was broken already, and the hit knocked out pieces that were still standing.
     Chipped,
+}
+
+impl HitOutcome {
+    /// The name of its kind in JSON.
+    #[doc(hidden)]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Rejected(_) => "rejected",
+            Self::Survived { .. } => "survived",
+            Self::Destroyed => "destroyed",
+            Self::Chipped => "chipped",
+        }
+    }
 }

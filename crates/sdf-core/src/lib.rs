@@ -3,6 +3,7 @@
 //! Nothing here knows physics, files, clocks or threads. Games use these types through `sdf-sim`, and only what
 //! that crate or `sdf-author` exports is promised to keep working.
 
+mod blow;
 pub mod check;
 mod choice;
 mod error;
@@ -10,6 +11,7 @@ mod event;
 mod family;
 mod hit;
 mod ids;
+mod impact;
 pub mod json;
 mod layers;
 pub mod limits;
@@ -32,6 +34,7 @@ pub use event::{Appearance, EventId, PhysicsStatus, StageChange};
 pub use family::Family;
 pub use hit::{BODY_TAG, CHAIN_TAG, FALL_TAG, Hit, HitOutcome, PAWN_TAG, Power, Rejection};
 pub use ids::{AssetId, BodyId, LevelId, PieceId, PropId, SectionId};
+pub use impact::{BUMP_SPEED, Impact};
 pub use layers::Layers;
 pub use limits::MAX_COORDINATE;
 pub use loot::Loot;

@@ -44,6 +44,7 @@ pub struct Si {
     pub damage_radius: f32,
     pub break_speed: f32,
     pub split_speed: Option<f32>,
+    pub breaking_speed: Option<f32>,
     pub pawn_speed: Option<f32>,
     pub body_speed: Option<f32>,
     pub spawn_radius: f32,
@@ -73,6 +74,7 @@ impl Si {
             damage_radius: si(profile.geometry_collection_damage_radius_cm),
             break_speed: si(profile.geometry_collection_break_velocity_cm_s),
             split_speed: when(profile.break_again, profile.break_again_minimum_speed_cm_s),
+            breaking_speed: profile.breaking_speed_cm_s.map(si),
             pawn_speed: when(profile.break_by_pawn_collision, profile.pawn_collision_minimum_speed_cm_s),
             body_speed: when(profile.break_by_body_collision, profile.body_collision_minimum_speed_cm_s),
             shard_speed: si(profile.glass_settings.shard_speed_cm_s),
@@ -142,9 +144,11 @@ impl Rules {
         }
     }
 
-    /// The speed gate, then the power gate. Equality passes.
+    /// Invulnerability, the speed gate, and then the power gate. Equality passes.
     pub fn gate(&self, hit: &Hit) -> std::result::Result<(), Rejection> {
-        if hit.speed.is_some_and(|speed| speed < self.si.minimum_impact_speed) {
+        if self.profile.invulnerable {
+            Err(Rejection::Invulnerable)
+        } else if hit.speed.is_some_and(|speed| speed < self.si.minimum_impact_speed) {
             Err(Rejection::Speed)
         } else if hit.power < self.profile.minimum_destruction_power {
             Err(Rejection::Power)
@@ -154,16 +158,20 @@ impl Rules {
     }
 
     /// What a hit that passed [`Rules::gate`] does: instant break, single hit, health, then stage.
-    pub fn judge(&self, before: Condition, hit: &Hit) -> Verdict {
+    ///
+    /// `bulk` is from [`Rules::bulk`], or 1 where size does not count.
+    pub fn judge(&self, before: Condition, hit: &Hit, bulk: f32) -> Verdict {
+        debug_assert!(bulk >= 1.0, "size never makes a prop weaker");
         let profile = &self.profile;
         let instant = profile.allow_power_override && hit.power >= profile.instant_break_power;
-        if instant || profile.breaks_on_single_hit() {
+        if instant || self.shatters(hit, bulk) {
             return Verdict::Breaks;
         }
         if !profile.use_health {
             return Verdict::Survives(before);
         }
-        let health = before.health - self.harm(hit);
+        // By the root, so that a prop twice as large each way takes about three times the hits, and not eight.
+        let health = before.health - self.harm(hit) / bulk.sqrt();
         if health <= 0.0 {
             return Verdict::Breaks;
         }

@@ -19,3 +19,9 @@ pub fn blend(from: &Pose, to: &Pose, share: f32) -> Pose {
         Rotation::new_normalize(turn.into()),
     )
 }
+
+/// The rotation about `turn` by nearly its length in radians. It is exact to first order, and needs no sine.
+#[inline]
+pub fn small_turn(turn: Vec3) -> Rotation {
+    Rotation::new_normalize(nalgebra::Quaternion::from_parts(1.0, turn / 2.0))
+}

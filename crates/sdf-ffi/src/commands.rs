@@ -8,7 +8,8 @@ use crate::enums::Choice;
 use crate::memory::{Growing, slice, value_or_null};
 use crate::status::{Fault, Result};
 use crate::{
-    BodyDef, BodyId, Bool, LevelDef, LevelId, PhysicsOverride, PropDef, PropId, Rotation, Status, Vec3, World,
+    AssetId, BodyDef, BodyId, Bool, LevelDef, LevelId, PhysicsOverride, PropDef, PropId, Rotation, Status,
+    Vec3, World,
 };
 
 impl World {
@@ -217,4 +218,53 @@ pub unsafe extern "C" fn sdf_push_body(
 #[unsafe(no_mangle)]
 pub extern "C" fn sdf_remove_body(world: World, body: BodyId) -> Status {
     world.command(|| Ok(Command::RemoveBody { body: sim::BodyId(body) }))
+}
+
+/// Has a pawn or kinematic body carry a simulating prop, which collides with nothing until it is thrown.
+///
+/// The position and rotation are in the carrier's space. Without them the prop stays as it is.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_pick_up(
+    world: World,
+    prop: PropId,
+    body: BodyId,
+    position_or_null: *const Vec3,
+    rotation_or_null: *const Rotation,
+) -> Status {
+    world.command(|| {
+        Ok(Command::PickUp {
+            prop: sim::PropId(prop),
+            body: sim::BodyId(body),
+            position: value_or_null("position", position_or_null)?,
+            rotation: value_or_null("rotation", rotation_or_null)?,
+        })
+    })
+}
+
+/// Sets a simulating prop moving. One that was picked up is let go, and has its carrier's velocity besides.
+///
+/// Without an instigator, its carrier's answers for what it does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_throw(
+    world: World,
+    prop: PropId,
+    velocity: Vec3,
+    spin: Vec3,
+    instigator_or_null: *const u64,
+) -> Status {
+    world.command(|| {
+        let instigator = value_or_null("instigator", instigator_or_null)?;
+        Ok(Command::Throw {
+            prop: sim::PropId(prop),
+            velocity: velocity.into(),
+            spin: spin.into(),
+            instigator,
+        })
+    })
+}
+
+/// Gives a prop another profile where it stands. `asset` is its own, from `sdf_with_profile` and `sdf_add_asset`.
+#[unsafe(no_mangle)]
+pub extern "C" fn sdf_set_profile(world: World, prop: PropId, asset: AssetId) -> Status {
+    world.command(|| Ok(Command::SetProfile { prop: sim::PropId(prop), asset: sim::AssetId(asset) }))
 }

@@ -94,6 +94,12 @@ pub struct PropDef {
     pub reveal: List<u64>,
     /// Boxes in the world that anchor the pieces of a structure whose centres they hold.
     pub anchors: List<Bounds>,
+    /// What it starts with. It must simulate to have one.
+    pub velocity: Vec3,
+    /// Likewise, in rad/s.
+    pub spin: Vec3,
+    /// Who answers for what it does next, such as the player who threw it.
+    pub instigator: Optional<u64>,
 }
 
 impl Growing for PropDef {}
@@ -116,6 +122,9 @@ impl PropDef {
             loot_point: def.loot_point.into(),
             reveal: List::default(),
             anchors: List::default(),
+            velocity: def.velocity.into(),
+            spin: def.spin.into(),
+            instigator: Optional::default(),
         }
     }
 
@@ -128,6 +137,8 @@ impl PropDef {
         (def.parent, def.group) = (self.parent.read().map(sim::BodyId), self.group.read());
         (def.composite, def.layers, def.loot_point) =
             (self.composite.get(), self.layers.into(), self.loot_point.into());
+        (def.velocity, def.spin, def.instigator) =
+            (self.velocity.into(), self.spin.into(), self.instigator.read());
         def.reveal = self.reveal.read("reveal", identity)?;
         def.anchors = self.anchors.read("anchors", Into::into)?;
         Ok(def)
@@ -156,6 +167,8 @@ pub struct BodyDef {
     pub layers: Layers,
     /// What a dynamic body starts with.
     pub velocity: Vec3,
+    /// Who answers for what it runs into. Default: its own id.
+    pub instigator: Optional<u64>,
 }
 
 impl Growing for BodyDef {}
@@ -163,8 +176,8 @@ impl Growing for BodyDef {}
 impl BodyDef {
     fn new(kind: MaybeUninit<BodyKind>) -> Self {
         let LevelDef { struct_size, shape, position, rotation, layers } = LevelDef::new();
-        let (owner, velocity) = Default::default();
-        Self { struct_size, kind, shape, position, rotation, mass: 1.0, owner, layers, velocity }
+        let (owner, velocity, instigator) = Default::default();
+        Self { struct_size, kind, shape, position, rotation, mass: 1.0, owner, layers, velocity, instigator }
     }
 
     pub(crate) unsafe fn read(given: *const Self) -> Result<sim::BodyDef> {
@@ -177,6 +190,7 @@ impl BodyDef {
         let mut def = sim::BodyDef::new(kind, given.shape.read()?).layers(given.layers.into());
         (def.position, def.rotation) = (given.position.into(), given.rotation.into());
         (def.owner, def.velocity) = (given.owner.read().map(sim::PropId), given.velocity.into());
+        def.instigator = given.instigator.read();
         Ok(def)
     }
 }

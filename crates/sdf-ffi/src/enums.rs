@@ -130,10 +130,12 @@ pub enum ShapeKind {
 pub enum ProbeKind {
     /// The first thing along a line.
     Ray = 0,
-    /// Everything that a shape touches between two poses. Nothing stops it.
+    /// Everything that a shape touches between two poses. Walls shelter props from its attack.
     Sweep = 1,
     /// Everything near a point.
     Blast = 2,
+    /// Several rays from one point, each a hit of its own.
+    Rays = 3,
 }
 
 /// What an object is.
@@ -205,6 +207,10 @@ pub enum Rejection {
     NoPresentation = 5,
     /// It struck a window where there is no glass.
     NoGlass = 6,
+    /// The prop's profile is `invulnerable`.
+    Invulnerable = 7,
+    /// Something solid stands between the attack and the prop.
+    Sheltered = 8,
 }
 
 /// What happens to an intact prop's body when it is spawned.
@@ -357,13 +363,13 @@ given! {
     crate,
     BodyKind: Pawn Kinematic Dynamic;
     ShapeKind: Box Ball Capsule Hull Mesh Heightfield;
-    ProbeKind: Ray Sweep Blast;
+    ProbeKind: Ray Sweep Blast Rays;
     ObjectKind: Level Prop Body Piece Section;
     Stream: All Gameplay Cosmetic;
 }
 
 reported! {
-    Rejection: Destroyed RepeatedAttack Speed Power NoPresentation NoGlass;
+    Rejection: Destroyed RepeatedAttack Speed Power NoPresentation NoGlass Invulnerable Sheltered;
     PhysicsMode: KeepExisting Static Simulated;
     PhysicsStatus: NotApplied KeptExisting AppliedStatic AppliedSimulated RefusedNoIntact
         RefusedIntactNotRoot RefusedMultipleDestructibles RefusedNoSimpleCollision RefusedComplexAsSimple

@@ -10,7 +10,8 @@ use crate::memory::{Growing, answer_if_asked, fill, text};
 use crate::results::Arena;
 use crate::status::Result;
 use crate::{
-    Bool, List, Optional, OutcomeKind, PieceId, Power, Probe, PropId, Rejection, Status, Text, Vec3, World,
+    Bool, List, Optional, OutcomeKind, PieceId, Power, Probe, PropId, Rejection, Status, Text, Touch, Vec3,
+    World,
 };
 
 /// A blow on one prop.
@@ -37,7 +38,7 @@ pub struct Hit {
     pub radius: Optional<f32>,
     /// The host's name for who struck, passed on in events.
     pub instigator: Optional<u64>,
-    /// The host's name for one swing or shot, which hits a prop only once.
+    /// The instigator's name for one swing or shot, which hits a prop only once.
     pub attack: Optional<u64>,
     /// The id of the asset whose pieces the prop breaks into if this is fatal; see `sdf_cut_around`.
     pub breaks_into: Optional<u64>,
@@ -94,6 +95,12 @@ pub unsafe extern "C" fn sdf_init_hit(power: MaybeUninit<Power>, damage: f32, ou
     fill(out, || Ok(Hit { damage, ..Hit::new(power) }))
 }
 
+/// A hit with the power that goes with its damage, for a game that has only that.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_init_hit_by_damage(damage: f32, out: *mut Hit) -> Status {
+    fill(out, || Ok(Hit { damage, ..Hit::new(MaybeUninit::new(sim::Power::for_damage(damage).into())) }))
+}
+
 /// What one hit did.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -109,7 +116,13 @@ pub struct Struck {
 
 impl From<sim::Struck> for Struck {
     fn from(struck: sim::Struck) -> Self {
-        let (outcome, rejection, health_lost) = match struck.outcome {
+        Self::new(struck.prop, struck.outcome)
+    }
+}
+
+impl Struck {
+    fn new(prop: sim::PropId, outcome: sim::HitOutcome) -> Self {
+        let (outcome, rejection, health_lost) = match outcome {
             sim::HitOutcome::Rejected(reason) => (OutcomeKind::Rejected, reason.into(), 0.0),
             sim::HitOutcome::Survived { health_lost } => {
                 (OutcomeKind::Survived, Rejection::None, health_lost)
@@ -118,7 +131,7 @@ impl From<sim::Struck> for Struck {
             sim::HitOutcome::Chipped => (OutcomeKind::Chipped, Rejection::None, 0.0),
             other => unreachable!("{other:?} has no name in C"),
         };
-        Self { prop: struck.prop.0, outcome, rejection, health_lost, reserved: [0; 3] }
+        Self { prop: prop.0, outcome, rejection, health_lost, reserved: [0; 3] }
     }
 }
 
@@ -149,6 +162,34 @@ pub unsafe extern "C" fn sdf_attack(
     answer_if_asked(out_or_null, || {
         let command = sim::Command::Attack { probe: Probe::read(probe)?, hit: Hit::read(hit)? };
         world.with(|held| held.apply(command).map(|struck| held.results.renew().list(struck)))
+    })
+}
+
+/// One thing that an attack touched.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Reached {
+    pub touch: Touch,
+    /// Whether `struck` counts. It does for a prop, and for anything that was sheltered.
+    pub has_outcome: Bool,
+    /// What the blow did.
+    pub struck: Struck,
+}
+
+impl From<sim::Reached> for Reached {
+    fn from(sim::Reached { touch, outcome, .. }: sim::Reached) -> Self {
+        let prop = touch.object.prop().unwrap_or(sim::PropId(0));
+        let struck = Struck::new(prop, outcome.unwrap_or(sim::HitOutcome::Survived { health_lost: 0.0 }));
+        Self { touch: touch.into(), has_outcome: outcome.is_some().into(), struck }
+    }
+}
+
+/// All that the latest attack touched, in the order struck, with what came of each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_last_attack(world: World, out: *mut List<Reached>) -> Status {
+    world.answer(out, |held| {
+        let reached = held.convention.to_host().convert(held.world.last_attack().to_vec());
+        Ok(held.results.renew().list(reached))
     })
 }
 

@@ -39,6 +39,10 @@ pub struct Probe {
     pub push: f32,
     /// Whether the level, props and bodies other than pawns shelter from a blast. Default off.
     pub occlusion: Bool,
+    /// One for each of several rays, of any length.
+    pub directions: List<Vec3>,
+    /// The thickness of props that a ray goes through, fading on the way. Default 0.
+    pub pierce: f32,
 }
 
 impl Growing for Probe {}
@@ -61,6 +65,8 @@ impl Probe {
             inner_radius: 0.0,
             push: 0.0,
             occlusion: false.into(),
+            directions: List::default(),
+            pierce: 0.0,
         }
     }
 
@@ -68,6 +74,11 @@ impl Probe {
         let given = Self::new(ProbeKind::Ray, Vec3::default()).overlaid("probe", given)?;
         let mut probe = match ProbeKind::read("probe.kind", given.kind)? {
             ProbeKind::Ray => sim::Probe::ray(given.origin.into(), given.direction.into(), given.length),
+            ProbeKind::Rays => sim::Probe::rays(
+                given.origin.into(),
+                given.directions.read("directions", Into::into)?,
+                given.length,
+            ),
             ProbeKind::Sweep => {
                 let start = Pose { position: given.origin, rotation: given.rotation };
                 sim::Probe::sweep(given.shape.read()?, start, given.end)
@@ -80,11 +91,11 @@ impl Probe {
             }
         };
         probe.ignore = given.ignore.try_read("ignore", |object| object.read())?;
-        Ok(probe.layers(given.layers))
+        Ok(probe.layers(given.layers).pierce(given.pierce))
     }
 }
 
-/// A ray.
+/// A ray. For several from one point, set its `kind` and its `directions`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_init_ray(origin: Vec3, direction: Vec3, length: f32, out: *mut Probe) -> Status {
     fill(out, || Ok(Probe { direction, length, ..Probe::new(ProbeKind::Ray, origin) }))
@@ -96,7 +107,7 @@ pub unsafe extern "C" fn sdf_init_sweep(start: Pose, end: Pose, out: *mut Probe)
     fill(out, || Ok(Probe { rotation: start.rotation, end, ..Probe::new(ProbeKind::Sweep, start.position) }))
 }
 
-/// A blast that fades from its centre, passes through walls and pushes only debris.
+/// A blast that fades from its centre and passes through walls.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_init_blast(centre: Vec3, radius: f32, out: *mut Probe) -> Status {
     fill(out, || Ok(Probe { radius, ..Probe::new(ProbeKind::Blast, centre) }))

@@ -4,8 +4,8 @@ use sdf_sim as sim;
 
 use crate::memory::Growing;
 use crate::{
-    AssetId, BodyId, Bool, Bounds, Line, List, Object, PhysicsMode, PhysicsStatus, PieceId, PiecePair,
-    PieceSource, PieceState, Pose, PropBody, PropId, StageChange, Status, Text, Vec3, World,
+    AssetId, BodyId, Bool, Bounds, Line, List, Object, Optional, PhysicsMode, PhysicsStatus, PieceId,
+    PiecePair, PieceSource, PieceState, Pose, PropBody, PropId, StageChange, Status, Text, Vec3, World,
 };
 
 /// A prop as it is now.
@@ -39,6 +39,10 @@ pub struct PropInfo {
     /// The drop of its last damaging landing; 0 before one.
     pub last_fall_height_cm: f32,
     pub last_fall_damage: f32,
+    /// The body that carries it, as its parent or since `sdf_pick_up`.
+    pub carrier: Optional<u64>,
+    /// Of the whole prop, in kg.
+    pub mass: f32,
 }
 
 impl Growing for PropInfo {}
@@ -67,6 +71,8 @@ pub unsafe extern "C" fn sdf_get_prop(world: World, prop: PropId, out: *mut Prop
             last_support_wake_count: info.last_support_wake_count,
             last_fall_height_cm: info.last_fall_height_cm,
             last_fall_damage: info.last_fall_damage,
+            carrier: info.carrier.map(|body| body.0).into(),
+            mass: info.mass,
         })
     })
 }

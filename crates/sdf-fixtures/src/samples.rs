@@ -74,6 +74,14 @@ impl Dice {
             CommandKind::MoveBody => Command::MoveBody { body, position, rotation, teleport },
             CommandKind::PushBody => Command::PushBody { body, impulse: self.vector(300.0), point },
             CommandKind::RemoveBody => Command::RemoveBody { body },
+            CommandKind::PickUp => Command::PickUp { prop, body, position: point, rotation },
+            CommandKind::Throw => Command::Throw {
+                prop,
+                velocity: self.vector(12.0),
+                spin: self.vector(5.0),
+                instigator: self.sometimes(Self::id),
+            },
+            CommandKind::SetProfile => Command::SetProfile { prop, asset: self.asset() },
         }
     }
 
@@ -190,6 +198,9 @@ impl Dice {
         if self.one_in(3) {
             def.scale = -self.vector(2.0);
         }
+        if self.one_in(8) {
+            (def.velocity, def.instigator) = (self.vector(9.0), Some(self.id()));
+        }
         def
     }
 
@@ -215,8 +226,9 @@ impl Dice {
 
     fn probe(&mut self) -> Probe {
         let from = self.vector(3.0);
-        let probe = match self.random.index(3) {
+        let probe = match self.random.index(5) {
             0 => Probe::ray(from, -self.vector(1.0), 9.0),
+            2 => Probe::rays(from, [-self.vector(1.0), -self.vector(1.0)], 9.0).pierce(self.number(0.6)),
             1 => Probe::sweep(self.shape(), from, Pose::from_parts(self.vector(3.0).into(), self.rotation())),
             _ => {
                 let radius = self.number(3.0);

@@ -91,6 +91,14 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         self.edit_body(handle, |body| body.set_linvel(body.linvel() + to_vector(change), true));
     }
 
+    /// Sets a dynamic body's velocity in m/s, and its spin in rad/s.
+    pub fn launch(&mut self, handle: Handle, velocity: &Vec3, spin: &Vec3) {
+        self.edit_body(handle, |body| {
+            body.set_linvel(to_vector(velocity), true);
+            body.set_angvel(to_vector(spin), true);
+        });
+    }
+
     fn edit_body(&mut self, handle: Handle, edit: impl FnOnce(&mut RigidBody)) {
         if let Some(body) = self.prepare_to_move(handle) {
             edit(&mut self.active_mut().rapier.bodies[body]);

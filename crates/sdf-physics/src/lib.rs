@@ -9,6 +9,7 @@
 
 mod activation;
 mod active_set;
+mod approach;
 mod body;
 mod collision;
 mod convert;
@@ -28,12 +29,14 @@ mod slots;
 mod space;
 mod stepping;
 mod support;
+mod surfacing;
 #[cfg(test)]
 mod testing;
 mod tile;
 mod validation;
 mod workers;
 
+pub use approach::Approach;
 pub use body::{BodyMass, BodySpec, BodyState, CollisionFilter, Handle, Motion, Surface};
 pub use collision::{dop26, spans_enough};
 pub use landing::{Fall, Landing};

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rapier3d::prelude::{ColliderHandle, PairFilterContext, PhysicsHooks, RigidBody, SolverFlags};
-use sdf_core::Vec3;
 
 use crate::record::Record;
 use crate::slots::Slots;
@@ -58,13 +57,12 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         &self.moved
     }
 
-    /// The bodies that the next step moves, unless it wakes more, in the order of their tags. Each has its velocity
-    /// in m/s.
-    pub fn movers(&self) -> Vec<(Handle, Vec3)> {
+    /// The bodies that the next step moves, unless it wakes more, in the order of their tags.
+    pub fn movers(&self) -> Vec<Handle> {
         let mut movers = Vec::from_iter(self.awake().map(|handle| (self.tag(handle), handle.0)));
         movers.sort_unstable();
         movers.dedup();
-        movers.into_iter().map(|(_, slot)| (Handle(slot), self.next_velocity(Handle(slot)))).collect()
+        movers.into_iter().map(|(_, slot)| Handle(slot)).collect()
     }
 }
 

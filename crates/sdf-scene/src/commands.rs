@@ -5,14 +5,14 @@ use std::path::Path;
 
 use sdf_author::{Choices, Files, Source, local_path};
 use sdf_core::{AssetId, BodyId, Code, Error, LevelId, PropId, Result, json};
-use sdf_sim::{Command, Probe, PropDef, Reach};
+use sdf_sim::{Command, Power, Probe, PropDef, Reach};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
 type Fields = Map<String, Value>;
 
 const SHAPES: [&str; 6] = ["box", "ball", "capsule", "hull", "mesh", "heightfield"];
-const REACHES: [&str; 3] = ["ray", "sweep", "blast"];
+const REACHES: [&str; 4] = ["ray", "rays", "sweep", "blast"];
 
 /// Reads entries. Until the assets are baked, an asset's id is its index in `assets`.
 pub(crate) struct Reader<'a> {
@@ -45,6 +45,7 @@ impl Reader<'_> {
         let command = match () {
             () if is("hit") => self.hit(content),
             () if is("attack") => self.attack(content),
+            () if is("set_profile") => self.set_profile(content),
             () if is("spawn_many") => self.spawn_many(content),
             () if is("spawn") => self.spawn(content, "prop"),
             () if is("add_level") => self.add_level(content, "level", None),
@@ -60,7 +61,7 @@ impl Reader<'_> {
 
     fn hit(&self, entry: &Value) -> Result<Command> {
         let mut fields = object(entry)?;
-        self.name_asset(&mut fields, "breaks_into")?;
+        self.complete_hit(&mut fields)?;
         Ok(Command::Hit { prop: take(&mut fields, "prop")?, hit: json::read(&fields.into())? })
     }
 
@@ -82,8 +83,37 @@ impl Reader<'_> {
         if field(&mut fields, "ignore").is_some() {
             probe.ignore = take(&mut fields, "ignore")?;
         }
-        self.name_asset(&mut fields, "breaks_into")?;
-        Ok(Command::Attack { probe, hit: json::read_beside(&fields.into(), &["layers", "ignore"])? })
+        if field(&mut fields, "pierce").is_some() {
+            probe.pierce = take(&mut fields, "pierce")?;
+        }
+        self.complete_hit(&mut fields)?;
+        Ok(Command::Attack {
+            probe,
+            hit: json::read_beside(&fields.into(), &["layers", "ignore", "pierce"])?,
+        })
+    }
+
+    /// A hit that gives only damage has the power that goes with it.
+    fn complete_hit(&self, fields: &mut Fields) -> Result<()> {
+        if field(fields, "power").is_none()
+            && let Some(damage) = field(fields, "damage")
+        {
+            let power = Power::for_damage(json::read(damage).map_err(|error| error.at("damage"))?);
+            fields.insert("power".into(), json!(power));
+        }
+        self.name_asset(fields, "breaks_into")
+    }
+
+    fn set_profile(&self, entry: &Value) -> Result<Command> {
+        #[derive(serde::Deserialize)]
+        struct Entry {
+            prop: PropId,
+            asset: AssetId,
+        }
+        let mut fields = object(entry)?;
+        self.name_asset(&mut fields, "asset")?;
+        let Entry { prop, asset } = json::read(&fields.into())?;
+        Ok(Command::SetProfile { prop, asset })
     }
 
     fn spawn_many(&self, entry: &Value) -> Result<Command> {

@@ -1,8 +1,8 @@
 //! What happened in a run, in the shape that `sdf run --json` prints.
 
 use sdf_sim::{
-    AnyEvent, CosmeticEvent, CosmeticKind, Difference, Event, PhysicsMode, PhysicsStatus, PieceInfo,
-    PieceState, PropId, PropInfo, Rotation, Statistics, Vec3, World,
+    AnyEvent, CosmeticEvent, CosmeticKind, Difference, Event, HitOutcome, Object, PhysicsMode, PhysicsStatus,
+    PieceInfo, PieceState, PropId, PropInfo, Reached, Rejection, Rotation, Statistics, Vec3, World,
 };
 use serde::{Serialize, Serializer};
 
@@ -27,6 +27,9 @@ pub struct Report {
     pub events: Vec<AnyEvent>,
     /// The making, coming, resting and going of pieces, in order.
     pub debris_events: Vec<CosmeticEvent>,
+    /// What each attack touched, with its tick.
+    #[serde(serialize_with = "attacks")]
+    pub attacks: Vec<(u64, Vec<Reached>)>,
     /// By id.
     #[serde(serialize_with = "props")]
     pub props: Vec<PropInfo>,
@@ -82,6 +85,36 @@ fn hex<S: Serializer>(hash: &u64, out: S) -> Result<S::Ok, S::Error> {
 }
 
 #[derive(Serialize)]
+struct AttackRow {
+    tick: u64,
+    reached: Vec<ReachedRow>,
+}
+
+#[derive(Serialize)]
+struct ReachedRow {
+    object: Object,
+    point: Vec3,
+    strength: f32,
+    outcome: Option<&'static str>,
+    reason: Option<Rejection>,
+}
+
+fn attacks<S: Serializer>(attacks: &[(u64, Vec<Reached>)], out: S) -> Result<S::Ok, S::Error> {
+    let row = |Reached { touch, outcome, .. }: &Reached| ReachedRow {
+        object: touch.object,
+        point: touch.point,
+        strength: touch.strength,
+        outcome: outcome.map(HitOutcome::name),
+        reason: if let Some(HitOutcome::Rejected(reason)) = *outcome { Some(reason) } else { None },
+    };
+    out.collect_seq(
+        attacks
+            .iter()
+            .map(|(tick, reached)| AttackRow { tick: *tick, reached: reached.iter().map(row).collect() }),
+    )
+}
+
+#[derive(Serialize)]
 struct PropRow {
     id: PropId,
     destroyed: bool,
@@ -90,6 +123,7 @@ struct PropRow {
     position: Vec3,
     rotation: Rotation,
     asleep: bool,
+    mass: f32,
     physics_mode: PhysicsMode,
     physics_status: PhysicsStatus,
     last_support_wake_count: u32,
@@ -106,6 +140,7 @@ fn props<S: Serializer>(props: &[PropInfo], out: S) -> Result<S::Ok, S::Error> {
         position: prop.pose.translation.vector,
         rotation: prop.pose.rotation,
         asleep: prop.asleep,
+        mass: prop.mass,
         physics_mode: prop.physics_mode,
         physics_status: prop.physics_status,
         last_support_wake_count: prop.last_support_wake_count,

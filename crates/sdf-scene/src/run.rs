@@ -1,7 +1,7 @@
 //! Plays a scene.
 
 use sdf_core::{AssetId, Result};
-use sdf_sim::{DebrisMode, SyncTest, World};
+use sdf_sim::{Command, DebrisMode, Reached, SyncTest, World};
 
 use crate::scene::{Cue, check_ticks};
 use crate::{Observer, Report, Scene};
@@ -36,7 +36,8 @@ impl Scene {
             let is_due = |cue: &Cue| cue.tick == tick && (ticks > 0 || cue.is_placement);
             let (due, later) = cues.split_at(cues.iter().take_while(|cue| is_due(cue)).count());
             cues = later;
-            self.play(&mut world, due, &assets, observer)?;
+            let attacks = self.play(&mut world, due, &assets, observer)?;
+            report.attacks.extend(attacks.into_iter().map(|reached| (tick, reached)));
             report.collect(&mut world, observer);
             if ticks == 0 {
                 break;
@@ -81,20 +82,25 @@ impl Scene {
         Ok((world, assets))
     }
 
+    /// Returns what each attack among the cues touched.
     fn play(
         &self,
         world: &mut World,
         cues: &[Cue],
         assets: &[AssetId],
         observer: &mut dyn Observer,
-    ) -> Result<()> {
+    ) -> Result<Vec<Vec<Reached>>> {
+        let mut attacks = Vec::new();
         for cue in cues {
             let mut command = cue.command.clone();
             // A cue names an asset by its index, since ids come only from a world.
             command.rename_assets(|index| assets.get(index.0 as usize).copied().unwrap_or(index));
             world.apply(command.clone()).map_err(|error| self.blame(error, &cue.place))?;
             observer.command(&command);
+            if let Command::Attack { .. } = command {
+                attacks.push(world.last_attack().to_vec());
+            }
         }
-        Ok(())
+        Ok(attacks)
     }
 }

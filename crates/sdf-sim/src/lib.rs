@@ -46,12 +46,12 @@ mod world;
 #[doc(hidden)]
 pub use api::CommandKind;
 pub use api::{
-    AnyEvent, Authority, Blast, BodyDef, BodyKind, BondCause, BondLoad, Budgets, Chunk, Command, Convention,
-    Conversion, Convert, CosmeticEvent, CosmeticKind, DebrisMode, DebrisStatistics, DebugLine,
+    AnyEvent, Authority, Blast, BodyDef, BodyKind, BondCause, BondLoad, Budgets, Bump, Chunk, Command,
+    Convention, Conversion, Convert, CosmeticEvent, CosmeticKind, DebrisMode, DebrisStatistics, DebugLine,
     DecalStatistics, Difference, Event, EventKind, Keep, LevelDef, LoadReport, MAX_PROPS, Moved, Object,
-    PhysicsOverride, PieceInfo, PieceSource, PieceState, Probe, PropBody, PropDef, PropInfo, Reach, Removal,
-    Replay, RequestStatistics, SIMULATION_VERSION, Save, Settings, ShapeDef, Statistics, Struck, TickClock,
-    Touch,
+    PhysicsOverride, PieceInfo, PieceSource, PieceState, Probe, PropBody, PropDef, PropInfo, Reach, Reached,
+    Removal, Replay, RequestStatistics, SIMULATION_VERSION, Save, Settings, ShapeDef, Statistics, Struck,
+    TickClock, Touch,
 };
 pub use nalgebra;
 pub use sdf_core::{

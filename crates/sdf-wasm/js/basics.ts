@@ -1,6 +1,6 @@
 /** The types whose form in JavaScript does not follow from their Rust declaration. */
 
-import type { Rejection } from "./data.js";
+import type { Hit, Rejection, Touch } from "./data.js";
 
 /** A point or a direction. */
 export type Vec3 = readonly [x: number, y: number, z: number];
@@ -38,12 +38,20 @@ export type ShapeDef =
       heightfield: { heights: (number[] | Float32Array)[]; size: [number, number] };
     };
 
-/** One hit that a command led to. `chipped` knocked out pieces of a prop that was broken already. */
-export type Struck = { prop: PropId } & (
+/** A hit, which may leave its power to follow from its damage. */
+export type Blow = Hit | (Omit<Hit, "power"> & { damage: number });
+
+/** What a hit did. `chipped` knocked out pieces of a prop that was broken already. */
+export type Outcome =
   | { outcome: "rejected"; reason: Rejection }
   | { outcome: "survived"; health_lost: number }
-  | { outcome: "destroyed" | "chipped" }
-);
+  | { outcome: "destroyed" | "chipped" };
+
+/** One hit that a command led to. */
+export type Struck = { prop: PropId } & Outcome;
+
+/** One thing that an attack touched. The level and bodies have no outcome, unless they were sheltered. */
+export type Reached = { touch: Touch; outcome: Outcome | null };
 
 /** A table such as a profile, in which whatever is left out keeps its default. */
 export type Overrides<T> = T extends readonly (number | string | null)[]

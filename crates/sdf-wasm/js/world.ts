@@ -1,9 +1,21 @@
 import { type Asset, assets, wrapAsset } from "./asset.js";
-import type { AssetId, BodyId, LevelId, Overrides, Pose, PropId, Save, Struck, Vec3 } from "./basics.js";
+import type {
+  AssetId,
+  Blow,
+  BodyId,
+  LevelId,
+  Overrides,
+  Pose,
+  PropId,
+  Reached,
+  Save,
+  Struck,
+  Vec3,
+} from "./basics.js";
 import { ask, type Bytes, bytes, call, consume, Handles, json } from "./boundary.js";
 import type * as data from "./data.js";
 import { type AnyEvent, type CosmeticEvent, takeEvents } from "./events.js";
-import { RawWorld } from "./generated/sdf.js";
+import { power_for_damage, RawWorld } from "./generated/sdf.js";
 import { type Collision, type Piece, takePiece } from "./geometry.js";
 import { DebugLines, Moves } from "./moves.js";
 import { type ProfileSource, profileText } from "./profiles.js";
@@ -22,6 +34,13 @@ export type WorldOptions = Overrides<data.Settings> & {
 
 /** Where to move something. Without a rotation it keeps the one that it has. */
 export type Placement = Pick<Pose, "translation"> & Partial<Pose>;
+
+/** Anything that is no hit with only damage is passed on as it is, for the world to accept or refuse. */
+function withPower(blow: Blow): data.Hit {
+  const hit = blow as data.Hit;
+  if (hit?.power !== undefined || hit?.damage === undefined) return hit;
+  return { ...hit, power: ask(() => power_for_damage(json(hit.damage))) };
+}
 
 /**
  * Destructible props, the level they stand in, and their debris.
@@ -78,13 +97,33 @@ export class World {
   }
 
   /** Strikes a prop. The outcome is decided at once. */
-  hit(prop: PropId, hit: data.Hit): Struck {
-    return this.apply({ hit: { prop, hit } })[0];
+  hit(prop: PropId, hit: Blow): Struck {
+    return this.apply({ hit: { prop, hit: withPower(hit) } })[0];
   }
 
   /** Strikes each prop that a probe finds. Returns those hits, and the ones of the chains that they start. */
-  attack(probe: data.Probe, hit: data.Hit): Struck[] {
-    return this.apply({ attack: { probe, hit } });
+  attack(probe: data.Probe, hit: Blow): Struck[] {
+    return this.apply({ attack: { probe, hit: withPower(hit) } });
+  }
+
+  /** All that the latest attack touched, in the order struck, with what came of each. */
+  lastAttack(): Reached[] {
+    return ask(() => this.raw.last_attack());
+  }
+
+  /** Has a body carry a simulating prop, at a position in the body's space or else where it is. */
+  pickUp(prop: PropId, body: BodyId, position?: Vec3): void {
+    this.apply({ pick_up: { prop, body, position } });
+  }
+
+  /** Sets a prop moving at `velocity`, and at that of its carrier besides. */
+  throw(prop: PropId, velocity: Vec3): void {
+    this.apply({ throw: { prop, velocity } });
+  }
+
+  /** Adds the prop's asset again under `profile`, and gives it that where it stands. Returns the new asset. */
+  setProfile(prop: PropId, profile: ProfileSource): AssetId {
+    return call(() => this.raw.set_profile(json(prop), profileText(profile)));
   }
 
   /** Gives a whole prop health, up to its maximum. */

@@ -1,7 +1,7 @@
 //! Profiles, presets and weighted choices, apart from any world.
 
 use sdf_author::Preset;
-use sdf_sim::{Family, Profile};
+use sdf_sim::{Family, Power, Profile};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::boundary::{Result, argument, row, write};
@@ -25,6 +25,11 @@ pub fn read_profile(text: &str, family: &str) -> Result<String> {
 #[wasm_bindgen]
 pub fn profile_warnings(profile: &str) -> Result<Vec<String>> {
     Ok(Profile::from_json(profile)?.warnings())
+}
+
+#[wasm_bindgen]
+pub fn power_for_damage(damage: &str) -> Result<String> {
+    Ok(write(&Power::for_damage(argument("damage", damage)?)))
 }
 
 #[wasm_bindgen]

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::wasm_bindgen;
 use crate::asset::RawAsset;
 use crate::boundary::{Result, argument, row, write, write_all};
 use crate::geometry::{RawPiece, collision};
-use crate::world::RawWorld;
+use crate::world::{OutcomeRow, RawWorld};
 
 #[wasm_bindgen]
 impl RawWorld {
@@ -46,6 +46,21 @@ impl RawWorld {
 
     pub fn query_debris(&self, probe: &str) -> Result<String> {
         Ok(self.touches(self.world.query_debris(&self.given("probe", probe)?)?))
+    }
+
+    pub fn last_attack(&self) -> String {
+        #[derive(Serialize)]
+        struct ReachedRow<Row> {
+            touch: Row,
+            outcome: Option<OutcomeRow>,
+        }
+        let reached = self.for_host(self.world.last_attack().to_vec()).into_iter();
+        write_all(
+            reached.map(|each| ReachedRow {
+                touch: touch_row(each.touch),
+                outcome: each.outcome.map(Into::into),
+            }),
+        )
     }
 
     pub fn bond_loads(&self, prop: &str) -> Result<String> {
@@ -88,7 +103,8 @@ impl RawWorld {
     fn prop_row(&self, prop: PropInfo) -> impl Serialize {
         row!(self.for_host(prop) =>
             id, asset, life, destroyed, health, stage, pose, scale, velocity, asleep, held, structure, body,
-            physics_mode, physics_status, last_support_wake_count, last_fall_height_cm, last_fall_damage)
+            physics_mode, physics_status, last_support_wake_count, last_fall_height_cm, last_fall_damage,
+            mass, carrier)
     }
 
     fn piece_row(&self, piece: PieceInfo) -> impl Serialize {
@@ -96,9 +112,10 @@ impl RawWorld {
     }
 
     fn touches(&self, touches: Vec<Touch>) -> String {
-        let touches = self.for_host(touches).into_iter();
-        write_all(
-            touches.map(|touch| row!(touch => object, part, point, normal, direction, distance, strength)),
-        )
+        write_all(self.for_host(touches).into_iter().map(touch_row))
     }
+}
+
+fn touch_row(touch: Touch) -> impl Serialize {
+    row!(touch => object, part, point, normal, direction, distance, strength)
 }

@@ -60,6 +60,10 @@ impl RawWorld {
         Ok(write_all(self.world.apply(command)?.into_iter().map(struck)))
     }
 
+    pub fn set_profile(&mut self, prop: &str, profile: &str) -> Result<String> {
+        Ok(self.world.set_profile(argument("prop", prop)?, Profile::from_json(profile)?)?.to_string())
+    }
+
     pub fn step(&mut self) {
         self.world.step();
     }
@@ -144,6 +148,16 @@ impl RawWorld {
 #[derive(Serialize)]
 struct StruckRow {
     prop: PropId,
+    #[serde(flatten)]
+    outcome: OutcomeRow,
+}
+
+fn struck(Struck { prop, outcome, .. }: Struck) -> StruckRow {
+    StruckRow { prop, outcome: outcome.into() }
+}
+
+#[derive(Serialize)]
+pub(crate) struct OutcomeRow {
     outcome: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<Rejection>,
@@ -151,15 +165,18 @@ struct StruckRow {
     health_lost: Option<f32>,
 }
 
-fn struck(Struck { prop, outcome, .. }: Struck) -> StruckRow {
-    let (outcome, reason, health_lost) = match outcome {
-        HitOutcome::Rejected(reason) => ("rejected", Some(reason), None),
-        HitOutcome::Survived { health_lost } => ("survived", None, Some(health_lost)),
-        HitOutcome::Destroyed => ("destroyed", None, None),
-        HitOutcome::Chipped => ("chipped", None, None),
-        _ => ("unknown", None, None),
-    };
-    StruckRow { prop, outcome, reason, health_lost }
+impl From<HitOutcome> for OutcomeRow {
+    fn from(outcome: HitOutcome) -> Self {
+        Self {
+            outcome: outcome.name(),
+            reason: if let HitOutcome::Rejected(reason) = outcome { Some(reason) } else { None },
+            health_lost: if let HitOutcome::Survived { health_lost } = outcome {
+                Some(health_lost)
+            } else {
+                None
+            },
+        }
+    }
 }
 
 #[wasm_bindgen]

@@ -55,6 +55,14 @@ impl Profile {
         if self.use_health && self.max_health == 0.0 {
             return Err(Error::value("max_health", "must be above 0 while `use_health` is on"));
         }
+        for (place, value) in [
+            ("toughens_above_mass", self.toughens_above_mass),
+            ("breaking_speed_cm_s", self.breaking_speed_cm_s),
+        ] {
+            if value == Some(0.0) {
+                return Err(Error::value(place, "must be above 0, or null to switch it off"));
+            }
+        }
         for (index, entry) in self.debris.iter().enumerate() {
             let place = format!("debris[{index}].size_cm");
             entry.size_cm.iter().try_for_each(|&side| check::within(&place, side, 0.1..=10_000.0))?;
@@ -85,7 +93,11 @@ impl Profile {
         let has_stages = !self.damage_stages.is_empty();
         let doubts = [
             (
-                !single_hit && !loses_health && !self.allow_power_override && !self.structure,
+                !single_hit
+                    && !loses_health
+                    && !self.allow_power_override
+                    && !self.structure
+                    && !self.invulnerable,
                 "nothing can break this prop: it loses no health, and neither a single hit nor an instant break is allowed",
             ),
             (

@@ -22,11 +22,20 @@ properties! {
         impact_damage_multiplier: f32 = 0.0;
         /// Whether any valid hit is fatal. If absent, the opposite of `use_health`.
         destroy_on_single_valid_hit: Option<bool> = None;
+        /// Whether a blow that gives no damage does what is usual for its power.
+        damage_from_power: bool = false;
+        /// A prop that is heavier than this takes less damage, or needs more power. If absent, size changes nothing.
+        toughens_above_mass: Option<f32> = None;
 
+        /// Whether every hit is rejected.
+        invulnerable: bool = false;
         /// Weaker hits are rejected.
         minimum_destruction_power: Power = Power::VeryLight;
         /// Hits that give a lower speed are rejected.
         minimum_impact_speed_cm_s: f32 = 0.0;
+        /// The speed at which it breaks against a wall, which sets the energy that it bears in any collision. If absent,
+        /// it takes no such hits, and sends no `Bumped`.
+        breaking_speed_cm_s: Option<f32> = None;
         /// Whether a pawn hits the prop by running into it.
         break_by_pawn_collision: bool = false;
         /// How fast that pawn must close in.
@@ -169,6 +178,10 @@ properties! {
         /// The most effects that one piece shows.
         maximum_debris_impact_vfx_per_debris_actor: u32 = 1, in 0..=32;
 
+        /// Whether a hit that is too weak, too slow or on an invulnerable prop still asks for a light sound and effect.
+        enable_rejected_hit_effects: bool = false;
+        /// How strongly a blow moves the prop, its pieces and its rubble. At 0 its power and impulse move nothing.
+        blow_strength: f32 = 0.0, in 0.0..=10.0;
         /// Whether a valid hit that is not fatal asks for a reaction.
         enable_hit_reactions: bool = false;
         /// Weaker hits get no reaction.
@@ -211,6 +224,8 @@ properties! {
         propagation_power: Power = Power::Light;
         /// The impulse of that hit.
         propagation_impulse_kg_cm_s: f32 = 600.0;
+        /// Seconds from when a chain reaches this prop until it takes the hit, like a fuse.
+        propagation_delay: f32 = 0.0, in 0.0..=3600.0;
         /// The most links in a chain that this prop starts.
         max_propagation_depth: u32 = 2, in 0..=32;
     }

@@ -9,7 +9,7 @@ fn left(health: f32, stage: Option<u32>) -> Verdict {
 }
 
 fn first(rules: &Rules, hit: Hit) -> Verdict {
-    rules.judge(rules.undamaged(), &hit)
+    rules.judge(rules.undamaged(), &hit, 1.0)
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn stages_go_by_value_can_be_skipped_and_never_regress() {
             [left(67.0, None), left(66.0, Some(0)), left(33.0, Some(1)), left(20.0, Some(1))]
         );
         let healed = rules.heal(Condition { health: 20.0, stage: Some(1) }, 500.0);
-        assert_eq!(rules.judge(healed, &Hit::new(Power::Light).damage(40.0)), left(60.0, Some(1)));
+        assert_eq!(rules.judge(healed, &Hit::new(Power::Light).damage(40.0), 1.0), left(60.0, Some(1)));
     }
 }
 

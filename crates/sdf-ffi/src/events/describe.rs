@@ -85,6 +85,18 @@ pub(super) fn gameplay(kind: Gameplay, data: &mut EventData, arena: &Arena) -> E
             data.chunk_settled = ChunkSettled { chunk, bounds: bounds.into() };
             EventKind::ChunkSettled
         }
+        Gameplay::Bumped(bump) => {
+            data.bumped = Bumped {
+                other: bump.other.into(),
+                instigator: bump.instigator.into(),
+                point: bump.point.into(),
+                normal: bump.normal.into(),
+                speed: bump.speed,
+                energy: bump.energy,
+                is_striker: bump.is_striker.into(),
+            };
+            EventKind::Bumped
+        }
         Gameplay::Loaded => EventKind::Loaded,
         Gameplay::Reset => EventKind::Reset,
         Gameplay::Lost => EventKind::Lost,

@@ -4,8 +4,8 @@ use sdf_sim as sim;
 
 use crate::results::Arena;
 use crate::{
-    BondCause, Bool, Bounds, Hit, List, LootMode, Optional, PhysicsStatus, PiecePair, Power, Rejection, Text,
-    Vec3,
+    BondCause, Bool, Bounds, Hit, List, LootMode, Object, Optional, PhysicsStatus, PiecePair, Power,
+    Rejection, Text, Vec3,
 };
 
 /// A hit passed the gates.
@@ -182,4 +182,23 @@ pub struct ChunkSettled {
     pub chunk: u32,
     /// Round it, for navigation.
     pub bounds: Bounds,
+}
+
+/// The prop ran into something, or something into it. Between two props, each sends its own.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Bumped {
+    /// What it met.
+    pub other: Object,
+    /// Who set the striker moving.
+    pub instigator: Optional<u64>,
+    pub point: Vec3,
+    /// Out of the other there.
+    pub normal: Vec3,
+    /// How fast the two closed in.
+    pub speed: f32,
+    /// What the two lost between them, in joules in every convention.
+    pub energy: f32,
+    /// Whether the prop brought more of that speed than the other did.
+    pub is_striker: Bool,
 }

@@ -64,7 +64,7 @@ pub unsafe extern "C" fn sdf_peek_events(world: World, prop: PropId, out: *mut L
 /// A kind's name as `sdf run` prints it, such as "hit_accepted"; "unknown" if it is none. It is never freed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_event_name(kind: MaybeUninit<EventKind>) -> Text {
-    const NAMES: [(EventKind, &std::ffi::CStr); 26] = [
+    const NAMES: [(EventKind, &std::ffi::CStr); 27] = [
         (EventKind::HitAccepted, c"hit_accepted"),
         (EventKind::HitRejected, c"hit_rejected"),
         (EventKind::Landed, c"landed"),
@@ -80,6 +80,7 @@ pub unsafe extern "C" fn sdf_event_name(kind: MaybeUninit<EventKind>) -> Text {
         (EventKind::StructureChanged, c"structure_changed"),
         (EventKind::ChunkSettled, c"chunk_settled"),
         (EventKind::Loaded, c"loaded"),
+        (EventKind::Bumped, c"bumped"),
         (EventKind::PieceSpawned, c"piece_spawned"),
         (EventKind::PieceSettled, c"piece_settled"),
         (EventKind::PieceThawed, c"piece_thawed"),

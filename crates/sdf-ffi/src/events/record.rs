@@ -26,6 +26,7 @@ pub enum EventKind {
     ChunkSettled = 13,
     /// The prop was put in another state, and started a new life. Read how it looks now.
     Loaded = 14,
+    Bumped = 15,
     PieceSpawned = 64,
     /// A piece came to rest and was frozen.
     PieceSettled = 65,
@@ -58,6 +59,7 @@ pub union EventData {
     pub bonds_broken: BondsBroken,
     pub structure_changed: StructureChanged,
     pub chunk_settled: ChunkSettled,
+    pub bumped: Bumped,
     pub piece_spawned: PieceSpawned,
     pub piece_settled: PieceId,
     pub piece_thawed: PieceId,

@@ -118,9 +118,48 @@ static void bodies_move_and_are_found(SdfWorld world) {
     CHECK(touches.count == 0);
 }
 
+static void a_thrown_pot_breaks_and_names_its_thrower(SdfWorld world) {
+    SdfBodyDef pawn = sdf_default_body_def(SDF_BODY_KIND_PAWN);
+    pawn.shape.kind = SDF_SHAPE_KIND_BALL;
+    pawn.shape.radius = 0.3f;
+    pawn.position = (SdfVec3){3, 0.3f, 0};
+    pawn.instigator = (SdfOptionalId){true, 77};
+    OK(sdf_add_body(world, 5, &pawn) || sdf_pick_up(world, POT, 5, &(SdfVec3){-0.6f, 0.1f, 0}, NULL));
+    CHECK(prop_of(world, POT).carrier.value == 5 && prop_of(world, POT).mass > 5);
+    OK(sdf_throw(world, POT, (SdfVec3){-12, 0, 0}, (SdfVec3){0, 0, 0}, NULL));
+    run(world, 20);
+    SdfEventList events;
+    OK(sdf_drain_events(world, SDF_STREAM_GAMEPLAY, &events));
+    const SdfBumped bump = find(events, SDF_EVENT_KIND_BUMPED)->data.bumped;
+    CHECK(bump.is_striker && bump.other.id == CRATE && bump.instigator.value == 77 && bump.speed > 11);
+    CHECK(prop_of(world, POT).destroyed && !prop_of(world, CRATE).destroyed);
+}
+
+static void an_attack_tells_all_that_it_touched(SdfWorld world) {
+    SdfAsset warded;
+    SdfAssetId asset;
+    OK(sdf_with_profile(crate_asset, NULL, "{\"invulnerable\": true}", &warded));
+    OK(sdf_add_asset(world, warded, &asset) || sdf_destroy_asset(warded));
+    OK(sdf_set_profile(world, CRATE, asset));
+
+    SIZED(SdfHit, hit);
+    OK(sdf_init_hit_by_damage(80, &hit));
+    CHECK(hit.power == SDF_POWER_HEAVY);
+    const SdfVec3 directions[] = {{-1, 0, 0}, DOWN};
+    SdfProbe pellets = sdf_default_ray((SdfVec3){3, 0.5f, 0}, DOWN, 9);
+    pellets.kind = SDF_PROBE_KIND_RAYS;
+    pellets.directions = (SdfVec3List){directions, 2};
+    SdfReachedList reached;
+    OK(sdf_attack(world, &pellets, &hit, NULL) || sdf_get_last_attack(world, &reached));
+    CHECK(reached.count == 2 && reached.data[0].struck.rejection == SDF_REJECTION_INVULNERABLE);
+    CHECK(!reached.data[1].has_outcome && near(reached.data[1].touch.point.y, 0));
+}
+
 void test_play(void) {
     void (*const tests[])(SdfWorld) = {a_break_gives_events_and_debris, saves_bring_damage_back,
-                                       props_take_commands, bodies_move_and_are_found};
+                                       props_take_commands, bodies_move_and_are_found,
+                                       a_thrown_pot_breaks_and_names_its_thrower,
+                                       an_attack_tells_all_that_it_touched};
     for (size_t index = 0; index < sizeof tests / sizeof *tests; index++) {
         SdfWorld world = pot_on_crate(defaults());
         tests[index](world);

@@ -108,5 +108,5 @@ fn each_mover_is_listed_once_in_the_order_of_the_tags() {
     space.step(&workers());
     space.wake(late);
     space.wake(late);
-    assert_eq!(Vec::from_iter(space.movers().into_iter().map(|(handle, _)| handle)), [early, late]);
+    assert_eq!(space.movers(), [early, late]);
 }

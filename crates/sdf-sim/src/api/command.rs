@@ -76,7 +76,7 @@ pub enum Command {
     Attack {
         /// Where it reaches.
         probe: Probe,
-        /// The blow. Each prop's gets its own point and normal, and a blast scales its damage and impulse.
+        /// The blow. Each prop's gets its own point and normal, and fades with the probe's strength.
         hit: Hit,
     },
     /// Resets every prop of a group.
@@ -192,6 +192,37 @@ pub enum Command {
         /// Which.
         body: BodyId,
     },
+    /// Has a pawn or kinematic body carry a simulating prop, which collides with nothing until it is thrown.
+    PickUp {
+        /// Which.
+        prop: PropId,
+        /// Its carrier.
+        body: BodyId,
+        /// Of its pivot, in metres in the carrier's space. It stays where it is if absent.
+        position: Option<Vec3>,
+        /// In the carrier's space. It stays as it is turned if absent.
+        rotation: Option<Rotation>,
+    },
+    /// Sets a simulating prop moving. One that was picked up is let go, and has its carrier's velocity besides.
+    Throw {
+        /// Which.
+        prop: PropId,
+        /// In m/s, whatever its mass. Default: none, which drops it.
+        #[serde(default)]
+        velocity: Vec3,
+        /// In rad/s.
+        #[serde(default)]
+        spin: Vec3,
+        /// Who answers for what it does; its carrier's instigator if absent.
+        instigator: Option<u64>,
+    },
+    /// Gives a prop another profile where it stands. It keeps its damage, and its share of full health.
+    SetProfile {
+        /// Which.
+        prop: PropId,
+        /// Its own asset, added again under that profile.
+        asset: AssetId,
+    },
 }
 
 impl Convert for Command {
@@ -221,6 +252,11 @@ impl Convert for Command {
                 by.lengths([drop]);
                 by.vectors(point);
             }
+            Self::PickUp { position, rotation, .. } => {
+                by.vectors(position);
+                rotation.convert_by(by);
+            }
+            Self::Throw { velocity, spin, .. } => (*velocity, *spin) = (by.vector(*velocity), by.spin(*spin)),
             // Named one by one, so that a new command cannot be forgotten here.
             Self::Despawn { .. }
             | Self::DespawnMany { .. }
@@ -230,6 +266,7 @@ impl Convert for Command {
             | Self::Heal { .. }
             | Self::Reset { .. }
             | Self::SetPhysics { .. }
+            | Self::SetProfile { .. }
             | Self::Load { .. }
             | Self::RemoveLevel { .. }
             | Self::RemoveBody { .. } => {}
@@ -249,6 +286,7 @@ impl Command {
                 }
             }
             Self::Hit { hit, .. } => hit.breaks_into = hit.breaks_into.map(rename),
+            Self::SetProfile { asset, .. } => *asset = rename(*asset),
             _ => {}
         }
     }

@@ -77,6 +77,14 @@ pub struct PropDef {
     /// Boxes in the world that anchor the pieces of a structure whose centres they hold, besides those on the level.
     #[serde(default)]
     pub anchors: Vec<Bounds>,
+    /// The velocity that it starts with, in m/s. It must simulate to have one.
+    #[serde(default)]
+    pub velocity: Vec3,
+    /// The spin that it starts with, in rad/s. It must simulate to have one.
+    #[serde(default)]
+    pub spin: Vec3,
+    /// Who answers for what it does next, such as the player who threw it.
+    pub instigator: Option<u64>,
 }
 
 fn unscaled() -> Vec3 {
@@ -123,6 +131,8 @@ pub struct BodyDef {
     /// The velocity that a dynamic body starts with, in m/s.
     #[serde(default)]
     pub velocity: Vec3,
+    /// Who answers for what it runs into. Default: its own id.
+    pub instigator: Option<u64>,
     /// What a pawn weighs, in kg. Default 80.
     #[serde(default = "adult_mass")]
     pub pawn_mass: f32,
@@ -194,6 +204,9 @@ impl PropDef {
             loot_point: Vec3::zeros(),
             reveal: Vec::new(),
             anchors: Vec::new(),
+            velocity: Vec3::zeros(),
+            spin: Vec3::zeros(),
+            instigator: None,
         }
     }
 
@@ -221,6 +234,12 @@ impl PropDef {
         Self { parent: Some(parent), ..self }
     }
 
+    /// Sets the velocity that it starts with, in m/s.
+    #[must_use]
+    pub fn velocity(self, velocity: Vec3) -> Self {
+        Self { velocity, ..self }
+    }
+
     /// Sets the group that it is reset with.
     #[must_use]
     pub fn group(self, group: u64) -> Self {
@@ -239,6 +258,7 @@ impl BodyDef {
             owner: None,
             layers: Layers::default(),
             velocity: Vec3::zeros(),
+            instigator: None,
             pawn_mass: adult_mass(),
         }
     }
@@ -253,7 +273,8 @@ impl LevelDef {
 
 impl Convert for PropDef {
     fn convert_by(&mut self, by: Conversion) {
-        by.vectors([&mut self.position, &mut self.loot_point]);
+        by.vectors([&mut self.position, &mut self.loot_point, &mut self.velocity]);
+        self.spin = by.spin(self.spin);
         self.rotation.convert_by(by);
         self.scale = by.scale(self.scale);
         self.anchors.convert_by(by);

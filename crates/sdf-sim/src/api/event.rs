@@ -4,6 +4,7 @@ use sdf_core::{Bounds, EventId, Hit, Loot, PhysicsStatus, Power, Rejection, Stag
 use serde::{Deserialize, Serialize};
 
 use super::convention::{Conversion, Convert};
+use super::object::Object;
 
 /// Something that happened in gameplay.
 #[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
@@ -139,6 +140,29 @@ pub enum EventKind {
     },
     /// The prop left the world, and counts as destroyed until it is reset.
     Lost,
+    /// The prop ran into something, or something into it. Any hit that comes of it follows.
+    Bumped(Bump),
+}
+
+/// A collision, as one prop has it. Between two props, each sends its own.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Bump {
+    /// What it met.
+    pub other: Object,
+    /// Where, in the world.
+    pub point: Vec3,
+    /// Out of the other there.
+    pub normal: Vec3,
+    /// How fast the two closed in, in m/s.
+    pub speed: f32,
+    /// What the two lost between them, in joules in every convention. A thrown brick has about 100.
+    pub energy: f32,
+    /// Whether the prop brought more of that speed than the other did.
+    pub is_striker: bool,
+    /// Who set the striker moving.
+    pub instigator: Option<u64>,
 }
 
 impl EventKind {
@@ -160,6 +184,7 @@ impl EventKind {
             Self::StructureChanged { .. } => 12,
             Self::ChunkSettled { .. } => 13,
             Self::Loaded => 14,
+            Self::Bumped(_) => 15,
         }
     }
 }
@@ -198,6 +223,9 @@ impl Convert for Event {
             EventKind::Reaction { point, direction, impulse, .. } => {
                 (*point, *direction, *impulse) =
                     (by.vector(*point), by.direction(*direction), by.length(*impulse));
+            }
+            EventKind::Bumped(Bump { point, normal, speed, .. }) => {
+                (*point, *normal, *speed) = (by.vector(*point), by.direction(*normal), by.length(*speed));
             }
             EventKind::Loot(loot) => by.vectors(loot.drops.iter_mut().chain([&mut loot.point])),
             EventKind::Destroyed { wake_bounds, .. } | EventKind::Chipped { wake_bounds, .. } => {

@@ -1,6 +1,6 @@
 //! What a world tells of the things in it.
 
-use sdf_core::{AssetId, PhysicsMode, PhysicsStatus, PieceId, Pose, PropId, Vec3};
+use sdf_core::{AssetId, BodyId, PhysicsMode, PhysicsStatus, PieceId, Pose, PropId, Vec3};
 use serde::Serialize;
 
 use super::convention::{Conversion, Convert};
@@ -50,6 +50,10 @@ pub struct PropInfo {
     pub last_fall_height_cm: f32,
     /// The damage of that landing.
     pub last_fall_damage: f32,
+    /// Of the whole prop, in kg.
+    pub mass: f32,
+    /// The body that carries it, as its `parent` or since `PickUp`.
+    pub carrier: Option<BodyId>,
 }
 
 /// What a piece is doing.

@@ -1,6 +1,6 @@
 //! The space that an attack or a query reaches into, and what it finds there.
 
-use sdf_core::{Pose, Rotation, Vec3};
+use sdf_core::{HitOutcome, Pose, Rotation, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::convention::{Conversion, Convert};
@@ -21,6 +21,10 @@ pub struct Probe {
     /// Things that it passes through, such as the attacker.
     #[serde(default)]
     pub ignore: Vec<Object>,
+    /// A ray goes through props until it has crossed this thickness of them, in metres. Its strength falls evenly to
+    /// nothing on the way. Default 0.
+    #[serde(default)]
+    pub pierce: f32,
 }
 
 fn all_layers() -> u32 {
@@ -43,7 +47,7 @@ pub enum Reach {
         /// How far it goes.
         length: f32,
     },
-    /// Everything that a moving shape touches. Nothing stops it.
+    /// Everything that a moving shape touches. Nothing stops it, but walls shelter props from its attack.
     Sweep {
         /// What moves.
         shape: ShapeDef,
@@ -59,6 +63,15 @@ pub enum Reach {
     },
     /// Everything near a point.
     Blast(Blast),
+    /// Several rays from one point, such as a shotgun's pellets. Each is a hit of its own.
+    Rays {
+        /// Where they start.
+        origin: Vec3,
+        /// One for each, of any length.
+        directions: Vec<Vec3>,
+        /// How far each goes.
+        length: f32,
+    },
 }
 
 /// An explosion. Its strength is 1 out to `inner_radius`, and falls evenly to 0 at `radius`.
@@ -76,13 +89,14 @@ pub struct Blast {
     /// Whether the level, props and bodies other than pawns shelter what is behind them. Default off.
     #[serde(default)]
     pub occlusion: bool,
-    /// The impulse that an attack gives each simulating prop and body at full strength, in N·s. Default 0.
+    /// The impulse that an attack gives each simulating prop and body at full strength, in N·s. At the default of 0,
+    /// the hit's power throws the props.
     #[serde(default)]
     pub push: f32,
 }
 
 impl Blast {
-    /// A blast that fades from its centre, passes through walls and pushes only debris.
+    /// A blast that fades from its centre and passes through walls.
     pub fn new(centre: Vec3, radius: f32) -> Self {
         Self { centre, radius, inner_radius: 0.0, occlusion: false, push: 0.0 }
     }
@@ -133,13 +147,23 @@ pub struct Touch {
     pub direction: Vec3,
     /// How far it had come, in metres.
     pub distance: f32,
-    /// 1, or less in the fading part of a blast.
+    /// 1, or less in the fading part of a blast and beyond what a ray has pierced.
     pub strength: f32,
+}
+
+/// One thing that an attack touched, and what came of it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Reached {
+    /// What and where.
+    pub touch: Touch,
+    /// What the blow did to a prop. For the level or a body it is `None`, unless that was sheltered.
+    pub outcome: Option<HitOutcome>,
 }
 
 impl From<Reach> for Probe {
     fn from(reach: Reach) -> Self {
-        Self { reach, layers: all_layers(), ignore: Vec::new() }
+        Self { reach, layers: all_layers(), ignore: Vec::new(), pierce: 0.0 }
     }
 }
 
@@ -147,6 +171,11 @@ impl Probe {
     /// The first thing within `length` metres of `origin`, along `direction`.
     pub fn ray(origin: Vec3, direction: Vec3, length: f32) -> Self {
         Reach::Ray { origin, direction, length }.into()
+    }
+
+    /// The first thing within `length` metres of `origin`, along each of `directions`.
+    pub fn rays(origin: Vec3, directions: impl Into<Vec<Vec3>>, length: f32) -> Self {
+        Reach::Rays { origin, directions: directions.into(), length }.into()
     }
 
     /// Everything that a shape touches between two poses or positions.
@@ -179,6 +208,12 @@ impl Probe {
         Self { layers, ..self }
     }
 
+    /// Sets the thickness of props that a ray goes through, in metres.
+    #[must_use]
+    pub fn pierce(self, pierce: f32) -> Self {
+        Self { pierce, ..self }
+    }
+
     /// Adds a thing to pass through.
     #[must_use]
     pub fn ignore(mut self, object: Object) -> Self {
@@ -189,7 +224,12 @@ impl Probe {
 
 impl Convert for Probe {
     fn convert_by(&mut self, by: Conversion) {
+        self.pierce = by.length(self.pierce);
         match &mut self.reach {
+            Reach::Rays { origin, directions, length } => {
+                (*origin, *length) = (by.vector(*origin), by.length(*length));
+                by.directions(directions);
+            }
             Reach::Ray { origin, direction, length } => {
                 (*origin, *direction, *length) =
                     (by.vector(*origin), by.direction(*direction), by.length(*length));
@@ -212,5 +252,11 @@ impl Convert for Touch {
     fn convert_by(&mut self, by: Conversion) {
         (self.point, self.distance) = (by.vector(self.point), by.length(self.distance));
         by.directions([&mut self.normal, &mut self.direction]);
+    }
+}
+
+impl Convert for Reached {
+    fn convert_by(&mut self, by: Conversion) {
+        self.touch.convert_by(by);
     }
 }

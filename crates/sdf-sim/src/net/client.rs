@@ -54,6 +54,7 @@ impl Client {
         for change in update.changes() {
             let asset = match change {
                 Change::Spawned(spawned) => Some(spawned.def.asset),
+                Change::ProfileSet(set) => Some(set.asset),
                 Change::Broke(broke) => broke.plan.into,
                 _ => None,
             };
@@ -104,8 +105,6 @@ pub(crate) fn take_in(
             let [velocity, spin] = motion.unwrap_or_default();
             gameplay.replicate_move(object, BodyState { pose, velocity, spin, asleep }, fall, journal)
         }
-        // A server sends the move that comes of a push.
-        Entry::Changed(change) if matches!(*change, Change::Pushed(_)) => false,
         Entry::Changed(change) => Context::new(gameplay, journal, observer).commit_if_valid(*change),
     }
 }

@@ -46,6 +46,10 @@ impl Server {
                 self.note_move(pushed.object);
                 false
             }
+            Change::Launched(launched) => {
+                self.note_move(Object::Prop(launched.prop));
+                false
+            }
             Change::PropMoved(moved) => moved.teleport || !has_body(moved.prop),
             Change::BodyMoved(moved) => {
                 moved.teleport || !gameplay.carried_by(moved.body).iter().all(|&(prop, _)| has_body(prop))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sdf_core::{AssetId, Code, Error, Profile, Result, Rules, Vec3, check};
+use sdf_core::{AssetId, BUMP_SPEED, Code, Error, Profile, Result, Rules, Vec3, check};
 use sdf_fracture::Asset;
 
 use super::scaled_asset::Prototype;
@@ -39,8 +39,9 @@ impl Catalog {
         }
         // The id comes from the contents, so that peers agree on it in whatever order they add their assets.
         let id = AssetId(digest(&(asset.fingerprint(), rules.profile())));
-        self.slowest_pawn_impact = slower(self.slowest_pawn_impact, rules.si().pawn_speed);
-        self.slowest_body_impact = slower(self.slowest_body_impact, rules.si().body_speed);
+        let bump = rules.si().breaking_speed.map(|_| BUMP_SPEED);
+        self.slowest_pawn_impact = slower(self.slowest_pawn_impact, slower(bump, rules.si().pawn_speed));
+        self.slowest_body_impact = slower(self.slowest_body_impact, slower(bump, rules.si().body_speed));
         if self.assets.get(id).is_none() {
             self.assets.insert(id, (asset, Arc::new(rules)));
         }

@@ -2,67 +2,180 @@
 
 use std::collections::BTreeSet;
 
-use sdf_core::{Code, Error, Hit, Result, Vec3};
+use sdf_core::{Code, Error, Hit, HitOutcome, PropId, Rejection, Result, Vec3};
+use sdf_physics::Handle;
 
-use super::aftermath::shove;
+use super::aftermath::{shove, throw_by_wave};
 use super::chain::strike;
 use super::glass::panes_reached;
-use super::hits::Strike;
-use crate::api::{Probe, Reach, Touch};
-use crate::state::Context;
+use super::strike::{Cause, Strike};
+use crate::api::{Blast, Object, Probe, Reach, Reached, Touch};
+use crate::prototype::Kind;
 use crate::state::change::Swept;
+use crate::state::probing::admits;
+use crate::state::{Context, Gameplay, Sight, Wave};
 
-/// All targets are found first, so a prop that the attack breaks still shelters those behind it.
-pub(super) fn attack(cx: &mut Context, mut probe: Probe, hit: &Hit) -> Result<()> {
+const SHELTERED: Option<HitOutcome> = Some(HitOutcome::Rejected(Rejection::Sheltered));
+
+/// An attack that is under way.
+struct Attack<'a> {
+    hit: &'a Hit,
+    /// The props that this command has struck so far.
+    struck: BTreeSet<PropId>,
+    reached: Vec<Reached>,
+}
+
+pub(super) fn attack(cx: &mut Context, probe: &Probe, hit: &Hit) -> Result<()> {
     hit.check()?;
     if hit.breaks_into.is_some() {
         let message = "belongs to one prop, so an attack cannot have it; query for the prop, and hit that";
         return Err(Error::new(Code::Unsupported, message).at("breaks_into"));
     }
-    let touches = cx.query(&probe)?;
-    match &mut probe.reach {
-        // Debris behind what stopped the ray is not pushed.
-        Reach::Ray { length, .. } => *length = touches.first().map_or(*length, |first| first.distance),
-        // Before the hits, so that pieces take the push with them.
-        Reach::Blast(blast) => {
-            for touch in &touches {
-                shove(cx, touch.object, touch.direction * (blast.push * touch.strength), None);
+    // This checks the probe too. What is sheltered is found as well, so that the host can be told of it.
+    let touches = cx.query_unsheltered(probe)?;
+    let mut attack = Attack { hit, struck: BTreeSet::new(), reached: Vec::new() };
+    match probe.reach {
+        Reach::Ray { .. } => attack.shoot(cx, probe, touches),
+        Reach::Rays { origin, ref directions, length } => {
+            for &direction in directions {
+                let ray = Probe {
+                    reach: Reach::Ray { origin, direction, length },
+                    ignore: probe.ignore.clone(),
+                    ..*probe
+                };
+                attack.shoot(cx, &ray, cx.query(&ray).unwrap_or_default());
             }
         }
-        Reach::Sweep { .. } => {}
+        Reach::Sweep { from, .. } => attack.swing(cx, probe, from, touches),
+        Reach::Blast(blast) => attack.explode(cx, probe, blast, touches),
     }
-    cx.commit(Swept { probe: probe.clone(), hit: hit.clone() });
-
-    let mut struck = BTreeSet::new();
-    for touch in touches {
-        let Some(id) = touch.object.prop() else { continue };
-        let prop = &cx.props()[id];
-        // A structure is found once for each section, a chain may have taken the prop meanwhile, and a swing stays in
-        // a prop for several ticks. None of these is worth a rejection.
-        if !struck.insert(id) || !cx.is_solid(id) || prop.has_taken_attack_of(hit) {
-            continue;
-        }
-        let is_wide = !matches!(probe.reach, Reach::Ray { .. });
-        let spots = if is_wide && prop.prototype.is_window() {
-            panes_reached(prop, &probe.reach)
-        } else {
-            vec![touch]
-        };
-        let mut blow = hit.clone();
-        for spot in spots {
-            strike(cx, id, Strike { reach: Some(&probe.reach), ..Strike::new(at_touch(&blow, &spot)) });
-            // The next pane would take it for the same attack again.
-            blow.attack = None;
-        }
-    }
+    cx.report_attack(attack.reached);
     Ok(())
 }
 
-fn at_touch(blow: &Hit, touch: &Touch) -> Hit {
-    let mut hit = blow.clone().point(touch.point).normal(touch.normal).damage(blow.damage * touch.strength);
-    hit.impulse = blow.impulse.map(|impulse| impulse * touch.strength);
-    if hit.direction.is_none() && touch.direction != Vec3::zeros() {
-        hit.direction = Some(touch.direction);
+impl Attack<'_> {
+    /// One ray, which finds `touches` as things stand. It goes on through any hole that it makes in glass.
+    fn shoot(&mut self, cx: &mut Context, ray: &Probe, mut touches: Vec<Touch>) {
+        // Debris behind what stopped the ray is not pushed.
+        let mut swept = ray.clone();
+        if let (Reach::Ray { length, .. }, Some(last)) = (&mut swept.reach, touches.last()) {
+            *length = last.distance;
+        }
+        cx.commit(Swept { probe: swept, hit: self.hit.clone() });
+
+        let mut met = BTreeSet::new();
+        while let Some(&last) = touches.last() {
+            for touch in touches {
+                if met.insert(whole(touch.object)) {
+                    self.land(cx, &ray.reach, touch);
+                }
+            }
+            let is_glass = |id| matches!(cx.props()[id].prototype.kind, Kind::Glass);
+            if !last.object.prop().is_some_and(is_glass) {
+                break;
+            }
+            touches = cx.query(ray).unwrap_or_default();
+            touches.retain(|touch| !met.contains(&whole(touch.object)));
+        }
     }
-    hit
+
+    /// What does not give way shelters all that it hides from where the swing starts.
+    fn swing(&mut self, cx: &mut Context, probe: &Probe, from: Vec3, touches: Vec<Touch>) {
+        cx.commit(Swept { probe: probe.clone(), hit: self.hit.clone() });
+        let is_wall = |gameplay: &Gameplay, handle: Handle| {
+            let space = gameplay.space();
+            !space.is_dynamic(handle) && gameplay.shelters(handle) && admits(probe, space, handle)
+        };
+        let sight = Sight::new(cx.space(), from, |handle| is_wall(cx, handle));
+        for touch in touches {
+            // Nearest first, so a wall that the swing breaks no longer shelters.
+            if cx.is_in_sight(&sight, touch.object, touch.point, |handle| is_wall(cx, handle)) {
+                self.land(cx, &probe.reach, touch);
+            } else {
+                self.reached.push(Reached { touch, outcome: SHELTERED });
+            }
+        }
+    }
+
+    /// All that is sheltered is found first, so a prop that the blast breaks still shelters those behind it.
+    fn explode(&mut self, cx: &mut Context, probe: &Probe, blast: Blast, touches: Vec<Touch>) {
+        let blocks = |handle| cx.shelters(handle) && admits(probe, cx.space(), handle);
+        let sight = blast.occlusion.then(|| Sight::new(cx.space(), blast.centre, blocks));
+        let is_exposed = |touch: &Touch| {
+            sight.as_ref().is_none_or(|sight| cx.is_in_sight(sight, touch.object, touch.point, blocks))
+        };
+        let exposed = Vec::from_iter(touches.iter().map(is_exposed));
+
+        // Before the hits, so that pieces take the push with them.
+        for (touch, _) in touches.iter().zip(&exposed).filter(|(_, exposed)| **exposed) {
+            shove(cx, touch.object, touch.direction * (blast.push * touch.strength), None);
+            if let Object::Section(chunk) = touch.object {
+                throw_by_wave(cx, touch.object, &self.wave(cx, chunk.prop, blast), touch.strength);
+            }
+        }
+        cx.commit(Swept { probe: probe.clone(), hit: self.hit.clone() });
+        for (touch, exposed) in touches.into_iter().zip(exposed) {
+            if exposed {
+                self.land(cx, &probe.reach, touch);
+            } else {
+                self.reached.push(Reached { touch, outcome: SHELTERED });
+            }
+        }
+    }
+
+    fn wave(&self, gameplay: &Gameplay, id: PropId, blast: Blast) -> Wave {
+        Wave { blast, speed: gameplay.props()[id].prototype.rules.blast_speed(self.hit) }
+    }
+
+    /// Gives the blow to what was touched, if that is a prop, and notes what came of it.
+    fn land(&mut self, cx: &mut Context, reach: &Reach, touch: Touch) {
+        let Some(id) = touch.object.prop() else {
+            return self.reached.push(Reached { touch, outcome: None });
+        };
+        let (prop, is_ray) = (&cx.props()[id], matches!(reach, Reach::Ray { .. }));
+        let mut follows = self.struck.contains(&id);
+        // A wide attack finds a structure once for each section, and wears all that it reaches in one hit.
+        if follows && !is_ray {
+            return;
+        }
+        // A chain may have taken the prop meanwhile, and a swing stays in a prop for several ticks. Neither is a hit.
+        let passed_over = if !cx.is_solid(id) {
+            Some(Rejection::Destroyed)
+        } else {
+            (!follows && prop.has_taken_attack_of(self.hit)).then_some(Rejection::RepeatedAttack)
+        };
+        if let Some(reason) = passed_over {
+            return self.reached.push(Reached { touch, outcome: Some(HitOutcome::Rejected(reason)) });
+        }
+        self.struck.insert(id);
+
+        let cause = if let Reach::Blast(blast) = *reach {
+            Cause::Blast(self.wave(cx, id, blast))
+        } else {
+            Cause::Blow
+        };
+        let mut spots = vec![touch];
+        if !is_ray && prop.prototype.is_window() {
+            spots = panes_reached(prop, reach);
+        }
+        if spots.is_empty() {
+            self.reached.push(Reached { touch, outcome: Some(HitOutcome::Rejected(Rejection::NoGlass)) });
+        }
+        for spot in spots {
+            let mut hit = self.hit.clone().point(spot.point).normal(spot.normal);
+            if hit.direction.is_none() && spot.direction != Vec3::zeros() {
+                hit.direction = Some(spot.direction);
+            }
+            let blow =
+                Strike { strength: spot.strength, follows, reach: Some(reach), ..Strike::new(hit, cause) };
+            let outcome = Some(strike(cx, id, blow));
+            self.reached.push(Reached { touch: Touch { object: touch.object, ..spot }, outcome });
+            follows = true;
+        }
+    }
+}
+
+/// The prop that an object is a section of, or else the object.
+fn whole(object: Object) -> Object {
+    object.prop().map_or(object, Object::Prop)
 }

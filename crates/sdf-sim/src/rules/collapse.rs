@@ -145,10 +145,15 @@ pub(super) fn plan_crumbling(
     let first = state
         .point(&loose.first().map_or(centre, |&piece| prop.piece_source().pieces[piece as usize].centre));
     Break {
-        hit: hit.cloned().unwrap_or_else(|| Hit::new(Power::Heavy).point(first)),
+        hit: hit.cloned().unwrap_or_else(|| {
+            let mut stand_in = Hit::new(Power::Heavy).point(first);
+            stand_in.instigator = gameplay.instigator_of(Object::Prop(id));
+            stand_in
+        }),
         point: hit.and_then(|hit| hit.point).unwrap_or(first),
         launch_radius: hit.map(|hit| hit.radius.unwrap_or(0.0) + LAUNCH_MARGIN),
         landing_speed: 0.0,
+        wave: None,
         pose: state.pose,
         centre: state.point(&centre),
         velocity: state.velocity,

@@ -3,12 +3,13 @@
 use sdf_core::limits::{MAX_LIST, at_most};
 use sdf_core::{BodyId, Code, Error, PropId, Result, Rotation, Vec3, check};
 
-use super::hits::Strike;
-use super::{attack, chain, landings, loading, spawning};
+use super::strike::Strike;
+use super::{attack, carrying, chain, landings, loading, spawning};
 use crate::api::{BodyKind, Command, Object, PropBody};
 use crate::state::Context;
 use crate::state::change::{
-    BodyMoved, BodyRemoved, ConditionSet, PaneWorn, PhysicsOverridden, PropMoved, Pushed, Reset, RevealAdded,
+    BodyMoved, BodyRemoved, ConditionSet, PaneWorn, PhysicsOverridden, ProfileSet, PropMoved, Pushed, Reset,
+    RevealAdded,
 };
 
 pub(crate) fn run(cx: &mut Context, command: Command) -> Result<()> {
@@ -29,7 +30,7 @@ pub(crate) fn run(cx: &mut Context, command: Command) -> Result<()> {
             let strike = Strike::checked(cx, prop, hit)?;
             chain::strike(cx, prop, strike);
         }
-        Command::Attack { probe, hit } => attack::attack(cx, probe, &hit)?,
+        Command::Attack { probe, hit } => attack::attack(cx, &probe, &hit)?,
         Command::ReportLanding { prop, drop, point } => landings::report_landing(cx, prop, drop, point)?,
         Command::Heal { prop, amount } => heal(cx, prop, amount)?,
         Command::Reset { prop } => {
@@ -56,6 +57,16 @@ pub(crate) fn run(cx: &mut Context, command: Command) -> Result<()> {
         Command::PushBody { body, impulse, point } => {
             cx.body(body)?;
             push(cx, Object::Body(body), impulse, point)?;
+        }
+        Command::PickUp { prop, body, position, rotation } => {
+            carrying::pick_up(cx, prop, body, position, rotation)?
+        }
+        Command::Throw { prop, velocity, spin, instigator } => {
+            carrying::throw(cx, prop, velocity, spin, instigator)?
+        }
+        Command::SetProfile { prop, asset } => {
+            cx.prop(prop)?;
+            cx.try_commit(ProfileSet { prop, asset })?;
         }
     }
     Ok(())

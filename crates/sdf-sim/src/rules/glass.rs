@@ -168,7 +168,7 @@ pub(super) fn crack(gameplay: &Gameplay, id: PropId, aim: Aim, plan: &mut Break)
     plan.standing.extend(standing.iter().map(|shard| shard.index));
     plan.standing.sort_unstable();
     plan.loose = loose.iter().map(|shard| shard.index).collect();
-    plan.point = prop.state.point(&aim.local_point(prop));
+    plan.point = plan.pose.transform_point(&aim.local_point(prop).into()).coords;
     plan.launch_radius = Some(hole as f32);
 
     // Peers have the old shards that stand already, so those are left out.

@@ -1,59 +1,23 @@
 //! What one hit does to one prop.
 
-use std::sync::Arc;
-
-use sdf_core::{Condition, Hit, HitOutcome, PropId, Rejection, Result, Verdict};
+use sdf_core::{Condition, HitOutcome, Pose, PropId, Rejection, Verdict};
 
 use super::aftermath::{give_loot, react};
 use super::gates::{self, Finds, reject};
 use super::glass::{self, Aim};
-use super::{standing, structure_hits};
-use crate::api::Reach;
+use super::strike::{Cause, Crash, Strike};
+use super::{blame, standing, structure_hits};
 use crate::prototype::{Kind, Prototype};
 use crate::state::change::{Broke, ConditionSet, HitTaken, PaneWorn};
 use crate::state::{Break, Context, Gameplay, Prop};
 
-/// A hit, with what the rules know of how it came about.
-pub(super) struct Strike<'a> {
-    pub(super) hit: Hit,
-    /// How fast the prop itself struck a surface, in m/s; 0 unless it landed.
-    pub(super) landing_speed: f32,
-    /// Links from the break that started its chain reaction; 0 for a direct hit.
-    pub(super) chain_depth: u32,
-    /// The reach of the attack that it is a part of. A structure is worn throughout that.
-    pub(super) reach: Option<&'a Reach>,
-    /// What the hit's `breaks_into` names, if the prop can break into that.
-    pub(super) replacement: Option<Arc<Prototype>>,
-}
-
-impl Strike<'_> {
-    /// A direct hit that the rules have worked out.
-    pub(super) fn new(hit: Hit) -> Self {
-        Self { hit, landing_speed: 0.0, chain_depth: 0, reach: None, replacement: None }
-    }
-
-    /// A hit that the host sends, if it and the prop are valid.
-    pub(super) fn checked(cx: &mut Context, id: PropId, hit: Hit) -> Result<Self> {
-        let prop = cx.prop(id)?;
-        hit.check()?;
-        let mut strike = Self::new(hit);
-        if let Some(asset) = strike.hit.breaks_into
-            && prop.is_whole()
-            && prop.can_break_into_another_asset()
-        {
-            let prototype =
-                cx.catalog().prototype(asset, &prop.scale).map_err(|error| error.at("breaks_into"))?;
-            // So that the break finds it built, and cannot fail.
-            cx.keep_prototype(prototype.clone());
-            strike.replacement = Some(prototype);
-        }
-        Ok(strike)
-    }
-}
-
 /// Strikes a prop of any kind, and starts no chain reaction.
 pub(super) fn strike_alone(cx: &mut Context, id: PropId, mut strike: Strike) -> HitOutcome {
-    let (prop, hit) = (&cx.props()[id], &mut strike.hit);
+    let prop = &cx.props()[id];
+    if strike.is_blow() {
+        prop.prototype.rules.receive(&mut strike.hit, strike.strength);
+    }
+    let hit = &mut strike.hit;
     // A hit with no point lands in the middle, and one with no direction heads for the middle.
     let aimed = hit.point.is_some();
     let point = *hit.point.get_or_insert_with(|| prop.centre());
@@ -61,16 +25,16 @@ pub(super) fn strike_alone(cx: &mut Context, id: PropId, mut strike: Strike) -> 
     let outcome = match prop.prototype.kind {
         Kind::Plain => {
             hit.direction.get_or_insert(inwards);
-            strike_by_health(cx, id, strike, Target::Prop)
+            strike_by_health(cx, id, &strike, Target::Prop)
         }
         Kind::Glass => {
             let aim = glass::aim(prop, &point, hit, aimed);
             hit.direction.get_or_insert_with(|| aim.map_or(inwards, |aim| glass::through(prop, aim, &point)));
-            strike_by_health(cx, id, strike, aim.map_or(Target::NoGlass, Target::Glass))
+            strike_by_health(cx, id, &strike, aim.map_or(Target::NoGlass, Target::Glass))
         }
         Kind::Structure(_) => {
             hit.direction.get_or_insert(inwards);
-            structure_hits::strike(cx, id, strike.hit, point, strike.reach, strike.chain_depth)
+            structure_hits::strike(cx, id, &strike, point)
         }
     };
     cx.report_hit(id, outcome);
@@ -85,11 +49,11 @@ enum Target {
     NoGlass,
 }
 
-fn strike_by_health(cx: &mut Context, id: PropId, strike: Strike, target: Target) -> HitOutcome {
-    let Strike { hit, landing_speed, chain_depth, replacement, .. } = strike;
+fn strike_by_health(cx: &mut Context, id: PropId, strike: &Strike, target: Target) -> HitOutcome {
+    let (hit, chain_depth) = (&strike.hit, strike.chain_depth);
     let prop = &cx.props()[id];
     let was_whole = prop.is_whole();
-    let pieces = replacement.as_ref().unwrap_or(prop.piece_source());
+    let pieces = strike.replacement.as_ref().unwrap_or(prop.piece_source());
     // Each pane of a window has its own health, until it cracks.
     let own_pane = match target {
         Target::Glass(aim) if prop.prototype.is_window() && prop.present().contains(&aim.pane) => {
@@ -98,9 +62,9 @@ fn strike_by_health(cx: &mut Context, id: PropId, strike: Strike, target: Target
         _ => None,
     };
     let before = condition_of(prop, own_pane);
-    let verdict = match judge(prop, before, pieces, &hit, target) {
+    let verdict = match judge(prop, before, pieces, strike, target) {
         Ok(verdict) => verdict,
-        Err(reason) => return reject(cx, id, hit, reason),
+        Err(reason) => return reject(cx, id, strike, reason),
     };
     let (health, fatal) = match verdict {
         Verdict::Survives(after) => (after.health, false),
@@ -123,21 +87,22 @@ fn strike_by_health(cx: &mut Context, id: PropId, strike: Strike, target: Target
             if was_whole {
                 cx.commit(ConditionSet { prop: id, condition });
             }
-            react(cx, id, &hit);
+            react(cx, id, strike);
             HitOutcome::Survived { health_lost }
         }
         Verdict::Breaks => {
             // Planned first, since the pattern of cracks is seeded by the count of hits before this one.
-            let mut plan = plan_break(cx, prop, pieces, &hit, landing_speed);
+            let mut plan = plan_break(cx, prop, pieces, strike);
             if let Target::Glass(aim) = target {
                 glass::crack(cx, id, aim, &mut plan);
             }
             cx.commit(taken);
+            blame::pass_on(cx, id, hit.instigator);
             cx.commit(Broke { prop: id, plan });
             if !was_whole {
                 return HitOutcome::Chipped;
             }
-            give_loot(cx, id, &hit);
+            give_loot(cx, id, hit);
             HitOutcome::Destroyed
         }
     }
@@ -155,7 +120,7 @@ fn judge(
     prop: &Prop,
     before: Option<Condition>,
     pieces: &Prototype,
-    hit: &Hit,
+    strike: &Strike,
     target: Target,
 ) -> std::result::Result<Verdict, Rejection> {
     let finds = match target {
@@ -163,18 +128,27 @@ fn judge(
         Target::NoGlass => Finds::NoGlass,
         Target::Prop | Target::Glass(_) => Finds::Something,
     };
-    gates::pass(prop, hit, finds)?;
+    gates::pass(prop, &strike.hit, strike.follows, finds)?;
     let rules = &prop.prototype.rules;
-    match before.map_or(Verdict::Breaks, |before| rules.judge(before, hit)) {
+    // Glass breaks where it is struck, however large the pane.
+    let size_counts = strike.is_blow() && matches!(target, Target::Prop);
+    let bulk = if size_counts { rules.bulk(prop.prototype.kg) } else { 1.0 };
+    match before.map_or(Verdict::Breaks, |before| rules.judge(before, &strike.hit, bulk)) {
         Verdict::Breaks if !rules.can_present(!pieces.pieces.is_empty()) => Err(Rejection::NoPresentation),
         verdict => Ok(verdict),
     }
 }
 
 /// How the prop comes apart into `pieces`. For glass, [`glass::crack`] has yet to say what falls.
-fn plan_break(gameplay: &Gameplay, prop: &Prop, pieces: &Prototype, hit: &Hit, landing_speed: f32) -> Break {
-    let rules = &prop.prototype.rules;
-    let local = prop.nearest_in_bounds(&hit.point.unwrap_or_default());
+fn plan_break(gameplay: &Gameplay, prop: &Prop, pieces: &Prototype, strike: &Strike) -> Break {
+    let (rules, hit) = (&prop.prototype.rules, &strike.hit);
+    let (crash, wave) = match strike.cause {
+        Cause::Crash(crash) => (crash, None),
+        Cause::Blast(wave) => (Crash::default(), Some(wave)),
+        Cause::Blow | Cause::Contact => (Crash::default(), None),
+    };
+    // A crash is foreseen, and its pieces start from where it happens.
+    let local = prop.nearest_in_bounds(&(hit.point.unwrap_or_default() - crash.travel));
     let radius = hit.radius.unwrap_or_else(|| standing::damage_radius(prop));
     let (loose, standing) = match prop.prototype.kind {
         Kind::Plain if rules.shows_pieces() => standing::split(gameplay, prop, pieces, &local, radius),
@@ -182,12 +156,13 @@ fn plan_break(gameplay: &Gameplay, prop: &Prop, pieces: &Prototype, hit: &Hit, l
     };
     Break {
         hit: hit.clone(),
-        point: prop.state.point(&local),
+        point: prop.state.point(&local) + crash.travel,
         launch_radius: Some(radius),
-        landing_speed,
-        pose: prop.state.pose,
-        centre: prop.centre(),
-        velocity: prop.centre_velocity(),
+        landing_speed: crash.speed,
+        wave,
+        pose: Pose::from(crash.travel) * prop.state.pose,
+        centre: prop.centre() + crash.travel,
+        velocity: prop.centre_velocity() + crash.rebound,
         spin: prop.state.spin,
         into: (pieces.id != prop.piece_source().id).then_some(pieces.id),
         knocked_out: false,

@@ -8,9 +8,9 @@ use sdf_core::{
 use sdf_physics::Landing;
 
 use super::chain::strike;
-use super::hits::Strike;
+use super::strike::{Cause, Crash, Strike};
 use super::support::break_bonds;
-use crate::api::{BondCause, PropBody};
+use crate::api::{BondCause, Object, PropBody};
 use crate::state::change::{Fell, Notice, Noticed};
 use crate::state::{Context, Section};
 use crate::structure::{PieceLocation, Structure};
@@ -58,8 +58,9 @@ pub(super) fn land(cx: &mut Context, id: PropId, landing: &Landing) {
         cx.commit(Fell { prop: id, height_cm, damage });
     }
     if let Some(hit) = hit {
-        let hit = hit.point(landing.point).direction(-landing.normal).normal(-landing.normal);
-        strike(cx, id, Strike { landing_speed: landing.speed, ..Strike::new(hit) });
+        let mut hit = hit.point(landing.point).direction(-landing.normal).normal(-landing.normal);
+        hit.instigator = cx.instigator_of(Object::Prop(id));
+        strike(cx, id, Strike::new(hit, Cause::Crash(Crash { speed: landing.speed, ..Crash::default() })));
     }
 }
 
@@ -81,8 +82,9 @@ pub(super) fn land_chunk(cx: &mut Context, id: SectionId, landing: &Landing) {
         crack_through(structure, chunk, &mut random, &mut broken);
     }
     let power = prop.prototype.profile().structure_settings.chunk_power;
-    let hit =
+    let mut hit =
         Hit::new(power).point(landing.point).direction(landing.normal).speed(landing.speed).tag(FALL_TAG);
+    hit.instigator = cx.instigator_of(Object::Section(id));
     break_bonds(cx, id.prop, PieceLocation::Chunk(id.index), broken, BondCause::Landing, Some(&hit));
 }
 

@@ -2,8 +2,11 @@
 
 mod aftermath;
 mod attack;
+mod blame;
+mod carrying;
 mod chain;
 mod collapse;
+mod collision;
 mod commands;
 mod consequences;
 mod gates;
@@ -12,11 +15,14 @@ mod hits;
 mod impacts;
 mod landings;
 mod loading;
+mod masses;
 mod spawning;
 mod standing;
+mod strike;
 mod structure_hits;
 mod support;
 
+pub(crate) use chain::burn_fuses;
 pub(crate) use commands::run;
 pub(crate) use consequences::act_on;
 pub(crate) use impacts::strike_what_is_in_the_way;

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::fmt::Display;
 
 use sdf_core::limits::at_most;
-use sdf_core::{BodyId, Code, Error, LevelId, PropId, Result};
+use sdf_core::{BodyId, Code, Error, LevelId, PropId, Result, Vec3};
 
+use super::carrying::launch;
 use super::support::{fixed_props_on, undermine};
 use crate::api::{BodyDef, LevelDef, MAX_PROPS, PropDef};
 use crate::state::Context;
@@ -16,7 +17,17 @@ pub(super) fn spawn(cx: &mut Context, prop: PropId, def: PropDef) -> Result<()> 
         return Err(taken(prop));
     }
     at_most(cx.props().len() + 1, MAX_PROPS, "props")?;
-    cx.try_commit(Spawned { prop, def })
+    place(cx, Spawned { prop, def })
+}
+
+fn place(cx: &mut Context, spawn: Spawned) -> Result<()> {
+    let (prop, PropDef { velocity, spin, instigator, .. }) = (spawn.prop, &spawn.def);
+    let (velocity, spin, instigator) = (*velocity, *spin, *instigator);
+    cx.try_commit(spawn)?;
+    if velocity != Vec3::zeros() || spin != Vec3::zeros() || instigator.is_some() {
+        launch(cx, prop, velocity, spin, instigator);
+    }
+    Ok(())
 }
 
 /// Each prop is built once to check it before any is added, so that a batch is all or nothing.
@@ -33,7 +44,7 @@ pub(super) fn spawn_many(cx: &mut Context, props: Vec<(PropId, PropDef)>) -> Res
         cx.keep_prototype(prop.prototype);
     }
     for spawn in spawns {
-        cx.try_commit(spawn)?;
+        place(cx, spawn)?;
     }
     Ok(())
 }

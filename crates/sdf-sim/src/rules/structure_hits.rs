@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use sdf_core::{Bounds, Hit, HitOutcome, Pose, PropId, Rejection, Vec3};
+use sdf_core::{Bounds, HitOutcome, Pose, PropId, Rejection, Vec3};
 
 use super::aftermath::react;
+use super::blame;
 use super::collapse::{Collapse, Wear, wear};
 use super::gates::{self, Finds, reject};
+use super::strike::Strike;
 use crate::api::{BondCause, Object, Reach};
 use crate::state::change::{BondsWorn, HitTaken};
 use crate::state::probing::{Part, touches_among};
@@ -19,24 +21,17 @@ const EDGE_SHARE: f32 = 0.5;
 /// For what stands, and for each chunk, that a hit reaches: its bonds, each with the share of the damage that it takes.
 type Wounds = BTreeMap<PieceLocation, BTreeMap<u32, f32>>;
 
-/// A structure's health is in its bonds, so after the gates a hit only wears those. `reach` is that of its attack.
-pub(super) fn strike(
-    cx: &mut Context,
-    id: PropId,
-    hit: Hit,
-    point: Vec3,
-    reach: Option<&Reach>,
-    chain_depth: u32,
-) -> HitOutcome {
-    let prop = &cx.props()[id];
+/// A structure's health is in its bonds, so after the gates a hit at `point` only wears those.
+pub(super) fn strike(cx: &mut Context, id: PropId, strike: &Strike, point: Vec3) -> HitOutcome {
+    let (prop, hit, reach, chain_depth) = (&cx.props()[id], &strike.hit, strike.reach, strike.chain_depth);
     let Some(nearest) = nearest_piece(cx, id, &point) else {
-        return reject(cx, id, hit, Rejection::Destroyed);
+        return reject(cx, id, strike, Rejection::Destroyed);
     };
-    if let Err(reason) = gates::pass(prop, &hit, Finds::Something) {
-        return reject(cx, id, hit, reason);
+    if let Err(reason) = gates::pass(prop, hit, strike.follows, Finds::Something) {
+        return reject(cx, id, strike, reason);
     }
 
-    let harm = prop.prototype.rules.harm(&hit) / prop.prototype.profile().structure_settings.bond_health;
+    let harm = prop.prototype.rules.harm(hit) / prop.prototype.profile().structure_settings.bond_health;
     let mut wounds = wounds_within_reach(cx, id, &point, hit.radius, reach);
     // However small its radius, a hit wears the nearest piece in full.
     wound_piece(&mut wounds, &cx.structures()[id], nearest);
@@ -49,6 +44,7 @@ pub(super) fn strike(
 
     let health = prop.condition.health;
     cx.commit(HitTaken { prop: id, hit: hit.clone(), health_lost: 0.0, health, fatal: false, chain_depth });
+    blame::pass_on(cx, id, hit.instigator);
     // Before the wear, so that the blow carries on into any chunk that the wear frees.
     if blow.is_some() {
         cx.commit(BondsWorn { prop: id, bonds: Vec::new(), blow, cause: BondCause::Hit });
@@ -59,7 +55,7 @@ pub(super) fn strike(
         let worn = shares.into_iter().filter(|(_, share)| *share > 0.0);
         let bonds =
             worn.map(|(bond, share)| (bond, (integrity[bond as usize] - harm * share).max(0.0))).collect();
-        match wear(cx, id, Wear { location, bonds, cause: BondCause::Hit, hit: Some(&hit) }) {
+        match wear(cx, id, Wear { location, bonds, cause: BondCause::Hit, hit: Some(hit) }) {
             Collapse::Held => {}
             Collapse::Partial => chipped = true,
             Collapse::Total(_) => destroyed = true,
@@ -70,7 +66,7 @@ pub(super) fn strike(
     } else if chipped {
         HitOutcome::Chipped
     } else {
-        react(cx, id, &hit);
+        react(cx, id, strike);
         HitOutcome::Survived { health_lost: 0.0 }
     }
 }

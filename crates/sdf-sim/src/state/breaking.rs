@@ -2,10 +2,40 @@
 
 use std::sync::Arc;
 
+use sdf_core::vectors::unit;
 use sdf_core::{AssetId, Hit, Pose, Vec3};
 use serde::{Deserialize, Serialize};
 
+use crate::api::Blast;
 use crate::prototype::Shard;
+
+/// A blast throws a thing of this mass at half the speed of the lightest, in kg.
+const HALF_SPEED_MASS: f32 = 10.0;
+/// The upward part added to a blast's direction, so that things arc and do not just rub along the floor.
+const BLAST_LIFT: f32 = 0.35;
+
+/// The push of a blast.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Wave {
+    pub(crate) blast: Blast,
+    /// What it gives the lightest things at full strength, in m/s.
+    pub(crate) speed: f32,
+}
+
+impl Wave {
+    /// The velocity that it gives `kg` whose centre is `at`, where it has this share of its strength.
+    ///
+    /// The push follows a thing's area and its inertia its volume, so light things fly farthest.
+    pub(crate) fn velocity(&self, at: &Vec3, kg: f32, strength: f32, up: &Vec3) -> Vec3 {
+        let heading = unit(unit(at - self.blast.centre) + up * BLAST_LIFT);
+        heading * (self.speed * strength / (1.0 + (kg / HALF_SPEED_MASS).sqrt()))
+    }
+
+    /// Its strength at a point, which is 0 beyond its radius.
+    pub(crate) fn strength_at(&self, at: &Vec3) -> f32 {
+        self.blast.strength((at - self.blast.centre).norm()).max(0.0)
+    }
+}
 
 /// A prop, or more of what stood of it, comes apart.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -16,8 +46,10 @@ pub(crate) struct Break {
     pub(crate) point: Vec3,
     /// Pieces within this many metres of the point are launched. Without it they all only drop.
     pub(crate) launch_radius: Option<f32>,
-    /// The speed at which the prop itself struck a surface, in m/s; 0 unless it landed.
+    /// The speed at which the prop itself struck a surface, in m/s; 0 unless it landed or crashed.
     pub(crate) landing_speed: f32,
+    /// The blast that broke it, if that throws its pieces.
+    pub(crate) wave: Option<Wave>,
     /// The pose, centre of mass and motion of what came apart. Loose pieces keep that motion.
     pub(crate) pose: Pose,
     pub(crate) centre: Vec3,

@@ -10,7 +10,7 @@ use super::gameplay::Gameplay;
 use super::journal::Journal;
 use super::outbox::Outbox;
 use super::stepping;
-use crate::api::Struck;
+use crate::api::{Reached, Struck};
 use crate::prototype::Prototype;
 
 /// Hears of each change, and cannot affect it. Effects, debris and a server's log follow gameplay so.
@@ -80,6 +80,11 @@ impl<'a> Context<'a> {
     /// Adds a hit to those that the command in hand returns.
     pub(crate) fn report_hit(&mut self, prop: PropId, outcome: HitOutcome) {
         self.hits.push(Struck { prop, outcome });
+    }
+
+    /// Keeps what the attack in hand has touched, for the host to ask.
+    pub(crate) fn report_attack(&mut self, reached: Vec<Reached>) {
+        self.journal.outbox.last_attack = reached;
     }
 
     pub(crate) fn take_hits(&mut self) -> Vec<Struck> {

@@ -6,9 +6,10 @@ use std::fmt::Display;
 use sdf_core::{BodyId, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
 use sdf_physics::{CastHit, Handle, Role, Space};
 
-use super::objects::{Body, Section, StaticShape};
+use super::objects::{Body, Fuse, Section, StaticShape};
 use super::probing;
 use super::prop::Prop;
+use super::sight::Sight;
 use crate::api::{Authority, BodyKind, Object, Probe, Settings, Touch};
 use crate::collections::{HashedMap, digest};
 use crate::prototype::Catalog;
@@ -32,8 +33,9 @@ pub(crate) struct Gameplay {
     pub(super) carried: BTreeMap<(BodyId, PropId), Pose>,
     /// What is held still, each with the unloaded things that it waits for.
     pub(super) waiting: HashedMap<Object, BTreeSet<Object>>,
-    /// For each moving body, the props that it has hit and not yet left.
-    pub(super) pressing: HashedMap<Object, Vec<PropId>>,
+    /// For each moving body, what it has run into and not yet left.
+    pub(super) pressing: HashedMap<Object, Vec<Object>>,
+    pub(super) fuses: HashedMap<PropId, Fuse>,
     /// The life that new props start in: past that of any despawned prop, so a reused id repeats no event id.
     pub(super) first_life: u32,
 }
@@ -54,6 +56,7 @@ impl Gameplay {
             carried: BTreeMap::new(),
             waiting: HashedMap::default(),
             pressing: HashedMap::default(),
+            fuses: HashedMap::default(),
             first_life: 0,
         }
     }
@@ -120,8 +123,21 @@ impl Gameplay {
         carried.map(|(&(_, prop), &offset)| (prop, offset)).collect()
     }
 
-    /// The props that a moving body has hit and not yet left.
-    pub(crate) fn pressed_by(&self, mover: Object) -> &[PropId] {
+    pub(crate) fn fuses(&self) -> &HashedMap<PropId, Fuse> {
+        &self.fuses
+    }
+
+    /// Who answers for what an object does now.
+    pub(crate) fn instigator_of(&self, object: Object) -> Option<u64> {
+        if let Object::Body(id) = object {
+            return Some(self.bodies.get(id)?.instigator.unwrap_or(id.0));
+        }
+        let blame = self.props.get(object.prop()?)?.blame?;
+        (self.tick <= blame.until).then_some(blame.instigator)
+    }
+
+    /// What a moving body has run into and not yet left.
+    pub(crate) fn pressed_by(&self, mover: Object) -> &[Object] {
         self.pressing.get(mover).map_or(&[], Vec::as_slice)
     }
 
@@ -165,9 +181,34 @@ impl Gameplay {
         matches!(object, Object::Body(id) if self.bodies[id].owner == Some(prop))
     }
 
-    /// What a probe finds, nearest first. All but pawns shelter from a blast.
+    /// What a probe finds, nearest first.
     pub(crate) fn query(&self, probe: &Probe) -> Result<Vec<Touch>> {
-        probing::touches(probe, &self.space, |_| true, |object| !self.is_pawn(object))
+        probing::touches(probe, &self.space, |_| true, |handle| self.shelters(handle))
+    }
+
+    /// The same as if nothing sheltered.
+    pub(crate) fn query_unsheltered(&self, probe: &Probe) -> Result<Vec<Touch>> {
+        probing::touches(probe, &self.space, |_| true, |_| false)
+    }
+
+    /// Whether a body can shelter what is behind it. A pawn cannot, nor what it has picked up.
+    pub(crate) fn shelters(&self, handle: Handle) -> bool {
+        match self.space.tag(handle) {
+            Object::Prop(id) => !self.props[id].picked_up,
+            object => !self.is_pawn(object),
+        }
+    }
+
+    /// Whether `point` on an object, or the object's middle, can be seen past all that `blocks`.
+    pub(crate) fn is_in_sight(
+        &self,
+        sight: &Sight,
+        object: Object,
+        point: Vec3,
+        blocks: impl Fn(Handle) -> bool,
+    ) -> bool {
+        let middle = self.handle(object).map_or(point, |handle| self.space.bounds(handle).centre());
+        sight.sees(&self.space, object, [point, middle], blocks)
     }
 
     /// Where a line first meets a level shape that things on `layers` collide with, up to `beyond` metres past its end.
@@ -188,7 +229,7 @@ impl Gameplay {
     }
 
     /// Each with the name by which a report of a difference calls it.
-    pub(crate) fn part_hashes(&self) -> [(&'static str, u64); 7] {
+    pub(crate) fn part_hashes(&self) -> [(&'static str, u64); 8] {
         // No `..`, so that a new field is either hashed or left out on purpose.
         let Self {
             props,
@@ -198,6 +239,7 @@ impl Gameplay {
             waiting,
             structures,
             sections,
+            fuses,
             // These are hashed beside the parts.
             settings: _,
             tick: _,
@@ -216,6 +258,7 @@ impl Gameplay {
             ("unloading", waiting.hash()),
             ("structures", structures.hash()),
             ("chunks", sections.hash()),
+            ("chains", fuses.hash()),
         ]
     }
 

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use sdf_core::{Layers, Pose, PropId, Vec3};
+use sdf_core::{Hit, Layers, Pose, PropId, Vec3};
 use sdf_physics::{BodyState, Fall, Handle, Motion, Shape};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::api::{BodyKind, ShapeDef};
 
@@ -15,6 +15,7 @@ pub(crate) struct Body {
     pub(super) def_digest: u64,
     pub(crate) kind: BodyKind,
     pub(crate) owner: Option<PropId>,
+    pub(super) instigator: Option<u64>,
     /// In kg. Only a pawn's counts.
     pub(super) pawn_mass: f32,
     pub(crate) state: BodyState,
@@ -68,4 +69,16 @@ impl Section {
     pub(crate) fn is_chunk(&self) -> bool {
         self.fall.is_some()
     }
+}
+
+/// The hit of a chain reaction that has reached a prop, and waits for its delay.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Fuse {
+    /// The tick in whose step it strikes.
+    pub(crate) due: u64,
+    pub(crate) hit: Hit,
+    /// Links from the break that started the chain.
+    pub(crate) depth: u32,
+    /// The most links that the chain may have.
+    pub(crate) max_depth: u32,
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sdf_core::{EventId, Pose, PropId};
 
-use crate::api::{AnyEvent, CosmeticEvent, CosmeticKind, Event, Moved, Object};
+use crate::api::{AnyEvent, CosmeticEvent, CosmeticKind, Event, Moved, Object, Reached};
 
 #[derive(Clone, Default)]
 pub(crate) struct Outbox {
@@ -14,6 +14,7 @@ pub(crate) struct Outbox {
     posted: u64,
     /// One entry an object, so it stays small however rarely the host collects.
     pub(crate) moved: BTreeMap<Object, Moved>,
+    pub(crate) last_attack: Vec<Reached>,
 }
 
 impl Outbox {

@@ -33,8 +33,9 @@ pub(super) struct Parent {
 pub(super) fn rebuild_prop(gameplay: &mut Gameplay, id: PropId, journal: &mut Journal) {
     let object = Object::Prop(id);
     let held = gameplay.is_held(object);
-    let space = &mut gameplay.space;
+    let (space, tick) = (&mut gameplay.space, gameplay.tick);
     gameplay.props.edit(id, |prop| {
+        prop.placed_at = tick;
         if let Some(handle) = prop.handle.take() {
             space.remove(handle);
         }
@@ -45,12 +46,13 @@ pub(super) fn rebuild_prop(gameplay: &mut Gameplay, id: PropId, journal: &mut Jo
         };
         prop.state = BodyState::at(prop.state.pose);
         if let Some(shape) = prop.shape() {
-            let handle =
-                space.add(object, &BodySpec::new(&shape, motion, prop.state, SURFACE).on(prop.layers));
+            let handle = space
+                .add(object, &BodySpec::new(&shape, motion, prop.state, SURFACE).on(prop.solid_layers()));
             prop.handle = Some(handle);
             prop.state.asleep = space.is_fixed(handle);
         }
         prop.fall = Fall::from_height(prop.centre().dot(&space.up()));
+        prop.note_height(&space.up());
     });
     journal.rebuilt.push(object);
 }

@@ -4,6 +4,7 @@ use sdf_core::vectors::{blend, unit};
 use sdf_core::{Bounds, Error, Layers, MAX_COORDINATE, Pose, PropId, Result, Vec3, check};
 use sdf_physics::{BodySpec, BodyState, CastHit, Handle, Motion, Role, Shape, Space, Surface};
 
+use super::sight::{SIGHT_SLACK, Sight};
 use crate::api::{Blast, Object, Probe, Reach, Touch};
 use crate::prototype::build_shape;
 
@@ -11,49 +12,66 @@ use crate::prototype::build_shape;
 const MAX_SWING_STEPS: f32 = 64.0;
 /// For counting those steps, a shape is at least this wide, in metres.
 const THINNEST_BLADE: f32 = 0.01;
-/// A blast's line of sight starts and ends this far short, in metres, so that the surfaces there do not block it.
-const SIGHT_SLACK: f32 = 0.01;
+/// A ray goes on from this far past what it has pierced, in metres. Nothing counts as thinner.
+const PIERCE_CLEARANCE: f32 = 0.001;
+/// A ray pierces at most this many surfaces.
+const MAX_PIERCED: usize = 64;
 /// A shorter line than this has no direction to speak of, in metres.
 const SHORTEST_LINE: f32 = 1.0e-7;
 
-/// The `wanted` things in reach, nearest first and each once. `shelters` says what can block a blast.
+/// Whether a body is on the probe's layers, and is not one that it ignores.
+pub(crate) fn admits(probe: &Probe, space: &Space<Object>, handle: Handle) -> bool {
+    let object = space.tag(handle);
+    // To ignore a structure is to ignore each of its sections.
+    let names_it = |&ignored: &Object| ignored == object || Some(ignored) == object.prop().map(Object::Prop);
+    space.layers(handle).on & probe.layers != 0 && !probe.ignore.iter().any(names_it)
+}
+
+/// The `wanted` things in reach, nearest first, and each once for each ray. `shelters` says what can block a blast.
 pub(crate) fn touches(
     probe: &Probe,
     space: &Space<Object>,
     wanted: impl Fn(Object) -> bool,
-    shelters: impl Fn(Object) -> bool,
+    shelters: impl Fn(Handle) -> bool,
 ) -> Result<Vec<Touch>> {
     check::list("ignore", &probe.ignore)?;
-    // To ignore a structure is to ignore each of its sections.
-    let ignores = |object: Object| {
-        probe
-            .ignore
-            .iter()
-            .any(|&ignored| ignored == object || Some(ignored) == object.prop().map(Object::Prop))
-    };
-    let admits = |handle| space.layers(handle).on & probe.layers != 0 && !ignores(space.tag(handle));
+    check::within("pierce", probe.pierce, 0.0..=MAX_COORDINATE)?;
+    let admits = |handle| admits(probe, space, handle);
     let finds = |handle| admits(handle) && wanted(space.tag(handle));
     let mut touches = match &probe.reach {
         Reach::Ray { origin, direction, length } => {
-            ray(space, origin, direction, *length, finds).map_err(|error| error.at("ray"))?
+            ray(space, origin, direction, *length, probe.pierce, finds).map_err(|error| error.at("ray"))?
+        }
+        Reach::Rays { origin, directions, length } => {
+            check::list("rays.directions", directions)?;
+            let mut touches = Vec::new();
+            for direction in directions {
+                let found = ray(space, origin, direction, *length, probe.pierce, finds);
+                touches.extend(found.map_err(|error| error.at("rays"))?);
+            }
+            touches
         }
         Reach::Sweep { shape, from, to, rotation, end_rotation } => {
             let in_sweep = |error: Error| error.at("sweep");
             let start = check::pose(from, rotation).map_err(in_sweep)?;
             let end =
                 check::pose(&to.unwrap_or(*from), &end_rotation.unwrap_or(*rotation)).map_err(in_sweep)?;
-            sweep(space, &build_shape(shape).map_err(in_sweep)?, &start, &end, finds)
+            each_once(sweep(space, &build_shape(shape).map_err(in_sweep)?, &start, &end, finds))
         }
         Reach::Blast(given) => {
-            let blocks = |handle| admits(handle) && shelters(space.tag(handle));
-            blast(space, given, finds, blocks).map_err(|error| error.at("blast"))?
+            let blocks = |handle| admits(handle) && shelters(handle);
+            each_once(blast(space, given, finds, blocks).map_err(|error| error.at("blast"))?)
         }
     };
-    // The level's tiles, and a swing's steps, find one thing several times.
-    touches.sort_by(|a, b| a.object.cmp(&b.object).then(a.distance.total_cmp(&b.distance)));
-    touches.dedup_by_key(|touch| touch.object);
     touches.sort_by(|a, b| a.distance.total_cmp(&b.distance));
     Ok(touches)
+}
+
+/// The nearest touch of each thing. The level's tiles, and a swing's steps, find one thing several times.
+fn each_once(mut touches: Vec<Touch>) -> Vec<Touch> {
+    touches.sort_by(|a, b| a.object.cmp(&b.object).then(a.distance.total_cmp(&b.distance)));
+    touches.dedup_by_key(|touch| touch.object);
+    touches
 }
 
 /// A part of a prop that has no physics body of its own, such as a pane or a piece of a section.
@@ -98,6 +116,7 @@ fn ray(
     origin: &Vec3,
     direction: &Vec3,
     length: f32,
+    pierce: f32,
     finds: impl Fn(Handle) -> bool,
 ) -> Result<Vec<Touch>> {
     check::vector("origin", origin)?;
@@ -105,8 +124,41 @@ fn ray(
     check::amount("length", length)?;
     let direction =
         direction.try_normalize(0.0).ok_or_else(|| Error::value("direction", "must not be zero"))?;
-    let first = space.cast_ray(origin, &direction, length, finds);
-    Ok(Vec::from_iter(first.map(|hit| touch(space, hit, direction))))
+    let mut touches = Vec::new();
+    // How far the ray has come, and how much of that was through props.
+    let (mut travelled, mut crossed) = (0.0, 0.0);
+    while touches.len() < MAX_PIERCED
+        && travelled <= length
+        && let Some(hit) =
+            space.cast_ray(&(origin + direction * travelled), &direction, length - travelled, &finds)
+    {
+        let distance = travelled + hit.distance;
+        let strength = if crossed > 0.0 { 1.0 - crossed / pierce } else { 1.0 };
+        touches.push(Touch { distance, strength, ..touch(space, hit, direction) });
+        let Some(thickness) = thickness_at(space, &hit, &direction, pierce - crossed) else { break };
+        crossed += thickness;
+        travelled = distance + thickness + PIERCE_CLEARANCE;
+    }
+    Ok(each_once(touches))
+}
+
+/// How far a ray goes within the prop that it has met, in metres. `None` if that is no prop, or is `most` thick.
+fn thickness_at(space: &Space<Object>, hit: &CastHit, direction: &Vec3, most: f32) -> Option<f32> {
+    if most <= PIERCE_CLEARANCE || space.tag(hit.handle).prop().is_none() {
+        return None;
+    }
+    // The way out is the first surface that a ray meets on its way back. A thin wall is tried first, so that the far
+    // side of a hollow prop is not taken for the back of its near one.
+    let mut depth = PIERCE_CLEARANCE;
+    while depth < most {
+        depth = (2.0 * depth).min(most);
+        let beyond = hit.point + direction * depth;
+        if space.nearest_point(hit.handle, &beyond) != beyond {
+            let back = space.cast_ray(&beyond, &-direction, depth, |other| other == hit.handle);
+            return Some(back.map_or(0.0, |back| depth - back.distance).max(PIERCE_CLEARANCE));
+        }
+    }
+    None
 }
 
 fn sweep(
@@ -151,6 +203,7 @@ fn blast(
     check::within("radius", radius, 0.0..=MAX_COORDINATE)?;
     check::within("inner_radius", inner_radius, 0.0..=radius)?;
     check::amount("push", push)?;
+    let sight = occlusion.then(|| Sight::new(space, centre, &blocks));
     let mut touches = Vec::new();
     space.for_each_near(&Bounds { min: centre, max: centre }.grown(radius), |handle| {
         if !finds(handle) {
@@ -159,8 +212,8 @@ fn blast(
         let object = space.tag(handle);
         let (point, middle) = (space.nearest_point(handle, &centre), space.bounds(handle).centre());
         let distance = (point - centre).norm();
-        let seen = |target| sees(space, centre, target, |other| space.tag(other) != object && blocks(other));
-        if distance <= radius && (!occlusion || seen(point) || seen(middle)) {
+        let is_seen = |sight: &Sight| sight.sees(space, object, [point, middle], &blocks);
+        if distance <= radius && sight.as_ref().is_none_or(is_seen) {
             // From on or inside a thing, its nearest point gives no direction.
             let direction = unit(if distance > SIGHT_SLACK { point } else { middle } - centre);
             let strength = blast.strength(distance);
@@ -176,16 +229,4 @@ fn blast(
         }
     });
     Ok(touches)
-}
-
-fn sees(space: &Space<Object>, centre: Vec3, target: Vec3, blocks: impl Fn(Handle) -> bool) -> bool {
-    let direction = unit(target - centre);
-    let length = (target - centre).norm() - 2.0 * SIGHT_SLACK;
-    let start = centre + direction * SIGHT_SLACK;
-    // The barrel that blows up does not shelter anything from itself.
-    let blocks = |handle| {
-        blocks(handle)
-            && (matches!(space.tag(handle), Object::Level(_)) || space.nearest_point(handle, &start) != start)
-    };
-    length <= 0.0 || space.cast_ray(&start, &direction, length, blocks).is_none()
 }

@@ -16,6 +16,31 @@ use crate::prototype::{Kind, PiecePrototype, Prototype, Shard};
 
 /// How many attack ids a prop remembers: more than can be in mid-swing at it together.
 const REMEMBERED_ATTACKS: usize = 16;
+/// A slower prop has no speed left of its way down, in m/s.
+const STILL: f32 = 0.15;
+
+/// An attack that has reached a prop. Each instigator numbers its own.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+struct Attacked {
+    instigator: Option<u64>,
+    attack: u64,
+    /// A later hit of an attack that was rejected may still count, as when a swing gathers speed.
+    rejected: bool,
+}
+
+impl Attacked {
+    fn by(hit: &Hit, rejected: bool) -> Option<Self> {
+        Some(Self { instigator: hit.instigator, attack: hit.attack?, rejected })
+    }
+}
+
+/// Who answers for what a prop does.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Blame {
+    pub(crate) instigator: u64,
+    /// The last tick at which it holds.
+    pub(crate) until: u64,
+}
 
 /// A prop: its plain data, which is all that is hashed, and what is built from that.
 #[derive(Clone, Serialize)]
@@ -35,6 +60,10 @@ pub(crate) struct Prop {
     /// Events so far in this life, by kind. Not hashed, because a rejected hit has no effects.
     #[serde(skip)]
     pub(super) ordinals: Vec<u32>,
+    /// The greatest height of its centre of mass since it was last still, in metres. Unlike a fall's apex, this outlasts
+    /// a bounce or a tumble. Only rules read it, so a client is not sent it and it is not hashed.
+    #[serde(skip)]
+    pub(super) summit: f32,
 }
 
 impl std::ops::Deref for Prop {
@@ -61,6 +90,9 @@ pub(crate) struct PropData {
     /// The body that it had before its physics mode was applied.
     arrived_as: PropBody,
     pub(crate) parent: Option<BodyId>,
+    /// Whether its parent only holds it for now. It is then moved as the host's, and collides with nothing.
+    pub(crate) picked_up: bool,
+    pub(crate) blame: Option<Blame>,
     composite: bool,
     pub(crate) layers: Layers,
     pub(crate) group: Option<u64>,
@@ -89,10 +121,12 @@ pub(crate) struct PropData {
     pub(super) broken_into: Option<AssetId>,
     pub(crate) state: BodyState,
     pub(super) fall: Fall,
+    /// The tick at which it was last put somewhere: spawned, reset, teleported or let go.
+    pub(crate) placed_at: u64,
     /// The tick at which a save last spoke for it.
     pub(crate) loaded_at: Option<u64>,
-    /// The ids of the latest attacks that struck it, oldest first.
-    attacks: Vec<u64>,
+    /// The latest attacks that reached it, oldest first.
+    attacks: Vec<Attacked>,
     pub(crate) last_wake_count: u32,
     pub(crate) last_fall_height_cm: f32,
     pub(crate) last_fall_damage: f32,
@@ -109,6 +143,8 @@ impl Prop {
             scale: def.scale,
             arrived_as,
             parent: def.parent,
+            picked_up: false,
+            blame: None,
             composite: def.composite,
             layers: def.layers,
             group: def.group,
@@ -129,6 +165,7 @@ impl Prop {
             broken_into: None,
             state: BodyState::at(placed),
             fall: Fall::from_height(0.0),
+            placed_at: 0,
             loaded_at: None,
             attacks: Vec::new(),
             last_wake_count: 0,
@@ -142,6 +179,7 @@ impl Prop {
             replacement: None,
             handle: None,
             ordinals: Vec::new(),
+            summit: 0.0,
         }
     }
 
@@ -258,6 +296,10 @@ impl Prop {
 
     /// Sets `body` and `status` from the mode.
     pub(super) fn apply_mode(&mut self) {
+        // Its mode is applied again when it is let go.
+        if self.picked_up {
+            return;
+        }
         (self.body, self.status) = match (self.mode(), self.refusal()) {
             (PhysicsMode::Static, _) if self.arrived_as == PropBody::Host => {
                 (PropBody::Host, PhysicsStatus::AppliedStatic)
@@ -269,6 +311,22 @@ impl Prop {
         };
     }
 
+    /// Whether it is whole, and simulates or would if it were let go.
+    pub(crate) fn is_loose(&self) -> bool {
+        self.is_whole() && (self.body == PropBody::Dynamic || self.picked_up)
+    }
+
+    /// How far it has come down since it was last still, in metres.
+    pub(crate) fn descent(&self, up: &Vec3) -> f32 {
+        (self.summit - self.centre().dot(up)).max(0.0)
+    }
+
+    /// Takes in where a step, or a jump, has left it.
+    pub(super) fn note_height(&mut self, up: &Vec3) {
+        let height = self.centre().dot(up);
+        self.summit = if self.state.velocity.norm() < STILL { height } else { self.summit.max(height) };
+    }
+
     /// Whether a landing can hurt it.
     pub(crate) fn takes_fall_damage(&self) -> bool {
         self.is_whole() && self.prototype.profile().enable_fall_damage && self.mode() != PhysicsMode::Static
@@ -276,7 +334,22 @@ impl Prop {
 
     /// Whether another hit of the same attack has struck it already.
     pub(crate) fn has_taken_attack_of(&self, hit: &Hit) -> bool {
-        hit.attack.is_some_and(|attack| self.attacks.contains(&attack))
+        Attacked::by(hit, false).is_some_and(|attack| self.attacks.contains(&attack))
+    }
+
+    /// Whether it has rejected another hit of the same attack already.
+    pub(crate) fn has_rejected_attack_of(&self, hit: &Hit) -> bool {
+        Attacked::by(hit, true).is_some_and(|attack| self.attacks.contains(&attack))
+    }
+
+    /// How many events of a kind it has sent in this life.
+    pub(crate) fn events_sent(&self, kind: u8) -> u32 {
+        self.ordinals.get(usize::from(kind)).copied().unwrap_or(0)
+    }
+
+    /// What it collides with now.
+    pub(super) fn solid_layers(&self) -> Layers {
+        if self.picked_up { Layers { collides_with: 0, ..self.layers } } else { self.layers }
     }
 
     /// Whether it may take its pieces from another asset.
@@ -290,7 +363,13 @@ impl Prop {
 
     pub(super) fn count_hit(&mut self, hit: &Hit) {
         self.count_occasion();
-        let Some(attack) = hit.attack else { return };
+        self.remember_attack(hit, false);
+    }
+
+    pub(super) fn remember_attack(&mut self, hit: &Hit, rejected: bool) {
+        let Some(attack) = Attacked::by(hit, rejected).filter(|attack| !self.attacks.contains(attack)) else {
+            return;
+        };
         if self.attacks.len() == REMEMBERED_ATTACKS {
             self.attacks.remove(0);
         }
@@ -311,6 +390,7 @@ impl Prop {
         self.occasions = 0;
         self.stages.clear();
         self.attacks.clear();
+        self.blame = None;
         self.ordinals.clear();
     }
 

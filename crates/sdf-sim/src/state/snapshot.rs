@@ -10,7 +10,7 @@ use sdf_physics::{BodyState, Fall, Handle, Motion, Omitted, Packed, Shape, Space
 use serde::{Deserialize, Serialize};
 
 use super::gameplay::{Gameplay, empty_space};
-use super::objects::{Body, Section, StaticShape};
+use super::objects::{Body, Fuse, Section, StaticShape};
 use super::prop::{Prop, PropData};
 use super::validate::is_valid;
 use crate::api::{BodyKind, Object, ShapeDef};
@@ -30,7 +30,8 @@ pub(crate) struct PackedGameplay {
     solving: BTreeSet<PropId>,
     carried: BTreeMap<(BodyId, PropId), Pose>,
     waiting: Vec<(Object, BTreeSet<Object>)>,
-    pressing: Vec<(Object, Vec<PropId>)>,
+    pressing: Vec<(Object, Vec<Object>)>,
+    fuses: Vec<(PropId, Fuse)>,
     space: Packed,
 }
 
@@ -40,6 +41,7 @@ struct PackedProp {
     shards: Arc<[Arc<Shard>]>,
     handle: Option<Handle>,
     ordinals: Vec<u32>,
+    summit: f32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,6 +49,7 @@ struct PackedBody {
     def_digest: u64,
     kind: BodyKind,
     owner: Option<PropId>,
+    instigator: Option<u64>,
     pawn_mass: f32,
     state: BodyState,
     motion: Motion,
@@ -104,19 +107,38 @@ impl PackedGameplay {
             carried,
             waiting,
             pressing,
+            fuses,
         } = gameplay;
         Self {
             tick: *tick,
             first_life: *first_life,
-            props: listed(props, |Prop { data, shards, handle, ordinals, prototype: _, replacement: _ }| {
-                PackedProp { data, shards, handle, ordinals }
-            }),
+            props: listed(
+                props,
+                |Prop { data, shards, handle, ordinals, summit, prototype: _, replacement: _ }| PackedProp {
+                    data,
+                    shards,
+                    handle,
+                    ordinals,
+                    summit,
+                },
+            ),
             bodies: listed(
                 bodies,
-                |Body { def_digest, kind, owner, pawn_mass, state, motion, handle, shape_def }| PackedBody {
+                |Body {
+                     def_digest,
+                     kind,
+                     owner,
+                     instigator,
+                     pawn_mass,
+                     state,
+                     motion,
+                     handle,
+                     shape_def,
+                 }| PackedBody {
                     def_digest,
                     kind,
                     owner,
+                    instigator,
                     pawn_mass,
                     state,
                     motion,
@@ -147,7 +169,8 @@ impl PackedGameplay {
             solving: solving.clone(),
             carried: carried.clone(),
             waiting: listed(waiting, |supports| supports),
-            pressing: listed(pressing, |props| props),
+            pressing: listed(pressing, |others| others),
+            fuses: listed(fuses, |fuse| fuse),
             space: space.pack(),
         }
     }
@@ -172,8 +195,9 @@ impl PackedGameplay {
             carried: self.carried,
             waiting: self.waiting.into_iter().collect(),
             pressing: self.pressing.into_iter().collect(),
+            fuses: self.fuses.into_iter().collect(),
         };
-        for (id, PackedProp { data, shards, handle, ordinals }) in self.props {
+        for (id, PackedProp { data, shards, handle, ordinals, summit }) in self.props {
             // A prototype that this world has built already need not be built again.
             let prototype = match own.catalog.held(data.asset, &data.scale) {
                 Some(built) => built,
@@ -182,18 +206,21 @@ impl PackedGameplay {
             let replacement =
                 data.broken_into.map(|asset| joined.catalog.prototype(asset, &data.scale)).transpose()?;
             joined.catalog.hold(&prototype);
-            joined.props.insert(id, Prop { data, shards, prototype, replacement, handle, ordinals });
+            joined.props.insert(id, Prop { data, shards, prototype, replacement, handle, ordinals, summit });
         }
         for (id, PackedStaticShape { def_digest, pose, layers, tiles, shape_def }) in self.level {
             let (shape, shape_def) = level_shape(own, id, def_digest, shape_def)?;
             joined.level.insert(id, StaticShape { def_digest, pose, layers, shape, tiles, shape_def });
         }
-        for (id, PackedBody { def_digest, kind, owner, pawn_mass, state, motion, handle, shape_def }) in
-            self.bodies
+        for (
+            id,
+            PackedBody { def_digest, kind, owner, instigator, pawn_mass, state, motion, handle, shape_def },
+        ) in self.bodies
         {
-            joined
-                .bodies
-                .insert(id, Body { def_digest, kind, owner, pawn_mass, state, motion, handle, shape_def });
+            joined.bodies.insert(
+                id,
+                Body { def_digest, kind, owner, instigator, pawn_mass, state, motion, handle, shape_def },
+            );
         }
         for (id, packed) in self.structures {
             let Some(Kind::Structure(graph)) = joined.props.get(id).map(|prop| &prop.prototype.kind) else {

@@ -20,7 +20,7 @@ pub(crate) enum Consequence {
 impl Gameplay {
     /// Whether a tick has nothing to do but be counted.
     pub(crate) fn is_at_rest(&self) -> bool {
-        self.space.is_at_rest() && self.solving.is_empty()
+        self.space.is_at_rest() && self.solving.is_empty() && self.fuses.len() == 0
     }
 
     /// Moves what is awake, and follows its falls. It costs nothing for what sleeps.
@@ -84,6 +84,7 @@ fn follow_prop(
         if space.has_failed(handle) || settings.is_lost(&prop.centre(), &space.up()) {
             return Some(Consequence::PropLost(id));
         }
+        prop.note_height(&space.up());
         if !prop.takes_fall_damage() || prop.state.asleep {
             return None;
         }

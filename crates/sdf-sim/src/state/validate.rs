@@ -4,7 +4,7 @@ use sdf_core::{Condition, Hit, Pose, PropId, SectionId, Vec3};
 use sdf_physics::{BodyState, Motion};
 
 use super::gameplay::Gameplay;
-use super::objects::Section;
+use super::objects::{Fuse, Section};
 use super::prop::Prop;
 use crate::api::{MAX_COUNT, MAX_TICK, Object, PropBody};
 use crate::prototype::{Kind, Shard};
@@ -26,6 +26,10 @@ pub(super) fn is_amount(amount: f32) -> bool {
 pub(super) fn is_hit(hit: &Hit) -> bool {
     [hit.impulse, hit.speed, hit.radius, Some(hit.damage)].into_iter().flatten().all(f32::is_finite)
         && [hit.point, hit.direction, hit.normal].iter().flatten().all(is_point)
+}
+
+pub(super) fn is_fuse(fuse: &Fuse) -> bool {
+    is_hit(&fuse.hit) && fuse.depth <= fuse.max_depth && fuse.max_depth < MAX_COUNT
 }
 
 /// Whether they are in order, with none twice.
@@ -76,6 +80,7 @@ pub(super) fn is_valid(gameplay: &Gameplay) -> bool {
         && structures.iter().all(|(_, structure)| structure.is_valid())
         && sections.iter().all(|(id, section)| is_valid_section(gameplay, id, section))
         && solving.iter().all(|&id| structures.contains(id))
+        && gameplay.fuses.iter().all(|(id, fuse)| props.contains(id) && is_fuse(fuse))
         && waiting.iter().all(|(object, _)| exists(object))
         && carried.iter().all(|(&(body, id), offset)| {
             bodies.contains(body)
@@ -91,9 +96,12 @@ fn is_valid_prop(prop: &Prop, tick: u64) -> bool {
         && can_be_in(prop, prop.condition)
         && can_have_been_in(prop, &prop.stages)
         && prop.pane_health.iter().all(|(&pane, &health)| has_pane(prop, pane) && is_amount(health))
+        && prop.placed_at <= tick
         && prop.loaded_at.is_none_or(|loaded| loaded <= tick)
+        && (!prop.picked_up || prop.parent.is_some())
         && prop.state.is_valid()
         && prop.fall.is_valid()
+        && prop.summit.is_finite()
         && is_pose(&prop.placed)
         && is_point(&prop.loot_point)
 }

@@ -1,6 +1,6 @@
 //! Shorthand for the commands that hosts send most.
 
-use sdf_core::{BodyId, Hit, HitOutcome, LevelId, Pose, PropId, Result, Vec3};
+use sdf_core::{AssetId, BodyId, Hit, HitOutcome, LevelId, Pose, Profile, PropId, Result, Vec3};
 
 use super::facade::World;
 use crate::api::{BodyDef, Command, LevelDef, PhysicsOverride, Probe, PropDef, Struck};
@@ -58,6 +58,32 @@ impl World {
     /// Gives a simulating prop an impulse in N·s, at its centre of mass: [`Command::Push`].
     pub fn push(&mut self, prop: PropId, impulse: Vec3) -> Result<()> {
         self.apply(Command::Push { prop, impulse, point: None }).map(drop)
+    }
+
+    /// Has a body carry a simulating prop, with its pivot at a position in the body's space: [`Command::PickUp`].
+    pub fn pick_up(&mut self, prop: PropId, body: BodyId, position: Vec3) -> Result<()> {
+        self.apply(Command::PickUp { prop, body, position: Some(position), rotation: None }).map(drop)
+    }
+
+    /// Sets a prop moving at `velocity` m/s, and at that of its carrier besides: [`Command::Throw`].
+    pub fn throw(&mut self, prop: PropId, velocity: Vec3) -> Result<()> {
+        self.apply(Command::Throw { prop, velocity, spin: Vec3::zeros(), instigator: None }).map(drop)
+    }
+
+    /// Adds the prop's asset again under `profile`, and gives it that: [`Command::SetProfile`]. Returns the new asset.
+    ///
+    /// Clients must add the same pair before they follow this.
+    pub fn set_profile(&mut self, prop: PropId, profile: Profile) -> Result<AssetId> {
+        let geometry = self.gameplay.prop(prop)?.prototype.asset.clone();
+        let known = self.gameplay.catalog().clone();
+        let asset = self.add_asset(geometry, profile)?;
+        if let Err(error) = self.apply(Command::SetProfile { prop, asset }) {
+            if known.get(asset).is_err() {
+                self.remove_asset(asset)?;
+            }
+            return Err(error);
+        }
+        Ok(asset)
     }
 
     /// Adds a fixed shape under a free id: [`Command::AddLevel`].

@@ -6,7 +6,7 @@ use sdf_core::{
 use sdf_fracture::{Asset, Collision, Hull, Piece};
 
 use super::facade::World;
-use crate::api::{BondLoad, Object, Probe, PropInfo, Touch};
+use crate::api::{BondLoad, Object, Probe, PropInfo, Reached, Touch};
 use crate::prototype::Kind;
 use crate::state::Prop;
 
@@ -39,6 +39,11 @@ impl World {
     /// The first of those within `length` metres along `direction`.
     pub fn cast_ray(&self, origin: Vec3, direction: Vec3, length: f32) -> Result<Option<Touch>> {
         Ok(self.query(&Probe::ray(origin, direction, length))?.pop())
+    }
+
+    /// All that the latest attack on this world touched, in the order struck, with what came of each.
+    pub fn last_attack(&self) -> &[Reached] {
+        &self.journal.outbox.last_attack
     }
 
     /// What the standing bonds of a structure carry; `None` while that is being solved, or if it is no structure.
@@ -121,6 +126,8 @@ impl World {
             last_support_wake_count: prop.last_wake_count,
             last_fall_height_cm: prop.last_fall_height_cm,
             last_fall_damage: prop.last_fall_damage,
+            mass: prop.prototype.kg,
+            carrier: prop.parent,
         }
     }
 }

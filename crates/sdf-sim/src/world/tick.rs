@@ -33,6 +33,7 @@ impl World {
         self.observers.debris.catch_up(&self.gameplay, &mut self.journal.outbox);
 
         // What breaks without the solver breaks first, so that the solver does not stop a body against it.
+        rules::burn_fuses(&mut self.context());
         info_span!("structures").in_scope(|| rules::bear_loads(&mut self.context()));
         info_span!("sweeps").in_scope(|| rules::strike_what_is_in_the_way(&mut self.context()));
         self.present_changes();

@@ -101,3 +101,31 @@ fn two_thousand_barrels_each_break_and_give_loot_once_whatever_the_spawn_order()
         assert!(events.len() == 3 * depths.len() && events.iter().all(|event| event.id.ordinal == 0));
     }
 }
+
+#[test]
+fn barrels_with_a_delay_go_off_one_after_another_unless_reset() {
+    let mut room = Room::new();
+    for id in 1..=5 {
+        let profile = barrel(r#""propagation_delay": 0.25, "max_propagation_depth": 3"#);
+        room.put(PropId(id), &cube(0.2), profile, v(2.0 * id as f32, 0.1, 0.0));
+    }
+    let mut defused = room.run(60).strike(smash().instigator(9)).clone();
+    let hits = room.run(120).drain_events().filter_map(|event| match event.kind {
+        EventKind::HitAccepted { hit, chain_depth, .. } => {
+            Some((event.tick, chain_depth, hit.tags.len(), hit.instigator?))
+        }
+        _ => None,
+    });
+    assert_eq!(Vec::from_iter(hits), [(60, 0, 0, 9), (75, 1, 1, 9), (90, 2, 1, 9), (105, 3, 1, 9)]);
+
+    defused.reset(B).unwrap();
+    assert_eq!(defused.run(120).props().filter(|prop| prop.destroyed).count(), 1);
+}
+
+#[test]
+fn a_chain_pushes_what_it_does_not_break() {
+    let mut room = Room::new();
+    room.put(A, &cube(0.2), barrel(r#""propagation_power": "heavy", "propagation_damage": 10"#), up(0.1));
+    room.place(B, &CRATE, v(1.5, 0.0, 0.0)).strike(smash());
+    assert!(room.info(B).health == 90.0 && room.info(B).velocity.x > 0.5);
+}

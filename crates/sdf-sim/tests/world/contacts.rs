@@ -110,7 +110,8 @@ fn what_has_no_floor_is_lost_at_the_kill_height() {
 fn a_prop_that_lands_on_debris_neither_buries_nor_launches_it() {
     for seed in 0..20 {
         let mut room = Room::on(mesh_floor(), |settings| settings.seed = seed);
-        room.put(A, &POT.0, POT.1.clone(), up(0.0));
+        // The blow itself would throw the pieces clear of the block.
+        room.put(A, &POT.0, POT.1.with_json(r#"{"blow_strength": 0}"#).unwrap(), up(0.0));
         room.put(B, &cube(0.8), generic(""), Pose::new(up(3.0), v(0.02, 0.1, 0.0) * seed as f32));
         room.hit(A, smash()).unwrap();
         assert_eq!(room.run(600).count(PieceState::Settled), POT.0.pieces.len(), "seed {seed}");

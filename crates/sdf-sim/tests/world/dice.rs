@@ -21,9 +21,17 @@ pub fn dice_for<const N: usize>(seed: u64, rooms: [&mut Room; N]) -> Dice {
     Dice::new(seed, ids[0].clone())
 }
 
-static ASSETS: LazyLock<[(Asset, Profile); 5]> = LazyLock::new(|| {
+static ASSETS: LazyLock<[(Asset, Profile); 8]> = LazyLock::new(|| {
+    let preset = |family: Family, fields: &str| family.profile().with_json(format!("{{{fields}}}")).unwrap();
+    let volatile = r#""allow_destruction_propagation": true, "propagation_delay": 0.1, "damage_stages": [{}, {"health_ratio_threshold": 0.8}]"#;
     [
         (cube(0.5), generic(EVERYTHING)),
+        (cube(0.5), preset(Family::WoodenBarrel, volatile)),
+        (cube(0.5), preset(Family::Ceramic, r#""allow_destruction_propagation": true"#)),
+        (
+            Asset::pane(&SQUARE, &[], 0.004).unwrap(),
+            preset(Family::Glass, r#""glass_settings": {"maximum_shards": 20}"#),
+        ),
         (block(v(0.3, 2.0, 0.3), 10), sturdy(&format!(r#"{EVERYTHING}, "physics_mode": "keep_existing""#))),
         (block(v(1.0, 0.1, 1.0), 0), generic(EVERYTHING)),
         (

@@ -100,7 +100,7 @@ fn a_descent_slower_than_15_cm_a_second_is_no_fall() {
 
 #[test]
 fn stone_lands_unhurt_and_with_fall_damage_on_is_rejected_for_power() {
-    assert_eq!(dropped(Family::Stone.profile(), 3.0).events(), []);
+    assert!(matches!(dropped(Family::Stone.profile(), 3.0).events()[..], [EventKind::Bumped(_)]));
     let mut room = dropped(tuned(Family::Stone, r#""enable_fall_damage": true"#), 3.0);
     assert!(matches!(
         room.events()[..],

@@ -56,6 +56,16 @@ pub fn fixture_with(mesh: &str, preset: &str, edit: impl FnOnce(&mut Choices)) -
 /// Hollow, 40 cm high, with its pivot at its base.
 pub static POT: LazyLock<(Asset, Profile)> = LazyLock::new(|| fixture("pot", "ceramic"));
 
+/// 1 m each way and 80 kg, with its pivot at its base.
+pub static CRATE: LazyLock<(Asset, Profile)> = LazyLock::new(|| fixture("crate", "wooden_crate"));
+
+/// A box as a preset bakes it, centred on its pivot.
+pub fn made_of(preset: &str, size: Vec3) -> (Asset, Profile) {
+    let baked =
+        Bake::new(Preset::named(preset, &Disk).unwrap()).run(&Source::cuboid(size).unwrap(), &Disk).unwrap();
+    (baked.asset, baked.profile)
+}
+
 pub fn edited(asset: &Asset, edit: impl FnOnce(&mut AssetData)) -> Asset {
     let mut data = AssetData::clone(asset);
     edit(&mut data);
@@ -63,8 +73,12 @@ pub fn edited(asset: &Asset, edit: impl FnOnce(&mut AssetData)) -> Asset {
 }
 
 /// The family's profile with some fields, written as in a file, replaced.
+///
+/// What presets add to the basic rules is off, so that a test of one of those sees it alone.
 pub fn tuned(family: Family, fields: &str) -> Profile {
-    family.profile().with_json(format!("{{{fields}}}")).unwrap()
+    let basic = r#"{"breaking_speed_cm_s": null, "toughens_above_mass": null, "damage_from_power": false,
+        "enable_rejected_hit_effects": false, "blow_strength": 0}"#;
+    family.profile().with_json(basic).unwrap().with_json(format!("{{{fields}}}")).unwrap()
 }
 
 /// A prop that simulates, and that any hit breaks.
@@ -154,6 +168,29 @@ impl Room {
     pub fn put(&mut self, id: PropId, asset: &Asset, profile: Profile, at: impl Into<Pose>) {
         let def = self.def(asset, profile, at);
         self.spawn(id, def).unwrap();
+    }
+
+    pub fn place(
+        &mut self,
+        id: PropId,
+        (asset, profile): &(Asset, Profile),
+        at: impl Into<Pose>,
+    ) -> &mut Self {
+        self.put(id, asset, profile.clone(), at);
+        self
+    }
+
+    pub fn is_broken(&self, id: PropId) -> bool {
+        self.info(id).destroyed
+    }
+
+    /// Takes all events, and keeps the valid hits.
+    pub fn hits(&mut self) -> Vec<(PropId, Hit)> {
+        let accepted = |event: Event| match event.kind {
+            EventKind::HitAccepted { hit, .. } => Some((event.id.prop, hit)),
+            _ => None,
+        };
+        self.drain_events().filter_map(accepted).collect()
     }
 
     pub fn send(&mut self, command: Command) {

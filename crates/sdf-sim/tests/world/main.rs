@@ -2,8 +2,11 @@
 
 mod attacks;
 mod bad_input;
+mod blows;
 mod budgets;
+mod carrying;
 mod chains;
+mod collisions;
 mod contacts;
 mod conventions;
 mod debris;
@@ -25,9 +28,11 @@ mod recordings;
 mod rollback;
 mod saves;
 mod shards;
+mod shelter;
 mod sleepers;
 mod soak;
 mod stages;
 mod stress;
 mod structures;
 mod support;
+mod tuning;

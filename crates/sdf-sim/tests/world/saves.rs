@@ -70,7 +70,8 @@ fn loading_plays_nothing_gives_no_loot_and_hurts_nothing_that_falls() {
     let mut room = level(0);
     room.drain_all_events().for_each(drop);
     room.load(&save).unwrap();
-    assert_eq!(room.run(120).events(), [const { EventKind::Loaded }; 4]);
+    assert_eq!(room.events(), [const { EventKind::Loaded }; 4]);
+    assert!(matches!(room.run(120).events()[..], [EventKind::Bumped(_)]), "the pot lands");
     let shown = room.cosmetics();
     assert!(
         shown.len() > 20

@@ -55,6 +55,7 @@ test("real values have their declared types", () => {
   const events = [...early, ...run(world, 400)];
   const pieces = new Map(world.pieces().map((piece) => [piece.state + Object.keys(piece.source), piece]));
   world.reset(1);
+  world.attack({ reach: { blast: { centre: [0, 0, 0], radius: 2 } } }, { damage: 1 });
   const kinds = new Map([...events, ...world.drainAllEvents()].map((event) => [event.type, event]));
   // JSON cannot hold its typed arrays.
   assert.ok(kinds.delete("shard_made"));
@@ -62,6 +63,7 @@ test("real values have their declared types", () => {
   const later = {
     "AnyEvent[]": [...kinds.values()],
     "Struck[]": struck,
+    "Reached[]": world.lastAttack(),
     "PieceInfo[]": [...pieces.values()],
     "PropInfo[]": world.props(),
     Statistics: world.statistics(),

@@ -142,3 +142,31 @@ test("a request's seed gives its choice again", () => {
   assert.deepEqual(sdf.selectSound(profile.break_sounds, audio.seed), choice);
   assert.deepEqual(sdf.selectEffect(profile.break_effects, vfx.seed), { index: 0, scale: vfx.scale });
 });
+
+test("a thrown pot bumps, breaks and names its thrower", () => {
+  const world = floored();
+  world.addLevel(9, { shape: { box: [0.2, 4, 4] }, position: [3, 2, 0] });
+  world.addBody(5, { kind: "pawn", shape: { ball: 0.3 }, position: [0, 1, 0], instigator: 77 });
+  world.spawn(1, { asset: add(world, "pot", { preset: "ceramic" }), position: [1, 0, 0] });
+  world.pickUp(1, 5, [0.6, 0, 0]);
+  assert.ok(world.prop(1).carrier === 5 && world.prop(1).mass > 5);
+  world.throw(1, [12, 0, 0]);
+  const bump = run(world, 20).find((event) => event.type === "bumped");
+  assert.deepEqual([bump?.other, bump?.instigator, world.prop(1).destroyed], [{ level: 9 }, 77, true]);
+});
+
+test("an attack tells all that it touched, and needs only damage", () => {
+  const world = floored();
+  world.spawn(1, { asset: add(world, "crate", { preset: "wooden_crate" }) });
+  const directions: sdf.Vec3[] = [
+    [-1, 0, 0],
+    [0, -1, 0],
+  ];
+  const pellets = { reach: { rays: { origin: [3, 0.5, 0] as const, directions, length: 9 } } };
+  world.attack(pellets, { damage: 10 });
+  const outcomes = () => world.lastAttack().map(({ outcome }) => outcome);
+  assert.deepEqual(outcomes(), [{ outcome: "survived", health_lost: 10 }, null]);
+  world.setProfile(1, { ...world.profile(world.prop(1).asset), invulnerable: true });
+  world.attack(pellets, { damage: 10 });
+  assert.deepEqual(outcomes(), [{ outcome: "rejected", reason: "invulnerable" }, null]);
+});

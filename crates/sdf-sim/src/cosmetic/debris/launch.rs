@@ -136,6 +136,7 @@ fn pieces_of_break(gameplay: &Gameplay, id: PropId, plan: &Break, key: BreakKey)
 
     // Each piece has a stream of its own, so that its flight does not depend on which others came loose.
     let (owner, launches) = (prop.piece_source(), random(Purpose::Launch));
+    let gravity = &gameplay.settings().gravity;
     let describe = |source, prototype: &Arc<PiecePrototype>| PieceDescription {
         source,
         scale: prop.scale,
@@ -148,7 +149,7 @@ fn pieces_of_break(gameplay: &Gameplay, id: PropId, plan: &Break, key: BreakKey)
     let Some(crack) = &plan.crack else {
         let baked = plan.loose.iter().map(|&index| {
             let piece = &owner.pieces[index as usize];
-            let state = throw_piece(prop, plan, piece, launches.for_item(index.into()));
+            let state = throw_piece(prop, plan, piece, gravity, launches.for_item(index.into()));
             Launched {
                 index,
                 description: describe(PieceSource::Baked { asset: owner.id, index }, piece),
@@ -162,7 +163,7 @@ fn pieces_of_break(gameplay: &Gameplay, id: PropId, plan: &Break, key: BreakKey)
     let loose_kg = loose.clone().map(|(_, shard)| shard.kg).sum();
     let shards = loose.map(|(index, shard)| {
         let source = PieceSource::Shard(PieceId { prop: id, life: prop.life, index });
-        let state = throw_shard(prop, plan, shard, loose_kg, launches.for_item(index.into()));
+        let state = throw_shard(prop, plan, shard, loose_kg, gravity, launches.for_item(index.into()));
         Launched { index, description: describe(source, shard), state }
     });
     shards.collect()

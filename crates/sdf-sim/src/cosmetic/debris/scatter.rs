@@ -7,7 +7,7 @@ use sdf_physics::BodyState;
 
 use super::fragment::PieceDescription;
 use super::shown::BreakKey;
-use super::throwing::tumble;
+use super::throwing::{blown, tumble};
 use crate::api::PieceSource;
 use crate::prototype::PiecePrototype;
 use crate::state::{Break, Gameplay, Prop};
@@ -45,7 +45,8 @@ pub(super) fn scatter(
         let heading = plan.hit.heading() * weights.x
             + unit(random.in_ball().cast()) * weights.y
             + gameplay.space().up() * weights.z;
-        let thrown = (heading * (impulse / shape.kg)).cap_magnitude(MAX_SPEED);
+        let thrown = (heading * (impulse / shape.kg)).cap_magnitude(MAX_SPEED)
+            + blown(plan, &position, &shape, &gameplay.settings().gravity);
         let turn = Rotation::new_normalize(nalgebra::Quaternion::from_parts(0.5, random.in_ball().cast()));
         let state = BodyState {
             pose: Pose::from_parts(position.into(), turn),

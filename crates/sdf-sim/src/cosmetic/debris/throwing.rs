@@ -22,6 +22,15 @@ const MAX_BOOST: f32 = 12.0;
 /// The share of the full speed that the farthest shards keep: enough to tip them out of the frame.
 const LEAST_SHARE: f32 = 0.15;
 
+/// A hit's impulse carries baked pieces along at less than this, in m/s. What is faster passes through them.
+const MAX_CARRY: f32 = 16.0;
+/// The share of the profile's launch speed that is kept in a blast, so that its wave decides how far things fly.
+const BURST_IN_BLAST: f32 = 0.4;
+/// The speed at which pieces spill sideways, as a multiple of that of a fall through the prop's width.
+const SPILL: f32 = 0.5;
+/// It is at most this multiple of the profile's launch speed.
+const MAX_SPILL: f32 = 2.0;
+
 /// A spin to go with being `thrown`.
 pub(super) fn tumble(thrown: &Vec3, piece: &PiecePrototype, random: &mut Random) -> Vec3 {
     random.in_ball().cast::<f32>() * (thrown.norm() / piece.radius).min(MAX_SPIN)
@@ -32,6 +41,7 @@ pub(super) fn throw_piece(
     prop: &Prop,
     plan: &Break,
     piece: &PiecePrototype,
+    gravity: &Vec3,
     mut random: Random,
 ) -> BodyState {
     let (rules, direction) = (&prop.prototype.rules, plan.hit.heading());
@@ -45,8 +55,10 @@ pub(super) fn throw_piece(
     {
         let (bias, speed) = if plan.knocked_out {
             (KNOCK_OUT_BIAS, rules.si().knock_out_speed)
+        } else if plan.wave.is_some_and(|wave| wave.speed > 0.0) {
+            (profile.geometry_collection_radial_bias, rules.si().break_speed * BURST_IN_BLAST)
         } else {
-            (profile.geometry_collection_radial_bias, rules.si().break_speed)
+            (profile.geometry_collection_radial_bias, rules.burst_speed(&plan.hit))
         };
         let far = if distance > 0.0 { distance / radius } else { 0.0 };
         let fade = 1.0 + (profile.geometry_collection_distant_fragment_scale - 1.0) * far;
@@ -55,9 +67,45 @@ pub(super) fn throw_piece(
         // A landing stops the whole prop in one step. Its pieces would have carried on, along the surface.
         let along = unit(away - direction * away.dot(&direction));
         let splash = (along * SPLASH_ALONG - direction * SPLASH_OFF) * random.between(0.4, 1.2) as f32;
-        thrown = (heading * speed * fade + splash * plan.landing_speed).cap_magnitude(MAX_SPEED);
+        thrown = heading * speed * fade + splash * plan.landing_speed;
+        // A structure's blow goes into its chunks, and a blast throws by its wave.
+        if !prop.prototype.is_structure() && plan.wave.is_none() {
+            let given = rules.speed_from(&plan.hit, prop.prototype.kg).min(MAX_SPEED);
+            let carry = given * MAX_CARRY / (given + MAX_CARRY);
+            thrown += unit(direction + (away + stray) * SCATTER) * (carry * fade * random.amount(0.6, 1.4));
+        }
     }
-    leaving(plan, piece, centre, thrown, random)
+    if !prop.prototype.is_structure() && plan.standing.is_empty() {
+        let spill = spill(prop, plan, &centre, gravity, &mut random) * profile.blow_strength.min(1.0);
+        // A profile that asks for a gentle break gets one.
+        thrown += spill.cap_magnitude(MAX_SPILL * rules.si().break_speed);
+    }
+    leaving(plan, piece, centre, thrown.cap_magnitude(MAX_SPEED), gravity, random)
+}
+
+/// The velocity that takes a piece off those under it. Pieces that fit each other would else stay as a cracked whole.
+///
+/// They spread from the prop's upright axis, and its top goes over the way of the hit. A large prop needs more
+/// speed to come apart than a small one, by the root of its width.
+fn spill(prop: &Prop, plan: &Break, centre: &Vec3, gravity: &Vec3, random: &mut Random) -> Vec3 {
+    let Some(bounds) = prop.prototype.bounds else { return Vec3::zeros() };
+    let (up, size) = (-unit(*gravity), bounds.size());
+    let level = |vector: Vec3| vector - up * vector.dot(&up);
+    let upright = plan.pose.rotation.inverse_transform_vector(&up).abs();
+    let height = size.dot(&upright);
+    // The narrowest way across, which for a wall is through it.
+    let breadth = |axis: usize| size[axis] + height * upright[axis];
+    let axis = (0..3).min_by(|&a, &b| breadth(a).total_cmp(&breadth(b))).expect("there are three axes");
+    let mut across = unit(level(plan.pose.rotation * Vec3::ith(axis, 1.0)));
+    if across.dot(&plan.hit.heading()) < 0.0 {
+        across = -across;
+    }
+    let offset = centre - plan.centre;
+    let share_of_height = (0.5 + offset.dot(&up) / height.max(f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+    let outwards = unit(unit(level(offset)) + level(random.in_ball().cast()));
+    // A prop that lies flat has nowhere to fall.
+    let speed = SPILL * (2.0 * gravity.norm() * size[axis].min(height)).sqrt();
+    (outwards * 0.5 + across * share_of_height) * speed
 }
 
 /// Shards go along the hit near it, and by their own weight farther out.
@@ -68,6 +116,7 @@ pub(super) fn throw_shard(
     plan: &Break,
     shard: &PiecePrototype,
     loose_kg: f32,
+    gravity: &Vec3,
     mut random: Random,
 ) -> BodyState {
     let rules = &prop.prototype.rules;
@@ -79,7 +128,13 @@ pub(super) fn throw_shard(
         (1.0 / (1.0 + offset.norm_squared() / (radius * radius))).max(LEAST_SHARE) * random.amount(0.6, 1.0);
     let heading = unit(plan.hit.heading() + (unit(offset) + random.in_ball().cast()) * spread);
     let thrown = heading * (speed * share);
-    leaving(plan, shard, centre, thrown, random)
+    leaving(plan, shard, centre, thrown, gravity, random)
+}
+
+/// The velocity that the blast of a break, if it had one, gives to a piece at `centre`.
+pub(super) fn blown(plan: &Break, centre: &Vec3, piece: &PiecePrototype, gravity: &Vec3) -> Vec3 {
+    let Some(wave) = plan.wave else { return Vec3::zeros() };
+    wave.velocity(centre, piece.kg, wave.strength_at(centre), &-unit(*gravity))
 }
 
 /// A piece whose centre of mass is at `centre` in the world keeps the motion that it had there, and is `thrown` besides.
@@ -88,8 +143,10 @@ fn leaving(
     piece: &PiecePrototype,
     centre: Vec3,
     thrown: Vec3,
+    gravity: &Vec3,
     mut random: Random,
 ) -> BodyState {
+    let thrown = thrown + blown(plan, &centre, piece, gravity);
     BodyState {
         pose: Pose::from_parts(centre.into(), plan.pose.rotation),
         velocity: plan.velocity + plan.spin.cross(&(centre - plan.centre)) + thrown,

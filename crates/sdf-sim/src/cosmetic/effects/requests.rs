@@ -7,8 +7,8 @@ use sdf_core::{AudioRequest, Cue, Hit, PropId, Purpose, Request, VfxRequest};
 use super::decals::Decals;
 use super::glass::{announce_crack, announce_glass};
 use super::occasion::Occasion;
-use crate::api::{CosmeticKind, RequestStatistics, Statistics};
-use crate::state::change::{Broke, Crumbled, Despawned, HitTaken, Loaded, Lost, Reset};
+use crate::api::{CosmeticKind, EventKind, RequestStatistics, Statistics};
+use crate::state::change::{Broke, Crumbled, Despawned, HitTaken, Loaded, Lost, Notice, Noticed, Reset};
 use crate::state::{Change, Gameplay, Outbox};
 
 #[derive(Clone, Default)]
@@ -50,6 +50,18 @@ impl Effects {
                 }
                 if !fatal {
                     self.decals.add(occasion, gameplay, outbox);
+                }
+            }
+            Change::Noticed(Noticed { prop, notice: notice @ Notice::Rejected(reason, hit) })
+                if reason.has_landed()
+                    && gameplay.props()[*prop].prototype.profile().enable_rejected_hit_effects =>
+            {
+                // Counted down from the top, so as to share no id with a valid hit.
+                let rejections =
+                    gameplay.props()[*prop].events_sent(EventKind::from(notice.clone()).number());
+                let occasion = Occasion { ordinal: !rejections, ..Occasion::of_hit(gameplay, *prop, hit) };
+                for channel in CHANNELS {
+                    self.request(channel, Cue::LightImpact, occasion, gameplay, outbox);
                 }
             }
             // A structure's end has been heard already, in the crumbling that led to it.

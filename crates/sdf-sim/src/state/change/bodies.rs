@@ -5,6 +5,7 @@ use sdf_physics::{BodySpec, BodyState, Motion};
 use serde::{Deserialize, Serialize};
 
 use super::apply::Apply;
+use super::carrying::let_go;
 use super::props::PropMoved;
 use crate::api::{BodyDef, BodyKind, Object};
 use crate::collections::digest;
@@ -47,8 +48,8 @@ impl Apply for BodyAdded {
         let handle =
             gameplay.space.add(object, &BodySpec::new(&shape, motion, state, SURFACE).on(def.layers));
         let (def_digest, shape_def) = (digest(def), def.shape.clone().into());
-        let BodyDef { kind, owner, pawn_mass, .. } = *def;
-        let body = Body { def_digest, kind, owner, pawn_mass, state, motion, handle, shape_def };
+        let BodyDef { kind, owner, instigator, pawn_mass, .. } = *def;
+        let body = Body { def_digest, kind, owner, instigator, pawn_mass, state, motion, handle, shape_def };
         gameplay.bodies.insert(self.body, body);
         journal.rebuilt.push(object);
         Ok(())
@@ -115,6 +116,9 @@ impl Apply for BodyRemoved {
     fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
         let id = self.body;
         for (prop, _) in gameplay.carried_by(id) {
+            if gameplay.props[prop].picked_up {
+                let_go(gameplay, prop, journal);
+            }
             gameplay.carried.remove(&(id, prop));
             gameplay.props.edit(prop, |prop| prop.parent = None);
         }
@@ -139,7 +143,7 @@ pub(crate) struct Pushed {
 impl Apply for Pushed {
     fn is_valid(&self, _: &Gameplay) -> bool {
         // It never comes from bytes: a server sends the move that comes of it, and a client refuses the push itself.
-        true
+        false
     }
 
     fn apply(&self, gameplay: &mut Gameplay, _: &mut Journal) -> Result<()> {
@@ -153,11 +157,38 @@ impl Apply for Pushed {
     }
 }
 
-/// These are the props that a moving body has hit and not yet left.
+/// A prop that simulates is given this motion.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Launched {
+    pub(crate) prop: PropId,
+    /// In m/s and rad/s.
+    pub(crate) velocity: Vec3,
+    pub(crate) spin: Vec3,
+}
+
+impl Apply for Launched {
+    fn is_valid(&self, _: &Gameplay) -> bool {
+        // As with a push, a server sends only the move that comes of it.
+        false
+    }
+
+    fn apply(&self, gameplay: &mut Gameplay, _: &mut Journal) -> Result<()> {
+        let object = Object::Prop(self.prop);
+        if let Some(handle) = gameplay.handle(object)
+            && gameplay.space.is_dynamic(handle)
+        {
+            gameplay.space.launch(handle, &self.velocity, &self.spin);
+            set_motion(gameplay, object, gameplay.space.state(handle), None);
+        }
+        Ok(())
+    }
+}
+
+/// These are the things that a moving body has run into and not yet left.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Pressing {
     pub(crate) mover: Object,
-    pub(crate) props: Vec<PropId>,
+    pub(crate) others: Vec<Object>,
 }
 
 impl Apply for Pressing {
@@ -167,10 +198,10 @@ impl Apply for Pressing {
     }
 
     fn apply(&self, gameplay: &mut Gameplay, _: &mut Journal) -> Result<()> {
-        if self.props.is_empty() {
+        if self.others.is_empty() {
             gameplay.pressing.remove(self.mover);
         } else {
-            gameplay.pressing.insert(self.mover, self.props.clone());
+            gameplay.pressing.insert(self.mover, self.others.clone());
         }
         Ok(())
     }

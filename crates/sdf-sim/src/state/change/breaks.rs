@@ -7,13 +7,14 @@ use sdf_physics::BodyState;
 use serde::{Deserialize, Serialize};
 
 use super::apply::{Apply, announce};
+use super::carrying::loosen_grip;
 use crate::api::{EventKind, MAX_COUNT};
-use crate::state::breaking::{Break, Crack};
+use crate::state::breaking::{Break, Crack, Wave};
 use crate::state::gameplay::Gameplay;
 use crate::state::journal::Journal;
 use crate::state::physics_bodies::rebuild_prop;
 use crate::state::prop::Prop;
-use crate::state::validate::{ascend, can_have_shard, has_pane, is_hit, is_point};
+use crate::state::validate::{ascend, can_have_shard, has_pane, is_amount, is_hit, is_point};
 use crate::structure::PieceLocation;
 
 /// A prop is destroyed, or more of what stood of it comes loose.
@@ -99,6 +100,7 @@ impl Apply for Lost {
 /// Makes the prop a broken one, of which only these pieces are solid.
 pub(super) fn leave_standing(gameplay: &mut Gameplay, id: PropId, standing: &[u32], journal: &mut Journal) {
     debug_assert!(standing.is_sorted(), "shards are found among the standing pieces by binary search");
+    loosen_grip(gameplay, id);
     gameplay.props.edit(id, |prop| {
         prop.standing = Some(standing.into());
         prop.condition.health = 0.0;
@@ -127,8 +129,13 @@ fn is_valid_plan(plan: &Break) -> bool {
         && is_point(&plan.centre)
         && plan.launch_radius.is_none_or(f32::is_finite)
         && plan.landing_speed.is_finite()
+        && plan.wave.is_none_or(|wave| is_wave(&wave))
         && ascend(plan.loose.iter().copied())
         && ascend(plan.standing.iter().copied())
+}
+
+fn is_wave(Wave { blast, speed }: &Wave) -> bool {
+    is_point(&blast.centre) && [*speed, blast.radius, blast.inner_radius].into_iter().all(is_amount)
 }
 
 fn only_crumbles(plan: &Break) -> bool {

@@ -5,10 +5,13 @@
 mod apply;
 mod bodies;
 mod breaks;
+mod carrying;
+mod causes;
 mod health;
 mod level;
 mod loading;
 mod notices;
+mod profiles;
 mod props;
 mod structures;
 
@@ -17,7 +20,8 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use self::apply::Apply;
 pub(crate) use self::{
-    bodies::*, breaks::*, health::*, level::*, loading::*, notices::*, props::*, structures::*,
+    bodies::*, breaks::*, carrying::*, causes::*, health::*, level::*, loading::*, notices::*, profiles::*,
+    props::*, structures::*,
 };
 use super::gameplay::Gameplay;
 use super::journal::Journal;
@@ -79,4 +83,10 @@ changes! {
     BodyParked,
     BodyRemoved,
     Noticed,
+    PickedUp,
+    LetGo,
+    Blamed,
+    FuseSet,
+    ProfileSet,
+    Launched,
 }

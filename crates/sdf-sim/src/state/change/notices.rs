@@ -1,10 +1,10 @@
-//! Changes that alter nothing, and only tell the host or debris what happened.
+//! Changes that do no more than tell the host or debris what happened.
 
 use sdf_core::{Bounds, Hit, Loot, Power, PropId, Rejection, Result, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::apply::{Apply, announce};
-use crate::api::{EventKind, Probe};
+use crate::api::{Bump, EventKind, Probe};
 use crate::state::gameplay::Gameplay;
 use crate::state::journal::Journal;
 use crate::state::validate::is_hit;
@@ -36,10 +36,17 @@ pub(crate) struct Noticed {
 
 impl Apply for Noticed {
     fn is_valid(&self, gameplay: &Gameplay) -> bool {
+        // A rejected hit goes on into sounds and effects. The rest are only passed to the host.
         gameplay.props.contains(self.prop)
+            && !matches!(&self.notice, Notice::Rejected(_, hit) if !is_hit(hit))
     }
 
     fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
+        if let Notice::Rejected(reason, hit) = &self.notice
+            && !matches!(reason, Rejection::Destroyed | Rejection::RepeatedAttack)
+        {
+            gameplay.props.edit(self.prop, |prop| prop.remember_attack(hit, true));
+        }
         announce(gameplay, self.prop, self.notice.clone().into(), journal);
         Ok(())
     }
@@ -52,6 +59,7 @@ pub(crate) enum Notice {
     Reaction { power: Power, point: Vec3, direction: Vec3, impulse: f32, applied: bool },
     Loot(Loot),
     ChunkSettled { chunk: u32, bounds: Bounds },
+    Bumped(Bump),
 }
 
 impl From<Notice> for EventKind {
@@ -62,6 +70,7 @@ impl From<Notice> for EventKind {
             Notice::Reaction { power, point, direction, impulse, applied } => {
                 Self::Reaction { power, point, direction, impulse, applied }
             }
+            Notice::Bumped(bump) => Self::Bumped(bump),
             Notice::Loot(loot) => Self::Loot(loot),
             Notice::ChunkSettled { chunk, bounds } => Self::ChunkSettled { chunk, bounds },
         }

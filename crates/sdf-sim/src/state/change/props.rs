@@ -1,10 +1,11 @@
 //! A prop comes, goes, moves, or starts a new life.
 
-use sdf_core::{Code, Error, PhysicsMode, PhysicsStatus, Pose, PropId, Result, check, json};
+use sdf_core::{Code, Error, PhysicsMode, PhysicsStatus, Pose, PropId, Result, Vec3, check, json};
 use sdf_physics::Fall;
 use serde::{Deserialize, Serialize};
 
 use super::apply::{Apply, announce};
+use super::carrying::loosen_grip;
 use super::structures::{erect, remove_structure};
 use crate::api::{BodyKind, EventKind, Object, PhysicsOverride, PropBody, PropDef};
 use crate::prototype::Kind;
@@ -63,6 +64,16 @@ impl Spawned {
                 format!("{id} cannot simulate ({}); make it `fixed` or `host`", json::name_of(&refusal));
             return Err(Error::new(Code::WrongState, message).at("body"));
         }
+        check::vector("velocity", &def.velocity)?;
+        check::vector("spin", &def.spin)?;
+        if def.velocity != Vec3::zeros() || def.spin != Vec3::zeros() {
+            let mut placed = prop.clone();
+            placed.apply_mode();
+            if !placed.is_loose() {
+                let message = format!("{id} will not simulate, so it cannot start moving");
+                return Err(Error::new(Code::WrongState, message).at("velocity"));
+            }
+        }
         if let Some(parent) = def.parent
             && let BodyKind::Dynamic { .. } = gameplay.body(parent).map_err(|error| error.at("parent"))?.kind
         {
@@ -107,6 +118,7 @@ impl Apply for Despawned {
         if let Some(parent) = prop.parent {
             gameplay.carried.remove(&(parent, id));
         }
+        gameplay.fuses.remove(id);
         gameplay.catalog.release(&prop.prototype);
         gameplay.first_life = gameplay.first_life.max(prop.life.wrapping_add(1));
         forget(gameplay, object, journal);
@@ -127,6 +139,8 @@ impl Apply for Reset {
 
     fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
         let id = self.prop;
+        loosen_grip(gameplay, id);
+        gameplay.fuses.remove(id);
         gameplay.props.edit(id, Prop::start_new_life);
         announce(gameplay, id, EventKind::Reset, journal);
         if let Some(structure) = gameplay.structures.get(id) {
@@ -161,18 +175,24 @@ impl Apply for PhysicsOverridden {
 
     fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
         let id = self.prop;
-        let (body, mode) = (gameplay.props[id].body, gameplay.props[id].mode());
+        let mode = gameplay.props[id].mode();
         gameplay.props.edit(id, |prop| prop.physics = self.physics);
-        if gameplay.props[id].is_whole() {
-            apply_mode(gameplay, id, journal);
-            if gameplay.props[id].body != body {
-                rebuild_prop(gameplay, id, journal);
-            }
-        } else if gameplay.props[id].mode() != mode {
-            // A broken prop takes its new mode when it is reset.
-            gameplay.props.edit(id, |prop| prop.status = PhysicsStatus::NotApplied);
-        }
+        reapply_mode(gameplay, id, mode, journal);
         Ok(())
+    }
+}
+
+/// Applies the mode of a prop whose mode was `before`.
+pub(super) fn reapply_mode(gameplay: &mut Gameplay, id: PropId, before: PhysicsMode, journal: &mut Journal) {
+    let body = gameplay.props[id].body;
+    if gameplay.props[id].is_whole() {
+        apply_mode(gameplay, id, journal);
+        if gameplay.props[id].body != body {
+            rebuild_prop(gameplay, id, journal);
+        }
+    } else if gameplay.props[id].mode() != before {
+        // A broken prop takes its new mode when it is reset.
+        gameplay.props.edit(id, |prop| prop.status = PhysicsStatus::NotApplied);
     }
 }
 
@@ -233,7 +253,7 @@ pub(super) fn teleport_prop(gameplay: &mut Gameplay, id: PropId, pose: Pose, jou
 fn apply_mode(gameplay: &mut Gameplay, id: PropId, journal: &mut Journal) {
     gameplay.props.edit(id, Prop::apply_mode);
     let prop = &gameplay.props[id];
-    if prop.mode() == PhysicsMode::Simulated && prop.body != PropBody::Dynamic {
+    if prop.mode() == PhysicsMode::Simulated && prop.body != PropBody::Dynamic && !prop.picked_up {
         announce(gameplay, id, EventKind::PhysicsRefused { status: prop.status }, journal);
     }
 }

@@ -67,18 +67,28 @@ fn command(derived: &Derived) -> Result<Value> {
         ("spawn_many", object(json!({ "props": list(added("PropDef", "prop")) }), &["props"])),
         ("add_level", added("LevelDef", "level")),
         ("add_body", added("BodyDef", "body")),
-        ("hit", merged(derived.get("Hit")?, prop)),
-        ("attack", merged(derived.get("Hit")?, probe(derived)?)),
+        ("hit", merged(hit(derived)?, prop)),
+        ("attack", merged(hit(derived)?, probe(derived)?)),
     ] {
         let about =
             commands.get(name).with_context(|| format!("there is no command `{name}`"))?["description"]
                 .clone();
         commands[name] = merged(form, json!({ "description": about }));
     }
+    commands["set_profile"]["properties"]["asset"]["description"] =
+        "A name in `assets` whose geometry is the prop's own.".into();
     let tick =
         json!({ "description": "It is applied before this tick's step.", "type": "integer", "minimum": 0 });
     let entry = object(merged(json!({ "tick": tick }), commands), &["tick"]);
     Ok(merged(entry, json!({ "minProperties": 2, "maxProperties": 2 })))
+}
+
+/// Its power may be left to follow from its damage.
+fn hit(derived: &Derived) -> Result<Value> {
+    let mut hit = derived.get("Hit")?;
+    hit["required"] = json!([]);
+    hit["anyOf"] = json!([{ "required": ["power"] }, { "required": ["damage"] }]);
+    Ok(hit)
 }
 
 fn probe(derived: &Derived) -> Result<Value> {

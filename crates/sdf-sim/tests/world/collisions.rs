@@ -1,0 +1,217 @@
+//! What props, walls, pawns and bodies do to each other when they meet, under the presets.
+
+use crate::kit::*;
+
+const BODY: BodyId = BodyId(5);
+const EAST: Vec3 = Vec3::new(1.0, 0.0, 0.0);
+
+/// Its face is at X = 2.
+fn wall() -> LevelDef {
+    slab(v(0.2, 40.0, 40.0), v(2.1, 20.0, 0.0))
+}
+
+fn bumps(room: &mut Room) -> Vec<Bump> {
+    room.events()
+        .into_iter()
+        .filter_map(|event| if let EventKind::Bumped(bump) = event { Some(bump) } else { None })
+        .collect()
+}
+
+#[test]
+fn a_bottle_breaks_on_a_wall_above_its_speed_and_not_below_at_any_tick_rate() {
+    let bottle = made_of("glass_vessel", v(0.08, 0.25, 0.08));
+    for tick_rate in [30, 60, 144] {
+        for (speed, breaks) in [(2.0, false), (4.2, false), (4.8, true), (20.0, true), (60.0, true)] {
+            let mut room = Room::with(|settings| settings.tick_rate = tick_rate);
+            room.add_level(LevelId(1), wall()).unwrap();
+            room.place(A, &bottle, v(1.5, 0.6, 0.0)).throw(A, EAST * speed).unwrap();
+            assert_eq!(room.run(2 * tick_rate).is_broken(A), breaks, "{speed} m/s at {tick_rate} Hz");
+            assert!(
+                room.pieces().all(|piece| piece.pose.translation.x < 2.0),
+                "{speed} m/s at {tick_rate} Hz"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_pot_breaks_on_a_crate_and_not_the_crate_on_the_pot_whichever_comes_first() {
+    for (pot, crate_) in [(A, B), (B, A)] {
+        let mut room = Room::new();
+        room.place(pot, &POT, up(0.3)).place(crate_, &CRATE, EAST * 3.0).throw(pot, EAST * 15.0).unwrap();
+        assert!(room.run(90).is_broken(pot) && room.info(crate_).health == 100.0);
+        assert!(room.position(crate_).x > 3.05, "the crate takes the pot's momentum");
+
+        let mut room = Room::new();
+        room.place(pot, &POT, EAST * 1.0).place(crate_, &CRATE, up(0.0)).throw(crate_, EAST * 7.0).unwrap();
+        assert!(room.run(90).is_broken(pot) && room.info(crate_).health == 100.0);
+    }
+}
+
+#[test]
+fn a_toppling_pillar_crushes_a_pot_and_stays_whole() {
+    let pillar = made_of("stone", v(0.35, 1.6, 0.35));
+    for distance in [0.9, 1.2, 1.5] {
+        let mut room = Room::new();
+        room.place(A, &pillar, up(0.8)).place(B, &POT, EAST * distance).run(40);
+        room.send(Command::Push { prop: A, impulse: EAST * 250.0, point: Some(up(1.5)) });
+        assert!(room.run(180).is_broken(B) && !room.is_broken(A), "at {distance} m");
+    }
+}
+
+#[test]
+fn a_heavy_prop_that_was_placed_a_little_high_settles_and_one_that_falls_crushes() {
+    let (block, box_) = (made_of("stone", Vec3::repeat(1.0)), made_of("wooden_crate", Vec3::repeat(0.5)));
+    for (gap, crushes) in [(0.0, false), (0.1, false), (0.6, true)] {
+        let mut room = Room::new();
+        room.place(A, &box_, up(0.25)).place(B, &block, up(1.0 + gap)).run(120);
+        assert_eq!(
+            (room.info(A).health, room.is_broken(B)),
+            (if crushes { 0.0 } else { 100.0 }, false),
+            "{gap} m"
+        );
+    }
+}
+
+#[test]
+fn a_pawn_smashes_pottery_at_a_run_and_harms_nothing_at_a_walk() {
+    for (speed, breaks) in [(1.5, false), (3.5, false), (6.0, true)] {
+        let mut room = Room::new();
+        room.place(A, &POT, up(0.0)).place(B, &CRATE, EAST * 4.0);
+        room.add_body(BODY, pawn().at(v(-1.0, 0.9, 0.0))).unwrap();
+        for tick in 0..(120.0 / speed) as u32 {
+            room.run(1).move_body(BODY, v(-1.0 + speed * tick as f32 / 60.0, 0.9, 0.0)).unwrap();
+        }
+        assert_eq!((room.is_broken(A), room.info(B).health), (breaks, 100.0), "{speed} m/s");
+    }
+}
+
+#[test]
+fn a_pawn_that_jumps_on_a_crate_does_it_no_harm() {
+    let mut room = Room::new();
+    room.place(A, &CRATE, up(0.0)).add_body(BODY, pawn().at(up(2.9))).unwrap();
+    for tick in 0..30 {
+        room.run(1).move_body(BODY, up((2.9 - 0.1 * tick as f32).max(1.91))).unwrap();
+    }
+    assert!(room.info(A).health == 100.0 && bumps(&mut room).iter().any(|bump| !bump.is_striker));
+}
+
+#[test]
+fn a_car_goes_through_a_fence_and_a_pebble_does_nothing() {
+    let fence = made_of("wood", v(0.04, 1.0, 2.0));
+    let ram = |kind, shape: ShapeDef, physics| {
+        let mut room = Room::with(|settings| settings.gravity = Vec3::zeros());
+        let def = room.def(&fence.0, fence.1.clone(), up(1.0)).physics(physics);
+        room.spawn(A, def).unwrap();
+        let mut body = BodyDef::new(kind, shape).at(v(-3.0, 1.0, 0.0));
+        if kind != BodyKind::Kinematic {
+            body.velocity = EAST * 12.0;
+        }
+        room.add_body(BODY, body).unwrap();
+        for tick in 0..40 {
+            if kind == BodyKind::Kinematic {
+                room.move_body(BODY, v(-3.0 + 0.2 * tick as f32, 1.0, 0.0)).unwrap();
+            }
+            room.step();
+        }
+        (room.info(A).health, room.body_pose(BODY).unwrap().translation.x)
+    };
+    let car = ShapeDef::Box(v(4.0, 1.4, 1.8));
+    for physics in [PhysicsOverride::ForceStatic, PhysicsOverride::UseProfile] {
+        for kind in [BodyKind::Dynamic { mass: 1500.0 }, BodyKind::Kinematic] {
+            let (health, x) = ram(kind, car.clone(), physics);
+            assert!(health == 0.0 && x > 4.5, "{kind:?} {physics:?}: {health} {x}");
+        }
+        assert_eq!(ram(BodyKind::Dynamic { mass: 0.05 }, ShapeDef::Ball(0.02), physics).0, 100.0);
+    }
+}
+
+#[test]
+fn a_stone_breaks_a_window_of_any_size_and_a_pebble_does_not() {
+    for side in [0.3, 2.0] {
+        for (mass, breaks) in [(0.02, false), (0.4, true)] {
+            let mut room = Room::new();
+            let pane = Asset::pane(&[[-side, -side], [side, -side], [side, side], [-side, side]], &[], 0.004)
+                .unwrap();
+            room.put(A, &pane, Family::GlassWindow.profile(), up(2.5));
+            let mut stone =
+                BodyDef::new(BodyKind::Dynamic { mass }, ShapeDef::Ball(0.03)).at(v(0.0, 2.5, 1.0));
+            stone.velocity = v(0.0, 0.0, -12.0);
+            room.add_body(BODY, stone).unwrap();
+            assert_eq!(room.run(20).is_broken(A), breaks);
+            assert_eq!(room.body_pose(BODY).unwrap().translation.z < -1.0, breaks);
+        }
+    }
+}
+
+#[test]
+fn a_fall_is_counted_by_its_formula_alone_and_a_throw_at_the_floor_by_its_speed() {
+    let mut room = Room::new();
+    let tilted = Pose::new(v(3.0, 30.0, 0.0), v(0.4, 0.2, 0.7));
+    room.put(A, &POT.0, POT.1.with_json(r#"{"use_health": true, "max_health": 900}"#).unwrap(), up(4.0));
+    let hits = room.place(B, &CRATE, tilted).run(400).hits();
+    assert!(matches!(&hits[..], [(A, hit)] if hit.tags == [FALL_TAG]), "{hits:?}");
+
+    let mut room = Room::new();
+    room.place(A, &POT, up(0.3)).throw(A, up(-8.0)).unwrap();
+    assert!(room.run(30).is_broken(A));
+}
+
+#[test]
+fn sliding_over_seams_is_no_collision_and_the_wall_of_the_same_mesh_is() {
+    let jar = made_of("ceramic", v(0.3, 0.1, 0.3));
+    for mut room in [Room::on(slab(v(400.0, 1.0, 400.0), up(-0.5)), |_| {}), Room::on(mesh_floor(), |_| {})] {
+        room.place(A, &jar, v(-3.0, 0.05, 0.3)).run(40).throw(A, EAST * 9.0).unwrap();
+        assert!(room.run(120).events().is_empty() && room.position(A).x > 2.0);
+    }
+    // The solver may trip it on the edge of a box, but that edge is no wall.
+    let mut room = Room::on(slab(v(1.0, 1.0, 9.0), up(-0.5)), |_| {});
+    for tile in 1..12 {
+        room.add_level(LevelId(tile), slab(v(1.0, 1.0, 9.0), v(tile as f32, -0.5, 0.0))).unwrap();
+    }
+    room.place(A, &jar, v(0.0, 0.05, 0.3)).run(40).throw(A, EAST * 9.0).unwrap();
+    assert!(!room.run(120).is_broken(A) && bumps(&mut room).iter().all(|bump| bump.normal.y > 0.9));
+
+    let points =
+        vec![v(-3.0, 0.0, -3.0), v(-3.0, 0.0, 3.0), v(2.0, 0.0, 3.0), v(2.0, 0.0, -3.0), v(2.0, 3.0, 0.0)];
+    let triangles = vec![[0, 1, 2], [0, 2, 3], [2, 4, 3]];
+    let mut room = Room::on(LevelDef::new(ShapeDef::Mesh { points, triangles }), |_| {});
+    room.place(A, &jar, up(0.05)).run(40).throw(A, EAST * 9.0).unwrap();
+    assert!(room.run(60).is_broken(A));
+}
+
+#[test]
+fn a_lift_that_starts_at_once_breaks_nothing_on_it() {
+    let mut room = Room::new();
+    room.add_body(BODY, BodyDef::new(BodyKind::Kinematic, ShapeDef::Box(v(4.0, 0.2, 4.0))).at(up(0.1)))
+        .unwrap();
+    room.place(A, &POT, up(0.2)).run(60);
+    for tick in 1..30 {
+        room.move_body(BODY, up(0.1 + 0.1 * tick as f32)).unwrap();
+        room.step();
+    }
+    assert!(!room.is_broken(A) && room.position(A).y > 2.5);
+}
+
+#[test]
+fn one_collision_is_one_bump_that_tells_of_both_sides() {
+    let mut room = Room::with(|settings| settings.gravity = Vec3::zeros());
+    room.add_body(BODY, pawn().at(v(3.0, 1.5, 0.0))).unwrap();
+    room.place(A, &CRATE, up(1.0));
+    room.send(Command::Throw { prop: A, velocity: EAST * 4.0, spin: Vec3::zeros(), instigator: Some(9) });
+    let [bump] = bumps(room.run(45))[..] else { panic!("one bump") };
+    assert_eq!((bump.other, bump.is_striker, bump.instigator), (Object::Body(BODY), true, Some(9)));
+    assert_near(bump.speed, 4.0, 0.05);
+    // Two bodies of 80 kg lose half of the energy that one of them has.
+    assert_near(bump.energy, 320.0, 10.0);
+    assert_near(bump.point.x, 2.7, 0.03);
+}
+
+#[test]
+fn the_class_defaults_take_no_part_in_it() {
+    let mut room = Room::new();
+    room.add_level(LevelId(1), wall()).unwrap();
+    room.put(A, &POT.0, Profile::from_json(r#"{"physics_mode": "simulated"}"#).unwrap(), up(0.3));
+    room.throw(A, EAST * 20.0).unwrap();
+    assert_eq!(room.run(60).events(), []);
+}
