@@ -2,7 +2,7 @@
 
 use crate::{Hit, Power, Rules};
 
-/// Things that meet more slowly than this, in m/s, make no bump and do no harm. It is the speed of a drop of 13 mm.
+/// Things that meet more slowly than this, in m/s, make no bump. It is the speed of a drop of 13 mm.
 pub const BUMP_SPEED: f32 = 0.5;
 /// A prop with health loses none to less than this share of the energy that breaks it.
 const HARMLESS_LOAD: f32 = 0.3;

@@ -17,12 +17,16 @@ use crate::state::{Context, Gameplay, Prop};
 
 /// A chunk of a structure hits any prop that it closes in on at this speed, in m/s.
 pub(super) const CRUSHING: f32 = 2.0;
+/// A slower meeting never does harm, in m/s. Things at rest on each other tremble by less.
+const TREMBLING: f32 = 0.25;
 /// For this many seconds after a prop is placed, it may be dropping onto what it was meant to stand on.
 const SETTLING_TIME: f32 = 0.5;
 /// Meanwhile a slower meeting does no harm, whatever the masses, in m/s. It is that of a drop of 20 cm.
 const SETTLING: f32 = 2.0;
 /// Nor does a slower meeting with a pawn, which gives way unless it is at a run.
 const WALKING: f32 = 4.0;
+/// A prop is crushed once it has given way by this share of its diagonal.
+const CRUSH_DEPTH: f32 = 0.1;
 /// The largest share of its closing speed that a body loses to a prop that it breaks.
 const MAX_SLOWING: f32 = 0.2;
 /// A thing runs into a prop, for the rules of `break_by_*`, if it brings this share of their closing speed.
@@ -51,6 +55,8 @@ struct Collision {
     speed: f32,
     /// In joules.
     energy: f32,
+    /// What the striker's weight would add to that if the other gave way under it, in joules.
+    crushing: f32,
     instigator: Option<u64>,
     were_touching: bool,
 }
@@ -119,10 +125,16 @@ impl Collision {
         }
         // Nobody answers for standing in the way, but whoever sent a prop there does.
         let sender = struck.object.prop().and(gameplay.instigator_of(struck.object));
+        let (energy, is_pinned) = lost_energy(gameplay, &striker, &struck, met.speed);
+        let were_touching = met.travel == Vec3::zeros();
+        // A weight that is there already has been borne. One that arrives must be stopped within a short way.
+        let bears_down = is_pinned && !were_touching && gameplay.simulates(striker.object);
+        let weight = striker.kg * gameplay.settings().gravity.dot(&struck.normal).max(0.0);
         Self {
-            energy: lost_energy(gameplay, &striker, &struck, met.speed),
+            energy,
+            crushing: if bears_down { weight * CRUSH_DEPTH * struck.size } else { 0.0 },
             instigator: gameplay.instigator_of(striker.object).or(sender),
-            were_touching: met.travel == Vec3::zeros(),
+            were_touching,
             point: met.point,
             speed: met.speed,
             striker,
@@ -198,7 +210,7 @@ impl Collision {
             return None;
         }
         gameplay.props()[id].prototype.rules.impact_hit(&Impact {
-            energy: self.energy,
+            energy: self.energy + if party.object == self.struck.object { self.crushing } else { 0.0 },
             from_falling: self.energy_from_falling(gameplay, id, party),
             strength: self.strength(gameplay, party.object),
             other_strength: self.strength(gameplay, other.object),
@@ -221,7 +233,7 @@ impl Collision {
         } else if striker.prop().is_some_and(is_settling) {
             SETTLING
         } else {
-            BUMP_SPEED
+            TREMBLING
         }
     }
 

@@ -64,8 +64,9 @@ impl Party {
     }
 }
 
-/// The energy in joules that two things lose when they close in at `speed` m/s and go on together.
-pub(super) fn lost_energy(gameplay: &Gameplay, striker: &Party, struck: &Party, speed: f32) -> f32 {
+/// The energy in joules that two things lose when they close in at `speed` m/s and go on together; and
+/// whether the struck one is pinned, with more mass in it and behind it than the striker has.
+pub(super) fn lost_energy(gameplay: &Gameplay, striker: &Party, struck: &Party, speed: f32) -> (f32, bool) {
     let (mut striker_kg, mut struck_kg) = (striker.inertia(gameplay), struck.inertia(gameplay));
     if gameplay.is_pawn(striker.object) {
         // Legs and arms give way, so a pawn that jumps on a crate does not crush it against the floor.
@@ -78,7 +79,7 @@ pub(super) fn lost_energy(gameplay: &Gameplay, striker: &Party, struck: &Party, 
     }
     let reduced_kg = 1.0 / (1.0 / striker_kg + 1.0 / struck_kg);
     debug_assert!(reduced_kg.is_finite(), "the level never strikes");
-    0.5 * reduced_kg * speed * speed
+    (0.5 * reduced_kg * speed * speed, struck_kg > striker.kg)
 }
 
 /// The mass behind a body that is pushed along `direction`. A pot that the floor holds cannot get out of the way.

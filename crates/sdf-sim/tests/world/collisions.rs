@@ -215,3 +215,16 @@ fn the_class_defaults_take_no_part_in_it() {
     room.throw(A, EAST * 20.0).unwrap();
     assert_eq!(room.run(60).events(), []);
 }
+
+#[test]
+fn a_great_weight_that_comes_down_slowly_crushes_and_a_small_one_does_not() {
+    for (kg, crushes) in [(20.0, false), (400.0, true)] {
+        let mut room = Room::new();
+        room.place(A, &POT, up(0.0)).run(60);
+        // It falls 2 cm, and so meets the pot at 0.6 m/s.
+        let top = POT.0.intact.bounds().unwrap().max.y;
+        let weight = BodyDef::new(BodyKind::Dynamic { mass: kg }, ShapeDef::Box(Vec3::repeat(0.4)));
+        room.add_body(BODY, weight.at(up(top + 0.22))).unwrap();
+        assert_eq!(room.run(30).is_broken(A), crushes, "{kg} kg");
+    }
+}
