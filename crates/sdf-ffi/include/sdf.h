@@ -242,6 +242,7 @@ enum SdfEventKind
     SDF_EVENT_KIND_CHUNK_SETTLED = 13,
     // The prop was put in another state, and started a new life. Read how it looks now.
     SDF_EVENT_KIND_LOADED = 14,
+    SDF_EVENT_KIND_BUMPED = 15,
     SDF_EVENT_KIND_PIECE_SPAWNED = 64,
     // A piece came to rest and was frozen.
     SDF_EVENT_KIND_PIECE_SETTLED = 65,
@@ -310,6 +311,10 @@ enum SdfRejection
     SDF_REJECTION_NO_PRESENTATION = 5,
     // It struck a window where there is no glass.
     SDF_REJECTION_NO_GLASS = 6,
+    // The prop's profile is `invulnerable`.
+    SDF_REJECTION_INVULNERABLE = 7,
+    // Something solid stands between the attack and the prop.
+    SDF_REJECTION_SHELTERED = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -395,6 +400,29 @@ typedef uint32_t SdfBondCause;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What an object is.
+enum SdfObjectKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    SDF_OBJECT_KIND_LEVEL = 0,
+    // A prop, or what still stands of it.
+    SDF_OBJECT_KIND_PROP = 1,
+    SDF_OBJECT_KIND_BODY = 2,
+    // A loose piece.
+    SDF_OBJECT_KIND_PIECE = 3,
+    // A rigid part of a structure.
+    SDF_OBJECT_KIND_SECTION = 4,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SdfObjectKind SdfObjectKind;
+#else
+typedef uint32_t SdfObjectKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What a piece is made from.
 enum SdfSourceKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -472,39 +500,18 @@ enum SdfProbeKind
  {
     // The first thing along a line.
     SDF_PROBE_KIND_RAY = 0,
-    // Everything that a shape touches between two poses. Nothing stops it.
+    // Everything that a shape touches between two poses. Walls shelter props from its attack.
     SDF_PROBE_KIND_SWEEP = 1,
     // Everything near a point.
     SDF_PROBE_KIND_BLAST = 2,
+    // Several rays from one point, each a hit of its own.
+    SDF_PROBE_KIND_RAYS = 3,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum SdfProbeKind SdfProbeKind;
 #else
 typedef uint32_t SdfProbeKind;
-#endif // __STDC_VERSION__ >= 202311L
-#endif // __cplusplus
-
-// What an object is.
-enum SdfObjectKind
-#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
-  : uint32_t
-#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
- {
-    SDF_OBJECT_KIND_LEVEL = 0,
-    // A prop, or what still stands of it.
-    SDF_OBJECT_KIND_PROP = 1,
-    SDF_OBJECT_KIND_BODY = 2,
-    // A loose piece.
-    SDF_OBJECT_KIND_PIECE = 3,
-    // A rigid part of a structure.
-    SDF_OBJECT_KIND_SECTION = 4,
-};
-#ifndef __cplusplus
-#if __STDC_VERSION__ >= 202311L
-typedef enum SdfObjectKind SdfObjectKind;
-#else
-typedef uint32_t SdfObjectKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -786,6 +793,12 @@ typedef struct {
     SdfIdList reveal;
     // Boxes in the world that anchor the pieces of a structure whose centres they hold.
     SdfBoundsList anchors;
+    // What it starts with. It must simulate to have one.
+    SdfVec3 velocity;
+    // Likewise, in rad/s.
+    SdfVec3 spin;
+    // Who answers for what it does next, such as the player who threw it.
+    SdfOptionalId instigator;
 } SdfPropDef;
 
 // The host's name for a fixed shape of the level.
@@ -842,6 +855,8 @@ typedef struct {
     SdfLayers layers;
     // What a dynamic body starts with.
     SdfVec3 velocity;
+    // Who answers for what it runs into. Default: its own id.
+    SdfOptionalId instigator;
 } SdfBodyDef;
 
 // Names one event. Simulating a tick again gives its events the same ids, so a host can skip repeats.
@@ -890,7 +905,7 @@ typedef struct {
     SdfOptionalFloat radius;
     // The host's name for who struck, passed on in events.
     SdfOptionalId instigator;
-    // The host's name for one swing or shot, which hits a prop only once.
+    // The instigator's name for one swing or shot, which hits a prop only once.
     SdfOptionalId attack;
     // The id of the asset whose pieces the prop breaks into if this is fatal; see `sdf_cut_around`.
     SdfOptionalId breaks_into;
@@ -1063,6 +1078,35 @@ typedef struct {
     // Round it, for navigation.
     SdfBounds bounds;
 } SdfChunkSettled;
+
+// Anything solid in a world.
+typedef struct {
+    // That of the level shape, the prop or the body. For a piece or a section, its prop's.
+    uint64_t id;
+    SdfObjectKind kind;
+    // Of a piece.
+    uint32_t life;
+    // Of a piece or a section.
+    uint32_t index;
+    uint32_t reserved;
+} SdfObject;
+
+// The prop ran into something, or something into it. Between two props, each sends its own.
+typedef struct {
+    // What it met.
+    SdfObject other;
+    // Who set the striker moving.
+    SdfOptionalId instigator;
+    SdfVec3 point;
+    // Out of the other there.
+    SdfVec3 normal;
+    // How fast the two closed in.
+    float speed;
+    // What the two lost between them, in joules in every convention.
+    float energy;
+    // Whether the prop brought more of that speed than the other did.
+    bool is_striker;
+} SdfBumped;
 
 // One piece of one break.
 typedef struct {
@@ -1247,6 +1291,7 @@ typedef union {
     SdfBondsBroken bonds_broken;
     SdfStructureChanged structure_changed;
     SdfChunkSettled chunk_settled;
+    SdfBumped bumped;
     SdfPieceSpawned piece_spawned;
     SdfPieceId piece_settled;
     SdfPieceId piece_thawed;
@@ -1330,18 +1375,6 @@ typedef struct {
     uint32_t reserved[3];
 } SdfStruck;
 
-// Anything solid in a world.
-typedef struct {
-    // That of the level shape, the prop or the body. For a piece or a section, its prop's.
-    uint64_t id;
-    SdfObjectKind kind;
-    // Of a piece.
-    uint32_t life;
-    // Of a piece or a section.
-    uint32_t index;
-    uint32_t reserved;
-} SdfObject;
-
 // An array. `data` may be null if `count` is 0.
 typedef struct {
     const SdfObject *data;
@@ -1376,6 +1409,10 @@ typedef struct {
     float push;
     // Whether the level, props and bodies other than pawns shelter from a blast. Default off.
     bool occlusion;
+    // One for each of several rays, of any length.
+    SdfVec3List directions;
+    // The thickness of props that a ray goes through, fading on the way. Default 0.
+    float pierce;
 } SdfProbe;
 
 // An array. `data` may be null if `count` is 0.
@@ -1383,11 +1420,6 @@ typedef struct {
     const SdfStruck *data;
     size_t count;
 } SdfStruckList;
-
-// An exact copy of a world's gameplay at one tick.
-typedef struct {
-    uint64_t handle;
-} SdfSnapshot;
 
 // One thing that a probe found.
 typedef struct {
@@ -1405,6 +1437,26 @@ typedef struct {
     float strength;
     uint32_t reserved[3];
 } SdfTouch;
+
+// One thing that an attack touched.
+typedef struct {
+    SdfTouch touch;
+    // Whether `struck` counts. It does for a prop, and for anything that was sheltered.
+    bool has_outcome;
+    // What the blow did.
+    SdfStruck struck;
+} SdfReached;
+
+// An array. `data` may be null if `count` is 0.
+typedef struct {
+    const SdfReached *data;
+    size_t count;
+} SdfReachedList;
+
+// An exact copy of a world's gameplay at one tick.
+typedef struct {
+    uint64_t handle;
+} SdfSnapshot;
 
 // An array. `data` may be null if `count` is 0.
 typedef struct {
@@ -1441,6 +1493,10 @@ typedef struct {
     // The drop of its last damaging landing; 0 before one.
     float last_fall_height_cm;
     float last_fall_damage;
+    // The body that carries it, as its parent or since `sdf_pick_up`.
+    SdfOptionalId carrier;
+    // Of the whole prop, in kg.
+    float mass;
 } SdfPropInfo;
 
 // How a whole prop looks after the damage stages that it has been in.
@@ -1819,6 +1875,29 @@ SdfStatus sdf_push_body(SdfWorld world, SdfBodyId body, SdfVec3 impulse, const S
 // Removes a host body. The props that it carried stay where they are.
 SdfStatus sdf_remove_body(SdfWorld world, SdfBodyId body);
 
+// Has a pawn or kinematic body carry a simulating prop, which collides with nothing until it is thrown.
+//
+// The position and rotation are in the carrier's space. Without them the prop stays as it is.
+SdfStatus sdf_pick_up(SdfWorld world,
+                      SdfPropId prop,
+                      SdfBodyId body,
+                      const SdfVec3 *position_or_null,
+                      const SdfRotation *rotation_or_null);
+
+// Sets a simulating prop moving. One that was picked up is let go, and has its carrier's velocity besides.
+//
+// Without an instigator, its carrier's answers for what it does.
+SdfStatus sdf_throw(SdfWorld world,
+                    SdfPropId prop,
+                    SdfVec3 velocity,
+                    SdfVec3 spin,
+                    const uint64_t *instigator_or_null);
+
+// Gives a prop another profile where it stands. `asset` is its own, from `sdf_with_profile` and `sdf_add_asset`.
+SdfStatus sdf_set_profile(SdfWorld world,
+                          SdfPropId prop,
+                          SdfAssetId asset);
+
 // A prop at the origin that follows its profile.
 SdfStatus sdf_init_prop_def(SdfAssetId asset, SdfPropDef *out);
 
@@ -1860,6 +1939,9 @@ SdfStatus sdf_get_asset_info(SdfWorld world, SdfAssetId asset, SdfAssetInfo *out
 // A hit with nothing but its power and damage.
 SdfStatus sdf_init_hit(SdfPower power, float damage, SdfHit *out);
 
+// A hit with the power that goes with its damage, for a game that has only that.
+SdfStatus sdf_init_hit_by_damage(float damage, SdfHit *out);
+
 // Strikes a prop. The outcome is decided at once; the hits of a chain that it starts come as events.
 SdfStatus sdf_hit(SdfWorld world, SdfPropId prop, const SdfHit *hit, SdfStruck *out_or_null);
 
@@ -1867,6 +1949,9 @@ SdfStatus sdf_hit(SdfWorld world, SdfPropId prop, const SdfHit *hit, SdfStruck *
 //
 // Gives its hits and those of the chains that they start. Each gets its own point and normal.
 SdfStatus sdf_attack(SdfWorld world, const SdfProbe *probe, const SdfHit *hit, SdfStruckList *out_or_null);
+
+// All that the latest attack touched, in the order struck, with what came of each.
+SdfStatus sdf_get_last_attack(SdfWorld world, SdfReachedList *out);
 
 // Requests one of a prop's `custom_effects` on this peer, with the point, direction, speed, power and tags of `like`.
 SdfStatus sdf_request_custom_effect(SdfWorld world,
@@ -1904,13 +1989,13 @@ SdfStatus sdf_follow(SdfWorld world,
                      size_t bytes_count,
                      uint32_t *out_or_null);
 
-// A ray.
+// A ray. For several from one point, set its `kind` and its `directions`.
 SdfStatus sdf_init_ray(SdfVec3 origin, SdfVec3 direction, float length, SdfProbe *out);
 
 // A sweep between two poses, turning on the way. It still needs a shape.
 SdfStatus sdf_init_sweep(SdfPose start, SdfPose end, SdfProbe *out);
 
-// A blast that fades from its centre, passes through walls and pushes only debris.
+// A blast that fades from its centre and passes through walls.
 SdfStatus sdf_init_blast(SdfVec3 centre, float radius, SdfProbe *out);
 
 // The level shapes, props and host bodies that a probe finds, nearest first. Debris is never among them.
@@ -2093,7 +2178,15 @@ static inline SdfHit sdf_default_hit(SdfPower power, float damage) {
     return result;
 }
 
-// A ray.
+// A hit with the power that goes with its damage, for a game that has only that.
+static inline SdfHit sdf_default_hit_by_damage(float damage) {
+    SdfHit result;
+    result.struct_size = sizeof result;
+    sdf_init_hit_by_damage(damage, &result);
+    return result;
+}
+
+// A ray. For several from one point, set its `kind` and its `directions`.
 static inline SdfProbe sdf_default_ray(SdfVec3 origin, SdfVec3 direction, float length) {
     SdfProbe result;
     result.struct_size = sizeof result;
@@ -2109,7 +2202,7 @@ static inline SdfProbe sdf_default_sweep(SdfPose start, SdfPose end) {
     return result;
 }
 
-// A blast that fades from its centre, passes through walls and pushes only debris.
+// A blast that fades from its centre and passes through walls.
 static inline SdfProbe sdf_default_blast(SdfVec3 centre, float radius) {
     SdfProbe result;
     result.struct_size = sizeof result;

@@ -119,7 +119,7 @@ inner_radius?: number,
  */
 occlusion?: boolean,
 /**
- * The impulse that an attack gives each simulating prop and body at full strength, in N·s. Default 0.
+ * The impulse that an attack gives each simulating prop and body at full strength, in N·s. At the default of 0, the hit's power throws the props.
  */
 push?: number, };
 
@@ -154,7 +154,15 @@ layers?: Layers,
 /**
  * The velocity that a dynamic body starts with, in m/s.
  */
-velocity?: Vec3, };
+velocity?: Vec3,
+/**
+ * Who answers for what it runs into. Default: its own id.
+ */
+instigator?: number | null,
+/**
+ * What a pawn weighs, in kg. Default 80.
+ */
+pawn_mass?: number, };
 
 /**
  * What a host body is.
@@ -272,6 +280,39 @@ built_in_vfx_per_tick: number,
  * Marks on all props together. Past it the oldest go. Default 256.
  */
 decals: number, };
+
+/**
+ * A collision, as one prop has it. Between two props, each sends its own.
+ */
+export type Bump = {
+/**
+ * What it met.
+ */
+other: WorldObject,
+/**
+ * Where, in the world.
+ */
+point: Vec3,
+/**
+ * Out of the other there.
+ */
+normal: Vec3,
+/**
+ * How fast the two closed in, in m/s.
+ */
+speed: number,
+/**
+ * What the two lost between them, in joules in every convention. A thrown brick has about 100.
+ */
+energy: number,
+/**
+ * Whether the prop brought more of that speed than the other did.
+ */
+is_striker: boolean,
+/**
+ * Who set the striker moving.
+ */
+instigator?: number | null, };
 
 /**
  * How to bake. A preset's `bake` section, a scene's and the manifest's `choices` all have these fields.
@@ -435,6 +476,9 @@ pieces: Array<number>, };
  * - `move_body`: Moves a pawn or kinematic body during the next step, with the props it carries. Teleports a dynamic one.
  * - `push_body`: Gives a dynamic body an impulse. Other bodies are not moved.
  * - `remove_body`: Removes a host body. The props that it carried stay where they are.
+ * - `pick_up`: Has a pawn or kinematic body carry a simulating prop, which collides with nothing until it is thrown.
+ * - `throw`: Sets a simulating prop moving. One that was picked up is let go, and has its carrier's velocity besides.
+ * - `set_profile`: Gives a prop another profile where it stands. It keeps its damage, and its share of full health.
  */
 export type Command = { "spawn": {
 /**
@@ -478,7 +522,7 @@ hit: Hit, } } | { "attack": {
  */
 probe: Probe,
 /**
- * The blow. Each prop's gets its own point and normal, and a blast scales its damage and impulse.
+ * The blow. Each prop's gets its own point and normal, and fades with the probe's strength.
  */
 hit: Hit, } } | { "reset_group": {
 /**
@@ -608,7 +652,47 @@ point?: Vec3 | null, } } | { "remove_body": {
 /**
  * Which.
  */
-body: BodyId, } };
+body: BodyId, } } | { "pick_up": {
+/**
+ * Which.
+ */
+prop: PropId,
+/**
+ * Its carrier.
+ */
+body: BodyId,
+/**
+ * Of its pivot, in metres in the carrier's space. It stays where it is if absent.
+ */
+position?: Vec3 | null,
+/**
+ * In the carrier's space. It stays as it is turned if absent.
+ */
+rotation?: Rotation | null, } } | { "throw": {
+/**
+ * Which.
+ */
+prop: PropId,
+/**
+ * In m/s, whatever its mass. Default: none, which drops it.
+ */
+velocity?: Vec3,
+/**
+ * In rad/s.
+ */
+spin?: Vec3,
+/**
+ * Who answers for what it does; its carrier's instigator if absent.
+ */
+instigator?: number | null, } } | { "set_profile": {
+/**
+ * Which.
+ */
+prop: PropId,
+/**
+ * Its own asset, added again under that profile.
+ */
+asset: AssetId, } };
 
 /**
  * An engine's axes, units and winding. Each maps an asset as that engine's glTF importer does. ``` use sdf_sim::{Convention, Hit, Power, Vec3}; let hit = Hit::new(Power::Heavy).point(Vec3::new(0.0, 40.0, 50.0)); assert_eq!(Convention::Unreal.to_sdf().convert(hit).point, Some(Vec3::new(0.0, 0.5, 0.4))); ```
@@ -1033,6 +1117,7 @@ ordinal: number, };
  * - `reset`: The prop is whole again.
  * - `physics_refused`: The prop was asked to simulate and cannot.
  * - `lost`: The prop left the world, and counts as destroyed until it is reset.
+ * - `bumped`: The prop ran into something, or something into it. Any hit that comes of it follows.
  */
 export type EventKind = { "type": "hit_accepted",
 /**
@@ -1052,7 +1137,7 @@ chain_depth: number,
  */
 power: Power,
 /**
- * Health taken, before the profile's multiplier.
+ * Health taken, before the profile's multiplier. At 0, a preset takes what is usual for the power.
  */
 damage: number,
 /**
@@ -1088,7 +1173,7 @@ tags: Array<string>,
  */
 instigator: number | null,
 /**
- * The host's name for one swing or shot, which hits a prop only once.
+ * The instigator's name for one swing or shot, which hits a prop only once.
  */
 attack: number | null,
 /**
@@ -1104,7 +1189,7 @@ reason: Rejection,
  */
 power: Power,
 /**
- * Health taken, before the profile's multiplier.
+ * Health taken, before the profile's multiplier. At 0, a preset takes what is usual for the power.
  */
 damage: number,
 /**
@@ -1140,7 +1225,7 @@ tags: Array<string>,
  */
 instigator: number | null,
 /**
- * The host's name for one swing or shot, which hits a prop only once.
+ * The instigator's name for one swing or shot, which hits a prop only once.
  */
 attack: number | null,
 /**
@@ -1242,7 +1327,7 @@ bounds: Bounds, } | { "type": "loaded" } | { "type": "reset" } | { "type": "phys
 /**
  * Why not.
  */
-status: PhysicsStatus, } | { "type": "lost" };
+status: PhysicsStatus, } | { "type": "lost" } | { "type": "bumped" } & Bump;
 
 /**
  * A kind of material or object.
@@ -1371,7 +1456,7 @@ export type Hit = {
  */
 power: Power,
 /**
- * Health taken, before the profile's multiplier.
+ * Health taken, before the profile's multiplier. At 0, a preset takes what is usual for the power.
  */
 damage?: number,
 /**
@@ -1407,7 +1492,7 @@ tags?: Array<string>,
  */
 instigator?: number | null,
 /**
- * The host's name for one swing or shot, which hits a prop only once.
+ * The instigator's name for one swing or shot, which hits a prop only once.
  */
 attack?: number | null,
 /**
@@ -1418,10 +1503,11 @@ breaks_into?: AssetId | null, };
 /**
  * What the intact prop collides as, where the source has no usable hulls of its own.
  * - `hull`: One 26-DOP if it simulates, and its triangles if not.
- * - `hulls`: Several hulls that follow its shape, for tables, shelves and open crates.
+ * - `hulls`: Hulls that follow its shape, even if it does not simulate or has a narrow mouth. None is made round.
  * - `mesh`: Its triangles, even if it has hulls. If it must simulate it gets a 26-DOP all the same.
+ * - `auto`: The simplest that fits if it simulates: a 26-DOP, round hulls, or hulls that follow its shape. Else its triangles.
  */
-export type IntactCollision = "hull" | "hulls" | "mesh";
+export type IntactCollision = "hull" | "hulls" | "mesh" | "auto";
 
 /**
  * Which of 32 layers a thing is on, and which it collides with, a bit each. Two things collide if each accepts the other.
@@ -1704,7 +1790,11 @@ layers?: number,
 /**
  * Things that it passes through, such as the attacker.
  */
-ignore?: Array<WorldObject>, };
+ignore?: Array<WorldObject>,
+/**
+ * A ray goes through props until it has crossed this thickness of them, in metres. Its strength falls evenly to nothing on the way. Default 0.
+ */
+pierce?: number, };
 
 /**
  * How one class of prop behaves. A field's name ends in its unit, unless that unit is SI.
@@ -1735,6 +1825,18 @@ impact_damage_multiplier: number,
  */
 destroy_on_single_valid_hit: boolean | null,
 /**
+ * Whether a blow that gives no damage does what is usual for its power.
+ */
+damage_from_power: boolean,
+/**
+ * A prop that is heavier than this takes less damage, or needs more power. If absent, size changes nothing.
+ */
+toughens_above_mass: number | null,
+/**
+ * Whether every hit is rejected.
+ */
+invulnerable: boolean,
+/**
  * Weaker hits are rejected.
  */
 minimum_destruction_power: Power,
@@ -1742,6 +1844,10 @@ minimum_destruction_power: Power,
  * Hits that give a lower speed are rejected.
  */
 minimum_impact_speed_cm_s: number,
+/**
+ * The speed at which it breaks against a wall, which sets the energy that it bears in any collision. If absent, it takes no such hits, and sends no `Bumped`.
+ */
+breaking_speed_cm_s: number | null,
 /**
  * Whether a pawn hits the prop by running into it.
  */
@@ -2011,6 +2117,14 @@ debris_impact_vfx_cooldown: number,
  */
 maximum_debris_impact_vfx_per_debris_actor: number,
 /**
+ * Whether a hit that is too weak, too slow or on an invulnerable prop still asks for a light sound and effect.
+ */
+enable_rejected_hit_effects: boolean,
+/**
+ * How strongly a blow moves the prop, its pieces and its rubble. At 0 its power and impulse move nothing.
+ */
+blow_strength: number,
+/**
  * Whether a valid hit that is not fatal asks for a reaction.
  */
 enable_hit_reactions: boolean,
@@ -2087,6 +2201,10 @@ propagation_power: Power,
  */
 propagation_impulse_kg_cm_s: number,
 /**
+ * Seconds from when a chain reaches this prop until it takes the hit, like a fuse.
+ */
+propagation_delay: number,
+/**
  * The most links in a chain that this prop starts.
  */
 max_propagation_depth: number, };
@@ -2154,7 +2272,19 @@ reveal?: Array<number>,
 /**
  * Boxes in the world that anchor the pieces of a structure whose centres they hold, besides those on the level.
  */
-anchors?: Array<Bounds>, };
+anchors?: Array<Bounds>,
+/**
+ * The velocity that it starts with, in m/s. It must simulate to have one.
+ */
+velocity?: Vec3,
+/**
+ * The spin that it starts with, in rad/s. It must simulate to have one.
+ */
+spin?: Vec3,
+/**
+ * Who answers for what it does next, such as the player who threw it.
+ */
+instigator?: number | null, };
 
 /**
  * A prop as it is now.
@@ -2231,13 +2361,22 @@ last_fall_height_cm: number,
 /**
  * The damage of that landing.
  */
-last_fall_damage: number, };
+last_fall_damage: number,
+/**
+ * Of the whole prop, in kg.
+ */
+mass: number,
+/**
+ * The body that carries it, as its `parent` or since `PickUp`.
+ */
+carrier: BodyId | null, };
 
 /**
  * Where a probe reaches. Lengths are in metres.
  * - `ray`: The first thing along a line.
- * - `sweep`: Everything that a moving shape touches. Nothing stops it.
+ * - `sweep`: Everything that a moving shape touches. Nothing stops it, but walls shelter props from its attack.
  * - `blast`: Everything near a point.
+ * - `rays`: Several rays from one point, such as a shotgun's pellets. Each is a hit of its own.
  */
 export type Reach = { "ray": {
 /**
@@ -2271,7 +2410,19 @@ rotation?: Rotation,
 /**
  * How it is turned at the end; the same way if absent.
  */
-end_rotation?: Rotation | null, } } | { "blast": Blast };
+end_rotation?: Rotation | null, } } | { "blast": Blast } | { "rays": {
+/**
+ * Where they start.
+ */
+origin: Vec3,
+/**
+ * One for each, of any length.
+ */
+directions: Array<Vec3>,
+/**
+ * How far each goes.
+ */
+length: number, } };
 
 /**
  * Why a hit had no effect.
@@ -2281,8 +2432,10 @@ end_rotation?: Rotation | null, } } | { "blast": Blast };
  * - `power`: It was weaker than `minimum_destruction_power`.
  * - `no_presentation`: It would have been fatal, but the asset has no pieces and the profile allows no fallback.
  * - `no_glass`: It struck a window where there is no glass: on the frame, or in a hole.
+ * - `invulnerable`: The prop's profile is `invulnerable`.
+ * - `sheltered`: Something solid stands between the attack and the prop.
  */
-export type Rejection = "destroyed" | "repeated_attack" | "speed" | "power" | "no_presentation" | "no_glass";
+export type Rejection = "destroyed" | "repeated_attack" | "speed" | "power" | "no_presentation" | "no_glass" | "invulnerable" | "sheltered";
 
 /**
  * Why a piece or a mark was removed.
@@ -2560,7 +2713,7 @@ direction: Vec3,
  */
 distance: number,
 /**
- * 1, or less in the fading part of a blast.
+ * 1, or less in the fading part of a blast and beyond what a ray has pierced.
  */
 strength: number, };
 

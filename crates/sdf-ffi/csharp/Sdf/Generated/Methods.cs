@@ -216,7 +216,16 @@ namespace Sdf
             return Native.Read(result, pool);
         }
 
-        /// <summary>A ray.</summary>
+        /// <summary>A hit with the power that goes with its damage, for a game that has only that.</summary>
+        public static SdfHit HitByDamage(float damage)
+        {
+            var result = new Native.Hit { struct_size = (uint)sizeof(Native.Hit) };
+            SdfException.Check(Native.sdf_init_hit_by_damage(damage, &result));
+            var pool = Pool.ForNothing;
+            return Native.Read(result, pool);
+        }
+
+        /// <summary>A ray. For several from one point, set its <c>kind</c> and its <c>directions</c>.</summary>
         public static SdfProbe Ray(SdfVec3 origin, SdfVec3 direction, float length)
         {
             var result = new Native.Probe { struct_size = (uint)sizeof(Native.Probe) };
@@ -234,7 +243,7 @@ namespace Sdf
             return Native.Read(result, pool);
         }
 
-        /// <summary>A blast that fades from its centre, passes through walls and pushes only debris.</summary>
+        /// <summary>A blast that fades from its centre and passes through walls.</summary>
         public static SdfProbe Blast(SdfVec3 centre, float radius)
         {
             var result = new Native.Probe { struct_size = (uint)sizeof(Native.Probe) };
@@ -610,6 +619,39 @@ namespace Sdf
             finally { GC.KeepAlive(this); }
         }
 
+        /// <summary>Has a pawn or kinematic body carry a simulating prop, which collides with nothing until it is thrown. The position and rotation are in the carrier's space. Without them the prop stays as it is.</summary>
+        public void PickUp(ulong prop, ulong body, SdfVec3? position = null, SdfRotation? rotation = null)
+        {
+            try
+            {
+                var positionRaw = position.GetValueOrDefault();
+                var rotationRaw = rotation.GetValueOrDefault();
+                SdfException.Check(Native.sdf_pick_up(Raw, prop, body, position.HasValue ? &positionRaw : null, rotation.HasValue ? &rotationRaw : null));
+            }
+            finally { GC.KeepAlive(this); }
+        }
+
+        /// <summary>Sets a simulating prop moving. One that was picked up is let go, and has its carrier's velocity besides. Without an instigator, its carrier's answers for what it does.</summary>
+        public void Throw(ulong prop, SdfVec3 velocity, SdfVec3 spin, ulong? instigator = null)
+        {
+            try
+            {
+                var instigatorRaw = instigator.GetValueOrDefault();
+                SdfException.Check(Native.sdf_throw(Raw, prop, velocity, spin, instigator.HasValue ? &instigatorRaw : null));
+            }
+            finally { GC.KeepAlive(this); }
+        }
+
+        /// <summary>Gives a prop another profile where it stands. <c>asset</c> is its own, from <c>sdf_with_profile</c> and <c>sdf_add_asset</c>.</summary>
+        public void SetProfile(ulong prop, ulong asset)
+        {
+            try
+            {
+                SdfException.Check(Native.sdf_set_profile(Raw, prop, asset));
+            }
+            finally { GC.KeepAlive(this); }
+        }
+
         private Pool? drainEventsPool;
         /// <summary>Takes the events since the last call, in order. They pile up until taken, so a server must take the cosmetic ones too.</summary>
         public ReadOnlySpan<SdfEvent> DrainEvents(SdfStream stream)
@@ -756,6 +798,23 @@ namespace Sdf
                 }
             }
             finally { GC.KeepAlive(this); scratch.Free(); }
+        }
+
+        private Pool? getLastAttackPool;
+        /// <summary>All that the latest attack touched, in the order struck, with what came of each.</summary>
+        public ReadOnlySpan<SdfReached> GetLastAttack()
+        {
+            try
+            {
+                lock (Gate)
+                {
+                    Native.List result = default;
+                    SdfException.Check(Native.sdf_get_last_attack(Raw, &result));
+                    var pool = (getLastAttackPool ??= new Pool()).Emptied();
+                    return Native.ReadSdfReachedList(result, pool).Span;
+                }
+            }
+            finally { GC.KeepAlive(this); }
         }
 
         /// <summary>Requests one of a prop's <c>custom_effects</c> on this peer, with the point, direction, speed, power and tags of <c>like</c>.</summary>

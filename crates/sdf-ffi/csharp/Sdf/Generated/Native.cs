@@ -114,6 +114,15 @@ namespace Sdf
         internal static extern SdfStatus sdf_remove_body(Native.World world, ulong body);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_pick_up(Native.World world, ulong prop, ulong body, SdfVec3* position_or_null, SdfRotation* rotation_or_null);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_throw(Native.World world, ulong prop, SdfVec3 velocity, SdfVec3 spin, ulong* instigator_or_null);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_set_profile(Native.World world, ulong prop, ulong asset);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_init_prop_def(ulong asset, Native.PropDef* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -150,10 +159,16 @@ namespace Sdf
         internal static extern SdfStatus sdf_init_hit(SdfPower power, float damage, Native.Hit* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_init_hit_by_damage(float damage, Native.Hit* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_hit(Native.World world, ulong prop, Native.Hit* hit, SdfStruck* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_attack(Native.World world, Native.Probe* probe, Native.Hit* hit, Native.List* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_get_last_attack(Native.World world, Native.List* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_request_custom_effect(Native.World world, ulong prop, Native.Hit* like);
@@ -415,6 +430,7 @@ namespace Sdf
             public Native.OptionalUlong owner;
             public SdfLayers layers;
             public SdfVec3 velocity;
+            public Native.OptionalUlong instigator;
         }
 
         internal static BodyDef Write(in SdfBodyDef given, ref Scratch scratch) => new BodyDef
@@ -428,6 +444,7 @@ namespace Sdf
             owner = new Native.OptionalUlong { present = (byte)(given.Owner.HasValue ? 1 : 0), value = given.Owner.GetValueOrDefault() },
             layers = given.Layers,
             velocity = given.Velocity,
+            instigator = new Native.OptionalUlong { present = (byte)(given.Instigator.HasValue ? 1 : 0), value = given.Instigator.GetValueOrDefault() },
         };
 
         internal static SdfBodyDef Read(in BodyDef raw, Pool pool) => new SdfBodyDef
@@ -440,6 +457,7 @@ namespace Sdf
             Owner = raw.owner.present != 0 ? raw.owner.value : (ulong?)null,
             Layers = raw.layers,
             Velocity = raw.velocity,
+            Instigator = raw.instigator.present != 0 ? raw.instigator.value : (ulong?)null,
         };
 
         internal struct BondsBroken
@@ -487,6 +505,28 @@ namespace Sdf
             BuiltInAudioPerTick = raw.built_in_audio_per_tick,
             BuiltInVfxPerTick = raw.built_in_vfx_per_tick,
             Decals = raw.decals,
+        };
+
+        internal struct Bumped
+        {
+            public SdfObject other;
+            public Native.OptionalUlong instigator;
+            public SdfVec3 point;
+            public SdfVec3 normal;
+            public float speed;
+            public float energy;
+            public byte is_striker;
+        }
+
+        internal static SdfBumped Read(in Bumped raw) => new SdfBumped
+        {
+            Other = raw.other,
+            Instigator = raw.instigator.present != 0 ? raw.instigator.value : (ulong?)null,
+            Point = raw.point,
+            Normal = raw.normal,
+            Speed = raw.speed,
+            Energy = raw.energy,
+            IsStriker = raw.is_striker != 0,
         };
 
         internal struct Chipped
@@ -629,6 +669,7 @@ namespace Sdf
                     case SdfEventKind.BondsBroken: item.bonds_broken = Native.Read(raw.data.bonds_broken, pool); break;
                     case SdfEventKind.StructureChanged: item.structure_changed = Native.Read(raw.data.structure_changed, pool); break;
                     case SdfEventKind.ChunkSettled: item.chunk_settled = raw.data.chunk_settled; break;
+                    case SdfEventKind.Bumped: item.bumped = Native.Read(raw.data.bumped); break;
                     case SdfEventKind.PieceSpawned: item.piece_spawned = raw.data.piece_spawned; break;
                     case SdfEventKind.PieceSettled: item.piece_settled = raw.data.piece_settled; break;
                     case SdfEventKind.PieceThawed: item.piece_thawed = raw.data.piece_thawed; break;
@@ -659,6 +700,7 @@ namespace Sdf
             [FieldOffset(0)] public Native.BondsBroken bonds_broken;
             [FieldOffset(0)] public Native.StructureChanged structure_changed;
             [FieldOffset(0)] public SdfChunkSettled chunk_settled;
+            [FieldOffset(0)] public Native.Bumped bumped;
             [FieldOffset(0)] public SdfPieceSpawned piece_spawned;
             [FieldOffset(0)] public SdfPieceId piece_settled;
             [FieldOffset(0)] public SdfPieceId piece_thawed;
@@ -925,6 +967,8 @@ namespace Sdf
             public float inner_radius;
             public float push;
             public byte occlusion;
+            public Native.List directions;
+            public float pierce;
         }
 
         internal static Probe Write(in SdfProbe given, ref Scratch scratch) => new Probe
@@ -943,6 +987,8 @@ namespace Sdf
             inner_radius = given.InnerRadius,
             push = given.Push,
             occlusion = (byte)(given.Occlusion ? 1 : 0),
+            directions = scratch.Copy(given.Directions.Span),
+            pierce = given.Pierce,
         };
 
         internal static SdfProbe Read(in Probe raw, Pool pool) => new SdfProbe
@@ -960,6 +1006,8 @@ namespace Sdf
             InnerRadius = raw.inner_radius,
             Push = raw.push,
             Occlusion = raw.occlusion != 0,
+            Directions = pool.Copy<SdfVec3>(raw.directions),
+            Pierce = raw.pierce,
         };
 
         internal struct PropDef
@@ -978,6 +1026,9 @@ namespace Sdf
             public SdfVec3 loot_point;
             public Native.List reveal;
             public Native.List anchors;
+            public SdfVec3 velocity;
+            public SdfVec3 spin;
+            public Native.OptionalUlong instigator;
         }
 
         internal static PropDef Write(in SdfPropDef given, ref Scratch scratch) => new PropDef
@@ -996,6 +1047,9 @@ namespace Sdf
             loot_point = given.LootPoint,
             reveal = scratch.Copy(given.Reveal.Span),
             anchors = scratch.Copy(given.Anchors.Span),
+            velocity = given.Velocity,
+            spin = given.Spin,
+            instigator = new Native.OptionalUlong { present = (byte)(given.Instigator.HasValue ? 1 : 0), value = given.Instigator.GetValueOrDefault() },
         };
 
         internal static SdfPropDef Read(in PropDef raw, Pool pool) => new SdfPropDef
@@ -1013,6 +1067,9 @@ namespace Sdf
             LootPoint = raw.loot_point,
             Reveal = pool.Copy<ulong>(raw.reveal),
             Anchors = pool.Copy<SdfBounds>(raw.anchors),
+            Velocity = raw.velocity,
+            Spin = raw.spin,
+            Instigator = raw.instigator.present != 0 ? raw.instigator.value : (ulong?)null,
         };
 
         internal struct PropInfo
@@ -1035,6 +1092,8 @@ namespace Sdf
             public uint last_support_wake_count;
             public float last_fall_height_cm;
             public float last_fall_damage;
+            public Native.OptionalUlong carrier;
+            public float mass;
         }
 
         internal static SdfPropInfo Read(in PropInfo raw) => new SdfPropInfo
@@ -1056,7 +1115,35 @@ namespace Sdf
             LastSupportWakeCount = raw.last_support_wake_count,
             LastFallHeightCm = raw.last_fall_height_cm,
             LastFallDamage = raw.last_fall_damage,
+            Carrier = raw.carrier.present != 0 ? raw.carrier.value : (ulong?)null,
+            Mass = raw.mass,
         };
+
+        internal struct Reached
+        {
+            public Native.Touch touch;
+            public byte has_outcome;
+            public SdfStruck struck;
+        }
+
+        internal static SdfReached Read(in Reached raw) => new SdfReached
+        {
+            Touch = Native.Read(raw.touch),
+            HasOutcome = raw.has_outcome != 0,
+            Struck = raw.struck,
+        };
+
+        internal static ReadOnlyMemory<SdfReached> ReadSdfReachedList(List list, Pool pool)
+        {
+            var memory = pool.Take<SdfReached>((int)list.count);
+            var items = memory.Span;
+            for (var index = 0; index < items.Length; index++)
+            {
+                ref var raw = ref ((Reached*)list.data)[index];
+                items[index] = Native.Read(raw);
+            }
+            return memory;
+        }
 
         internal struct Reaction
         {

@@ -120,10 +120,12 @@ namespace Sdf
     {
         /// <summary>The first thing along a line.</summary>
         Ray = 0,
-        /// <summary>Everything that a shape touches between two poses. Nothing stops it.</summary>
+        /// <summary>Everything that a shape touches between two poses. Walls shelter props from its attack.</summary>
         Sweep = 1,
         /// <summary>Everything near a point.</summary>
         Blast = 2,
+        /// <summary>Several rays from one point, each a hit of its own.</summary>
+        Rays = 3,
     }
 
     /// <summary>What an object is.</summary>
@@ -190,6 +192,10 @@ namespace Sdf
         NoPresentation = 5,
         /// <summary>It struck a window where there is no glass.</summary>
         NoGlass = 6,
+        /// <summary>The prop's profile is <c>invulnerable</c>.</summary>
+        Invulnerable = 7,
+        /// <summary>Something solid stands between the attack and the prop.</summary>
+        Sheltered = 8,
     }
 
     /// <summary>What happens to an intact prop's body when it is spawned.</summary>
@@ -292,6 +298,7 @@ namespace Sdf
         ChunkSettled = 13,
         /// <summary>The prop was put in another state, and started a new life. Read how it looks now.</summary>
         Loaded = 14,
+        Bumped = 15,
         PieceSpawned = 64,
         /// <summary>A piece came to rest and was frozen.</summary>
         PieceSettled = 65,
@@ -426,6 +433,12 @@ namespace Sdf
         public ReadOnlyMemory<ulong> Reveal;
         /// <summary>Boxes in the world that anchor the pieces of a structure whose centres they hold.</summary>
         public ReadOnlyMemory<SdfBounds> Anchors;
+        /// <summary>What it starts with. It must simulate to have one.</summary>
+        public SdfVec3 Velocity;
+        /// <summary>Likewise, in rad/s.</summary>
+        public SdfVec3 Spin;
+        /// <summary>Who answers for what it does next, such as the player who threw it.</summary>
+        public ulong? Instigator;
     }
 
     /// <summary>A body of the host's that cannot break.</summary>
@@ -442,6 +455,8 @@ namespace Sdf
         public SdfLayers Layers;
         /// <summary>What a dynamic body starts with.</summary>
         public SdfVec3 Velocity;
+        /// <summary>Who answers for what it runs into. Default: its own id.</summary>
+        public ulong? Instigator;
     }
 
     /// <summary>A fixed shape of the level.</summary>
@@ -763,6 +778,24 @@ namespace Sdf
         }
     }
 
+    /// <summary>The prop ran into something, or something into it. Between two props, each sends its own.</summary>
+    public partial struct SdfBumped
+    {
+        /// <summary>What it met.</summary>
+        public SdfObject Other;
+        /// <summary>Who set the striker moving.</summary>
+        public ulong? Instigator;
+        public SdfVec3 Point;
+        /// <summary>Out of the other there.</summary>
+        public SdfVec3 Normal;
+        /// <summary>How fast the two closed in.</summary>
+        public float Speed;
+        /// <summary>What the two lost between them, in joules in every convention.</summary>
+        public float Energy;
+        /// <summary>Whether the prop brought more of that speed than the other did.</summary>
+        public bool IsStriker;
+    }
+
     /// <summary>Something that happened.</summary>
     public sealed partial class SdfEvent
     {
@@ -819,6 +852,10 @@ namespace Sdf
         internal SdfChunkSettled chunk_settled;
         /// <summary>Throws unless that is its kind.</summary>
         public ref readonly SdfChunkSettled ChunkSettled => ref As(SdfEventKind.ChunkSettled, in chunk_settled);
+
+        internal SdfBumped bumped;
+        /// <summary>Throws unless that is its kind.</summary>
+        public ref readonly SdfBumped Bumped => ref As(SdfEventKind.Bumped, in bumped);
 
         internal SdfPieceSpawned piece_spawned;
         /// <summary>Throws unless that is its kind.</summary>
@@ -964,7 +1001,7 @@ namespace Sdf
         public float? Radius;
         /// <summary>The host's name for who struck, passed on in events.</summary>
         public ulong? Instigator;
-        /// <summary>The host's name for one swing or shot, which hits a prop only once.</summary>
+        /// <summary>The instigator's name for one swing or shot, which hits a prop only once.</summary>
         public ulong? Attack;
         /// <summary>The id of the asset whose pieces the prop breaks into if this is fatal; see <c>sdf_cut_around</c>.</summary>
         public ulong? BreaksInto;
@@ -991,6 +1028,16 @@ namespace Sdf
             Rejection = rejection;
             HealthLost = healthLost;
         }
+    }
+
+    /// <summary>One thing that an attack touched.</summary>
+    public partial struct SdfReached
+    {
+        public SdfTouch Touch;
+        /// <summary>Whether <c>struck</c> counts. It does for a prop, and for anything that was sheltered.</summary>
+        public bool HasOutcome;
+        /// <summary>What the blow did.</summary>
+        public SdfStruck Struck;
     }
 
     /// <summary>One piece of one break.</summary>
@@ -1254,6 +1301,10 @@ namespace Sdf
         public float Push;
         /// <summary>Whether the level, props and bodies other than pawns shelter from a blast. Default off.</summary>
         public bool Occlusion;
+        /// <summary>One for each of several rays, of any length.</summary>
+        public ReadOnlyMemory<SdfVec3> Directions;
+        /// <summary>The thickness of props that a ray goes through, fading on the way. Default 0.</summary>
+        public float Pierce;
     }
 
     /// <summary>One thing that a probe found.</summary>
@@ -1302,6 +1353,10 @@ namespace Sdf
         /// <summary>The drop of its last damaging landing; 0 before one.</summary>
         public float LastFallHeightCm;
         public float LastFallDamage;
+        /// <summary>The body that carries it, as its parent or since <c>sdf_pick_up</c>.</summary>
+        public ulong? Carrier;
+        /// <summary>Of the whole prop, in kg.</summary>
+        public float Mass;
     }
 
     /// <summary>How a whole prop looks after the damage stages that it has been in.</summary>
