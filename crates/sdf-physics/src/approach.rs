@@ -15,6 +15,9 @@ use crate::{Handle, Space};
 const SKIN: f32 = 0.02;
 /// A host that moves a body faster than this, in m/s, has put it somewhere else, and nothing on the way is struck.
 const JUMP: f32 = 100.0;
+/// A body that simulates looks this many steps ahead. In one step it could stop a hair short, and gravity and the solver
+/// would then have it there, at rest, before it was seen to arrive.
+const STEPS_AHEAD: f32 = 1.5;
 /// How far a body is set into another, in metres.
 const DEPTH: f32 = 0.01;
 /// A body that only grazes another is carried at most this far to get that deep, in metres.
@@ -33,6 +36,8 @@ pub struct Approach {
     pub other: Handle,
     /// How far the mover goes before it, relative to the other, in metres.
     pub travel: Vec3,
+    /// Whether the two touch already.
+    pub were_touching: bool,
     /// On the other, in the world.
     pub point: Vec3,
     /// Out of the other there.
@@ -58,6 +63,8 @@ struct Flight {
     rim_speed: f32,
     /// It touches what it comes this near, in metres.
     skin: f32,
+    /// How far ahead it looks, in seconds.
+    horizon: f32,
 }
 
 impl Flight {
@@ -83,7 +90,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// The bodies that keep this one from giving way along the unit vector `direction`.
     pub fn braces(&self, handle: Handle, direction: &Vec3) -> Vec<Handle> {
-        let speed = BRACING_GAP / self.step_length();
+        let speed = BRACING_GAP / (STEPS_AHEAD * self.step_length());
         let velocity = direction * speed;
         let flight = Flight {
             velocity,
@@ -114,7 +121,8 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             |velocity: Vec3| if is_hosted && velocity.norm() > JUMP { Vec3::zeros() } else { velocity };
         let (velocity, before) = (unless_a_jump(velocity), unless_a_jump(before));
         let striking = if is_hosted && before.norm() > velocity.norm() { before } else { velocity };
-        Flight { centre, velocity, striking, spin, rim_speed, skin: if is_hosted { SKIN } else { 0.0 } }
+        let (skin, steps) = if is_hosted { (SKIN, 1.0) } else { (0.0, STEPS_AHEAD) };
+        Flight { centre, velocity, striking, spin, rim_speed, skin, horizon: steps * self.step_length() }
     }
 
     fn approaches_in(
@@ -124,7 +132,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         least_speed: f32,
         wanted: impl Fn(T) -> bool,
     ) -> Vec<Approach> {
-        let (step, bounds) = (self.step_length(), self.bounds(handle));
+        let (step, bounds) = (flight.horizon, self.bounds(handle));
         let turn = (flight.rim_speed * step).min(bounds.size().norm());
         let mut met = Vec::new();
         self.for_each_near(&bounds.swept(flight.velocity * step).grown(flight.skin + turn), |other| {
@@ -144,7 +152,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     }
 
     fn approach(&self, handle: Handle, flight: &Flight, other: Handle, theirs: &Flight) -> Option<Approach> {
-        let (step, start) = (self.step_length(), self.state(handle).pose);
+        let (step, start) = (flight.horizon, self.state(handle).pose);
         let (shape, their_shape) = (&*self.shape(handle).shared, &*self.shape(other).shared);
         let their_pose = to_pose(&self.state(other).pose);
         // All is taken as the other body sees it.
@@ -165,14 +173,15 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         };
 
         let meeting = |seconds: f32, nudge: Vec3| {
-            let shift = velocity * seconds + nudge;
+            let travel = velocity * seconds;
+            let shift = travel + nudge;
             let pose = to_pose(&flight.pose(&start, seconds, shift));
             let contact = query::contact(&their_pose, their_shape, &pose, shape, flight.skin).ok()??;
             let (point, normal) = (from_vector(contact.point1), from_vector(contact.normal1));
             let velocity = striking + flight.spin.cross(&(point - flight.centre - shift))
                 - theirs.spin.cross(&(point - theirs.centre));
             let speed = if contact.dist < -RESTING_DEPTH { -velocity.dot(&normal) } else { 0.0 };
-            Some(Approach { other, travel: Vec3::zeros(), point, normal, velocity, speed })
+            Some(Approach { other, travel, were_touching: false, point, normal, velocity, speed })
         };
         let Some((seconds, normal)) = first_touch else {
             return if flight.rim_speed > 0.0 { meeting(step, Vec3::zeros()) } else { None };
@@ -185,6 +194,6 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             seconds == 0.0 && (flight.rim_speed > 0.0 || velocity.norm() * step > nudge.norm());
         let later = if has_way_to_go { meeting(step, Vec3::zeros()) } else { None };
         let hardest = first.into_iter().chain(later).max_by(|a, b| a.speed.total_cmp(&b.speed))?;
-        Some(Approach { travel: velocity * seconds, ..hardest })
+        Some(Approach { travel: velocity * seconds, were_touching: seconds == 0.0, ..hardest })
     }
 }

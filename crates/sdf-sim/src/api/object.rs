@@ -33,6 +33,11 @@ impl Object {
             _ => None,
         }
     }
+
+    /// The prop that it is a section of, or else itself.
+    pub(crate) fn whole(self) -> Self {
+        self.prop().map_or(self, Self::Prop)
+    }
 }
 
 /// The latest move of one object. To draw between ticks, blend from `previous` to `current`.

@@ -66,7 +66,7 @@ impl Attack<'_> {
         let mut met = BTreeSet::new();
         while let Some(&last) = touches.last() {
             for touch in touches {
-                if met.insert(whole(touch.object)) {
+                if met.insert(touch.object.whole()) {
                     self.land(cx, &ray.reach, touch);
                 }
             }
@@ -75,7 +75,7 @@ impl Attack<'_> {
                 break;
             }
             touches = cx.query(ray).unwrap_or_default();
-            touches.retain(|touch| !met.contains(&whole(touch.object)));
+            touches.retain(|touch| !met.contains(&touch.object.whole()));
         }
     }
 
@@ -173,9 +173,4 @@ impl Attack<'_> {
             follows = true;
         }
     }
-}
-
-/// The prop that an object is a section of, or else the object.
-fn whole(object: Object) -> Object {
-    object.prop().map_or(object, Object::Prop)
 }

@@ -1,12 +1,13 @@
 //! Picking a prop up, and throwing it.
 
+use sdf_core::vectors::unit;
 use sdf_core::{BodyId, Code, Error, Pose, PropId, Result, Rotation, Vec3, check};
 use sdf_physics::Handle;
 
 use super::blame;
 use crate::api::{BodyKind, Object};
 use crate::state::change::{Launched, LetGo, PickedUp, Pressing};
-use crate::state::{Context, Gameplay};
+use crate::state::{Context, Gameplay, Pressed};
 
 /// A prop that is let go through a wall stops this far short of it, in metres.
 const CLEARANCE: f32 = 0.005;
@@ -48,7 +49,10 @@ pub(super) fn throw(
         instigator = instigator.or(cx.instigator_of(carrier));
         cx.commit(LetGo { prop: id, pose: clear_of_walls(cx, id, body) });
         // It does not strike its carrier on the way out.
-        cx.commit(Pressing { mover: Object::Prop(id), others: vec![carrier] });
+        cx.commit(Pressing {
+            mover: Object::Prop(id),
+            others: vec![Pressed { other: carrier, normal: -unit(velocity) }],
+        });
     }
     launch(cx, id, velocity, spin, instigator);
     Ok(())

@@ -19,12 +19,16 @@ use crate::state::{Context, Gameplay, Prop};
 pub(super) const CRUSHING: f32 = 2.0;
 /// A slower meeting never does harm, in m/s. Things at rest on each other tremble by less.
 const TREMBLING: f32 = 0.25;
+/// Nor does this between things that touch already, in m/s. The solver parts props that were placed in each other at less.
+const JOSTLING: f32 = 1.0;
 /// For this many seconds after a prop is placed, it may be dropping onto what it was meant to stand on.
 const SETTLING_TIME: f32 = 0.5;
 /// Meanwhile a slower meeting does no harm, whatever the masses, in m/s. It is that of a drop of 20 cm.
 const SETTLING: f32 = 2.0;
 /// Nor does a slower meeting with a pawn, which gives way unless it is at a run.
 const WALKING: f32 = 4.0;
+/// A thing that touches another and closes in at less than this share of its speed rolls or slides on it.
+const ROLLING: f32 = 0.3;
 /// A prop is crushed once it has given way by this share of its diagonal.
 const CRUSH_DEPTH: f32 = 0.1;
 /// The largest share of its closing speed that a body loses to a prop that it breaks.
@@ -70,7 +74,10 @@ pub(super) fn collide(cx: &mut Context, mover: Object, other: Object, met: &Appr
     let Collision { striker, struck, speed, .. } = collision;
     let (on_struck, on_striker) =
         (collision.hit(cx, &struck, &striker), collision.hit(cx, &striker, &struck));
-    if speed < BUMP_SPEED && on_struck.is_none() && on_striker.is_none() {
+    // The next corner of a barrel that rolls comes down at a small share of its speed.
+    let rolls = met.were_touching
+        && speed < ROLLING * cx.handle(mover).map_or(0.0, |body| cx.space().next_velocity(body).norm());
+    if (speed < BUMP_SPEED || rolls) && on_struck.is_none() && on_striker.is_none() {
         return None;
     }
     for (party, other) in [(&striker, &struck), (&struck, &striker)] {
@@ -126,7 +133,7 @@ impl Collision {
         // Nobody answers for standing in the way, but whoever sent a prop there does.
         let sender = struck.object.prop().and(gameplay.instigator_of(struck.object));
         let (energy, is_pinned) = lost_energy(gameplay, &striker, &struck, met.speed);
-        let were_touching = met.travel == Vec3::zeros();
+        let were_touching = met.were_touching;
         // A weight that is there already has been borne. One that arrives must be stopped within a short way.
         let bears_down = is_pinned && !were_touching && gameplay.simulates(striker.object);
         let weight = striker.kg * gameplay.settings().gravity.dot(&struck.normal).max(0.0);
@@ -232,6 +239,8 @@ impl Collision {
             WALKING
         } else if striker.prop().is_some_and(is_settling) {
             SETTLING
+        } else if self.were_touching {
+            JOSTLING
         } else {
             TREMBLING
         }

@@ -8,7 +8,12 @@ use sdf_physics::{Approach, Handle};
 use super::collision::{CRUSHING, Way, collide};
 use crate::api::Object;
 use crate::state::change::Pressing;
-use crate::state::{Context, Gameplay};
+use crate::state::{Context, Gameplay, Pressed};
+
+/// Two contacts are on one surface if the cosine between their normals is above this.
+const SAME_SURFACE: f32 = 0.7;
+/// Things that a body meets within this many metres of each other, it meets together.
+const SAME_MOMENT: f32 = 0.01;
 
 /// What one body will meet in the coming step.
 struct Course {
@@ -49,39 +54,44 @@ fn course(gameplay: &Gameplay, handle: Handle) -> Option<Course> {
     (is_pressing || !meetings.is_empty()).then_some(Course { mover, simulates, meetings })
 }
 
-/// Collides with what is on the course, as far as the first thing that stops the mover.
+/// Collides with what is on the course, but for what the mover will be stopped short of.
 fn follow(cx: &mut Context, Course { mover, simulates, meetings }: &Course) {
     let mover = *mover;
     let pressed_before = cx.pressed_by(mover).to_vec();
-    let mut pressed = Vec::new();
+    let mut pressed = Vec::<Pressed>::new();
+    let mut obstacles = Vec::<&Approach>::new();
     for &(other, ref met) in meetings {
         // This course or an earlier one may have broken either of them.
         if cx.handle(mover).is_none() {
             return;
         }
-        let is_gone = !matches!(other, Object::Level(_)) && cx.handle(other).is_none();
-        // The level's tiles are one thing, and so are a structure's sections.
-        let name = other.prop().map_or(other, Object::Prop);
-        if is_gone || pressed.contains(&name) {
+        if !matches!(other, Object::Level(_)) && cx.handle(other).is_none() {
+            continue;
+        }
+        // One contact is one collision, for however many ticks it lasts. The solver ends it by taking the speed away,
+        // so that a chair can land on a leg and then slam down. It does not stop what the host moves.
+        let lasts = !simulates || cx.is_pawn(other);
+        let contact = Pressed { other: other.whole(), normal: met.normal };
+        let is_same = |known: &&Pressed| is_same_contact(known, &contact, lasts);
+        if pressed.iter().any(|known| is_same(&known)) {
             continue;
         }
         let is_closing = met.speed >= BUMP_SPEED;
-        if pressed_before.contains(&name) {
-            // One contact is one collision, for however many ticks it lasts. The solver ends it by taking the speed
-            // away, so that a chair can land on a leg and then slam down. Nothing stops what the host moves.
-            if is_closing || !simulates || cx.is_pawn(other) {
-                pressed.push(name);
+        if let Some(&known) = pressed_before.iter().find(is_same) {
+            if is_closing || lasts {
+                pressed.push(known);
             }
-        } else if !has_met(cx, other, mover) {
+        } else if !obstacles.iter().any(|obstacle| stops_short(obstacle, met))
+            && !has_met(cx, other, mover, met)
+        {
             match collide(cx, mover, other, met) {
                 Some(Way::Clear) => continue,
-                Some(Way::Blocked) => pressed.push(name),
+                Some(Way::Blocked) => pressed.push(contact),
                 None => {}
             }
         }
-        // The solver will stop it here, short of all that lies beyond.
         if *simulates && is_closing {
-            break;
+            obstacles.push(met);
         }
     }
     if pressed != pressed_before && cx.handle(mover).is_some() {
@@ -89,8 +99,22 @@ fn follow(cx: &mut Context, Course { mover, simulates, meetings }: &Course) {
     }
 }
 
+/// The floor and the wall of one mesh are two contacts, unless the host moves the body through both.
+fn is_same_contact(known: &Pressed, found: &Pressed, lasts: bool) -> bool {
+    known.other == found.other && (lasts || known.normal.dot(&found.normal) > SAME_SURFACE)
+}
+
+/// Whether the solver will stop the mover at `obstacle` before it comes to `later`. A floor does not keep it from a wall.
+fn stops_short(obstacle: &Approach, later: &Approach) -> bool {
+    later.travel.norm() > obstacle.travel.norm() + SAME_MOMENT
+        && obstacle.speed * obstacle.normal.dot(&later.normal) > later.speed / 2.0
+}
+
 /// Whether `other` has counted this collision from its own side. A sleeper's list is out of date.
-fn has_met(gameplay: &Gameplay, other: Object, mover: Object) -> bool {
-    gameplay.pressed_by(other).contains(&mover.prop().map_or(mover, Object::Prop))
-        && gameplay.handle(other).is_some_and(|handle| !gameplay.space().state(handle).asleep)
+fn has_met(gameplay: &Gameplay, other: Object, mover: Object, met: &Approach) -> bool {
+    let Some(handle) = gameplay.handle(other) else { return false };
+    let (space, contact) = (gameplay.space(), Pressed { other: mover.whole(), normal: -met.normal });
+    let lasts = !space.is_dynamic(handle) || gameplay.is_pawn(mover);
+    gameplay.pressed_by(other).iter().any(|known| is_same_contact(known, &contact, lasts))
+        && !space.state(handle).asleep
 }

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use sdf_core::{BodyId, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
 use sdf_physics::{CastHit, Handle, Role, Space};
 
-use super::objects::{Body, Fuse, Section, StaticShape};
+use super::objects::{Body, Fuse, Pressed, Section, StaticShape};
 use super::probing;
 use super::prop::Prop;
 use super::sight::Sight;
@@ -34,7 +34,7 @@ pub(crate) struct Gameplay {
     /// What is held still, each with the unloaded things that it waits for.
     pub(super) waiting: HashedMap<Object, BTreeSet<Object>>,
     /// For each moving body, what it has run into and not yet left.
-    pub(super) pressing: HashedMap<Object, Vec<Object>>,
+    pub(super) pressing: HashedMap<Object, Vec<Pressed>>,
     pub(super) fuses: HashedMap<PropId, Fuse>,
     /// The life that new props start in: past that of any despawned prop, so a reused id repeats no event id.
     pub(super) first_life: u32,
@@ -137,7 +137,7 @@ impl Gameplay {
     }
 
     /// What a moving body has run into and not yet left.
-    pub(crate) fn pressed_by(&self, mover: Object) -> &[Object] {
+    pub(crate) fn pressed_by(&self, mover: Object) -> &[Pressed] {
         self.pressing.get(mover).map_or(&[], Vec::as_slice)
     }
 

@@ -6,7 +6,7 @@ use sdf_core::{Hit, Layers, Pose, PropId, Vec3};
 use sdf_physics::{BodyState, Fall, Handle, Motion, Shape};
 use serde::{Deserialize, Serialize};
 
-use crate::api::{BodyKind, ShapeDef};
+use crate::api::{BodyKind, Object, ShapeDef};
 
 /// A pawn, a platform or a thrown object of the host's.
 #[derive(Clone, Serialize)]
@@ -81,4 +81,12 @@ pub(crate) struct Fuse {
     pub(crate) depth: u32,
     /// The most links that the chain may have.
     pub(crate) max_depth: u32,
+}
+
+/// Something that a moving body has run into and not yet left.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Pressed {
+    pub(crate) other: Object,
+    /// Out of it, where the two met.
+    pub(crate) normal: Vec3,
 }

@@ -23,7 +23,7 @@ const SHORTEST_LINE: f32 = 1.0e-7;
 pub(crate) fn admits(probe: &Probe, space: &Space<Object>, handle: Handle) -> bool {
     let object = space.tag(handle);
     // To ignore a structure is to ignore each of its sections.
-    let names_it = |&ignored: &Object| ignored == object || Some(ignored) == object.prop().map(Object::Prop);
+    let names_it = |&ignored: &Object| ignored == object || ignored == object.whole();
     space.layers(handle).on & probe.layers != 0 && !probe.ignore.iter().any(names_it)
 }
 

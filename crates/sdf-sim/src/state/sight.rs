@@ -62,11 +62,9 @@ impl Sight {
         blocks: impl Fn(Handle) -> bool,
     ) -> bool {
         // A structure's sections do not shelter each other.
-        let is_target =
-            |other: Object| other == object || (other.prop().is_some() && other.prop() == object.prop());
         let blocks = |handle| {
             let other = space.tag(handle);
-            !is_target(other) && !self.sources.contains(&other) && blocks(handle)
+            other.whole() != object.whole() && !self.sources.contains(&other) && blocks(handle)
         };
         let is_clear = |from: Vec3, to: Vec3| {
             let (direction, length) = (unit(to - from), (to - from).norm() - 2.0 * SIGHT_SLACK);

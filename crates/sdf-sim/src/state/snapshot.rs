@@ -10,7 +10,7 @@ use sdf_physics::{BodyState, Fall, Handle, Motion, Omitted, Packed, Shape, Space
 use serde::{Deserialize, Serialize};
 
 use super::gameplay::{Gameplay, empty_space};
-use super::objects::{Body, Fuse, Section, StaticShape};
+use super::objects::{Body, Fuse, Pressed, Section, StaticShape};
 use super::prop::{Prop, PropData};
 use super::validate::is_valid;
 use crate::api::{BodyKind, Object, ShapeDef};
@@ -30,7 +30,7 @@ pub(crate) struct PackedGameplay {
     solving: BTreeSet<PropId>,
     carried: BTreeMap<(BodyId, PropId), Pose>,
     waiting: Vec<(Object, BTreeSet<Object>)>,
-    pressing: Vec<(Object, Vec<Object>)>,
+    pressing: Vec<(Object, Vec<Pressed>)>,
     fuses: Vec<(PropId, Fuse)>,
     space: Packed,
 }

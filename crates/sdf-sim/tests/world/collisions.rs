@@ -228,3 +228,18 @@ fn a_great_weight_that_comes_down_slowly_crushes_and_a_small_one_does_not() {
         assert_eq!(room.run(30).is_broken(A), crushes, "{kg} kg");
     }
 }
+
+#[test]
+fn a_barrel_rolls_quietly_and_still_strikes_the_wall_of_the_mesh_that_it_rolls_on() {
+    let barrel = fixture("barrel", "wooden_barrel");
+    let size = barrel.0.intact.bounds().unwrap().size();
+    let points =
+        vec![v(-3.0, 0.0, -9.0), v(-3.0, 0.0, 9.0), v(9.0, 0.0, 9.0), v(9.0, 0.0, -9.0), v(9.0, 9.0, 0.0)];
+    let triangles = vec![[0, 1, 2], [0, 2, 3], [2, 4, 3]];
+    let mut room = Room::on(LevelDef::new(ShapeDef::Mesh { points, triangles }), |_| {});
+    room.place(A, &barrel, Pose::new(up(size.z / 2.0), EAST * std::f32::consts::FRAC_PI_2)).run(60).events();
+    let spin = v(0.0, 0.0, -12.0 / (size.z / 2.0));
+    room.send(Command::Throw { prop: A, velocity: EAST * 12.0, spin, instigator: None });
+    let heard = bumps(room.run(70));
+    assert!(room.is_broken(A) && heard.len() <= 3, "{heard:?}");
+}

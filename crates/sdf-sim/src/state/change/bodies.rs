@@ -12,7 +12,7 @@ use crate::collections::digest;
 use crate::prototype::{build_mass, build_shape};
 use crate::state::gameplay::Gameplay;
 use crate::state::journal::Journal;
-use crate::state::objects::Body;
+use crate::state::objects::{Body, Pressed};
 use crate::state::physics_bodies::{SURFACE, forget, rebuild_body, set_motion};
 use crate::state::validate::is_pose;
 
@@ -188,12 +188,12 @@ impl Apply for Launched {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Pressing {
     pub(crate) mover: Object,
-    pub(crate) others: Vec<Object>,
+    pub(crate) others: Vec<Pressed>,
 }
 
 impl Apply for Pressing {
     fn is_valid(&self, _: &Gameplay) -> bool {
-        // The ids are only ever compared, so a wrong one does no harm.
+        // They are only ever compared, so a wrong one does no harm.
         true
     }
 
