@@ -27,8 +27,8 @@ const SETTLING_TIME: f32 = 0.5;
 const SETTLING: f32 = 2.0;
 /// Nor does a slower meeting with a pawn, which gives way unless it is at a run.
 const WALKING: f32 = 4.0;
-/// A thing that touches another and closes in at less than this share of its speed rolls or slides on it.
-const ROLLING: f32 = 0.3;
+/// A thing that closes in on another at less than this share of its speed rolls or slides on it.
+const ROLLING: f32 = 0.2;
 /// A prop is crushed once it has given way by this share of its diagonal.
 const CRUSH_DEPTH: f32 = 0.1;
 /// The largest share of its closing speed that a body loses to a prop that it breaks.
@@ -75,8 +75,7 @@ pub(super) fn collide(cx: &mut Context, mover: Object, other: Object, met: &Appr
     let (on_struck, on_striker) =
         (collision.hit(cx, &struck, &striker), collision.hit(cx, &striker, &struck));
     // The next corner of a barrel that rolls comes down at a small share of its speed.
-    let rolls = met.were_touching
-        && speed < ROLLING * cx.handle(mover).map_or(0.0, |body| cx.space().next_velocity(body).norm());
+    let rolls = speed < ROLLING * cx.handle(mover).map_or(0.0, |body| cx.space().next_velocity(body).norm());
     if (speed < BUMP_SPEED || rolls) && on_struck.is_none() && on_striker.is_none() {
         return None;
     }
