@@ -1,8 +1,10 @@
 //! Checks that props collide as they look, against their own triangles.
 //!
 //! `cargo run --release -p sdf-benches --example collision -- props MESH PRESET ...` rests each prop at three scales,
-//! sets jars on it and casts rays at it. `-- room SCENE` compares a scene's ticks with those of single hulls.
+//! sets jars on it and casts rays at it. `-- room SCENE` compares a scene's ticks with those of single hulls, and
+//! `-- breaks MESH PRESET` prints what a new scale costs.
 
+mod breaks;
 mod jars;
 mod rays;
 mod room;
@@ -84,12 +86,16 @@ fn main() -> Result<ExitCode> {
     let mut passes = true;
     match &arguments[..] {
         [check, scene] if check == "room" => passes = room::is_cheap(Path::new(scene))?,
+        [check, mesh, preset] if check == "breaks" => {
+            let bake = Bake::new(Preset::named(preset, &Disk)?);
+            breaks::print_costs(&bake.run(&Source::read(mesh.as_ref(), &bake.choices, &Disk)?, &Disk)?)?;
+        }
         [check, props @ ..] if check == "props" && props.len() % 2 == 0 => {
             for prop in props.chunks(2) {
                 passes &= check_prop(Path::new(&prop[0]), &prop[1])?;
             }
         }
-        _ => return Err("expected `props MESH PRESET ...` or `room SCENE`".into()),
+        _ => return Err("expected `props MESH PRESET ...`, `room SCENE` or `breaks MESH PRESET`".into()),
     }
     Ok(if passes { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -117,6 +117,10 @@ impl ActiveSet {
             Some(body) => self.rapier.insert(body, collider).1,
             None => self.rapier.insert_collider(collider.position(to_pose(&spec.state.pose)), None),
         };
+        // Only now, or Rapier would have it copied in asking what type it is.
+        if spec.shape.stretched().is_some() {
+            self.rapier.colliders[collider].set_shape(spec.shape.unfolded());
+        }
         // Rapier would do this only at the next step, and queries would miss the body until then.
         self.add_to_broad_phase(collider);
         self.wear.peak = self.wear.peak.max(self.rapier.colliders.len() as u32);

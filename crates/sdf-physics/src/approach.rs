@@ -153,7 +153,8 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     fn approach(&self, handle: Handle, flight: &Flight, other: Handle, theirs: &Flight) -> Option<Approach> {
         let (step, start) = (flight.horizon, self.state(handle).pose);
-        let (shape, their_shape) = (&*self.shape(handle).shared, &*self.shape(other).shared);
+        let shapes = [handle, other].map(|body| self.shape(body).unfolded());
+        let (shape, their_shape) = (&*shapes[0], &*shapes[1]);
         let their_pose = to_pose(&self.state(other).pose);
         // All is taken as the other body sees it.
         let (velocity, striking) = (flight.velocity - theirs.velocity, flight.striking - theirs.velocity);

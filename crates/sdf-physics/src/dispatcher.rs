@@ -1,7 +1,6 @@
 //! Contact generation, changed in two respects.
 //!
-//! A hull's face touches with its widest quad. Parry takes a face's first four corners, which lie along one side of a
-//! round base, so pots topple by themselves.
+//! A hull's face touches with the four corners that [`crate::faces`] picks.
 //!
 //! Contacts are found in the space of the much larger shape. In a pot's space a floor's corners are rounded too coarsely.
 
@@ -14,20 +13,17 @@ use parry3d::query::{
     PersistentQueryDispatcher, QueryDispatcher, ShapeCastHit, ShapeCastOptions, ShapeDistance,
     ShapeIntersection, Unsupported,
 };
-use parry3d::shape::{
-    ConvexPolyhedron, PackedFeatureId, PolygonalFeature, PolygonalFeatureMap, Shape, SupportMap,
-};
+use parry3d::shape::Shape;
 use rapier3d::geometry::{ContactData, ContactManifold, ContactManifoldData};
 use rapier3d::math::{Pose, Real, Vector};
 
+use crate::faces::{Against, WideFaces};
 use crate::flat;
 use crate::tile::Tile;
 
 /// A shape this many times the size of a hull has the contacts found in its space. Its far corners would lose
 /// three bits or more in the hull's.
 const MUCH_LARGER: Real = 8.0;
-/// How often each corner of a quad is moved. The second round lets each answer the moves of its neighbours.
-const QUAD_ROUNDS: usize = 2;
 
 pub(crate) struct Dispatcher {
     /// Whether hulls take the short way of [`flat`]. Among many level corners its choice wavers, which only debris can afford.
@@ -114,7 +110,7 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         reach: Real,
         manifold: &mut ContactManifold,
     ) -> Answer<()> {
-        let wide = [a, b].map(|shape| shape.as_convex_polyhedron().map(WideFaces));
+        let mut wide = [a, b].map(WideFaces::of);
         // The manifold is turned round on the way in too, so that its old points still match the new ones.
         if wide[0].is_some() && rough_radius(b) > MUCH_LARGER * rough_radius(a) {
             swap_sides(manifold);
@@ -131,9 +127,17 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
             return done;
         }
         // The short way may decline, and then leaves the manifold alone.
-        if self.quick && wide[1].as_ref().is_some_and(|hull| flat::contacts(a, hull.0, pose, reach, manifold))
+        if self.quick
+            && b.as_convex_polyhedron().is_some_and(|hull| flat::contacts(a, hull, pose, reach, manifold))
         {
             return Ok(());
+        }
+        // Debris does without this, which costs a box and a cut for each round face.
+        if !self.quick {
+            let others = [Against { shape: b, pose: *pose }, Against { shape: a, pose: pose.inverse() }];
+            for (own, other) in wide.iter_mut().zip(others) {
+                *own = own.take().map(|own| own.against(other));
+            }
         }
         // A pair with a hull goes Parry's general way, but with the widest quads. Any other pair is Parry's
         // own.
@@ -154,8 +158,8 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
 
 /// Quick to get, and the same for a shape every time. In metres.
 fn rough_radius(shape: &dyn Shape) -> Real {
-    match shape.as_convex_polyhedron() {
-        Some(hull) => hull.points()[0].distance(hull.points()[hull.points().len() / 2]) / 2.0,
+    match WideFaces::of(shape) {
+        Some(hull) => hull.rough_radius(),
         None => shape.compute_local_aabb().half_extents().length(),
     }
 }
@@ -166,53 +170,6 @@ fn swap_sides(manifold: &mut ContactManifold) {
         std::mem::swap(&mut point.local_p1, &mut point.local_p2);
         std::mem::swap(&mut point.fid1, &mut point.fid2);
     }
-}
-
-/// A hull whose faces of more than four corners touch with their widest quad.
-struct WideFaces<'a>(&'a ConvexPolyhedron);
-
-impl SupportMap for WideFaces<'_> {
-    fn local_support_point(&self, direction: Vector) -> Vector {
-        self.0.local_support_point(direction)
-    }
-}
-
-impl PolygonalFeatureMap for WideFaces<'_> {
-    fn local_support_feature(&self, direction: Vector, feature: &mut PolygonalFeature) {
-        let hull = self.0;
-        // Parry picks the face, and then its first four corners, which are replaced below.
-        hull.local_support_feature(direction, feature);
-        let face = &hull.faces()[feature.fid.unpack().unwrap_face() as usize];
-        let (first, count) = (face.first_vertex_or_edge as usize, face.num_vertices_or_edges as usize);
-        if count <= 4 {
-            return;
-        }
-        let corners = &hull.vertices_adj_to_face()[first..first + count];
-        let at = |corner: usize| hull.points()[corners[corner] as usize];
-        for (slot, corner) in widest_quad(count, at).into_iter().enumerate() {
-            feature.vertices[slot] = at(corner);
-            feature.vids[slot] = PackedFeatureId::vertex(corners[corner]);
-            feature.eids[slot] = PackedFeatureId::edge(hull.edges_adj_to_face()[first + corner]);
-        }
-    }
-
-    fn is_convex_polyhedron(&self) -> bool {
-        true
-    }
-}
-
-/// Four corners of a convex polygon, in order: an even spread, with each then moved to where it adds most area.
-fn widest_quad(count: usize, at: impl Fn(usize) -> Vector) -> [usize; 4] {
-    debug_assert!(count >= 4, "the four corners must differ");
-    let mut quad = [0, 1, 2, 3].map(|slot| slot * count / 4);
-    for slot in (0..4).cycle().take(4 * QUAD_ROUNDS) {
-        let (before, after) = (quad[(slot + 3) % 4], quad[(slot + 1) % 4]);
-        // With its neighbours fixed, a corner adds the triangle that it makes with them.
-        let area = |corner: &usize| (at(after) - at(before)).cross(at(*corner) - at(before)).length_squared();
-        let between = (1..(after + count - before) % count).map(|step| (before + step) % count);
-        quad[slot] = between.max_by(|a, b| area(a).total_cmp(&area(b))).unwrap_or(quad[slot]);
-    }
-    quad
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ const ARC_STEPS: u32 = 16;
 impl Shape {
     /// Its edges at `pose`.
     pub fn outline(&self, pose: &Pose) -> Vec<[Vec3; 2]> {
-        outline(&*self.shared, &to_pose(pose))
+        outline(&*self.plain(), &to_pose(pose))
     }
 }
 

@@ -184,7 +184,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             if collider.user_data != Handle(slot).user_data() || !has_its_body || !is_placed {
                 return None;
             }
-            collider.set_shape(shape.shared.clone());
+            collider.set_shape(shape.unfolded());
             // Only a collider that was flagged when it was packed may be flagged now.
             if !changed.contains(&own.into_raw_parts()) {
                 *collider = unflagged(collider);

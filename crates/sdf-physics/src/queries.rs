@@ -1,8 +1,11 @@
 //! Questions about a space. None of them changes it.
 
-use parry3d::query::{self, Ray, ShapeCastOptions};
+use std::cell::Cell;
+
+use parry3d::query::{self, Ray, RayIntersection, ShapeCastOptions};
+use parry3d::shape::SharedShape;
 use rapier3d::math as glam;
-use rapier3d::prelude::{Collider, ColliderHandle, ContactManifold, QueryFilter};
+use rapier3d::prelude::{ColliderHandle, ContactManifold};
 use sdf_core::{Bounds, Pose, Vec3};
 
 use crate::convert::{from_aabb, from_vector, to_aabb, to_pose, to_vector};
@@ -102,19 +105,21 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     }
 
     /// A body's pose and shape, as Parry takes them.
-    fn posed_shape(&self, handle: Handle) -> (glam::Pose, &dyn parry3d::shape::Shape) {
+    fn posed_shape(&self, handle: Handle) -> (glam::Pose, SharedShape) {
         let record = self.record(handle);
-        let pose = match record.stored.residence {
-            Residence::Sleeping(state, _) => to_pose(&state.pose),
-            Residence::Active(collider) => *self.active.rapier.colliders[collider].position(),
-        };
-        (pose, &*record.shape.shared)
+        match record.stored.residence {
+            Residence::Sleeping(state, _) => (to_pose(&state.pose), record.shape.unfolded()),
+            Residence::Active(collider) => {
+                let collider = &self.active.rapier.colliders[collider];
+                (*collider.position(), collider.shared_shape().clone())
+            }
+        }
     }
 
     /// Whether `shape` at `pose` comes within `reach` metres of the body.
     pub fn within(&self, handle: Handle, shape: &Shape, pose: &Pose, reach: f32) -> bool {
         let (at, body) = self.posed_shape(handle);
-        query::contact(&to_pose(pose), &*shape.shared, &at, body, reach)
+        query::contact(&to_pose(pose), &*shape.unfolded(), &at, &*body, reach)
             .is_ok_and(|contact| contact.is_some())
             || self.overlaps(handle, shape, pose)
     }
@@ -122,14 +127,14 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Parry now and then finds no contact between shapes that only just overlap.
     fn overlaps(&self, handle: Handle, shape: &Shape, pose: &Pose) -> bool {
         let (at, body) = self.posed_shape(handle);
-        query::intersection_test(&to_pose(pose), &*shape.shared, &at, body)
+        query::intersection_test(&to_pose(pose), &*shape.unfolded(), &at, &*body)
             .is_ok_and(|found| found.intersecting)
     }
 
     /// The point of a body that is nearest to `point`, which is itself if it is inside.
     pub fn nearest_point(&self, handle: Handle, point: &Vec3) -> Vec3 {
-        let (at, body) = self.posed_shape(handle);
-        from_vector(body.project_point(&at, to_vector(point), true).point)
+        let at = to_pose(&self.state(handle).pose);
+        from_vector(self.shape(handle).shared.project_point(&at, to_vector(point), true).point)
     }
 
     /// The first accepted body within `reach` metres along the unit vector `direction`.
@@ -141,10 +146,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         accept: impl Fn(Handle) -> bool,
     ) -> Option<CastHit> {
         let ray = Ray::new(to_vector(origin), to_vector(direction));
-        let passes = |_, collider: &Collider| accept(Handle::of(collider));
-        let queries = self.active.rapier.query_pipeline_with_filter(QueryFilter::new().predicate(&passes));
-        let active = queries.cast_ray_and_get_normal(&ray, reach, true);
-        let active = active.and_then(|(collider, hit)| Some((self.active.handle(collider)?, hit)));
+        let active = self.cast_ray_at_active(&ray, reach, &accept);
         // Each set gives its nearest hit. The active one wins a tie.
         let hits = active.into_iter().chain(self.sleeping.cast_ray(&ray, reach, &accept));
         let (handle, hit) = hits.min_by(|a, b| a.1.time_of_impact.total_cmp(&b.1.time_of_impact))?;
@@ -156,6 +158,31 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             point: origin + direction * distance,
             normal: from_vector(hit.normal),
         })
+    }
+
+    /// The same among the active set. Rapier's own search would ask the colliders, which know nothing of skins.
+    fn cast_ray_at_active(
+        &self,
+        ray: &Ray,
+        reach: f32,
+        accept: impl Fn(Handle) -> bool,
+    ) -> Option<(Handle, RayIntersection)> {
+        let queries = self.active.rapier.query_pipeline();
+        let best = Cell::new(None::<(Handle, RayIntersection)>);
+        queries.bvh.cast_ray(ray, reach, |leaf, _| {
+            let (collider, _) = queries.colliders.get_unknown_gen(leaf)?;
+            let handle = Some(Handle::of(collider)).filter(|&handle| accept(handle))?;
+            let shape = self.shape(handle);
+            if !shape.is_within_reach(&self.bounds(handle), ray, reach) {
+                return None;
+            }
+            let hit = shape.cast_ray(collider.position(), ray, reach)?;
+            if best.get().is_none_or(|(_, other)| hit.time_of_impact < other.time_of_impact) {
+                best.set(Some((handle, hit)));
+            }
+            Some(hit.time_of_impact)
+        });
+        best.get()
     }
 
     /// Every accepted body that `shape` comes within `skin` metres of as it moves from `pose` by `travel`.
@@ -201,7 +228,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             normal: from_vector(normal),
         };
         // A cast finds nothing without travel, and no usable normal from inside.
-        if let Ok(Some(contact)) = query::contact(&at, body, &start, &*shape.shared, skin) {
+        if let Ok(Some(contact)) = query::contact(&at, &*body, &start, &*shape.unfolded(), skin) {
             return Some(cast_hit(contact.subshape1, 0.0, contact.point1, contact.normal1));
         }
         // An overlap that has no contact has no normal either, so it gets the way out from the nearest point.
@@ -212,7 +239,8 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let options =
             ShapeCastOptions { max_time_of_impact: 1.0, target_distance: skin, ..Default::default() };
         let still = glam::Vector::ZERO;
-        let cast = query::cast_shapes(&at, still, body, &start, to_vector(travel), &*shape.shared, options);
+        let cast =
+            query::cast_shapes(&at, still, &*body, &start, to_vector(travel), &*shape.unfolded(), options);
         let Ok(Some(hit)) = cast else { return None };
         Some(cast_hit(
             hit.subshape1,

@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
+use parry3d::query::{Ray, RayCast, RayIntersection};
 use parry3d::shape::SharedShape;
+use rapier3d::math as glam;
 use sdf_core::{Bounds, Pose, Rotation, Vec3};
 use sdf_fracture::Hull;
 
-use crate::convert::{from_aabb, to_pose, to_vector};
+use crate::ScalableShape;
+use crate::convert::{from_aabb, to_aabb, to_pose, to_vector};
+use crate::polyhedron::{joined, polyhedron};
+use crate::stretched::Stretched;
 
 /// A collision shape. Cloning it copies nothing.
 #[derive(Clone)]
@@ -14,11 +19,13 @@ pub struct Shape {
     pub(crate) shared: SharedShape,
     /// The part that each child of a compound belongs to; `None` if the shape is all one part.
     pub(crate) parts: Option<Arc<[u32]>>,
+    /// What it was stretched from, which may have a skin for rays.
+    pub(crate) source: Option<Arc<ScalableShape>>,
 }
 
 impl From<SharedShape> for Shape {
     fn from(shared: SharedShape) -> Self {
-        Self { shared, parts: None }
+        Self { shared, parts: None, source: None }
     }
 }
 
@@ -40,21 +47,8 @@ impl Shape {
 
     /// One or more hulls as a single part. `None` if there are none, or one has collapsed.
     pub fn hulls(hulls: &[Hull]) -> Option<Self> {
-        // Not `convex_hull`: its eigen solver calls the platform's `acos`.
-        let convex = |hull: &Hull| {
-            let shape =
-                SharedShape::convex_mesh(hull.points().iter().map(to_vector).collect(), hull.triangles())?;
-            (!shape.as_convex_polyhedron()?.faces().is_empty()).then_some(shape)
-        };
-        // A lone hull is not wrapped in a compound, whose contacts are dearer.
-        let mut children = hulls.iter().map(convex).collect::<Option<Vec<_>>>()?;
-        if children.len() < 2 {
-            return children.pop().map(Self::from);
-        }
-        Some(
-            SharedShape::compound(children.into_iter().map(|child| (Default::default(), child)).collect())
-                .into(),
-        )
+        let polyhedra = hulls.iter().map(|hull| polyhedron(hull, &Vec3::repeat(1.0)));
+        joined(polyhedra.collect::<Option<_>>()?).map(Self::from)
     }
 
     /// A triangle mesh, which collides from both sides. `None` if it has no triangle with an area.
@@ -75,16 +69,17 @@ impl Shape {
         for (number, offset, shape) in parts {
             let pose = to_pose(&offset.into());
             // Parry allows no compound inside another, so the children of one are taken out.
-            match shape.shared.as_compound() {
+            let shape = shape.plain();
+            match shape.as_compound() {
                 Some(compound) => {
                     children.extend(compound.shapes().iter().map(|(at, child)| (pose * at, child.clone())))
                 }
-                None => children.push((pose, shape.shared.clone())),
+                None => children.push((pose, shape)),
             }
             numbers.resize(children.len(), number);
         }
         (!children.is_empty())
-            .then(|| Self { shared: SharedShape::compound(children), parts: Some(numbers.into()) })
+            .then(|| Self { parts: Some(numbers.into()), ..SharedShape::compound(children).into() })
     }
 
     /// The smallest box round the shape at `pose`.
@@ -95,8 +90,8 @@ impl Shape {
     /// How far a convex shape or a compound of them, turned by `rotation`, reaches along the unit vector `direction`.
     pub fn reach_along(&self, rotation: &Rotation, direction: &Vec3) -> f32 {
         let local = to_vector(&rotation.inverse_transform_vector(direction));
-        let whole = [(Default::default(), self.shared.clone())];
-        let children = self.shared.as_compound().map_or(&whole[..], |compound| compound.shapes());
+        let whole = [(Default::default(), self.plain())];
+        let children = whole[0].1.as_compound().map_or(&whole[..], |compound| compound.shapes());
         let farthest =
             children.iter().filter_map(|(at, child)| Some(child.as_support_map()?.support_point(at, local)));
         farthest.map(|point| point.dot(local)).fold(0.0, f32::max)
@@ -105,6 +100,43 @@ impl Shape {
     /// How far a point is from the shape at `pose`; 0 inside.
     pub fn distance(&self, pose: &Pose, point: &Vec3) -> f32 {
         self.shared.distance_to_point(&to_pose(pose), to_vector(point), true)
+    }
+
+    /// The shape to give Parry for anything to do with its parts, and to drop afterwards. See [`Stretched`].
+    pub(crate) fn unfolded(&self) -> SharedShape {
+        self.stretched().map_or_else(|| self.shared.clone(), Stretched::unfolded)
+    }
+
+    /// The same as one of Parry's own types, which may take a copy.
+    pub(crate) fn plain(&self) -> SharedShape {
+        self.stretched().map_or_else(|| self.shared.clone(), Stretched::copy_for_now)
+    }
+
+    pub(crate) fn stretched(&self) -> Option<&Stretched> {
+        self.source.as_ref().and_then(|_| self.shared.as_shape())
+    }
+
+    /// Where a ray meets what is seen of the shape at `pose`; at once if it starts inside.
+    pub(crate) fn cast_ray(&self, pose: &glam::Pose, ray: &Ray, reach: f32) -> Option<RayIntersection> {
+        let Some((source, skin)) =
+            self.source.as_ref().and_then(|source| Some((source, source.skin.as_ref()?)))
+        else {
+            return self.shared.cast_ray_and_get_normal(pose, ray, reach, true);
+        };
+        let scale = self.stretched().map_or(glam::Vector::ONE, |stretched| stretched.scale);
+        let ray = ray.inverse_transform_by(pose);
+        // Triangles alone have no inside.
+        let origin = ray.origin / scale;
+        let may_be_inside = !source.source_hulls().is_empty()
+            && source.aabb.contains_local_point(origin)
+            && source.unscaled.contains_local_point(origin);
+        skin.cast(scale, &ray, reach, may_be_inside).map(|hit| hit.transform_by(pose))
+    }
+
+    /// Whether a ray may hit it, if it fills `bounds`. A skin can stick out of that box, where one tree of bodies
+    /// would find it and another would not. So every peer is held to the box itself.
+    pub(crate) fn is_within_reach(&self, bounds: &Bounds, ray: &Ray, reach: f32) -> bool {
+        self.source.is_none() || to_aabb(bounds).intersects_local_ray(ray, reach)
     }
 
     /// The part that a compound's child belongs to.

@@ -130,7 +130,10 @@ impl<T: Clone> SleepingSet<T> {
             let record = self.records.get(slot)?;
             let (state, bounds) = record.asleep_at().filter(|_| accept(Handle(slot)))?;
             let entry = to_aabb(&bounds.grown(RAY_MARGIN)).cast_local_ray(ray, reach, true)?;
-            let hit = record.shape.shared.cast_ray_and_get_normal(&to_pose(&state.pose), ray, reach, true)?;
+            if !record.shape.is_within_reach(bounds, ray, reach) {
+                return None;
+            }
+            let hit = record.shape.cast_ray(&to_pose(&state.pose), ray, reach)?;
             // A tile is solid past its box, where the tree may or may not have looked.
             let rank = (hit.time_of_impact.max(entry), slot);
             if best.get().is_none_or(|other| rank < other.rank) {

@@ -17,7 +17,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     ///
     /// A triangle mesh has no inside, so there it is the back of the nearest triangle.
     pub fn surfaced(&self, handle: Handle, point: &Vec3, depth: f32) -> Option<Vec3> {
-        let (pose, shape) = (self.state(handle).pose, &self.shape(handle).shared);
+        let (pose, shape) = (self.state(handle).pose, self.shape(handle).unfolded());
         let local = pose.inverse_transform_point(&(*point).into()).coords;
         let (nearest, outwards) = match shape.as_trimesh() {
             Some(mesh) => {

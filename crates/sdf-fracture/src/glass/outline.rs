@@ -51,6 +51,25 @@ pub(crate) fn loop_surrounds(corners: &[Corner], point: &Flat) -> bool {
     loop_edges(corners).filter(crosses).count() % 2 == 1
 }
 
+/// A point that is inside a loop with an area, and on none of its edges.
+fn point_inside(corners: &[Corner]) -> Flat {
+    // A line along X through the widest gap between the corners' heights passes through no corner.
+    let mut heights = Vec::from_iter(corners.iter().map(|corner| corner.at.y));
+    heights.sort_by(f64::total_cmp);
+    let y = middle_of_widest(heights.windows(2));
+    let crossing = loop_edges(corners).filter(|(from, to)| (from.at.y > y) != (to.y > y));
+    let mut crossings =
+        Vec::from_iter(crossing.map(|(from, to)| from.at.lerp(&to, (y - from.at.y) / (to.y - from.at.y)).x));
+    crossings.sort_by(f64::total_cmp);
+    // It goes in at one crossing, and out at the next.
+    Flat::new(middle_of_widest(crossings.chunks_exact(2)), y)
+}
+
+fn middle_of_widest<'a>(spans: impl Iterator<Item = &'a [f64]>) -> f64 {
+    let widest = spans.max_by(|a, b| (a[1] - a[0]).total_cmp(&(b[1] - b[0])));
+    widest.map_or(0.0, |span| span[0].midpoint(span[1]))
+}
+
 impl Outline {
     /// The regions that loops bound, each hole going to the smallest rim round it.
     pub(crate) fn regions(loops: impl IntoIterator<Item = Vec<Corner>>) -> Vec<Self> {
@@ -72,14 +91,19 @@ impl Outline {
             }
         }
         for hole in holes {
-            let probe = (hole[0].at + hole[1].at) / 2.0;
-            let around = regions.iter_mut().filter(|region| loop_surrounds(&region.loops[0], &probe));
+            // Any of its edges may lie along a rim, so the point is taken from well inside it. That may also be in an
+            // island of glass within the hole, whose rim is too small to be the one.
+            let (probe, least) = (point_inside(&hole), -loop_area(&hole) - NO_AREA);
+            let holds = |rim: &[Corner]| loop_area(rim) >= least && loop_surrounds(rim, &probe);
+            let around = regions.iter_mut().filter(|region| holds(&region.loops[0]));
             if let Some(region) =
                 around.min_by(|a, b| loop_area(&a.loops[0]).total_cmp(&loop_area(&b.loops[0])))
             {
                 region.loops.push(hole);
             }
         }
+        // Cuts along every edge of a hole leave a rim with nothing but the hole in it.
+        regions.retain(|region| region.loops.len() == 1 || region.area() > NO_AREA);
         regions
     }
 
@@ -147,8 +171,7 @@ impl Outline {
 
     /// What lies to the right and to the left of the line through `point` along `direction`. New edges are named `crack`.
     ///
-    /// A corner is on one side or the other, never on the line, so the areas add up whatever the rounding. The
-    /// exception is a line exactly along the first edge of a hole, which can lose that hole.
+    /// A corner is on one side or the other, never on the line, so the areas add up whatever the rounding.
     pub(crate) fn cut(&self, point: &Flat, direction: &Flat, crack: u32) -> [Vec<Self>; 2] {
         let height = |at: &Flat| direction.perp(&(at - point));
         let crossing = |from: &Flat, to: &Flat| from.lerp(to, height(from) / (height(from) - height(to)));

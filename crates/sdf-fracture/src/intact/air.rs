@@ -8,6 +8,8 @@ use crate::{Field, Hull, Point, Solid, area_vector, closest_point};
 const CELLS: f64 = 64.0;
 /// How far a hull may stand off the surface before it touches a probe of the grid, in cells.
 const SLACK: f64 = 0.75;
+/// An open cell is half a cell clear at least. So within this many cells of it, what is a cell clear is in the same air.
+const NO_WALL_FITS: f64 = 1.5;
 /// How far a hull may stand above a top that things are set on, in metres: under 2 cm at three times the scale.
 const TOP_SLACK: f64 = 0.006;
 /// The least and the most that this may be, in cells. A very large or small model is scaled when it is placed.
@@ -49,6 +51,8 @@ pub(super) struct Probe {
     pub(super) weight: f64,
     /// The surface that it lies just in front of, if any. A cut along that frees it.
     pub(super) behind: Option<Facet>,
+    /// Whether it keeps a place clear for things to be set down.
+    pub(super) is_over_top: bool,
 }
 
 pub(super) struct Air {
@@ -63,8 +67,8 @@ impl Air {
     /// The probes that touch `outer`, a hull round the solid. `field` has the solid's triangles, in order.
     pub(super) fn around(solid: &Solid, field: &Field, outer: &Hull) -> Self {
         let (scale, outer) = (Scale::of(solid), Convex::new(outer));
-        let mut probes = flood(solid, field, &outer, scale.cell);
-        probes.extend(tops::probes(solid, field, scale));
+        let (mut probes, open) = flood(solid, field, &outer, scale.cell);
+        probes.extend(tops::probes(solid, field, scale, |point| open.reaches(point)));
         probes.retain(|probe| outer.touches(&probe.centre, probe.radius));
         probes.sort_by(|a, b| a.centre.x.total_cmp(&b.centre.x));
         Self { probes, scale, floor: outer.extent.min.y }
@@ -73,6 +77,11 @@ impl Air {
     /// The index of every probe, in order.
     pub(super) fn all(&self) -> Vec<u32> {
         (0..self.probes.len() as u32).collect()
+    }
+
+    /// The same for those that keep tops clear.
+    pub(super) fn over_tops(&self) -> Vec<u32> {
+        (0..self.probes.len() as u32).filter(|&index| self.probe(index).is_over_top).collect()
     }
 
     pub(super) fn probe(&self, index: u32) -> &Probe {
@@ -95,8 +104,33 @@ impl Air {
     }
 }
 
+/// A grid of cells, and which of them can be reached from outside.
+struct OpenCells {
+    /// The centre of the first cell.
+    first: Point,
+    cell: f64,
+    counts: [usize; 3],
+    is_open: Vec<bool>,
+}
+
+impl OpenCells {
+    /// Whether a point that is a cell clear of the surface has an open cell so near that no wall fits between them.
+    fn reaches(&self, point: &Point) -> bool {
+        let at = (point - self.first) / self.cell;
+        let nearby = (0..27).map(|code| {
+            at.map(f64::round)
+                + Point::from([code % 3, code / 3 % 3, code / 9].map(|step| f64::from(step - 1)))
+        });
+        nearby.filter(|steps| (steps - at).norm() < NO_WALL_FITS).any(|steps| {
+            let is_on_grid = (0..3).all(|axis| (0.0..self.counts[axis] as f64).contains(&steps[axis]));
+            let index = (0..3).rev().fold(0, |index, axis| index * self.counts[axis] + steps[axis] as usize);
+            !is_on_grid || self.is_open[index]
+        })
+    }
+}
+
 /// A probe in each cell that can be reached from outside with room to spare. So cracks and sealed hollows get none.
-fn flood(solid: &Solid, field: &Field, outer: &Convex, cell: f64) -> Vec<Probe> {
+fn flood(solid: &Solid, field: &Field, outer: &Convex, cell: f64) -> (Vec<Probe>, OpenCells) {
     // Balls of this radius leave no room for a sheet to pass between them unnoticed.
     let radius = cell / 2.0;
     let clearance = radius + SLACK * cell;
@@ -107,6 +141,7 @@ fn flood(solid: &Solid, field: &Field, outer: &Convex, cell: f64) -> Vec<Probe> 
     let strides = [1, counts.x, counts.x * counts.y];
 
     let mut seen = vec![false; counts.product()];
+    let mut open = OpenCells { first, cell, counts: counts.into(), is_open: seen.clone() };
     let (mut waiting, mut probes) = (vec![0], Vec::new());
     seen[0] = true;
     while let Some(index) = waiting.pop() {
@@ -125,8 +160,9 @@ fn flood(solid: &Solid, field: &Field, outer: &Convex, cell: f64) -> Vec<Probe> 
                 let normal = normal.filter(|normal| normal.dot(&(centre - point)) >= clearance);
                 behind = normal.map(|normal| Facet { point, normal });
             }
-            probes.push(Probe { centre, radius, weight: 1.0, behind });
+            probes.push(Probe { centre, radius, weight: 1.0, behind, is_over_top: false });
         }
+        open.is_open[index] = true;
         for axis in 0..3 {
             let before = (steps[axis] > 0).then(|| index - strides[axis]);
             let after = (steps[axis] + 1 < counts[axis]).then(|| index + strides[axis]);
@@ -137,5 +173,5 @@ fn flood(solid: &Solid, field: &Field, outer: &Convex, cell: f64) -> Vec<Probe> 
             }
         }
     }
-    probes
+    (probes, open)
 }

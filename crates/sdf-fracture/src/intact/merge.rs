@@ -22,6 +22,8 @@ struct Part {
 struct Join {
     parts: [usize; 2],
     cost: f64,
+    /// Whether the cost is that of the hull that would be kept. A coarser one is quicker, but may miss a low bump.
+    is_exact: bool,
 }
 
 impl Part {
@@ -35,8 +37,8 @@ impl Part {
     }
 
     /// All that the hull swallows counts, and not only what this join adds. Else it could creep across a hollow.
-    fn cost_with(&self, other: &Self, air: &Air, free: &[u32]) -> Option<f64> {
-        let (both, cell) = (self.hull_with(other, TRIAL_CORNERS)?, air.scale.cell);
+    fn cost_with(&self, other: &Self, corners: usize, air: &Air, free: &[u32]) -> Option<f64> {
+        let (both, cell) = (self.hull_with(other, corners)?, air.scale.cell);
         let added_cells = (both.to_solid().volume() - self.volume - other.volume) / (cell * cell * cell);
         Some(air.weight(&air.swallowed(&both, free)) + VOLUME_WEIGHT * added_cells.max(0.0))
     }
@@ -56,8 +58,12 @@ pub(super) fn merged(clouds: Vec<Vec<Point>>, air: &Air) -> Vec<Vec<Point>> {
     let joins_of = |parts: &[Option<Part>], new: usize, reach: f64| {
         let join = |&old: &usize| {
             let (a, b) = (parts[old].as_ref()?, parts[new].as_ref()?);
-            let cost = a.extent.grown(reach).overlaps(&b.extent).then(|| a.cost_with(b, air, &free))??;
-            Some(Join { parts: [old, new], cost })
+            let cost = a
+                .extent
+                .grown(reach)
+                .overlaps(&b.extent)
+                .then(|| a.cost_with(b, TRIAL_CORNERS, air, &free))??;
+            Some(Join { parts: [old, new], cost, is_exact: false })
         };
         map_each(&Vec::from_iter(0..new), join).into_iter().flatten()
     };
@@ -72,17 +78,23 @@ pub(super) fn merged(clouds: Vec<Vec<Point>>, air: &Air) -> Vec<Vec<Point>> {
             reach = f64::INFINITY;
             joins = all_joins(&parts, reach);
         }
-        let cheapest = joins.iter().min_by(|a, b| a.cost.total_cmp(&b.cost));
-        let Some(&Join { parts: pair, .. }) = cheapest.filter(|join| too_many || join.cost < WORTH_A_HULL)
-        else {
+        let cheapest = joins.iter_mut().min_by(|a, b| a.cost.total_cmp(&b.cost));
+        let Some(join) = cheapest.filter(|join| too_many || join.cost < WORTH_A_HULL) else {
             return parts.into_iter().flatten().map(|part| part.cloud).collect();
         };
+        let pair = join.parts;
         let [a, b] =
-            pair.map(|index| parts[index].take().expect("a join goes when either of its parts does"));
+            pair.map(|index| parts[index].as_ref().expect("a join goes when either of its parts does"));
+        if !std::mem::replace(&mut join.is_exact, true) {
+            join.cost = a.cost_with(b, CLOUD_CORNERS, air, &free).unwrap_or(join.cost);
+            continue;
+        }
+        let joined = a.hull_with(b, CLOUD_CORNERS).or_else(|| a.hull_with(b, TRIAL_CORNERS));
+        for index in pair {
+            parts[index] = None;
+        }
         joins.retain(|join| !join.parts.iter().any(|part| pair.contains(part)));
-        parts.push(
-            a.hull_with(&b, CLOUD_CORNERS).or_else(|| a.hull_with(&b, TRIAL_CORNERS)).as_ref().map(Part::of),
-        );
+        parts.push(joined.as_ref().map(Part::of));
         joins.extend(joins_of(&parts, parts.len() - 1, reach));
     }
 }

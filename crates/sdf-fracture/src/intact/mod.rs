@@ -8,6 +8,7 @@ mod convex;
 mod feet;
 mod merge;
 mod round;
+mod shave;
 mod split;
 mod tops;
 
@@ -19,12 +20,16 @@ use crate::{Field, Hull, Point, Solid, area_vector};
 
 /// A further hull must free this weight of air: as much as a cube of a tenth of the prop's diagonal has in it.
 const WORTH_A_HULL: f64 = 250.0;
+/// The weight of probes over tops that a hull may swallow for the sake of being round.
+const ROUNDING_COST: f64 = 8.0 * WORTH_A_HULL;
 /// Corners kept of a part while it may still be joined or rounded. They leave no error that a probe could find.
 const CLOUD_CORNERS: usize = 128;
 /// Corners of a hull that is only judged.
 const TRIAL_CORNERS: usize = 40;
 /// Corners of a finished hull, besides those of its level top and bottom. A contact's cost grows with them.
 const HULL_CORNERS: usize = 24;
+/// The same for a part of a round prop, whose outer side must stay round.
+const ARCH_CORNERS: usize = 40;
 /// A triangle is a sliver if its height is under this share of its length.
 const SLIVER: f64 = 2.0e-4;
 /// A solid that fills this share of a hull leaves no room in it for any probe.
@@ -59,6 +64,10 @@ pub fn simplest_fit(solid: &Solid, centre: &Point, offered: &Hull) -> Fit {
     };
 
     axis.close_narrow_mouth(&mut air, &field);
+    if !axis.is_upright() {
+        // Nothing is set on a log, and a hull for its uppermost flat would stop it rolling.
+        air.probes.retain(|probe| !probe.is_over_top);
+    }
     let mut clouds = convex_clouds(solid, &air, axis.frame());
     if let [cloud] = &clouds[..]
         && let Some(ball) = round::ball(cloud, air.scale)
@@ -69,7 +78,16 @@ pub fn simplest_fit(solid: &Solid, centre: &Point, offered: &Hull) -> Fit {
     if axis.is_upright() {
         feet::add(&mut clouds, centre, air.scale);
     }
-    let hull = |cloud: &Vec<Point>| axis.rounded(cloud, air.scale).or_else(|| finished(cloud, air.scale));
+    let whole = axis.outline(&clouds.concat(), air.scale);
+    // A low bump at one side of a lid would become a second lid.
+    let tops = air.over_tops();
+    let leaves_tops_clear = |hull: &Hull| air.weight(&air.swallowed(hull, &tops)) < ROUNDING_COST;
+    let hull = |cloud: &Vec<Point>| {
+        axis.rounded(cloud, air.scale).filter(leaves_tops_clear).or_else(|| match &whole {
+            Some(whole) => finished(&axis.arched(cloud, whole), ARCH_CORNERS, air.scale),
+            None => finished(cloud, HULL_CORNERS, air.scale),
+        })
+    };
     Fit::Round(clouds.iter().filter_map(hull).collect())
 }
 
@@ -81,12 +99,13 @@ pub fn fitted_hulls(solid: &Solid, centre: &Point, outer: &Hull) -> Vec<Hull> {
 fn standing_hulls(solid: &Solid, centre: &Point, air: &Air) -> Vec<Hull> {
     let mut clouds = convex_clouds(solid, air, [Point::x(), Point::y(), Point::z()]);
     feet::add(&mut clouds, centre, air.scale);
-    clouds.iter().filter_map(|cloud| finished(cloud, air.scale)).collect()
+    clouds.iter().filter_map(|cloud| finished(cloud, HULL_CORNERS, air.scale)).collect()
 }
 
 /// The corners of each nearly convex part. Cuts are tried across the directions in `frame`, and along the solid's faces.
 fn convex_clouds(solid: &Solid, air: &Air, frame: [Point; 3]) -> Vec<Vec<Point>> {
-    let mut clouds = merge::merged(split::parts(solid, air, frame), air);
+    let clouds = merge::merged(split::parts(solid, air, frame), air);
+    let mut clouds = Vec::from_iter(clouds.into_iter().map(|cloud| shave::shaved(cloud, air)));
     // Repair may have thickened a sheet to below the floor that the mesh stands on.
     for point in clouds.iter_mut().flatten() {
         point.y = point.y.max(air.floor);
@@ -97,11 +116,11 @@ fn convex_clouds(solid: &Solid, air: &Air, frame: [Point; 3]) -> Vec<Vec<Point>>
 /// A hull of few corners that keeps the cloud's top and bottom level, and at their true heights.
 ///
 /// Left to choose, a hull takes the corners that stand out most. Those may be on a bevel, and then it would tilt.
-fn finished(cloud: &[Point], scale: air::Scale) -> Option<Hull> {
+fn finished(cloud: &[Point], limit: usize, scale: air::Scale) -> Option<Hull> {
     let (low, high) = crate::geometry::span(cloud.iter().map(|point| point.y));
     // The two bands must not meet in a thin board.
     let band = scale.level().min((high - low) / 4.0);
-    let mut corners = padded_hull(cloud, HULL_CORNERS)?.to_solid().points;
+    let mut corners = padded_hull(cloud, limit)?.to_solid().points;
     for height in [low, high] {
         let is_level = |point: &Point| (point.y - height).abs() <= band;
         let level = cloud.iter().filter(|point| is_level(point));

@@ -6,6 +6,7 @@
 use std::f64::consts::PI;
 
 use super::air::{Air, Scale};
+use super::convex::Convex;
 use super::{CLOUD_CORNERS, feet};
 use crate::geometry::{circle, span, tangents};
 use crate::hull::MAX_CORNERS;
@@ -13,7 +14,7 @@ use crate::{Field, Hull, Point};
 
 /// A shape is round if its reach varies round it by less than this share of its radius. An octagon's varies by 0.08,
 /// and a hexagon's by 0.14.
-const OUT_OF_ROUND: f64 = 0.1;
+const OUT_OF_ROUND: f64 = 0.125;
 /// Directions round the axis in which that is measured.
 const BEARINGS: usize = 40;
 /// The slopes at which it is measured, each as its parts away from the axis and along it.
@@ -47,7 +48,7 @@ pub(super) struct Axis {
 
 /// A ring of corners, in metres from the axis's centre.
 #[derive(Clone, Copy)]
-struct Ring {
+pub(super) struct Ring {
     along: f64,
     radius: f64,
 }
@@ -114,29 +115,64 @@ impl Axis {
         }
     }
 
-    /// The round hull of a part. `None` if it is not round, or is too narrow to matter.
-    pub(super) fn rounded(&self, cloud: &[Point], scale: Scale) -> Option<Hull> {
+    fn ring(&self, point: &Point) -> Ring {
+        Ring { along: (point - self.centre).dot(&self.along), radius: self.offset(point).norm() }
+    }
+
+    /// The half step puts a flat underneath.
+    fn corners(&self, ring: Ring, sides: usize) -> impl Iterator<Item = Point> + '_ {
+        circle(sides, 0.5)
+            .map(move |bearing| self.centre + self.along * ring.along + self.outward(bearing) * ring.radius)
+    }
+
+    /// The rings of the round hull of a cloud, in order. `None` if it is not round, or is too narrow to matter.
+    pub(super) fn outline(&self, cloud: &[Point], scale: Scale) -> Option<Vec<Ring>> {
         let radius = self.radius_if_round(cloud).filter(|&radius| radius >= WIDE * self.radius)?;
-        let ring = |point: &Point| Ring {
-            along: (point - self.centre).dot(&self.along),
-            radius: self.offset(point).norm(),
-        };
-        let rings = outline(&Vec::from_iter(cloud.iter().map(ring)), scale)?;
+        let rings = few_rings(&Vec::from_iter(cloud.iter().map(|point| self.ring(point))), scale)?;
         // Between the corners and the flats of the model, so that it neither floats nor sinks by much.
-        let shrink = radius / span(rings.iter().map(|ring| ring.radius)).1;
-        // A multiple of four keeps it the same from every side, and the half step puts a flat underneath.
+        let shrink = (radius / span(rings.iter().map(|ring| ring.radius)).1).min(1.0);
+        Some(rings.into_iter().map(|ring| Ring { radius: ring.radius * shrink, ..ring }).collect())
+    }
+
+    /// The round hull of a part, if it has an [`Axis::outline`].
+    pub(super) fn rounded(&self, cloud: &[Point], scale: Scale) -> Option<Hull> {
+        let rings = self.outline(cloud, scale)?;
+        // A multiple of four keeps it the same from every side.
         let sides = MAX_SIDES.min(MAX_CORNERS / rings.len() / 4 * 4);
-        let corners = rings.iter().flat_map(|ring| {
-            let middle = self.centre + self.along * ring.along;
-            circle(sides, 0.5)
-                .map(move |bearing| middle + self.outward(bearing) * (ring.radius * shrink.min(1.0)))
-        });
-        Hull::around(&Vec::from_iter(corners), MAX_CORNERS)
+        Hull::around(
+            &Vec::from_iter(rings.into_iter().flat_map(|ring| self.corners(ring, sides))),
+            MAX_CORNERS,
+        )
+    }
+
+    /// A part that does not go right round, such as a stave of a bucket, with its outer side on the prop's outline.
+    pub(super) fn arched(&self, cloud: &[Point], whole: &[Ring]) -> Vec<Point> {
+        let outline_at = |along: f64| {
+            let place = whole.partition_point(|ring| ring.along < along).clamp(1, whole.len() - 1);
+            let (from, to) = (whole[place - 1], whole[place]);
+            let share = ((along - from.along) / (to.along - from.along).max(f64::EPSILON)).clamp(0.0, 1.0);
+            Ring { along, radius: from.radius + (to.radius - from.radius) * share }
+        };
+        // The model's corners are drawn in to the outline.
+        let mut arched = Vec::from_iter(cloud.iter().map(|point| {
+            let ring = self.ring(point);
+            let excess = ring.radius - outline_at(ring.along).radius;
+            if excess > 0.0 { point - self.offset(point) * (excess / ring.radius) } else { *point }
+        }));
+        // And its flats are filled out to it.
+        let Some(hull) = Hull::around(cloud, CLOUD_CORNERS) else { return arched };
+        let (hull, (low, high)) =
+            (Convex::new(&hull), span(cloud.iter().map(|point| self.ring(point).along)));
+        let between = whole.iter().copied().filter(|ring| ring.along > low && ring.along < high);
+        let corners =
+            between.chain([low, high].map(outline_at)).flat_map(|ring| self.corners(ring, MAX_SIDES));
+        arched.extend(corners.filter(|corner| hull.touches(corner, OUT_OF_ROUND / 2.0 * self.radius)));
+        arched
     }
 }
 
 /// The few rings, in order, that stay near the convex outline of them all. Both ends are flat.
-fn outline(all: &[Ring], scale: Scale) -> Option<Vec<Ring>> {
+fn few_rings(all: &[Ring], scale: Scale) -> Option<Vec<Ring>> {
     let (low, high) = span(all.iter().map(|ring| ring.along));
     let end = |along: f64| {
         let level = all.iter().filter(|ring| (ring.along - along).abs() <= scale.level());

@@ -93,6 +93,22 @@ fn a_wide_mouth_is_left_open_and_a_narrow_one_is_closed() {
 }
 
 #[test]
+fn a_bucket_of_eight_sides_is_round_outside() {
+    let bucket = turned(&[[0.5, 0.0], [0.5, 1.0]], 8).minus(&turned(&[[0.42, 0.1], [0.42, 1.1]], 8)).unwrap();
+    let corners = Vec::from_iter(hulls(&bucket).iter().flat_map(|hull| hull.to_solid().points));
+    for [x, z] in circle(100, 0.0) {
+        let rim = corners.iter().filter(|corner| corner.y > 0.9);
+        assert_near(rim.map(|corner| corner.x * x + corner.z * z).fold(0.0, f64::max), 0.487, 0.004);
+    }
+}
+
+#[test]
+fn what_is_seen_only_through_a_crack_gets_no_hulls() {
+    let shut = cuboid([0.0; 3], [1.0; 3]).minus(&cuboid([0.05; 3], [0.95; 3])).unwrap();
+    assert_eq!(fit(&shut.minus(&cuboid([0.1, 0.08, -1.0], [0.9, 0.1, 0.5])).unwrap()), Fit::Offered);
+}
+
+#[test]
 fn a_pointed_base_is_given_a_foot() {
     let hulls = hulls(&turned(&[[0.005, 0.0], [0.4, 0.3], [0.3, 1.0]], 16));
     let sole = hulls.iter().flat_map(|hull| hull.to_solid().points).filter(|corner| corner.y < 1.0e-6);

@@ -2,6 +2,7 @@ use parry3d::shape::{Cuboid, SharedShape};
 
 use super::*;
 use crate::convert::to_rotation;
+use crate::faces::widest_quad;
 use crate::testing::{drum, random, rotation};
 
 fn manifold(quick: bool, pose: &Pose, a: &dyn Shape, b: &dyn Shape) -> ContactManifold {
@@ -70,5 +71,20 @@ fn a_large_floor_gives_the_true_gap_whichever_shape_comes_first() {
         }
         assert!(floor_first.local_n1.y > 0.999 && pot_first.local_n2.y > 0.999);
         assert!(pot_first.points.iter().all(|point| (point.local_p2.y - 0.5).abs() < 1.0e-3));
+    }
+}
+
+#[test]
+fn a_small_box_near_the_edge_of_a_round_top_is_held_at_all_four_corners() {
+    let (table, jar) = (drum(1.0, 0.2).shared, Cuboid::new(Vector::splat(0.04)));
+    let mut random = random(4);
+    for _ in 0..50 {
+        let [x, z] = random.in_disc().map(|part| part as Real);
+        let pose = Pose::from_translation(Vector::new(x, 0.0, z).normalize() * 0.85 + Vector::Y * 0.14);
+        let points = manifold(false, &pose, &*table, &jar).points;
+        for corner in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
+            let corner = Vector::new(corner[0], -1.0, corner[1]) * 0.04;
+            assert!(points.iter().any(|point| point.local_p2.distance(corner) < 1.0e-3), "{pose:?}");
+        }
     }
 }

@@ -1,10 +1,11 @@
 //! A world's assets, and the prototypes of them that props use.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use sdf_core::{AssetId, BUMP_SPEED, Code, Error, Profile, Result, Rules, Vec3, check};
 use sdf_fracture::Asset;
 
+use super::model::Model;
 use super::scaled_asset::Prototype;
 use crate::collections::{PagedMap, digest};
 
@@ -21,6 +22,8 @@ struct Held {
 #[derive(Clone, Default)]
 pub(crate) struct Catalog {
     assets: PagedMap<AssetId, (Asset, Arc<Rules>)>,
+    /// Each is built at its asset's first spawn. It holds `None` if the asset cannot be built.
+    models: PagedMap<AssetId, Arc<OnceLock<Option<Arc<Model>>>>>,
     prototypes: PagedMap<Key, Held>,
     /// The slowest pawn that any profile minds being struck by, in m/s; `None` if none minds any.
     pub(crate) slowest_pawn_impact: Option<f32>,
@@ -43,6 +46,11 @@ impl Catalog {
         self.slowest_pawn_impact = slower(self.slowest_pawn_impact, slower(bump, rules.si().pawn_speed));
         self.slowest_body_impact = slower(self.slowest_body_impact, slower(bump, rules.si().body_speed));
         if self.assets.get(id).is_none() {
+            // One asset under several profiles has one model.
+            let twin =
+                self.assets.range(..).find(|(_, (other, _))| other.fingerprint() == asset.fingerprint());
+            let model = twin.and_then(|(twin, _)| self.models.get(twin)).cloned().unwrap_or_default();
+            self.models.insert(id, model);
             self.assets.insert(id, (asset, Arc::new(rules)));
         }
         Ok(id)
@@ -61,6 +69,7 @@ impl Catalog {
             return Err(Error::new(Code::WrongState, message));
         }
         self.assets.remove(id);
+        self.models.remove(id);
         Ok(())
     }
 
@@ -78,9 +87,13 @@ impl Catalog {
         for factor in scale {
             check::within("scale", factor.abs(), 1.0e-3..=1.0e3)?;
         }
-        match Prototype::new(id, asset, rules, scale) {
+        let model = self.models.get(id).expect("every asset has a place for its model");
+        let model = model.get_or_init(|| Model::new(asset).map(Arc::new)).as_ref();
+        let model = model
+            .ok_or_else(|| Error::new(Code::Asset, "a piece of the asset has a flat hull; bake it again"))?;
+        match Prototype::new(id, asset, model, rules, scale) {
             Some(prototype) => Ok(Arc::new(prototype)),
-            None => Err(Error::value("scale", "makes a part of the prop too small or too large")),
+            None => Err(Error::value("scale", "makes the prop too large")),
         }
     }
 

@@ -1,8 +1,10 @@
-//! What all instances of an asset share: its shapes, masses and support graph, built once for each scale.
+//! What all instances of an asset share: its shapes, which are built once, and its masses and support graph at each scale.
 
 mod catalog;
 mod host_shapes;
+mod model;
 mod piece;
+mod pieces;
 mod scaled_asset;
 mod shard;
 

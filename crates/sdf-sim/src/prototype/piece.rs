@@ -1,11 +1,13 @@
-//! The collision shapes and mass of one piece at one scale.
+//! The collision shapes and mass of one piece: once for all scales, and at each scale that breaks.
 
 use sdf_core::{Bounds, Vec3};
-use sdf_fracture::{Hull, Piece, Wrap};
-use sdf_physics::{BodyMass, Shape};
+use sdf_fracture::{Hull, Mass, Piece, Wrap};
+use sdf_physics::{BodyMass, ScalableShape, Shape};
 
 /// One hull stands in for a loose piece's several if it is nowhere farther from them than this, in metres.
 const SNUG: f32 = 0.03;
+/// A stand-in mass has a radius in metres and a weight in kg that are within this factor of 1.
+const STAND_IN_RANGE: f32 = 1.0e3;
 
 /// One piece, with its origin at its centre of mass.
 pub(crate) struct PiecePrototype {
@@ -40,39 +42,60 @@ impl PiecePrototype {
             half_thickness: size.min() / 2.0,
         })
     }
+}
 
-    /// The piece at `scale`, with its hulls smaller again by the factor `shrink`. `None` if it cannot simulate.
-    pub(super) fn new(piece: &Piece, scale: &Vec3, shrink: f32) -> Option<Self> {
-        let hulls = scaled_hulls(&piece.hulls, &(scale * shrink));
-        let mass = piece.mass.scaled(scale);
-        let corners = || hulls.iter().flat_map(Hull::points);
+/// A piece at a scale of 1, with all the work done that no scale changes.
+pub(super) struct PieceModel {
+    shape: ScalableShape,
+    /// One hull round its several, and about how far that gets from them, in metres.
+    wrap: Option<(ScalableShape, f32)>,
+    mass: Mass,
+}
+
+impl PieceModel {
+    /// Its hulls are made smaller by the factor `shrink`. `None` if one has collapsed.
+    pub(super) fn new(piece: &Piece, shrink: f32) -> Option<Self> {
+        let shrunk = |hull: &Hull| hull.transformed(&Vec3::repeat(shrink), &Vec3::zeros());
+        let hulls = Vec::from_iter(piece.hulls.iter().map(shrunk));
+        let wrap = if hulls.len() > 1 { Wrap::around(&hulls) } else { None };
+        let wrap = wrap.and_then(|wrap| Some((ScalableShape::hulls(vec![wrap.hull])?, wrap.slack)));
+        Some(Self { shape: ScalableShape::hulls(hulls)?, wrap, mass: piece.mass })
+    }
+
+    /// The piece at any scale at all. This runs at a break, where there is no way to refuse.
+    pub(super) fn at(&self, scale: &Vec3) -> PiecePrototype {
+        let mass = self.mass.scaled(scale);
+        let corners = self.shape.source_hulls().iter().flat_map(Hull::points);
+        let corners = corners.map(|corner| corner.component_mul(scale));
         let axes = mass.inertia().frame;
-        let along_axes = Bounds::of(corners().map(|corner| axes.inverse_transform_vector(corner)))?;
-        let shape = Shape::hulls(&hulls)?;
+        let along_axes = Bounds::of(corners.clone().map(|corner| axes.inverse_transform_vector(&corner)));
+        let radius = corners.map(|corner| corner.norm()).fold(0.0, f32::max);
 
+        let shape = self.shape.copied(scale);
         let (mut wrapped, mut tumbling) = (shape.clone(), shape.clone());
-        if hulls.len() > 1
-            && let Some(wrap) = Wrap::around(&hulls)
-            && let Some(one_hull) = Shape::hulls(std::slice::from_ref(&wrap.hull))
-        {
-            if wrap.slack <= SNUG {
-                tumbling = one_hull.clone();
+        if let Some((one_hull, slack)) = &self.wrap {
+            wrapped = one_hull.copied(scale);
+            if slack * scale.amax() <= SNUG {
+                tumbling = wrapped.clone();
             }
-            wrapped = one_hull;
         }
-        Some(Self {
+        let kg = mass.kg().max(f32::MIN_POSITIVE);
+        let body_mass = BodyMass::new(&mass.centred().with_kg(kg.sqrt()));
+        PiecePrototype {
             shape,
             wrapped,
             tumbling,
-            mass: BodyMass::new(&mass.centred().with_kg(mass.kg().sqrt()))?,
-            kg: mass.kg(),
+            mass: body_mass.unwrap_or_else(|| stand_in_mass(radius, kg.sqrt())),
+            kg,
             centre: mass.centre(),
-            radius: corners().map(|corner| corner.norm()).fold(0.0, f32::max),
-            half_thickness: along_axes.size().min() / 2.0,
-        })
+            radius,
+            half_thickness: along_axes.map_or(0.0, |bounds| bounds.size().min() / 2.0),
+        }
     }
 }
 
-pub(super) fn scaled_hulls(hulls: &[Hull], scale: &Vec3) -> Vec<Hull> {
-    hulls.iter().map(|hull| hull.transformed(scale, &Vec3::zeros())).collect()
+/// The nearest that the solver can take, for a piece whose inertia is too small or too large for `f32`.
+fn stand_in_mass(radius: f32, kg: f32) -> BodyMass {
+    let [radius, kg] = [radius, kg].map(|amount| amount.clamp(1.0 / STAND_IN_RANGE, STAND_IN_RANGE));
+    BodyMass::of_primitive(&Shape::ball(radius), kg).expect("its moments are far inside the range of `f32`")
 }

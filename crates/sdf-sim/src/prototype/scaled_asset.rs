@@ -1,17 +1,16 @@
-//! The collision shapes and masses of an asset at one scale. They are built at spawn, never at a break.
+//! An asset at one scale. It holds a few numbers, and shares its geometry with every other scale.
 
 use std::sync::Arc;
 
 use sdf_core::{AssetId, Bounds, DestructionMode, MAX_COORDINATE, PhysicsStatus, Profile, Rules, Vec3};
-use sdf_fracture::{Asset, Collision};
-use sdf_physics::{BodyMass, Shape, spans_enough};
+use sdf_fracture::Asset;
+use sdf_physics::{BodyMass, Shape};
 
-use super::piece::{PiecePrototype, scaled_hulls};
+use super::model::Model;
+use super::piece::PiecePrototype;
+use super::pieces::Pieces;
 use crate::collections::digest;
 use crate::structure::Graph;
-
-/// Pieces collide slightly small, so that neighbours do not start out touching and pop apart.
-const PIECE_SHRINK: f32 = 0.98;
 
 /// How a prop comes apart.
 pub(crate) enum Kind {
@@ -39,25 +38,29 @@ pub(crate) struct Prototype {
     pub(crate) shape: Option<Shape>,
     /// The mass to simulate with, or why the asset cannot simulate.
     pub(crate) mass: Result<BodyMass, PhysicsStatus>,
-    /// Those of the first level, and then those of the second.
-    pub(crate) pieces: Vec<Arc<PiecePrototype>>,
+    pub(crate) pieces: Pieces,
 }
 
 impl Prototype {
-    /// `None` if the scale makes a part of it too small or too large to simulate.
-    pub(super) fn new(id: AssetId, asset: &Asset, rules: &Arc<Rules>, scale: &Vec3) -> Option<Self> {
-        let points = Vec::from_iter(
-            asset.intact.positions.iter().map(|&point| scale.component_mul(&Vec3::from(point))),
-        );
-        if points.iter().any(|point| point.amax() > MAX_COORDINATE) {
+    /// `None` if the scale takes a part of it out of the world.
+    pub(super) fn new(
+        id: AssetId,
+        asset: &Asset,
+        model: &Arc<Model>,
+        rules: &Arc<Rules>,
+        scale: &Vec3,
+    ) -> Option<Self> {
+        // A mirror swaps the two corners.
+        let scaled =
+            |bounds: Bounds| Bounds::of([bounds.min, bounds.max].map(|corner| corner.component_mul(scale)));
+        let bounds = model.bounds.and_then(scaled);
+        if bounds.is_some_and(|bounds| bounds.min.amax().max(bounds.max.amax()) > MAX_COORDINATE) {
             return None;
         }
-        let bounds = Bounds::of(points.iter().copied());
         let mass = asset.mass.scaled(scale);
-        let (shape, body_mass) = match convex_shape(asset, scale, bounds) {
-            Ok(hulls) => (Some(hulls), BodyMass::new(&mass).ok_or(PhysicsStatus::RefusedByPhysicsEngine)),
-            // It still blocks and can be hit, by its triangles, but only hulls can simulate.
-            Err(refusal) => (Shape::triangles(&points, &asset.intact.triangles), Err(refusal)),
+        let body_mass = match model.refusal {
+            Some(refusal) => Err(refusal),
+            None => BodyMass::new(&mass).ok_or(PhysicsStatus::RefusedByPhysicsEngine),
         };
         let kind = if rules.profile().structure {
             Kind::Structure(Arc::new(Graph::new(asset, scale)))
@@ -66,9 +69,6 @@ impl Prototype {
         } else {
             Kind::Plain
         };
-        // Glass and its frame must leave no gap for a ray.
-        let shrink = if asset.panes.is_empty() { PIECE_SHRINK } else { 1.0 };
-        let pieces = asset.all_pieces().map(|piece| PiecePrototype::new(piece, scale, shrink).map(Arc::new));
         let weightless_centre = bounds.map_or_else(Vec3::zeros, |bounds| bounds.centre());
         Some(Self {
             id,
@@ -79,9 +79,9 @@ impl Prototype {
             bounds,
             centre: if mass.kg() > 0.0 { mass.centre() } else { weightless_centre },
             kg: mass.kg(),
-            shape,
+            shape: model.shape.as_ref().map(|shape| shape.stretched(scale)),
             mass: body_mass,
-            pieces: pieces.collect::<Option<_>>()?,
+            pieces: Pieces::new(model.clone(), *scale),
         })
     }
 
@@ -115,17 +115,4 @@ impl Prototype {
             |&index: &u32| self.pieces.get(index as usize).map(|part| (index, part.centre, &part.shape));
         Shape::of_parts(pieces.iter().map(part).collect::<Option<Vec<_>>>()?)
     }
-}
-
-/// The asset's hulls as one shape, or why it has none that can simulate.
-fn convex_shape(asset: &Asset, scale: &Vec3, bounds: Option<Bounds>) -> Result<Shape, PhysicsStatus> {
-    let bounds = bounds.ok_or(PhysicsStatus::RefusedNoIntact)?;
-    let Collision::Hulls(hulls) = &asset.collision else {
-        return Err(PhysicsStatus::RefusedComplexAsSimple);
-    };
-    let hulls = scaled_hulls(hulls, scale);
-    if !spans_enough(&hulls, &bounds) {
-        return Err(PhysicsStatus::RefusedNoSimpleCollision);
-    }
-    Shape::hulls(&hulls).ok_or(PhysicsStatus::RefusedNoSimpleCollision)
 }

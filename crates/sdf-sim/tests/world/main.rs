@@ -27,6 +27,8 @@ mod presentation;
 mod recordings;
 mod rollback;
 mod saves;
+mod scales;
+mod shapes;
 mod shards;
 mod shelter;
 mod sleepers;

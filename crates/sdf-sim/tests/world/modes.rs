@@ -167,7 +167,14 @@ fn a_scaled_or_mirrored_prop_has_the_right_shape_and_mass() {
     let (mut room, scale) = (Room::new(), v(-2.0, 0.5, 3.0));
     let def = room.def(&POT.0, POT.1.clone(), up(0.01)).scale(scale);
     room.spawn(A, def).unwrap();
-    assert_near(room.run(60).cast_ray(up(1.0), up(-1.0), 9.0).unwrap().unwrap().point.y, 0.2, 0.002);
+    // One ray meets the rim, and one goes in at the mouth.
+    for (x, height) in [(0.207, 0.2), (0.0, 0.0075)] {
+        assert_near(
+            room.run(60).cast_ray(v(x, 1.0, 0.0), up(-1.0), 9.0).unwrap().unwrap().point.y,
+            height,
+            0.002,
+        );
+    }
     room.hit(A, smash()).unwrap();
     assert_near(room.pieces().map(|piece| piece.mass).sum(), 3.0 * POT.0.mass.kg(), 0.001);
     for piece in room.pieces() {

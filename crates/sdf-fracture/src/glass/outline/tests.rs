@@ -56,12 +56,32 @@ fn a_cut_puts_each_point_in_one_region_on_its_own_side() {
 }
 
 #[test]
-fn a_cut_along_the_rim_and_through_its_corners_loses_no_area() {
+fn a_cut_along_any_edge_and_through_any_corner_keeps_the_area_and_the_hole() {
+    let mut outline = notched_and_holed();
+    // Each edge of the hole takes its turn as the first.
+    for _ in 0..4 {
+        outline.loops[1].rotate_left(1);
+        for through in outline.corners() {
+            for direction in [Flat::x(), -Flat::x(), Flat::y(), -Flat::y(), Flat::new(1.0, 1.0)] {
+                let regions = outline.cut(&through, &direction, CRACK).concat();
+                assert_near(regions.iter().map(Outline::area).sum(), 17.0, 1.0e-9);
+                let in_hole = Flat::new(1.3, 2.6);
+                assert!(regions.iter().all(|region| region.nearest(&in_hole) != in_hole));
+            }
+        }
+    }
+}
+
+#[test]
+fn cuts_along_every_edge_of_a_hole_leave_only_glass() {
     let outline = notched_and_holed();
-    for through in outline.loops[0].iter().map(|corner| corner.at) {
-        for direction in [Flat::x(), -Flat::x(), Flat::y(), -Flat::y(), Flat::new(1.0, 1.0)] {
-            let sides = outline.cut(&through, &direction, CRACK);
-            assert_near(sides.iter().flatten().map(Outline::area).sum(), 17.0, 1.0e-9);
+    for sense in [1.0, -1.0] {
+        let mut regions = vec![outline.clone()];
+        for (from, to) in loop_edges(&outline.loops[1]) {
+            let cut = |region: &Outline| region.cut(&from.at, &((to - from.at) * sense), CRACK).concat();
+            regions = regions.iter().flat_map(cut).collect();
+            assert_near(regions.iter().map(Outline::area).sum(), 17.0, 1.0e-9);
+            assert!(regions.iter().all(Outline::is_valid));
         }
     }
 }

@@ -1,0 +1,49 @@
+//! What an asset's props share whatever their scales. It is built at the first spawn.
+
+use std::sync::Arc;
+
+use sdf_core::{Bounds, PhysicsStatus};
+use sdf_fracture::{Asset, Collision};
+use sdf_physics::{ScalableShape, spans_enough};
+
+use super::piece::PieceModel;
+
+/// Pieces collide slightly small, so that neighbours do not start out touching and pop apart.
+const PIECE_SHRINK: f32 = 0.98;
+
+pub(super) struct Model {
+    /// The box round the intact mesh; `None` if there is no mesh.
+    pub(super) bounds: Option<Bounds>,
+    /// What collides while it is whole.
+    pub(super) shape: Option<Arc<ScalableShape>>,
+    /// Why that cannot simulate, if it cannot.
+    pub(super) refusal: Option<PhysicsStatus>,
+    /// Those of the first level, and then those of the second.
+    pub(super) pieces: Vec<PieceModel>,
+}
+
+impl Model {
+    /// `None` if a piece has a hull that has collapsed.
+    pub(super) fn new(asset: &Asset) -> Option<Self> {
+        let bounds = asset.intact.bounds();
+        let (shape, refusal) = match convex_shape(asset, bounds) {
+            Ok(hulls) => (Some(hulls), None),
+            // It still blocks and can be hit, by its triangles, but only hulls can simulate.
+            Err(refusal) => (ScalableShape::triangles(&asset.intact), Some(refusal)),
+        };
+        // Glass and its frame must leave no gap for a ray.
+        let shrink = if asset.panes.is_empty() { PIECE_SHRINK } else { 1.0 };
+        let pieces = asset.all_pieces().map(|piece| PieceModel::new(piece, shrink)).collect::<Option<_>>()?;
+        Some(Self { bounds, shape: shape.map(Arc::new), refusal, pieces })
+    }
+}
+
+/// The asset's hulls as one shape, or why it has none that can simulate.
+fn convex_shape(asset: &Asset, bounds: Option<Bounds>) -> Result<ScalableShape, PhysicsStatus> {
+    let bounds = bounds.ok_or(PhysicsStatus::RefusedNoIntact)?;
+    let Collision::Hulls(hulls) = &asset.collision else {
+        return Err(PhysicsStatus::RefusedComplexAsSimple);
+    };
+    let shape = spans_enough(hulls, &bounds).then(|| ScalableShape::hulls(hulls.clone())).flatten();
+    Ok(shape.ok_or(PhysicsStatus::RefusedNoSimpleCollision)?.seen_as(&asset.intact))
+}
