@@ -18,8 +18,8 @@ use rapier3d::geometry::{ContactData, ContactManifold, ContactManifoldData};
 use rapier3d::math::{Pose, Real, Vector};
 
 use crate::faces::{Against, WideFaces};
-use crate::flat;
 use crate::tile::Tile;
+use crate::{flat, flush};
 
 /// A shape this many times the size of a hull has the contacts found in its space. Its far corners would lose
 /// three bits or more in the hull's.
@@ -141,13 +141,22 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
         }
         // A pair with a hull goes Parry's general way, but with the widest quads. Any other pair is Parry's
         // own.
+        let floor = a.as_cuboid().filter(|_| !self.quick);
         match (a.as_polygonal_feature_map(), b.as_polygonal_feature_map()) {
             (Some((a, rounding_a)), Some((b, rounding_b))) if wide.iter().any(Option::is_some) => {
                 let a = wide[0].as_ref().map_or(a, |wide| wide);
                 let b = wide[1].as_ref().map_or(b, |wide| wide);
-                contact_manifold_pfm_pfm(
-                    pose, a, rounding_a, limits_a, b, rounding_b, limits_b, reach, manifold,
-                );
+                let find = |pose: &Pose, reach: Real, manifold: &mut ContactManifold| {
+                    contact_manifold_pfm_pfm(
+                        pose, a, rounding_a, limits_a, b, rounding_b, limits_b, reach, manifold,
+                    );
+                };
+                find(pose, reach, manifold);
+                if let (Some(floor), Some(hull)) = (floor, &wide[1]) {
+                    flush::mend(floor, hull, pose, manifold, |lifted, manifold| {
+                        find(lifted, reach, manifold)
+                    });
+                }
                 Ok(())
             }
             _ => DefaultQueryDispatcher

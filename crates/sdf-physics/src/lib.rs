@@ -18,6 +18,7 @@ mod dispatcher;
 mod editing;
 mod faces;
 mod flat;
+mod flush;
 mod landing;
 mod outline;
 mod packing;

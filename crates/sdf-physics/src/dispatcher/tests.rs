@@ -1,4 +1,5 @@
 use parry3d::shape::{Cuboid, SharedShape};
+use sdf_fracture::{Hull, Point};
 
 use super::*;
 use crate::convert::to_rotation;
@@ -86,5 +87,24 @@ fn a_small_box_near_the_edge_of_a_round_top_is_held_at_all_four_corners() {
             let corner = Vector::new(corner[0], -1.0, corner[1]) * 0.04;
             assert!(points.iter().any(|point| point.local_p2.distance(corner) < 1.0e-3), "{pose:?}");
         }
+    }
+}
+
+#[test]
+fn a_hull_that_is_flush_with_a_large_floor_is_never_found_deep_in_it() {
+    let mut random = random(5);
+    for _ in 0..2000 {
+        let floor = Cuboid::new(Vector::new(random.count(5, 60) as Real, 0.5, random.count(5, 60) as Real));
+        // A cube with its edges planed off, standing on its origin.
+        let (half, bevel) = (f64::from(random.count(1, 8)) / 4.0, f64::from(random.count(1, 4)) / 20.0);
+        let corners = (0..24).map(|code: usize| {
+            let at = |axis: usize| {
+                (if axis == code / 8 { half } else { half - bevel }) * [-1.0, 1.0][code >> axis & 1]
+            };
+            Point::new(at(0), at(1) + half, at(2))
+        });
+        let block = crate::Shape::hulls(&[Hull::around(&Vec::from_iter(corners), 24).unwrap()]).unwrap();
+        let found = manifold(false, &Pose::translation(0.0, 0.5, 0.0), &floor, &*block.shared);
+        assert!(least_gap(&found) > -0.003, "{} for {half} and {bevel} on {floor:?}", least_gap(&found));
     }
 }
