@@ -4,6 +4,7 @@
 
 mod convert;
 mod destruction;
+mod following;
 mod hits;
 mod messages;
 mod motion;
@@ -52,7 +53,7 @@ impl Plugin for SdfPlugin {
             placing::place_scenery,
             placing::place_bodies,
             placing::place_props,
-            motion::send_host_moves,
+            following::send_host_moves,
             hits::send_hits,
             step,
             pieces::redraw,
@@ -72,7 +73,14 @@ impl Plugin for SdfPlugin {
             .add_message::<Failed>()
             .add_observer(placing::remove)
             .add_systems(FixedUpdate, tick.chain().in_set(SdfTick))
-            .add_systems(RunFixedMainLoop, motion::blend.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop));
+            .add_systems(
+                RunFixedMainLoop,
+                (
+                    following::before_ticks.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+                    (following::after_ticks, motion::blend)
+                        .in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+                ),
+            );
     }
 }
 

@@ -1,33 +1,16 @@
-//! Transforms: into the world for what the host moves, and out of it, blended between ticks, for the rest.
+//! The transforms of what the world moves, blended between ticks.
 
 use bevy::prelude::*;
 
-use crate::messages::Failures;
+use crate::following::Kinematic;
 use crate::pieces::Shown;
-use crate::placing::{Directory, Kinematic, Placed};
-use crate::sdf::{Moved, Object};
-use crate::{Destruction, pose, transform};
+use crate::placing::Directory;
+use crate::sdf::Moved;
+use crate::{Destruction, transform};
 
 /// The moves of the last tick.
 #[derive(Resource, Default)]
 pub(crate) struct Moving(Vec<Moved>);
-
-type JustMoved = (With<Kinematic>, Changed<Transform>);
-
-pub(crate) fn send_host_moves(
-    mut world: ResMut<Destruction>,
-    moved: Query<(Entity, &Placed, &Transform), JustMoved>,
-    mut failures: Failures,
-) {
-    for (entity, placed, at) in moved.iter().sort_by_key::<&Placed, _>(|placed| placed.object()) {
-        let result = match placed.object() {
-            Object::Prop(prop) => world.move_prop(prop, pose(at)),
-            Object::Body(body) => world.move_body(body, pose(at)),
-            _ => continue,
-        };
-        failures.check(Some(entity), result);
-    }
-}
 
 #[derive(bevy::ecs::system::SystemParam)]
 pub(crate) struct Poser<'w, 's> {

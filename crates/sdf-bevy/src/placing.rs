@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
+use crate::following::Kinematic;
 use crate::messages::Failures;
 use crate::sdf::{self, Object};
 use crate::{Destruction, Setup, pose, vector};
@@ -56,10 +57,6 @@ impl Placed {
 #[derive(Component)]
 pub(crate) struct Tried;
 
-/// The host moves it, and the world follows.
-#[derive(Component)]
-pub(crate) struct Kinematic;
-
 #[derive(Resource, Default)]
 pub(crate) struct Directory {
     pub(crate) entities: BTreeMap<Object, Entity>,
@@ -96,7 +93,7 @@ impl Placer<'_, '_> {
         let mut commands = self.commands.entity(entity);
         commands.insert(Tried);
         if adopted || self.failures.check(Some(entity), result).is_some() {
-            commands.insert(Placed(object)).insert_if(Kinematic, || kinematic && !client);
+            commands.insert(Placed(object)).insert_if(Kinematic::default(), || kinematic && !client);
             self.directory.entities.insert(object, entity);
             self.directory.changed.extend(object.prop());
         }

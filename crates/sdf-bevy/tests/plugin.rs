@@ -133,6 +133,30 @@ fn a_pawn_follows_its_transform_and_a_rollback_is_redrawn() {
 }
 
 #[test]
+fn a_pawn_that_is_moved_once_a_frame_goes_as_far_in_every_tick() {
+    #[derive(Resource, Default)]
+    struct Path(Vec<f32>);
+    fn walk(time: Res<Time>, mut pawn: Single<&mut Transform, With<HostBody>>) {
+        pawn.translation.x += 1.2 * time.delta_secs();
+    }
+    fn note(world: Res<Destruction>, mut path: ResMut<Path>) {
+        path.0.extend(world.body_pose(sdf::BodyId(1)).map(|pose| pose.translation.x));
+    }
+    for frames_a_second in [24, 30, 45, 144] {
+        let app = &mut app();
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / frames_a_second))
+            .init_resource::<Path>()
+            .add_systems(Update, walk)
+            .add_systems(FixedUpdate, note.after(SdfTick));
+        let def = sdf::BodyDef::new(sdf::BodyKind::Pawn, sdf::ShapeDef::Ball(0.3));
+        app.world_mut().spawn((HostBody(sdf::BodyId(1), def), Transform::from_xyz(0.0, 1.0, 0.0)));
+        let path = &run(app, frames_a_second).world().resource::<Path>().0[10..];
+        let is_even = path.windows(2).all(|pair| (pair[1] - pair[0] - 0.02).abs() < 1.0e-4);
+        assert!(path.len() > 40 && is_even, "{path:?} at {frames_a_second} frames a second");
+    }
+}
+
+#[test]
 fn a_taken_id_and_a_target_that_is_no_prop_are_reported() {
     let app = &mut app();
     let first = put(app, 0, "block", 1.0);

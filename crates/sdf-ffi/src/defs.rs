@@ -169,15 +169,40 @@ pub struct BodyDef {
     pub velocity: Vec3,
     /// Who answers for what it runs into. Default: its own id.
     pub instigator: Optional<u64>,
+    /// What a pawn weighs, in kg. Default 80.
+    pub pawn_mass: f32,
+    /// The steepest slope that a pawn climbs as it moves and slides, from 0 to 89. Default 45.
+    pub pawn_max_slope_degrees: f32,
+    /// The most force that a pawn keeps up on a thing in its way. Default: 12.5 N for each kg of `pawn_mass`.
+    pub pawn_push: Optional<f32>,
+    /// The highest stair that a pawn takes as it moves and slides. Default: a sixth of its height.
+    pub pawn_step_height: Optional<f32>,
 }
 
-impl Growing for BodyDef {}
+impl Growing for BodyDef {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, instigator);
+}
 
 impl BodyDef {
     fn new(kind: MaybeUninit<BodyKind>) -> Self {
         let LevelDef { struct_size, shape, position, rotation, layers } = LevelDef::new();
-        let (owner, velocity, instigator) = Default::default();
-        Self { struct_size, kind, shape, position, rotation, mass: 1.0, owner, layers, velocity, instigator }
+        let pawn = sim::BodyDef::new(sim::BodyKind::Pawn, sim::ShapeDef::Ball(1.0));
+        Self {
+            struct_size,
+            kind,
+            shape,
+            position,
+            rotation,
+            mass: 1.0,
+            owner: Optional::default(),
+            layers,
+            velocity: Vec3::default(),
+            instigator: Optional::default(),
+            pawn_mass: pawn.pawn_mass,
+            pawn_max_slope_degrees: pawn.pawn_max_slope_degrees,
+            pawn_push: pawn.pawn_push.into(),
+            pawn_step_height: pawn.pawn_step_height.into(),
+        }
     }
 
     pub(crate) unsafe fn read(given: *const Self) -> Result<sim::BodyDef> {
@@ -191,6 +216,8 @@ impl BodyDef {
         (def.position, def.rotation) = (given.position.into(), given.rotation.into());
         (def.owner, def.velocity) = (given.owner.read().map(sim::PropId), given.velocity.into());
         def.instigator = given.instigator.read();
+        (def.pawn_mass, def.pawn_max_slope_degrees) = (given.pawn_mass, given.pawn_max_slope_degrees);
+        (def.pawn_push, def.pawn_step_height) = (given.pawn_push.read(), given.pawn_step_height.read());
         Ok(def)
     }
 }

@@ -32,6 +32,7 @@ mod probes;
 mod queries;
 mod results;
 mod settings;
+mod sliding;
 mod statistics;
 mod status;
 mod storage;
@@ -41,6 +42,6 @@ mod world;
 
 pub use {
     assets::*, bake::*, commands::*, defs::*, enums::*, events::*, geometry::*, handles::*, hits::*, ids::*,
-    math::*, memory::*, network::*, probes::*, queries::*, settings::*, statistics::*, status::*, storage::*,
-    sync_test::*, text::*, world::*,
+    math::*, memory::*, network::*, probes::*, queries::*, settings::*, sliding::*, statistics::*, status::*,
+    storage::*, sync_test::*, text::*, world::*,
 };

@@ -126,6 +126,14 @@ pub unsafe extern "C" fn sdf_advance_clock(world: World, seconds: f32, out: *mut
     world.answer(out, |held| Ok(Frame { ticks: held.clock.advance(seconds), blend: held.clock.blend() }))
 }
 
+/// How far through the frame that `sdf_advance_clock` last took in one of its ticks ends, from 0 to 1.
+///
+/// Send a body that moves once a frame the pose that is this far from the last frame's to this one's.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_clock_progress(world: World, tick: u32, out: *mut f32) -> Status {
+    world.answer(out, |held| Ok(held.clock.progress(tick)))
+}
+
 /// The latest move of one object.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]

@@ -82,6 +82,7 @@ impl Dice {
                 instigator: self.sometimes(Self::id),
             },
             CommandKind::SetProfile => Command::SetProfile { prop, asset: self.asset() },
+            CommandKind::MoveAndSlide => Command::MoveAndSlide { body, velocity: self.vector(8.0), rotation },
         }
     }
 

@@ -20,6 +20,10 @@ const SMALL_PROP: f32 = 1.0;
 const DEBRIS_LOOKAHEAD: f32 = 0.5;
 /// Debris sleeps once it has been still for this many seconds.
 const DEBRIS_SLEEP_DELAY: f32 = 0.25;
+/// The gravity that the delays and speeds of sleep are meant for, in m/s².
+const USUAL_GRAVITY: f32 = 9.8;
+/// Sleep is slowed to no less than this share of its pace. Slower moves are lost in the rounding of positions.
+const MIN_TEMPO: f32 = 0.01;
 /// How fast overlapping bodies are eased apart, in m/s. Any faster, and a stack that lands flies apart.
 const SEPARATION_SPEED: f32 = 0.6;
 /// This many bodies may leave before their pairs are shed. Each leaves about 100 bytes behind.
@@ -93,6 +97,11 @@ impl ActiveSet {
     /// Adds a body, awake. Queries see it at once.
     pub(crate) fn insert(&mut self, handle: Handle, spec: &BodySpec) -> ColliderHandle {
         let mass = if let Motion::Dynamic(mass) = spec.motion { mass.0 } else { MassProperties::default() };
+        let mut hooks = ActiveHooks::empty();
+        hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, spec.passable);
+        // Every contact has a dynamic body on one side.
+        let is_dynamic = matches!(spec.motion, Motion::Dynamic(_));
+        hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, is_dynamic && self.role == Role::Gameplay);
         let collider = ColliderBuilder::new(spec.shape.shared.clone())
             .user_data(handle.user_data())
             .mass_properties(mass)
@@ -107,11 +116,7 @@ impl ActiveSet {
             } else {
                 layer_groups(spec.layers)
             })
-            .active_hooks(if spec.passable {
-                ActiveHooks::FILTER_CONTACT_PAIRS
-            } else {
-                ActiveHooks::empty()
-            });
+            .active_hooks(hooks);
         // A fixed shape is a collider with no body, which Rapier never has to visit.
         let collider = match self.rigid_body(spec) {
             Some(body) => self.rapier.insert(body, collider).1,
@@ -127,7 +132,7 @@ impl ActiveSet {
         collider
     }
 
-    fn add_to_broad_phase(&mut self, collider: ColliderHandle) {
+    pub(crate) fn add_to_broad_phase(&mut self, collider: ColliderHandle) {
         let PhysicsWorld { broad_phase, colliders, bodies, integration_parameters, .. } = &mut self.rapier;
         let aabb = colliders[collider].compute_broad_phase_aabb(integration_parameters, bodies);
         broad_phase.set_aabb(integration_parameters, collider, aabb);
@@ -154,7 +159,7 @@ impl ActiveSet {
     fn rigid_body(&self, spec: &BodySpec) -> Option<RigidBody> {
         let body = match spec.motion {
             Motion::Fixed => return None,
-            Motion::Kinematic => RigidBodyBuilder::kinematic_position_based(),
+            Motion::Kinematic | Motion::Pawn(_) => RigidBodyBuilder::kinematic_position_based(),
             Motion::Dynamic(_) => RigidBodyBuilder::dynamic()
                 .linvel(to_vector(&spec.state.velocity))
                 .angvel(to_vector(&spec.state.spin))
@@ -177,7 +182,22 @@ impl ActiveSet {
         if self.role == Role::Debris {
             body.activation_mut().time_until_sleep = DEBRIS_SLEEP_DELAY;
         }
+        if body.is_dynamic() {
+            let (activation, tempo) = (body.activation_mut(), self.tempo());
+            activation.normalized_linear_threshold *= tempo;
+            activation.time_until_sleep /= tempo;
+        }
         Some(body)
+    }
+
+    /// How fast things fall and topple, compared with on Earth, and at most 1.
+    ///
+    /// Under weak gravity the same motions play more slowly. A test of sleep that is slowed alike tells them from rest
+    /// just as well, where the usual one would stop a body that is only starting to fall.
+    fn tempo(&self) -> f32 {
+        let share = self.rapier.gravity.length() / USUAL_GRAVITY;
+        // With none at all nothing falls, and there is nothing to wait for.
+        if share == 0.0 { 1.0 } else { share.sqrt().clamp(MIN_TEMPO, 1.0) }
     }
 
     /// Makes a body that has just entered sleep on, unless it touches one that is awake.

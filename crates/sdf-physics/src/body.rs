@@ -5,8 +5,8 @@ use sdf_core::{Layers, Pose, Vec3};
 use sdf_fracture::Mass;
 use serde::{Deserialize, Serialize};
 
-use crate::Shape;
 use crate::convert::{from_vector, to_rotation, to_vector};
+use crate::{Shape, Strength};
 
 /// No moment of inertia is less than this share of the largest. A needle would otherwise spin about its length
 /// faster than a step can follow.
@@ -73,6 +73,8 @@ pub enum Motion {
     Kinematic,
     /// The solver.
     Dynamic(BodyMass),
+    /// The same as a kinematic body, but it pushes only as hard as it has the strength to.
+    Pawn(Strength),
 }
 
 /// How a body rubs, bounces and slows. Where two touch, the higher friction and bounce apply.

@@ -6,7 +6,7 @@ use rapier3d::prelude::{ColliderHandle, RigidBody};
 use sdf_core::Pose;
 
 use crate::active_set::{ActiveSet, Clutter};
-use crate::convert::{from_aabb, from_pose, to_aabb};
+use crate::convert::{from_aabb, from_pose, to_aabb, to_pose};
 use crate::record::Residence;
 use crate::{Handle, Role, Space};
 
@@ -148,7 +148,8 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             if asleep {
                 self.active_mut().keep_asleep(collider);
             } else if let Some(target) = target {
-                self.move_kinematic(handle, &target);
+                // Not `move_kinematic`, which would take it for a new move and drop a pawn's gait.
+                self.edit_body(handle, |body| body.set_next_kinematic_position(to_pose(&target)));
             } else {
                 self.woken.push(collider);
             }

@@ -5,7 +5,7 @@ use sdf_core::{Layers, Pose, Vec3};
 
 use crate::convert::{to_pose, to_vector};
 use crate::record::{Record, Residence, StoredBody};
-use crate::{BodySpec, BodyState, CollisionFilter, Handle, Motion, Role, Shape, Space, Surface, tile};
+use crate::{BodySpec, BodyState, CollisionFilter, Gait, Handle, Motion, Role, Shape, Space, Surface, tile};
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Adds a body. Queries see it at once, and what it touches wakes.
@@ -65,6 +65,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             self.clutter.bodies += u32::from(self.role == Role::Gameplay);
             self.edited = true;
         }
+        self.paces.remove(&handle.0);
         self.sleeping.records.remove(handle.0);
     }
 
@@ -75,7 +76,23 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         if state.asleep && state.pose == *pose {
             return;
         }
+        // A pawn that is sent where it is sliding anyway, perhaps to turn it, keeps its gait.
+        if self.next_pose(handle).translation != pose.translation {
+            self.set_gait(handle, None);
+        }
         self.edit_body(handle, |body| body.set_next_kinematic_position(to_pose(pose)));
+    }
+
+    /// Moves a pawn as [`Space::slide`] found that it can, during the next step.
+    pub fn move_pawn(&mut self, handle: Handle, pose: &Pose, gait: Gait) {
+        self.move_kinematic(handle, pose);
+        // One that gets nowhere may still be pressing on something.
+        if gait.wanted != gait.actual {
+            self.wake(handle);
+        }
+        if !self.state(handle).asleep {
+            self.set_gait(handle, Some(gait));
+        }
     }
 
     /// Gives a dynamic body an impulse in N·s, at a point of the world or at its centre of mass.
@@ -99,7 +116,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         });
     }
 
-    fn edit_body(&mut self, handle: Handle, edit: impl FnOnce(&mut RigidBody)) {
+    pub(crate) fn edit_body(&mut self, handle: Handle, edit: impl FnOnce(&mut RigidBody)) {
         if let Some(body) = self.prepare_to_move(handle) {
             edit(&mut self.active_mut().rapier.bodies[body]);
         }

@@ -4,7 +4,7 @@
 //! that leans on how this version of Rapier keeps its flags.
 
 use std::borrow::Cow;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rapier3d::prelude::{
@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 use crate::active_set::{Clutter, Wear};
 use crate::convert::from_pose;
 use crate::dispatcher::Dispatcher;
+use crate::pace::Pace;
 use crate::record::{Record, Residence, StoredBody};
 use crate::sleeping_set::SleepingSet;
 use crate::slots::Slots;
@@ -59,6 +60,7 @@ struct Memory<'a> {
     clutter: Clutter,
     woken: Cow<'a, [ColliderHandle]>,
     edited: bool,
+    paces: Cow<'a, BTreeMap<u32, Pace>>,
     /// Last, so that [`Space::pack`] can write its last two fields itself.
     colliders: ColliderSet,
 }
@@ -98,6 +100,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             clutter: self.clutter,
             woken: Cow::Borrowed(&self.woken),
             edited: self.edited,
+            paces: Cow::Borrowed(&self.paces),
             colliders,
         };
         let mut bytes =
@@ -144,6 +147,11 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         if self.role != Role::Replica {
             self.restore_solver(postcard::from_bytes(memory).ok()?);
             self.restore_shapes()?;
+            let is_sound =
+                |(&slot, pace): (&u32, &Pace)| self.sleeping.records.get(slot).is_some() && pace.is_valid();
+            if !self.paces.iter().all(is_sound) {
+                return None;
+            }
         }
         Some(self)
     }
@@ -162,6 +170,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         self.clutter = memory.clutter;
         self.woken = memory.woken.into_owned();
         self.edited = memory.edited;
+        self.paces = memory.paces.into_owned();
     }
 
     /// Gives each collider the shape in its record. `None` unless colliders and active records match one for one.
@@ -200,7 +209,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 }
 
 /// Only a step clears a collider's flags, so it gets one, alone.
-fn unflagged(collider: &Collider) -> Collider {
+pub(crate) fn unflagged(collider: &Collider) -> Collider {
     let mut alone = ColliderSet::new();
     let handle = alone.insert(ColliderBuilder::new(collider.shared_shape().clone()));
     alone[handle] = collider.clone();

@@ -1,6 +1,6 @@
 //! One physics world: its two sets of bodies, and what it knows of each body in either.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rapier3d::prelude::{ColliderHandle, RigidBody};
@@ -8,6 +8,7 @@ use sdf_core::{Bounds, Layers, Vec3};
 
 use crate::active_set::{ActiveSet, Clutter};
 use crate::convert::{from_aabb, from_vector};
+use crate::pace::Pace;
 use crate::record::{Record, Residence};
 use crate::sleeping_set::SleepingSet;
 use crate::slots::Slots;
@@ -24,6 +25,8 @@ pub struct Space<T> {
     pub(crate) clutter: Clutter,
     /// Pairs that pass through each other, the lower tag first.
     pub(crate) passing: BTreeSet<(T, T)>,
+    /// By slot, for the kinematic bodies that have moved lately.
+    pub(crate) paces: BTreeMap<u32, Pace>,
     /// Whether a step has work to do even if everything sleeps.
     pub(crate) edited: bool,
     /// Bodies added or edited since the last step, which Rapier may not count as awake yet.
@@ -41,6 +44,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             active: Arc::new(ActiveSet::new(role, gravity, step)),
             clutter: Clutter::default(),
             passing: BTreeSet::new(),
+            paces: BTreeMap::new(),
             edited: false,
             woken: Vec::new(),
             moved: Vec::new(),
@@ -86,18 +90,23 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     pub fn state(&self, handle: Handle) -> BodyState {
         match self.record(handle).stored.residence {
             Residence::Sleeping(state, _) => state,
-            Residence::Active(collider) => self.active.state(collider),
+            Residence::Active(collider) => {
+                let state = self.active.state(collider);
+                self.paces.get(&handle.0).map_or(state, |pace| BodyState { velocity: pace.last, ..state })
+            }
         }
     }
 
     /// The velocity with which a body starts the next step, in m/s.
+    ///
+    /// A kinematic body's is evened out over its last few moves. A pawn that slides into a thing keeps the speed that it
+    /// wanted.
     pub fn next_velocity(&self, handle: Handle) -> Vec3 {
-        from_vector(match self.body(handle) {
-            Some(body) if body.is_dynamic() => body.linvel(),
-            // A kinematic body has only the pose that it was sent to.
-            Some(body) => (body.next_position().translation - body.translation()) / self.step_length(),
-            None => Default::default(),
-        })
+        match self.body(handle) {
+            Some(body) if body.is_dynamic() => from_vector(body.linvel()),
+            Some(_) => self.gait(handle).wanted,
+            None => Vec3::zeros(),
+        }
     }
 
     /// The smallest box round a body.

@@ -1,12 +1,11 @@
 //! One step of a space, and which bodies it moves.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rapier3d::prelude::{ColliderHandle, PairFilterContext, PhysicsHooks, RigidBody, SolverFlags};
+use rapier3d::prelude::{ColliderHandle, RigidBody};
 
-use crate::record::Record;
-use crate::slots::Slots;
+use crate::convert::to_vector;
+use crate::hooks::Hooks;
 use crate::{Handle, Role, Space, Workers};
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
@@ -25,15 +24,24 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         }
         match self.role {
             Role::Debris => self.active_mut().set_lookaheads(),
-            Role::Gameplay | Role::Replica => self.activate_within_reach(),
+            Role::Gameplay | Role::Replica => {
+                // What a pawn shoves is awake, and needs its own surroundings.
+                self.shove();
+                self.activate_within_reach();
+                self.advance_paces();
+                self.adjust_ballast();
+            }
         }
+        // Debris has its own way of lifting back a piece that crosses the level.
+        let starts = (self.role == Role::Gameplay).then(|| self.starts());
         self.edited = false;
         self.woken.clear();
 
+        let (up, step) = (to_vector(&self.up()), self.step_length());
         let Self { active, sleeping, passing, moved, clutter, .. } = self;
         let active = Arc::make_mut(active);
         let awake_before = Vec::from_iter(active.awake());
-        workers.step(&mut active.rapier, &Passing { records: &sleeping.records, pairs: passing });
+        workers.step(&mut active.rapier, &Hooks { records: &sleeping.records, passing, up, step });
         active.restore_sleep_thresholds();
         active.shed_dead_pairs();
 
@@ -50,6 +58,10 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         // Tags are the same on every peer, whatever the slots.
         moved.sort_by_cached_key(|handle| sleeping.records.get(handle.0).map(|record| record.tag));
         moved.dedup();
+
+        if let Some(starts) = starts {
+            self.undo_crossings(&starts);
+        }
     }
 
     /// The bodies that the last step moved or put to sleep, in the order of their tags.
@@ -66,18 +78,5 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     }
 }
 
-/// Drops the contacts of the pairs that pass through each other.
-struct Passing<'a, T> {
-    records: &'a Slots<Record<T>>,
-    pairs: &'a BTreeSet<(T, T)>,
-}
-
-impl<T: Copy + Ord + Send + Sync> PhysicsHooks for Passing<'_, T> {
-    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
-        let tag =
-            |collider| self.records.get(Handle::of(&pair.colliders[collider]).0).map(|record| record.tag);
-        let (a, b) = (tag(pair.collider1)?, tag(pair.collider2)?);
-        let passes = self.pairs.contains(&(a.min(b), a.max(b)));
-        if passes { None } else { Some(SolverFlags::default()) }
-    }
-}
+#[cfg(test)]
+mod tests;

@@ -69,3 +69,23 @@ pub(crate) fn settle(space: &mut Space<u32>) {
     }
     panic!("the space never came to rest");
 }
+
+/// A square mesh round the origin, `cells` squares of `width` metres wide, with hills and dips of `relief` metres.
+pub(crate) fn ground(cells: u32, width: f32, relief: f32) -> Shape {
+    let (side, mut random) = (cells + 1, random(cells.into()));
+    let along = |index: u32| (index as f32 - cells as f32 / 2.0) * width;
+    let point = |at: u32| Vec3::new(along(at % side), relief * random.amount(-1.0, 1.0), along(at / side));
+    let points = Vec::from_iter((0..side * side).map(point));
+    let corners = (0..cells * side).filter(|at| at % side < cells);
+    let triangles = corners.flat_map(|at| [[at, at + side, at + 1], [at + 1, at + side, at + side + 1]]);
+    Shape::triangles(&points, &Vec::from_iter(triangles)).unwrap()
+}
+
+/// A box as a prop has it: a hull, and a mass of `density` kg/m³.
+pub(crate) fn slab(size: [f64; 3], density: f32) -> (Shape, Motion) {
+    let corner =
+        |bits: usize| Point::from([0, 1, 2].map(|axis| size[axis] * ((bits >> axis & 1) as f64 - 0.5)));
+    let hull = Hull::around(&Vec::from_iter((0..8).map(corner)), 8).unwrap();
+    let mass = BodyMass::new(&hull.mass(density.into())).unwrap();
+    (Shape::hulls(&[hull]).unwrap(), Motion::Dynamic(mass))
+}

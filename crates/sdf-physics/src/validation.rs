@@ -35,7 +35,11 @@ impl BodyState {
 impl Motion {
     /// Whether the solver could use its mass.
     pub fn is_valid(&self) -> bool {
-        let Self::Dynamic(mass) = self else { return true };
+        let mass = match self {
+            Self::Fixed | Self::Kinematic => return true,
+            Self::Pawn(strength) => return is_amount(strength.kg) && is_amount(strength.newtons),
+            Self::Dynamic(mass) => mass,
+        };
         mass.is_usable()
             && is_near(&from_vector(mass.0.local_com))
             && is_unit(mass.0.principal_inertia_local_frame.length_squared())

@@ -50,8 +50,8 @@ pub use api::{
     Convention, Conversion, Convert, CosmeticEvent, CosmeticKind, DebrisMode, DebrisStatistics, DebugLine,
     DecalStatistics, Difference, Event, EventKind, Keep, LevelDef, LoadReport, MAX_PROPS, Moved, Object,
     PhysicsOverride, PieceInfo, PieceSource, PieceState, Probe, PropBody, PropDef, PropInfo, Reach, Reached,
-    Removal, Replay, RequestStatistics, SIMULATION_VERSION, Save, Settings, ShapeDef, Statistics, Struck,
-    TickClock, Touch,
+    Removal, Replay, RequestStatistics, SIMULATION_VERSION, Save, Settings, ShapeDef, Slide, Statistics,
+    Struck, TickClock, Touch,
 };
 pub use nalgebra;
 pub use sdf_core::{

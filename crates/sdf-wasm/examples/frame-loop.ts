@@ -12,14 +12,26 @@ const pot = world.addAsset(asset, readFileSync(`${folder}/profile.json`, "utf8")
 world.addLevel(0, { shape: { box: [20, 1, 20] }, position: [0, -0.5, 0] });
 world.spawn(7, { asset: pot, position: [0, 2, 0] });
 
+const PLAYER = 1;
+let playerX = -3;
+const capsule = { radius: 0.3, height: 1.8 };
+world.addBody(PLAYER, { kind: "pawn", shape: { capsule }, position: [playerX, 0.9, 5] });
+
 const keyOf = ({ prop, life, index }: PieceId): string => `${prop} ${life} ${index}`;
 const drawn = new Map<string, ArrayLike<number>>();
 const clock = new TickClock(world);
 let moves = world.drainMoved();
 
 function frame(seconds: number): void {
+  const playerBefore = playerX;
+  playerX += 1.1 * seconds;
   const ticks = clock.advance(seconds);
-  for (let tick = 0; tick < ticks; tick++) world.step();
+  for (let tick = 0; tick < ticks; tick++) {
+    // The player moves once a frame, and each tick gets its own part of the way.
+    const x = playerBefore + (playerX - playerBefore) * clock.progress(tick);
+    world.moveBody(PLAYER, { translation: [x, 0.9, 5] });
+    world.step();
+  }
   for (const event of world.drainAllEvents()) {
     if (event.type === "piece_spawned") drawn.set(keyOf(event.piece), event.pose.translation);
     if (event.type === "piece_removed") drawn.delete(keyOf(event.piece));

@@ -17,6 +17,16 @@ export class TickClock {
     return clocks.of(this).advance(seconds);
   }
 
+  /**
+   * How far through the last frame one of its ticks ends, from 0 to 1. They are counted from 0.
+   *
+   * Send a body that moves once a frame the pose that is this far from the last frame's to this one's.
+   */
+  progress(tick: number): number {
+    if (typeof tick !== "number") throw fault("type", "tick", "expected a number");
+    return clocks.of(this).progress(tick);
+  }
+
   /** How far the frame lies from the previous tick to the current one, for `Moves.blended`. */
   get blend(): number {
     return clocks.of(this).blend();

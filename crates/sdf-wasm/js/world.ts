@@ -161,6 +161,12 @@ export class World {
     this.apply({ move_body: { body, position: to?.translation, rotation: to?.rotation } });
   }
 
+  /** Moves a pawn at a velocity during the next step, as far as it gets. Without a rotation it keeps the one that it has. */
+  moveAndSlide(body: BodyId, velocity: Vec3, rotation?: Pose["rotation"]): data.Slide {
+    this.apply({ move_and_slide: { body, velocity, rotation } });
+    return ask(() => this.raw.last_slide());
+  }
+
   // A frame
 
   /** Advances one fixed tick. */

@@ -1,6 +1,6 @@
 //! Reading a world.
 
-use sdf_sim::{BondLoad, PieceInfo, PropInfo, Touch};
+use sdf_sim::{BondLoad, PieceInfo, PropInfo, Slide, Touch, Vec3};
 use serde::Serialize;
 use wasm_bindgen::prelude::wasm_bindgen;
 
@@ -63,6 +63,15 @@ impl RawWorld {
         )
     }
 
+    pub fn last_slide(&self) -> String {
+        let slide = self.world.last_slide().map(|slide| self.for_host(slide.clone()));
+        write(&slide.map(|Slide { position, grounded, touches, .. }| SlideRow {
+            position,
+            grounded,
+            touches: Vec::from_iter(touches.into_iter().map(touch_row)),
+        }))
+    }
+
     pub fn bond_loads(&self, prop: &str) -> Result<String> {
         let row = |load| row!(self.for_host::<BondLoad>(load) => pieces, centre, force, moment, integrity, utilisation);
         let loads = self.world.bond_loads(argument("prop", prop)?)?;
@@ -118,4 +127,11 @@ impl RawWorld {
 
 fn touch_row(touch: Touch) -> impl Serialize {
     row!(touch => object, part, point, normal, direction, distance, strength)
+}
+
+#[derive(Serialize)]
+struct SlideRow<T> {
+    position: Vec3,
+    grounded: bool,
+    touches: Vec<T>,
 }

@@ -192,6 +192,10 @@ impl RawClock {
         self.0.advance(seconds)
     }
 
+    pub fn progress(&self, tick: u32) -> f32 {
+        self.0.progress(tick)
+    }
+
     pub fn blend(&self) -> f32 {
         self.0.blend()
     }

@@ -155,11 +155,57 @@ static void an_attack_tells_all_that_it_touched(SdfWorld world) {
     CHECK(!reached.data[1].has_outcome && near(reached.data[1].touch.point.y, 0));
 }
 
+static SdfBodyDef pawn_at(SdfVec3 position) {
+    SdfBodyDef def = sdf_default_body_def(SDF_BODY_KIND_PAWN);
+    def.shape = (SdfShape){.kind = SDF_SHAPE_KIND_CAPSULE, .radius = 0.3f, .height = 1.8f};
+    def.position = position;
+    return def;
+}
+
+static void a_pawn_slides_up_to_a_crate_that_it_is_too_weak_for(SdfWorld world) {
+    SdfBodyDef def = pawn_at((SdfVec3){-3, 0.9f, 0});
+    CHECK(def.pawn_mass == 80 && def.pawn_max_slope_degrees == 45 && !def.pawn_push.present);
+    def.pawn_mass = 1;
+    def.pawn_push = (SdfOptionalFloat){true, 0};
+    OK(sdf_add_body(world, 5, &def));
+    SIZED(SdfSlide, slide);
+    for (int tick = 0; tick < 180; tick++) {
+        OK(sdf_move_and_slide(world, 5, (SdfVec3){1.5f, -1, 0}, NULL, &slide));
+        CHECK(slide.grounded && slide.touches.count >= 1);
+        if (tick == 179) CHECK(slide.touches.data[0].object.id == CRATE && slide.touches.count >= 2);
+        OK(sdf_step(world));
+    }
+    SdfPose pose;
+    OK(sdf_get_body_pose(world, 5, &pose));
+    CHECK(pose.position.x == slide.position.x && pose.position.x > -1.2f && pose.position.x < -0.5f);
+    FAILS(sdf_move_and_slide(world, 6, DOWN, NULL, &slide), UNKNOWN_ID, "body 6");
+}
+
+static void a_frame_is_shared_among_its_ticks(SdfWorld world) {
+    const SdfBodyId player = 5;
+    const SdfVec3 before = {4, 0.9f, 0}, now = {5, 0.9f, 0};
+    SdfBodyDef def = pawn_at(before);
+    SdfFrame due;
+    OK(sdf_add_body(world, player, &def) || sdf_advance_clock(world, 1.0f / 24, &due));
+    for (uint32_t tick = 0; tick < due.ticks; tick++) {
+        float share;
+        OK(sdf_get_clock_progress(world, tick, &share));
+        SdfVec3 at = {before.x + (now.x - before.x) * share, before.y + (now.y - before.y) * share,
+                      before.z + (now.z - before.z) * share};
+        OK(sdf_move_body(world, player, at, NULL, false) || sdf_step(world));
+    }
+    SdfPose pose;
+    OK(sdf_get_body_pose(world, player, &pose));
+    CHECK(due.ticks == 2 && near(pose.position.x, 4.8f));
+}
+
 void test_play(void) {
     void (*const tests[])(SdfWorld) = {a_break_gives_events_and_debris, saves_bring_damage_back,
                                        props_take_commands, bodies_move_and_are_found,
                                        a_thrown_pot_breaks_and_names_its_thrower,
-                                       an_attack_tells_all_that_it_touched};
+                                       an_attack_tells_all_that_it_touched,
+                                       a_pawn_slides_up_to_a_crate_that_it_is_too_weak_for,
+                                       a_frame_is_shared_among_its_ticks};
     for (size_t index = 0; index < sizeof tests / sizeof *tests; index++) {
         SdfWorld world = pot_on_crate(defaults());
         tests[index](world);

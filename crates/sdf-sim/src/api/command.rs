@@ -223,6 +223,18 @@ pub enum Command {
         /// Its own asset, added again under that profile.
         asset: AssetId,
     },
+    /// Moves a pawn during the next step as far as it gets, sliding along what is in its way and taking slopes and stairs.
+    ///
+    /// Send it before each step, after the moves of any platforms. The host adds gravity to the velocity itself.
+    #[doc(alias = "CharacterController")]
+    MoveAndSlide {
+        /// Which.
+        body: BodyId,
+        /// How it wants to move, in m/s, besides riding on what it stands on.
+        velocity: Vec3,
+        /// Unchanged if absent.
+        rotation: Option<Rotation>,
+    },
 }
 
 impl Convert for Command {
@@ -243,6 +255,10 @@ impl Convert for Command {
             }
             Self::MoveProp { position, rotation, .. } | Self::MoveBody { position, rotation, .. } => {
                 by.vectors([position]);
+                rotation.convert_by(by);
+            }
+            Self::MoveAndSlide { velocity, rotation, .. } => {
+                by.vectors([velocity]);
                 rotation.convert_by(by);
             }
             Self::Push { impulse, point, .. } | Self::PushBody { impulse, point, .. } => {

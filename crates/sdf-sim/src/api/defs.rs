@@ -97,7 +97,7 @@ fn unscaled() -> Vec3 {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum BodyKind {
-    /// A character that the host moves. Landing on one does no fall damage.
+    /// A character that the host moves. It pushes things only as hard as [`BodyDef::pawn_push`] allows. Landing on one does no fall damage.
     Pawn,
     /// A platform or door that the host moves.
     Kinematic,
@@ -136,6 +136,18 @@ pub struct BodyDef {
     /// What a pawn weighs, in kg. Default 80.
     #[serde(default = "adult_mass")]
     pub pawn_mass: f32,
+    /// The most force that a pawn keeps up on a thing in its way, in N. Default: 12.5 for each kg of `pawn_mass`, which
+    /// slides up to 1.8 times that mass over a level floor.
+    pub pawn_push: Option<f32>,
+    /// The highest stair that a pawn takes as it moves and slides, in metres. Default: a sixth of its height.
+    pub pawn_step_height: Option<f32>,
+    /// The steepest slope that a pawn climbs as it moves and slides, from 0 to 89. Default 45.
+    #[serde(default = "steepest_walk")]
+    pub pawn_max_slope_degrees: f32,
+}
+
+fn steepest_walk() -> f32 {
+    45.0
 }
 
 fn adult_mass() -> f32 {
@@ -260,6 +272,9 @@ impl BodyDef {
             velocity: Vec3::zeros(),
             instigator: None,
             pawn_mass: adult_mass(),
+            pawn_push: None,
+            pawn_step_height: None,
+            pawn_max_slope_degrees: steepest_walk(),
         }
     }
 }
@@ -284,6 +299,8 @@ impl Convert for PropDef {
 impl Convert for BodyDef {
     fn convert_by(&mut self, by: Conversion) {
         by.vectors([&mut self.position, &mut self.velocity]);
+        // A force has one length in its unit, as an impulse has.
+        by.lengths(self.pawn_push.iter_mut().chain(&mut self.pawn_step_height));
         self.rotation.convert_by(by);
         self.shape.convert_by(by);
     }

@@ -15,6 +15,7 @@ mod save;
 mod settings;
 mod shapes;
 mod shared_types;
+mod slide;
 mod statistics;
 
 pub use clock::TickClock;
@@ -37,4 +38,5 @@ pub(crate) use settings::SharedSettings;
 pub use settings::{Authority, Budgets, DebrisMode, Settings};
 pub(crate) use shapes::MIN_SHAPE_SIZE;
 pub use shapes::ShapeDef;
+pub use slide::Slide;
 pub use statistics::{DebrisStatistics, DecalStatistics, RequestStatistics, Statistics};

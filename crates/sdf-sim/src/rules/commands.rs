@@ -4,7 +4,7 @@ use sdf_core::limits::{MAX_LIST, at_most};
 use sdf_core::{BodyId, Code, Error, PropId, Result, Rotation, Vec3, check};
 
 use super::strike::Strike;
-use super::{attack, carrying, chain, landings, loading, spawning};
+use super::{attack, carrying, chain, landings, loading, sliding, spawning};
 use crate::api::{BodyKind, Command, Object, PropBody};
 use crate::state::Context;
 use crate::state::change::{
@@ -67,6 +67,9 @@ pub(crate) fn run(cx: &mut Context, command: Command) -> Result<()> {
         Command::SetProfile { prop, asset } => {
             cx.prop(prop)?;
             cx.try_commit(ProfileSet { prop, asset })?;
+        }
+        Command::MoveAndSlide { body, velocity, rotation } => {
+            sliding::move_and_slide(cx, body, velocity, rotation)?
         }
     }
     Ok(())
@@ -133,7 +136,7 @@ fn move_body(
     let body = cx.body(id)?;
     let pose = check::pose(&position, &rotation.unwrap_or(body.state.pose.rotation))?;
     let teleport = teleport || matches!(body.kind, BodyKind::Dynamic { .. });
-    cx.commit(BodyMoved { body: id, pose, teleport });
+    cx.commit(BodyMoved { body: id, pose, teleport, gait: None });
     Ok(())
 }
 

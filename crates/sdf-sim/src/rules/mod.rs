@@ -16,6 +16,7 @@ mod impacts;
 mod landings;
 mod loading;
 mod masses;
+mod sliding;
 mod spawning;
 mod standing;
 mod strike;

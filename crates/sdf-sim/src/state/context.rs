@@ -10,7 +10,7 @@ use super::gameplay::Gameplay;
 use super::journal::Journal;
 use super::outbox::Outbox;
 use super::stepping;
-use crate::api::{Reached, Struck};
+use crate::api::{Reached, Slide, Struck};
 use crate::prototype::Prototype;
 
 /// Hears of each change, and cannot affect it. Effects, debris and a server's log follow gameplay so.
@@ -85,6 +85,11 @@ impl<'a> Context<'a> {
     /// Keeps what the attack in hand has touched, for the host to ask.
     pub(crate) fn report_attack(&mut self, reached: Vec<Reached>) {
         self.journal.outbox.last_attack = reached;
+    }
+
+    /// Leaves what a pawn's move came to for the host.
+    pub(crate) fn report_slide(&mut self, slide: Slide) {
+        self.journal.slide = Some(slide);
     }
 
     pub(crate) fn take_hits(&mut self) -> Vec<Struck> {

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use sdf_core::{BodyId, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
-use sdf_physics::{CastHit, Handle, Role, Space};
+use sdf_physics::{CastHit, Handle, Motion, Role, Space};
 
 use super::objects::{Body, Fuse, Pressed, Section, StaticShape};
 use super::probing;
 use super::prop::Prop;
 use super::sight::Sight;
-use crate::api::{Authority, BodyKind, Object, Probe, Settings, Touch};
+use crate::api::{Authority, Object, Probe, Settings, Touch};
 use crate::collections::{HashedMap, digest};
 use crate::prototype::Catalog;
 use crate::structure::Structure;
@@ -173,7 +173,7 @@ impl Gameplay {
     /// What a pawn weighs. `None` for anything else.
     pub(crate) fn pawn_kg(&self, object: Object) -> Option<f32> {
         let Object::Body(id) = object else { return None };
-        self.bodies.get(id).filter(|body| body.kind == BodyKind::Pawn).map(|body| body.pawn_mass)
+        if let Motion::Pawn(strength) = self.bodies.get(id)?.motion { Some(strength.kg) } else { None }
     }
 
     /// Whether the object is one of the prop's own fittings.

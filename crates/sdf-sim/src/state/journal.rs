@@ -3,7 +3,7 @@
 use sdf_core::Pose;
 
 use super::outbox::Outbox;
-use crate::api::Object;
+use crate::api::{Object, Slide};
 
 #[derive(Clone, Default)]
 pub(crate) struct Journal {
@@ -12,4 +12,6 @@ pub(crate) struct Journal {
     /// Objects that the last step moved or put to sleep, each with its pose before.
     pub(crate) moved: Vec<(Object, Pose)>,
     pub(crate) outbox: Outbox,
+    /// What the last pawn that moved and slid came to.
+    pub(crate) slide: Option<Slide>,
 }

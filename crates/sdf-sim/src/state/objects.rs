@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sdf_core::{Hit, Layers, Pose, PropId, Vec3};
-use sdf_physics::{BodyState, Fall, Handle, Motion, Shape};
+use sdf_physics::{BodyState, Fall, Footwork, Handle, Motion, Shape};
 use serde::{Deserialize, Serialize};
 
 use crate::api::{BodyKind, Object, ShapeDef};
@@ -16,8 +16,8 @@ pub(crate) struct Body {
     pub(crate) kind: BodyKind,
     pub(crate) owner: Option<PropId>,
     pub(super) instigator: Option<u64>,
-    /// In kg. Only a pawn's counts.
-    pub(super) pawn_mass: f32,
+    /// Only a pawn's counts.
+    pub(crate) footwork: Footwork,
     pub(crate) state: BodyState,
     /// What moves it, unless it is held or parked.
     #[serde(skip)]

@@ -106,7 +106,7 @@ pub(crate) fn first_along<T: Copy + Ord + Send + Sync>(
     space.cast_ray(start, &line.try_normalize(SHORTEST_LINE)?, line.norm() + beyond, blocks)
 }
 
-fn touch(space: &Space<Object>, hit: CastHit, direction: Vec3) -> Touch {
+pub(crate) fn touch(space: &Space<Object>, hit: CastHit, direction: Vec3) -> Touch {
     let CastHit { handle, part, distance, point, normal } = hit;
     Touch { object: space.tag(handle), part, point, normal, direction, distance, strength: 1.0 }
 }

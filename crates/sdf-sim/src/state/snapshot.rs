@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use sdf_core::{BodyId, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
-use sdf_physics::{BodyState, Fall, Handle, Motion, Omitted, Packed, Shape, Space};
+use sdf_physics::{BodyState, Fall, Footwork, Handle, Motion, Omitted, Packed, Shape, Space};
 use serde::{Deserialize, Serialize};
 
 use super::gameplay::{Gameplay, empty_space};
@@ -50,7 +50,7 @@ struct PackedBody {
     kind: BodyKind,
     owner: Option<PropId>,
     instigator: Option<u64>,
-    pawn_mass: f32,
+    footwork: Footwork,
     state: BodyState,
     motion: Motion,
     handle: Handle,
@@ -124,26 +124,18 @@ impl PackedGameplay {
             ),
             bodies: listed(
                 bodies,
-                |Body {
-                     def_digest,
-                     kind,
-                     owner,
-                     instigator,
-                     pawn_mass,
-                     state,
-                     motion,
-                     handle,
-                     shape_def,
-                 }| PackedBody {
-                    def_digest,
-                    kind,
-                    owner,
-                    instigator,
-                    pawn_mass,
-                    state,
-                    motion,
-                    handle,
-                    shape_def,
+                |Body { def_digest, kind, owner, instigator, footwork, state, motion, handle, shape_def }| {
+                    PackedBody {
+                        def_digest,
+                        kind,
+                        owner,
+                        instigator,
+                        footwork,
+                        state,
+                        motion,
+                        handle,
+                        shape_def,
+                    }
                 },
             ),
             level: listed(level, |StaticShape { def_digest, pose, layers, tiles, shape_def, shape: _ }| {
@@ -214,12 +206,12 @@ impl PackedGameplay {
         }
         for (
             id,
-            PackedBody { def_digest, kind, owner, instigator, pawn_mass, state, motion, handle, shape_def },
+            PackedBody { def_digest, kind, owner, instigator, footwork, state, motion, handle, shape_def },
         ) in self.bodies
         {
             joined.bodies.insert(
                 id,
-                Body { def_digest, kind, owner, instigator, pawn_mass, state, motion, handle, shape_def },
+                Body { def_digest, kind, owner, instigator, footwork, state, motion, handle, shape_def },
             );
         }
         for (id, packed) in self.structures {

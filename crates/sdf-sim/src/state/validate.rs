@@ -75,7 +75,9 @@ pub(super) fn is_valid(gameplay: &Gameplay) -> bool {
     };
     *tick < MAX_TICK
         && props.iter().all(prop_fits)
-        && bodies.iter().all(|(_, body)| body.state.is_valid() && body.motion.is_valid())
+        && bodies
+            .iter()
+            .all(|(_, body)| body.state.is_valid() && body.motion.is_valid() && body.footwork.is_valid())
         && level.iter().all(|(_, shape)| is_pose(&shape.pose))
         && structures.iter().all(|(_, structure)| structure.is_valid())
         && sections.iter().all(|(id, section)| is_valid_section(gameplay, id, section))

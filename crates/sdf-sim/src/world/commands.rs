@@ -3,7 +3,7 @@
 use sdf_core::{AssetId, BodyId, Hit, HitOutcome, LevelId, Pose, Profile, PropId, Result, Vec3};
 
 use super::facade::World;
-use crate::api::{BodyDef, Command, LevelDef, PhysicsOverride, Probe, PropDef, Struck};
+use crate::api::{BodyDef, Command, LevelDef, PhysicsOverride, Probe, PropDef, Slide, Struck};
 
 impl World {
     /// Adds a prop under a free id: [`Command::Spawn`].
@@ -118,5 +118,18 @@ impl World {
             teleport: false,
         })
         .map(drop)
+    }
+
+    /// Moves a pawn at `velocity` m/s during the next step, as far as it gets: [`Command::MoveAndSlide`].
+    ///
+    /// The pawn keeps its rotation. The command can turn it too.
+    pub fn move_and_slide(&mut self, body: BodyId, velocity: Vec3) -> Result<Slide> {
+        self.apply(Command::MoveAndSlide { body, velocity, rotation: None })?;
+        Ok(self.last_slide().cloned().expect("the rule reports every move that it makes"))
+    }
+
+    /// What the last [`Command::MoveAndSlide`] came to, for a host that sent it through [`World::apply`].
+    pub fn last_slide(&self) -> Option<&Slide> {
+        self.journal.slide.as_ref()
     }
 }

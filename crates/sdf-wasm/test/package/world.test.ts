@@ -102,6 +102,18 @@ test("typed arrays serve as shapes, and the largest id survives the trip", () =>
   assert.deepEqual(world.drainMoved().object(0), { body: id });
 });
 
+test("a pawn slides along a wall, and says what it touched", () => {
+  const world = floored();
+  world.addLevel(9, { shape: { box: [1, 4, 20] }, position: [0.85, 2, 0] });
+  const capsule = { radius: 0.3, height: 1.8 };
+  world.addBody(1, { kind: "pawn", shape: { capsule }, position: [0, 0.9, 0], pawn_mass: 60 });
+  const { position, grounded, touches } = world.moveAndSlide(1, [6, -1, 6]);
+  world.step();
+  assertNear(position, [0.04, 0.91, 0.1], 0.01);
+  assertNear(world.bodyPose(1).translation, position, 1e-6);
+  assert.deepEqual([grounded, touches.length, touches[0].object], [true, 2, { level: 9 }]);
+});
+
 test("debris can be found, split and put on a budget", () => {
   const world = floored({ budgets: { decals: 7 } });
   const profile = { custom_effects: [{ effect: "sparks" }] };
@@ -124,7 +136,7 @@ test("debris can be found, split and put on a budget", () => {
 test("a clock turns frames into ticks", () => {
   const clock = new sdf.TickClock(new sdf.World({ tick_rate: 100 }));
   assert.equal(clock.advance(0.025), 2);
-  assertNear([clock.blend], [0.5], 1e-4);
+  assertNear([clock.blend, clock.progress(0), clock.progress(1)], [0.5, 0.4, 0.8], 1e-4);
   assert.equal(clock.advance(Number.NaN), 0);
 });
 

@@ -31,6 +31,7 @@ pub fn text() -> Result<String> {
     types.visit::<sdf_sim::Settings>();
     types.visit::<sdf_sim::SoundChoice>();
     types.visit::<sdf_sim::Statistics>();
+    types.visit::<sdf_sim::Slide>();
     types.visit::<sdf_sim::Touch>();
     // These are flattened into others, which do not mention them by name.
     types.visit::<sdf_sim::CosmeticKind>();

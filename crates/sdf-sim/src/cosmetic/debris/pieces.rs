@@ -112,7 +112,11 @@ impl Debris {
                 // Back on top and wholly clear, since from half way in the solver may push it either way.
                 let depth = piece.prototype().shape.reach_along(&before.pose.rotation, &-normal);
                 let pose = Pose::from_parts((point + normal * depth).into(), before.pose.rotation);
-                let velocity = now.velocity - normal * now.velocity.dot(&normal).min(0.0);
+                let stopped = -now.velocity.dot(&normal).min(0.0);
+                let sliding = now.velocity + normal * stopped;
+                // With no friction, a speck that is put back in every step would skate for ever.
+                let velocity =
+                    sliding - sliding.cap_magnitude(piece.description.surface().friction * stopped);
                 now = BodyState { pose, velocity, spin: Vec3::zeros(), asleep: false };
                 escaped
                     .push((id, (normal.dot(&up) > 0.5).then(|| Object::Level(self.bare_level.tag(floor)))));

@@ -1,7 +1,7 @@
 //! The host's bodies come, move and go; and any moving body is pushed, or presses on props.
 
 use sdf_core::{BodyId, Error, Pose, PropId, Result, Vec3, check};
-use sdf_physics::{BodySpec, BodyState, Motion};
+use sdf_physics::{BodySpec, BodyState, Gait, Motion};
 use serde::{Deserialize, Serialize};
 
 use super::apply::Apply;
@@ -9,7 +9,7 @@ use super::carrying::let_go;
 use super::props::PropMoved;
 use crate::api::{BodyDef, BodyKind, Object};
 use crate::collections::digest;
-use crate::prototype::{build_mass, build_shape};
+use crate::prototype::{build_footwork, build_mass, build_shape, build_strength};
 use crate::state::gameplay::Gameplay;
 use crate::state::journal::Journal;
 use crate::state::objects::{Body, Pressed};
@@ -31,15 +31,17 @@ impl Apply for BodyAdded {
     fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
         let (object, def) = (Object::Body(self.body), &self.def);
         check::vector("velocity", &def.velocity)?;
-        check::within("pawn_mass", def.pawn_mass, 1.0e-3..=1.0e6)?;
         let mut state = BodyState::at(def.pose()?);
         let shape = build_shape(&def.shape).map_err(|error| error.at("shape"))?;
+        let strength = build_strength(def)?;
+        let footwork = build_footwork(def, &shape, &state.pose, &gameplay.space.up())?;
         let motion = match def.kind {
             BodyKind::Dynamic { mass } => {
                 state.velocity = def.velocity;
                 Motion::Dynamic(build_mass(&def.shape, &shape, mass)?)
             }
-            BodyKind::Pawn | BodyKind::Kinematic if def.velocity == Vec3::zeros() => Motion::Kinematic,
+            BodyKind::Pawn if def.velocity == Vec3::zeros() => Motion::Pawn(strength),
+            BodyKind::Kinematic if def.velocity == Vec3::zeros() => Motion::Kinematic,
             BodyKind::Pawn | BodyKind::Kinematic => {
                 let message = "is for dynamic bodies; move this one with `move_body` each tick";
                 return Err(Error::value("velocity", message));
@@ -48,8 +50,8 @@ impl Apply for BodyAdded {
         let handle =
             gameplay.space.add(object, &BodySpec::new(&shape, motion, state, SURFACE).on(def.layers));
         let (def_digest, shape_def) = (digest(def), def.shape.clone().into());
-        let BodyDef { kind, owner, instigator, pawn_mass, .. } = *def;
-        let body = Body { def_digest, kind, owner, instigator, pawn_mass, state, motion, handle, shape_def };
+        let BodyDef { kind, owner, instigator, .. } = *def;
+        let body = Body { def_digest, kind, owner, instigator, footwork, state, motion, handle, shape_def };
         gameplay.bodies.insert(self.body, body);
         journal.rebuilt.push(object);
         Ok(())
@@ -62,19 +64,25 @@ pub(crate) struct BodyMoved {
     pub(crate) body: BodyId,
     pub(crate) pose: Pose,
     pub(crate) teleport: bool,
+    /// For a pawn that slides there.
+    pub(crate) gait: Option<Gait>,
 }
 
 impl Apply for BodyMoved {
     fn is_valid(&self, gameplay: &Gameplay) -> bool {
-        gameplay.bodies.contains(self.body) && is_pose(&self.pose)
+        gameplay.bodies.contains(self.body)
+            && is_pose(&self.pose)
+            && self.gait.is_none_or(|gait| gait.is_valid())
     }
 
     fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
-        let Self { body: id, pose, teleport } = *self;
+        let Self { body: id, pose, teleport, gait } = *self;
         if teleport {
             gameplay.waiting.remove(Object::Body(id));
             rebuild_body(gameplay, id, pose, gameplay.bodies[id].motion, journal);
             journal.outbox.report_move(Object::Body(id), pose, pose);
+        } else if let Some(gait) = gait {
+            gameplay.space.move_pawn(gameplay.bodies[id].handle, &pose, gait);
         } else {
             gameplay.space.move_kinematic(gameplay.bodies[id].handle, &pose);
         }

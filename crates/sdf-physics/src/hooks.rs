@@ -1,0 +1,53 @@
+//! What Rapier asks of a space in the middle of a step: which pairs collide, and at which points.
+
+use std::collections::BTreeSet;
+
+use rapier3d::prelude::{
+    ContactModificationContext, ModifiableContacts, PairFilterContext, PhysicsHooks, SolverFlags,
+};
+
+use crate::record::Record;
+use crate::slots::Slots;
+use crate::{Handle, Motion, pawn, thin};
+
+pub(crate) struct Hooks<'a, T> {
+    pub(crate) records: &'a Slots<Record<T>>,
+    /// Pairs that pass through each other, the lower tag first.
+    pub(crate) passing: &'a BTreeSet<(T, T)>,
+    /// The unit vector against gravity.
+    pub(crate) up: rapier3d::math::Vector,
+    /// In seconds.
+    pub(crate) step: f32,
+}
+
+impl<T: Copy + Ord + Send + Sync> PhysicsHooks for Hooks<'_, T> {
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let tag =
+            |collider| self.records.get(Handle::of(&pair.colliders[collider]).0).map(|record| record.tag);
+        let (a, b) = (tag(pair.collider1)?, tag(pair.collider2)?);
+        let passes = self.passing.contains(&(a.min(b), a.max(b)));
+        if passes { None } else { Some(SolverFlags::default()) }
+    }
+
+    fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
+        let ModifiableContacts::Rigid(patch) = &mut pair.contacts else { return };
+        if patch.solver_contacts.is_empty() {
+            return;
+        }
+        let colliders = [pair.collider1, pair.collider2].map(|collider| &pair.colliders[collider]);
+        let bodies = [pair.rigid_body1, pair.rigid_body2].map(|body| Some(&pair.bodies[body?]));
+        // The normal points out of the first body.
+        for (side, outward) in [*patch.normal, -*patch.normal].into_iter().enumerate() {
+            let Some(body) = bodies[side].filter(|body| body.is_kinematic()) else { continue };
+            let record = self.records.get(Handle::of(colliders[side]).0);
+            if record.is_some_and(|record| matches!(record.stored.motion, Motion::Pawn(_))) {
+                return pawn::limit_contacts(patch.solver_contacts, body, outward, self.up);
+            }
+        }
+        if thin::misleads(patch, colliders, bodies) {
+            patch.solver_contacts.clear();
+        } else {
+            thin::add_far_corners(patch, colliders, bodies, self.step);
+        }
+    }
+}

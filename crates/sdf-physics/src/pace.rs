@@ -1,0 +1,120 @@
+//! How fast the bodies that the host moves are going, for a host whose poses do not come once in every step.
+//!
+//! Poses may come once a frame, or with each packet. A walker then covers two steps' way in one step and none in the
+//! next, and would strike things at twice its speed. So its speed is taken over its last few moves.
+
+use sdf_core::{Pose, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::convert::{from_pose, from_vector};
+use crate::{Handle, Role, Space};
+
+/// A move counts for half as much after this many seconds.
+const MEMORY: f32 = 0.1;
+/// After a longer pause, in seconds, a body has stood still, and its next move is a fresh start. It is also the longest
+/// frame that a game's clock counts.
+const LONGEST_PAUSE: f32 = 0.25;
+
+/// How a pawn that slides moves in one step. Both are in m/s.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gait {
+    /// How it gets along, which leaves out the jump up a stair.
+    pub(crate) actual: Vec3,
+    /// The same, with the speed put back that props and bodies in its way took from it.
+    pub(crate) wanted: Vec3,
+}
+
+impl Gait {
+    /// Whether it is finite, for one that was read from bytes.
+    pub fn is_valid(&self) -> bool {
+        self.actual.iter().chain(&self.wanted).all(|part| part.is_finite())
+    }
+}
+
+/// What is remembered of a kinematic body that has moved lately.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Pace {
+    /// The sum of its moves in metres, each faded by its age.
+    way: f32,
+    /// The sum of the seconds that they took, faded alike.
+    time: f32,
+    /// Seconds since its last move. `None` before its first, of which nothing tells how long it took.
+    pause: Option<f32>,
+    /// Its velocity in the last step, in m/s.
+    pub(crate) last: Vec3,
+    /// For the coming step, if it slides.
+    pub(crate) gait: Option<Gait>,
+}
+
+impl Pace {
+    /// Whether it is finite, for one that was read from bytes.
+    pub(crate) fn is_valid(&self) -> bool {
+        let amounts = [self.way, self.time, self.pause.unwrap_or(0.0)];
+        amounts.iter().all(|amount| *amount >= 0.0 && amount.is_finite())
+            && self.last.iter().all(|part| part.is_finite())
+            && self.gait.is_none_or(|gait| gait.is_valid())
+    }
+
+    /// As it is after a step of `step` seconds, in which the body is sent by `travel`.
+    fn after(mut self, travel: Vec3, step: f32) -> Self {
+        let way = travel.norm();
+        self.last = travel / step;
+        if way == 0.0 {
+            self.pause = self.pause.map(|pause| pause + step);
+        } else if let Some(pause) = self.pause.replace(0.0) {
+            let time = pause + step;
+            let fade = MEMORY / (MEMORY + time);
+            (self.way, self.time) = (self.way * fade + way, self.time * fade + time);
+            // Counting in whole steps is out by less than one, so a burst of speed shows at once, if only in part.
+            let speed = (self.way / self.time).max(way / (time + step));
+            self.last = self.last.cap_magnitude(speed);
+        }
+        // A slide is given a velocity, so there is nothing to work out.
+        if let Some(gait) = self.gait.take() {
+            self.last = gait.actual;
+        }
+        self
+    }
+}
+
+impl<T: Copy + Ord + Send + Sync> Space<T> {
+    /// Notes that a kinematic body has been sent somewhere.
+    pub(crate) fn set_gait(&mut self, handle: Handle, gait: Option<Gait>) {
+        if self.role == Role::Gameplay && !self.is_fixed(handle) && !self.is_dynamic(handle) {
+            self.paces.entry(handle.0).or_default().gait = gait;
+        }
+    }
+
+    /// Where a body has been sent for the coming step, or else where it is.
+    pub fn next_pose(&self, handle: Handle) -> Pose {
+        match self.body(handle) {
+            Some(body) if body.is_kinematic() => from_pose(body.next_position()),
+            _ => self.state(handle).pose,
+        }
+    }
+
+    /// How far a kinematic body has been sent for the coming step, in metres.
+    pub(crate) fn sent_by(&self, handle: Handle) -> Vec3 {
+        let sent = self.body(handle).map(|body| body.next_position().translation - body.translation());
+        from_vector(sent.unwrap_or_default())
+    }
+
+    /// How a kinematic body moves in the coming step.
+    pub(crate) fn gait(&self, handle: Handle) -> Gait {
+        let pace = self.paces.get(&handle.0).copied().unwrap_or_default();
+        pace.gait.unwrap_or_else(|| {
+            let velocity = pace.after(self.sent_by(handle), self.step_length()).last;
+            Gait { actual: velocity, wanted: velocity }
+        })
+    }
+
+    /// Takes in the moves of the coming step, and forgets the bodies that have stood still.
+    pub(crate) fn advance_paces(&mut self) {
+        let mut paces = std::mem::take(&mut self.paces);
+        paces.retain(|&slot, pace| {
+            *pace = pace.after(self.sent_by(Handle(slot)), self.step_length());
+            pace.pause.is_some_and(|pause| pause <= LONGEST_PAUSE)
+        });
+        self.paces = paces;
+    }
+}

@@ -1,0 +1,208 @@
+//! How a pawn pushes: with its mass at the first touch, and with a limited force from then on.
+//!
+//! To the solver a kinematic body has no end of mass, and would drive a pillar through a wall. So a pawn that moves has
+//! no contacts there. Before each step it gives impulses to what is in its way, and walks into what does not yield.
+
+use parry3d::query::PersistentQueryDispatcher;
+use rapier3d::math::Vector;
+use rapier3d::prelude::{ContactManifold, RigidBody, SolverContacts};
+use sdf_core::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::convert::{from_vector, to_pose, to_vector};
+use crate::dispatcher::Dispatcher;
+use crate::pace::Gait;
+use crate::{Handle, Motion, Space};
+
+/// A body is underfoot if the way to it is within 45° of straight down. It is never pushed, so it cannot be tipped.
+const UNDERFOOT: f32 = 0.707;
+/// A body rides on a pawn if the way to it is within 60° of straight up.
+const OVERHEAD: f32 = 0.5;
+/// A pawn that overlaps a body by more than this, in metres, is inside it and has already struck it.
+const INSIDE: f32 = 0.005;
+/// The solver is shown no deeper overlap with a pawn than this, in metres, as it undoes one with any force.
+const SHOWN_OVERLAP: f32 = 0.0005;
+/// A pawn that slides stops 1 cm short of things, so it presses on those within this many metres.
+const PRESSING_GAP: f32 = 0.02;
+/// A pawn is blocked if it wanted to close in faster than it does by this much, in m/s.
+const BLOCKED: f32 = 0.01;
+/// A body is eased out of a pawn at this many m/s for each metre of overlap.
+const EASING_RATE: f32 = 10.0;
+/// And at no more than this, in m/s.
+const MAX_EASING: f32 = 0.6;
+/// A pawn knocks with this share of its mass. Arms and legs give way, where a block of that mass would not.
+const KNOCKING_SHARE: f32 = 0.5;
+/// A steady push is made this share of the way from a body's centre of mass to its base. Any lower, and a drum that
+/// lies on its side would skid instead of rolling.
+const LOW_PUSH: f32 = 0.5;
+/// A pawn pushes as if it were no faster than this, in m/s, so that a leap across the level launches nothing.
+const MAX_SPEED: f32 = 20.0;
+
+/// What a pawn can do to the bodies in its way.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Strength {
+    /// Its mass.
+    pub kg: f32,
+    /// The most force that it keeps up on one body.
+    pub newtons: f32,
+}
+
+/// Where a pawn is nearest to one convex part of a body.
+#[derive(Clone, Copy)]
+struct Touch {
+    /// From the pawn to the body, of unit length.
+    direction: Vec3,
+    /// On the body, in the world.
+    point: Vec3,
+    /// In metres; negative for an overlap.
+    gap: f32,
+}
+
+/// Leaves the solver only the contacts by which a pawn stops a body and cannot push it. `outward` is from the pawn.
+pub(crate) fn limit_contacts(contacts: &mut SolverContacts, pawn: &RigidBody, outward: Vector, up: Vector) {
+    let stands = pawn.next_position() == pawn.position();
+    let travel = pawn.next_position().translation - pawn.translation();
+    let carries = outward.dot(up) >= OVERHEAD && travel.dot(outward) <= SHOWN_OVERLAP;
+    let is_inside = contacts.iter().any(|contact| contact.dist < -INSIDE);
+    if !(stands || carries) || is_inside || outward.dot(up) <= -UNDERFOOT {
+        contacts.clear();
+    }
+    for contact in contacts {
+        contact.dist = contact.dist.max(-SHOWN_OVERLAP);
+    }
+}
+
+impl<T: Copy + Ord + Send + Sync> Space<T> {
+    /// `None` unless the body is a pawn.
+    pub fn strength(&self, handle: Handle) -> Option<Strength> {
+        if let Motion::Pawn(strength) = self.record(handle).stored.motion { Some(strength) } else { None }
+    }
+
+    /// Whether a pawn's push is enough to slide a body over a level floor.
+    pub(crate) fn can_shove(&self, pawn: Handle, body: Handle) -> bool {
+        self.strength(pawn)
+            .zip(self.mass(body))
+            .is_some_and(|(strength, kg)| kg * self.grip(body) < strength.newtons)
+    }
+
+    /// How fast friction slows a body that slides over a level floor, in m/s².
+    fn grip(&self, body: Handle) -> f32 {
+        self.record(body).stored.surface.friction * self.gravity().norm()
+    }
+
+    /// Has each pawn that is awake push what is in its way in the coming step.
+    pub(crate) fn shove(&mut self) {
+        let mut pawns = Vec::from_iter(self.awake().filter_map(|body| Some((body, self.strength(body)?))));
+        pawns.sort_by_key(|&(pawn, _)| self.tag(pawn));
+        pawns.dedup_by_key(|&mut (pawn, _)| pawn);
+        for (pawn, strength) in pawns {
+            let Gait { actual, wanted } = self.gait(pawn);
+            let gait =
+                Gait { actual: actual.cap_magnitude(MAX_SPEED), wanted: wanted.cap_magnitude(MAX_SPEED) };
+            let travel = gait.actual * self.step_length();
+            let mut near = Vec::new();
+            self.for_each_near(&self.bounds(pawn).swept(travel).grown(PRESSING_GAP), |body| {
+                if self.is_dynamic(body) && self.layers(pawn).meet(self.layers(body)) {
+                    near.push(body);
+                }
+            });
+            near.sort_by_key(|&body| self.tag(body));
+            for body in near {
+                // The parts of one body share the force.
+                let mut budget = strength.newtons * self.step_length();
+                for touch in self.touches(pawn, body, travel.norm() + PRESSING_GAP) {
+                    self.shove_at(pawn, &gait, body, &touch, KNOCKING_SHARE * strength.kg, &mut budget);
+                }
+            }
+        }
+    }
+
+    /// The parts of `body` within `reach` metres of the pawn, nearest first. None if the pawn stands on it.
+    fn touches(&self, pawn: Handle, body: Handle, reach: f32) -> Vec<Touch> {
+        let [own, other] = [pawn, body].map(|handle| to_pose(&self.state(handle).pose));
+        let (mut patches, up) = (Vec::<ContactManifold>::new(), self.up());
+        let shapes = [pawn, body].map(|handle| self.shape(handle).unfolded());
+        // Shapes that Parry cannot collide have no contacts in the solver either.
+        let _ = Dispatcher { quick: false }.contact_manifolds(
+            &own.inv_mul(&other),
+            &*shapes[0],
+            &*shapes[1],
+            reach,
+            &mut patches,
+            &mut None,
+        );
+        let mut touches = Vec::new();
+        for patch in &patches {
+            let Some(nearest) = patch.find_deepest_contact() else { continue };
+            let frame = other * patch.subshape_pos2().copied().unwrap_or_default();
+            let direction = from_vector(frame.rotation * -patch.local_n2);
+            let rise = direction.dot(&up);
+            if rise > -UNDERFOOT && nearest.dist <= reach {
+                // A round foot would press low things into the floor.
+                let Some(direction) = (direction - up * rise.min(0.0)).try_normalize(0.0) else { continue };
+                touches.push(Touch {
+                    direction,
+                    point: from_vector(frame * nearest.local_p2),
+                    gap: nearest.dist,
+                });
+            }
+        }
+        touches.sort_by(|a, b| a.gap.total_cmp(&b.gap));
+        touches
+    }
+
+    /// Gives the body the impulse that would keep it out of the pawn's way, as far as the pawn's mass and its `budget`
+    /// of N·s allow.
+    fn shove_at(
+        &mut self,
+        pawn: Handle,
+        gait: &Gait,
+        body: Handle,
+        touch: &Touch,
+        pawn_kg: f32,
+        budget: &mut f32,
+    ) {
+        let Motion::Dynamic(mass) = self.record(body).stored.motion else { return };
+        let (Touch { direction, gap, .. }, step, up) = (*touch, self.step_length(), self.up());
+        let (actual, wanted) = (gait.actual.dot(&direction), gait.wanted.dot(&direction));
+        let is_blocked = wanted > actual + BLOCKED && gap - actual * step <= PRESSING_GAP;
+        let needed_speed = if is_blocked {
+            wanted
+        } else if gap >= -SHOWN_OVERLAP {
+            actual - gap.max(0.0) / step
+        } else {
+            actual + (-gap * EASING_RATE).min(MAX_EASING)
+        };
+
+        // The push is level with the centre of mass. At the height of the touch it would roll a crate over.
+        let state = self.state(body);
+        let centre = state.point(&mass.centre());
+        let lever = touch.point - centre;
+        let lever = lever - up * lever.dot(&up);
+        let speed = (state.velocity + state.spin.cross(&lever)).dot(&direction);
+        if speed >= needed_speed {
+            return;
+        }
+        // The mass that the pawn feels there, which is less where the body can turn away.
+        let axis = to_vector(&state.pose.rotation.inverse_transform_vector(&lever.cross(&direction)));
+        let axis = mass.0.principal_inertia_local_frame.inverse() * axis;
+        let kg = 1.0 / (mass.0.inv_mass + axis.dot(axis * mass.0.inv_principal_inertia));
+
+        // At the first touch the two collide and stick. What the body has been given already counts towards that, so
+        // a touch that is spread over several steps is still one collision.
+        let arrival = actual.max(self.state(pawn).velocity.cap_magnitude(MAX_SPEED).dot(&direction));
+        let together = (pawn_kg * arrival + kg * speed.min(0.0)) / (pawn_kg + kg);
+        let knock = if gap >= -INSIDE { kg * (together - speed).max(0.0) } else { 0.0 };
+
+        let impulse = (kg * (needed_speed - speed)).min(knock + *budget);
+        *budget = (*budget - (impulse - knock).max(0.0)).max(0.0);
+        if impulse > 0.0 {
+            // Friction at its base would trip a tall body, so the part of the push that overcomes that is made lower.
+            let friction = self.grip(body) * mass.0.mass() * step;
+            let height = self.shape(body).reach_along(&state.pose.rotation, &-up)
+                + (centre - state.pose.translation.vector).dot(&up);
+            let lowering = LOW_PUSH * height * (friction / impulse).min(1.0);
+            self.push(body, &(direction * impulse), Some(&(centre + lever - up * lowering)));
+        }
+    }
+}
