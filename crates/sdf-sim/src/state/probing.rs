@@ -14,6 +14,8 @@ const MAX_SWING_STEPS: f32 = 64.0;
 const THINNEST_BLADE: f32 = 0.01;
 /// A ray goes on from this far past what it has pierced, in metres. Nothing counts as thinner.
 const PIERCE_CLEARANCE: f32 = 0.001;
+/// Two hits this near each other along a ray are on one surface, in metres.
+const SAME_SURFACE: f32 = 1.0e-4;
 /// A ray pierces at most this many surfaces.
 const MAX_PIERCED: usize = 64;
 /// A shorter line than this has no direction to speak of, in metres.
@@ -152,13 +154,16 @@ fn thickness_at(space: &Space<Object>, hit: &CastHit, direction: &Vec3, most: f3
     let mut depth = PIERCE_CLEARANCE;
     while depth < most {
         depth = (2.0 * depth).min(most);
-        let beyond = hit.point + direction * depth;
-        if space.nearest_point(hit.handle, &beyond) != beyond {
-            let back = space.cast_ray(&beyond, &-direction, depth, |other| other == hit.handle);
-            return Some(back.map_or(0.0, |back| depth - back.distance).max(PIERCE_CLEARANCE));
+        let back =
+            space.cast_ray(&(hit.point + direction * depth), &-direction, depth, |other| other == hit.handle);
+        // From inside, it meets nothing, or the prop at once, or the surface by which the ray came in.
+        if let Some(back) = back.filter(|back| back.distance > 0.0 && depth - back.distance > SAME_SURFACE) {
+            return Some((depth - back.distance).max(PIERCE_CLEARANCE));
         }
     }
-    None
+    // A single sheet, such as a banner, has no back of its own. Its collision ends where it does.
+    let beyond = hit.point + direction * most;
+    (space.nearest_point(hit.handle, &beyond) != beyond).then_some(PIERCE_CLEARANCE)
 }
 
 fn sweep(
