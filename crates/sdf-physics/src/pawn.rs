@@ -192,7 +192,9 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         // a touch that is spread over several steps is still one collision.
         let arrival = actual.max(self.state(pawn).velocity.cap_magnitude(MAX_SPEED).dot(&direction));
         let together = (pawn_kg * arrival + kg * speed.min(0.0)) / (pawn_kg + kg);
-        let knock = if gap >= -INSIDE { kg * (together - speed).max(0.0) } else { 0.0 };
+        // A body that flies at the pawn may have got well inside it in the last step.
+        let has_just_met = gap - speed.min(0.0) * step >= -INSIDE;
+        let knock = if has_just_met { kg * (together - speed).max(0.0) } else { 0.0 };
 
         let impulse = (kg * (needed_speed - speed)).min(knock + *budget);
         *budget = (*budget - (impulse - knock).max(0.0)).max(0.0);

@@ -172,6 +172,16 @@ fn a_pawn_that_stands_stops_what_is_thrown_at_it() {
 }
 
 #[test]
+fn a_pawn_that_walks_stops_a_large_light_box_that_is_thrown_at_it() {
+    for rate in RATES {
+        let mut room = yard(rate, Vec3::repeat(1.0), 10.0, pawn());
+        room.send(Command::PushBody { body: BOX, impulse: v(-100.0, 15.0, 0.0), point: None });
+        march(&mut room, 0.2, 2.0);
+        assert!(place(&room, BOX).x > place(&room, PAWN).x + 0.75, "at {rate} Hz: {:?}", place(&room, BOX));
+    }
+}
+
+#[test]
 fn a_pawn_that_slides_is_stopped_by_a_sleeper_and_steps_onto_a_low_one() {
     let mut room = Room::new();
     room.put(A, &block(v(2.0, 0.2, 2.0), 4), tough(), up(0.1));
@@ -279,7 +289,8 @@ fn a_peer_that_joins_between_a_slide_and_its_step_shoves_alike() {
 fn bad_pawns_and_bad_slides_are_refused_by_name() {
     let mut room = yard(60, Vec3::repeat(0.5), 13.0, pawn());
     let hash = room.hash();
-    let edits: [(fn(&mut BodyDef), &str); 4] = [
+    type Edit = fn(&mut BodyDef);
+    let edits: [(Edit, &str); 4] = [
         (|def| def.pawn_mass = 0.0, "pawn_mass"),
         (|def| def.pawn_push = Some(f32::NAN), "pawn_push"),
         (|def| def.pawn_step_height = Some(-1.0), "pawn_step_height"),
