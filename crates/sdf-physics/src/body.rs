@@ -5,8 +5,8 @@ use sdf_core::{Layers, Pose, Vec3};
 use sdf_fracture::Mass;
 use serde::{Deserialize, Serialize};
 
+use crate::Shape;
 use crate::convert::{from_vector, to_rotation, to_vector};
-use crate::{Shape, Strength};
 
 /// No moment of inertia is less than this share of the largest. A needle would otherwise spin about its length
 /// faster than a step can follow.
@@ -61,6 +61,15 @@ impl BodyMass {
     pub fn centre(&self) -> Vec3 {
         from_vector(self.0.local_com)
     }
+}
+
+/// What a pawn can do to the bodies in its way.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Strength {
+    /// Its mass.
+    pub kg: f32,
+    /// The most force that it keeps up on one body.
+    pub newtons: f32,
 }
 
 /// What moves a body.

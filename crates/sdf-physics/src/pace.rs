@@ -3,11 +3,8 @@
 //! Poses may come once a frame, or with each packet. A walker then covers two steps' way in one step and none in the
 //! next, and would strike things at twice its speed. So its speed is taken over its last few moves.
 
-use sdf_core::{Pose, Vec3};
+use sdf_core::Vec3;
 use serde::{Deserialize, Serialize};
-
-use crate::convert::{from_pose, from_vector};
-use crate::{Handle, Role, Space};
 
 /// A move counts for half as much after this many seconds.
 const MEMORY: f32 = 0.1;
@@ -55,8 +52,13 @@ impl Pace {
             && self.gait.is_none_or(|gait| gait.is_valid())
     }
 
+    /// Whether its last move was recent enough to say something about its next.
+    pub(crate) fn is_recent(&self) -> bool {
+        self.pause.is_some_and(|pause| pause <= LONGEST_PAUSE)
+    }
+
     /// As it is after a step of `step` seconds, in which the body is sent by `travel`.
-    fn after(mut self, travel: Vec3, step: f32) -> Self {
+    pub(crate) fn after(mut self, travel: Vec3, step: f32) -> Self {
         let way = travel.norm();
         self.last = travel / step;
         if way == 0.0 {
@@ -74,47 +76,5 @@ impl Pace {
             self.last = gait.actual;
         }
         self
-    }
-}
-
-impl<T: Copy + Ord + Send + Sync> Space<T> {
-    /// Notes that a kinematic body has been sent somewhere.
-    pub(crate) fn set_gait(&mut self, handle: Handle, gait: Option<Gait>) {
-        if self.role == Role::Gameplay && !self.is_fixed(handle) && !self.is_dynamic(handle) {
-            self.paces.entry(handle.0).or_default().gait = gait;
-        }
-    }
-
-    /// Where a body has been sent for the coming step, or else where it is.
-    pub fn next_pose(&self, handle: Handle) -> Pose {
-        match self.body(handle) {
-            Some(body) if body.is_kinematic() => from_pose(body.next_position()),
-            _ => self.state(handle).pose,
-        }
-    }
-
-    /// How far a kinematic body has been sent for the coming step, in metres.
-    pub(crate) fn sent_by(&self, handle: Handle) -> Vec3 {
-        let sent = self.body(handle).map(|body| body.next_position().translation - body.translation());
-        from_vector(sent.unwrap_or_default())
-    }
-
-    /// How a kinematic body moves in the coming step.
-    pub(crate) fn gait(&self, handle: Handle) -> Gait {
-        let pace = self.paces.get(&handle.0).copied().unwrap_or_default();
-        pace.gait.unwrap_or_else(|| {
-            let velocity = pace.after(self.sent_by(handle), self.step_length()).last;
-            Gait { actual: velocity, wanted: velocity }
-        })
-    }
-
-    /// Takes in the moves of the coming step, and forgets the bodies that have stood still.
-    pub(crate) fn advance_paces(&mut self) {
-        let mut paces = std::mem::take(&mut self.paces);
-        paces.retain(|&slot, pace| {
-            *pace = pace.after(self.sent_by(Handle(slot)), self.step_length());
-            pace.pause.is_some_and(|pause| pause <= LONGEST_PAUSE)
-        });
-        self.paces = paces;
     }
 }

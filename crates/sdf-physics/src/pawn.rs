@@ -7,12 +7,11 @@ use parry3d::query::PersistentQueryDispatcher;
 use rapier3d::math::Vector;
 use rapier3d::prelude::{ContactManifold, RigidBody, SolverContacts};
 use sdf_core::Vec3;
-use serde::{Deserialize, Serialize};
 
 use crate::convert::{from_vector, to_pose, to_vector};
 use crate::dispatcher::Dispatcher;
 use crate::pace::Gait;
-use crate::{Handle, Motion, Space};
+use crate::{Handle, Motion, Space, Strength};
 
 /// A body is underfoot if the way to it is within 45° of straight down. It is never pushed, so it cannot be tipped.
 const UNDERFOOT: f32 = 0.707;
@@ -37,15 +36,6 @@ const KNOCKING_SHARE: f32 = 0.5;
 const LOW_PUSH: f32 = 0.5;
 /// A pawn pushes as if it were no faster than this, in m/s, so that a leap across the level launches nothing.
 const MAX_SPEED: f32 = 20.0;
-
-/// What a pawn can do to the bodies in its way.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Strength {
-    /// Its mass.
-    pub kg: f32,
-    /// The most force that it keeps up on one body.
-    pub newtons: f32,
-}
 
 /// Where a pawn is nearest to one convex part of a body.
 #[derive(Clone, Copy)]

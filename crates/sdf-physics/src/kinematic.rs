@@ -1,0 +1,48 @@
+//! Where the host has sent its bodies, and how fast that makes them.
+
+use sdf_core::{Pose, Vec3};
+
+use crate::convert::{from_pose, from_vector};
+use crate::{Gait, Handle, Role, Space};
+
+impl<T: Copy + Ord + Send + Sync> Space<T> {
+    /// Notes that a kinematic body has been sent somewhere.
+    pub(crate) fn set_gait(&mut self, handle: Handle, gait: Option<Gait>) {
+        if self.role == Role::Gameplay && !self.is_fixed(handle) && !self.is_dynamic(handle) {
+            self.paces.entry(handle.0).or_default().gait = gait;
+        }
+    }
+
+    /// Where a body has been sent for the coming step, or else where it is.
+    pub fn next_pose(&self, handle: Handle) -> Pose {
+        match self.body(handle) {
+            Some(body) if body.is_kinematic() => from_pose(body.next_position()),
+            _ => self.state(handle).pose,
+        }
+    }
+
+    /// How far a kinematic body has been sent for the coming step, in metres.
+    pub(crate) fn sent_by(&self, handle: Handle) -> Vec3 {
+        let sent = self.body(handle).map(|body| body.next_position().translation - body.translation());
+        from_vector(sent.unwrap_or_default())
+    }
+
+    /// How a kinematic body moves in the coming step.
+    pub(crate) fn gait(&self, handle: Handle) -> Gait {
+        let pace = self.paces.get(&handle.0).copied().unwrap_or_default();
+        pace.gait.unwrap_or_else(|| {
+            let velocity = pace.after(self.sent_by(handle), self.step_length()).last;
+            Gait { actual: velocity, wanted: velocity }
+        })
+    }
+
+    /// Takes in the moves of the coming step, and forgets the bodies that have stood still.
+    pub(crate) fn advance_paces(&mut self) {
+        let mut paces = std::mem::take(&mut self.paces);
+        paces.retain(|&slot, pace| {
+            *pace = pace.after(self.sent_by(Handle(slot)), self.step_length());
+            pace.is_recent()
+        });
+        self.paces = paces;
+    }
+}
