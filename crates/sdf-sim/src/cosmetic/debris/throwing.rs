@@ -68,8 +68,8 @@ pub(super) fn throw_piece(
         let along = unit(away - direction * away.dot(&direction));
         let splash = (along * SPLASH_ALONG - direction * SPLASH_OFF) * random.between(0.4, 1.2) as f32;
         thrown = heading * speed * fade + splash * plan.landing_speed;
-        // A structure's blow goes into its chunks, and a blast throws by its wave.
-        if !prop.prototype.is_structure() && plan.wave.is_none() {
+        // A structure's blow goes into its chunks, a blast throws by its wave, and a hit from within has no way to go.
+        if !prop.prototype.is_structure() && plan.wave.is_none() && direction != Vec3::zeros() {
             let given = rules.speed_from(&plan.hit, prop.prototype.kg).min(MAX_SPEED);
             let carry = given * MAX_CARRY / (given + MAX_CARRY);
             thrown += unit(direction + (away + stray) * SCATTER) * (carry * fade * random.amount(0.6, 1.4));
