@@ -6,20 +6,9 @@
 use bevy::prelude::*;
 
 use crate::messages::Failures;
-use crate::placing::Placed;
+use crate::placing::{Kinematic, Placed};
 use crate::sdf::Object;
 use crate::{Destruction, pose};
-
-/// The host moves it, and the world follows.
-#[derive(Component, Default)]
-pub(crate) struct Kinematic {
-    /// Where it was after the last frame's ticks.
-    after_ticks: Option<Transform>,
-    /// Where it was before this frame's, if it moved in between.
-    before_ticks: Option<Transform>,
-    /// What the world was last given.
-    sent: Option<Transform>,
-}
 
 impl Kinematic {
     /// The transform `at`, less the `unspent` share of the frame's move.

@@ -2,9 +2,8 @@
 
 use bevy::prelude::*;
 
-use crate::following::Kinematic;
 use crate::pieces::Shown;
-use crate::placing::Directory;
+use crate::placing::{Directory, Kinematic};
 use crate::sdf::Moved;
 use crate::{Destruction, transform};
 

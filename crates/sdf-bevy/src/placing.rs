@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 
-use crate::following::Kinematic;
 use crate::messages::Failures;
 use crate::sdf::{self, Object};
 use crate::{Destruction, Setup, pose, vector};
@@ -56,6 +55,17 @@ impl Placed {
 /// It has been placed or refused, and is not tried again.
 #[derive(Component)]
 pub(crate) struct Tried;
+
+/// The host moves it, and the world follows.
+#[derive(Component, Default)]
+pub(crate) struct Kinematic {
+    /// Where it was after the last frame's ticks.
+    pub(crate) after_ticks: Option<Transform>,
+    /// Where it was before this frame's, if it moved in between.
+    pub(crate) before_ticks: Option<Transform>,
+    /// What the world was last given.
+    pub(crate) sent: Option<Transform>,
+}
 
 #[derive(Resource, Default)]
 pub(crate) struct Directory {
