@@ -120,6 +120,25 @@ fn fitted_hulls_leave_room_under_a_chair() {
 }
 
 #[test]
+fn a_bake_picks_the_simplest_collision_that_fits_and_says_which() {
+    use sdf_author::CollisionKind::{Dop26, Hulls, Round, Triangles};
+    let cases = [
+        ("crate", json!({}), Dop26),
+        ("barrel", json!({}), Round),
+        ("log", json!({}), Round),
+        ("chair", json!({}), Hulls),
+        ("barrel", json!({ "collision": "hull" }), Dop26),
+        ("barrel", json!({ "collision": "hulls" }), Hulls),
+        ("chair", json!({ "physics": "static" }), Triangles),
+    ];
+    for (mesh, mut choices, expected) in cases {
+        choices["pieces"] = 1.into();
+        let baked = bake(&fixture(mesh), "generic", choices);
+        assert_eq!((baked.collision, baked.generated_collision), (expected, expected != Triangles), "{mesh}");
+    }
+}
+
+#[test]
 fn a_fragile_prop_breaks_at_any_hit() {
     let profile = bake(&source(&unit_cube()), "wood", json!({ "fragile": true })).profile;
     assert_eq!(

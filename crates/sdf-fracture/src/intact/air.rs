@@ -2,7 +2,7 @@
 
 use super::convex::Convex;
 use super::tops;
-use crate::{Field, Hull, Point, Solid, area_vector, closest_point};
+use crate::{Extent, Field, Hull, Point, Solid, area_vector, closest_point};
 
 /// Cells of the grid of probes along the prop's diagonal.
 const CELLS: f64 = 64.0;
@@ -25,8 +25,8 @@ pub(super) struct Scale {
 }
 
 impl Scale {
-    fn of(solid: &Solid) -> Self {
-        let cell = solid.extent().diagonal() / CELLS;
+    fn of(extent: &Extent) -> Self {
+        let cell = extent.diagonal() / CELLS;
         let (least, most) = TOP_SLACK_IN_CELLS;
         Self { cell, top_slack: TOP_SLACK.clamp(least * cell, most * cell) }
     }
@@ -66,7 +66,9 @@ pub(super) struct Air {
 impl Air {
     /// The probes that touch `outer`, a hull round the solid. `field` has the solid's triangles, in order.
     pub(super) fn around(solid: &Solid, field: &Field, outer: &Hull) -> Self {
-        let (scale, outer) = (Scale::of(solid), Convex::new(outer));
+        let outer = Convex::new(outer);
+        // The hull may hold stray points that repair dropped, and the grid must not grow with those.
+        let scale = Scale::of(&outer.extent.union(&solid.extent()));
         let (mut probes, open) = flood(solid, field, &outer, scale.cell);
         probes.extend(tops::probes(solid, field, scale, |point| open.reaches(point)));
         probes.retain(|probe| outer.touches(&probe.centre, probe.radius));

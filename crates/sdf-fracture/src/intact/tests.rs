@@ -109,6 +109,15 @@ fn what_is_seen_only_through_a_crack_gets_no_hulls() {
 }
 
 #[test]
+fn an_offered_hull_far_larger_than_the_solid_is_passed_over() {
+    let offered = Hull::around(&cuboid([0.0; 3], [1000.0; 3]).points, 8).unwrap();
+    let fit = simplest_fit(&cuboid([0.0; 3], [1.0; 3]), &Point::repeat(0.5), &offered);
+    assert!(
+        matches!(fit, Fit::Hulls(hulls) if hulls.len() == 1 && hulls[0].bounds().unwrap().size().max() < 1.01)
+    );
+}
+
+#[test]
 fn a_pointed_base_is_given_a_foot() {
     let hulls = hulls(&turned(&[[0.005, 0.0], [0.4, 0.3], [0.3, 1.0]], 16));
     let sole = hulls.iter().flat_map(|hull| hull.to_solid().points).filter(|corner| corner.y < 1.0e-6);

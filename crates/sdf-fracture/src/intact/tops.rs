@@ -7,6 +7,8 @@ use crate::{Field, Point, Solid, area_vector, closest_point};
 const LEVEL: f64 = 0.985;
 /// The distance between samples, in cells.
 const SPACING: f64 = 1.5;
+/// The most samples. A stack of a thousand sheets gets them farther apart, rather than take minutes.
+const MAX_SAMPLES: f64 = 10_000.0;
 /// The radius of the smallest thing that is set down, in cells. No probe is wider.
 pub(super) const WIDEST_PROBE: f64 = 1.25;
 /// That thing fits if this share of its radius is clear. It rests on the surface, so never quite all is.
@@ -73,17 +75,17 @@ fn clear_of_walls(solid: &Solid, field: &Field, mut point: Point, radius: f64) -
 
 /// Points on the level faces, about `spacing` apart.
 fn samples(solid: &Solid, spacing: f64) -> Vec<Facet> {
+    let level = solid.faces().map(|corners| (corners, area_vector(&corners)));
+    let level = level.filter(|(_, facing)| facing.y > LEVEL * facing.norm());
+    let each =
+        (spacing * spacing).max(level.clone().map(|(_, facing)| facing.norm()).sum::<f64>() / MAX_SAMPLES);
     let mut samples = Vec::new();
     // The area that has gone by since the last sample, so that small triangles get their share.
     let mut owed = 0.0;
-    for corners @ [a, b, c] in solid.faces() {
-        let facing = area_vector(&corners);
-        if facing.y <= LEVEL * facing.norm() {
-            continue;
-        }
+    for ([a, b, c], facing) in level {
         owed += facing.norm();
-        while owed >= spacing * spacing {
-            owed -= spacing * spacing;
+        while owed >= each {
+            owed -= each;
             let [u, v] = R2_STEPS.map(|step| (0.5 + step * samples.len() as f64).fract());
             // The half of the square that is past the diagonal is folded back over the triangle.
             let [u, v] = if u + v > 1.0 { [1.0 - u, 1.0 - v] } else { [u, v] };
