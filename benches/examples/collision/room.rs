@@ -41,6 +41,8 @@ fn start(path: &Path, collision: &str) -> Result<World> {
     for asset in document["assets"].as_object_mut().ok_or("the scene has no assets")?.values_mut() {
         asset["bake"]["collision"] = Value::from(collision);
     }
+    // Single hulls throw things off shelves, and the pieces of those would flatter the comparison.
+    document["settings"]["debris"] = Value::from("off");
     let scene = Scene::load(path, &Edited(path.into(), serde_json::to_vec(&document)?))?;
     let mut start = Start(None);
     scene.run(&RunOptions { ticks: Some(1), ..Default::default() }, &mut start)?;

@@ -47,6 +47,7 @@ mod surfacing;
 mod testing;
 mod thin;
 mod tile;
+mod triangles;
 mod validation;
 mod walker;
 mod workers;

@@ -14,8 +14,13 @@ const MIN_BOX: f32 = 1.0e-6;
 /// How many of its own sizes that box may be from the origin. `f32` has a hundred steps across it there.
 const MAX_OFFSET: f32 = 1.0e5;
 
+/// The hulls as one shape. `None` if there are none, or one has collapsed.
+pub(crate) fn polyhedra(hulls: &[Hull]) -> Option<SharedShape> {
+    joined(hulls.iter().map(|hull| polyhedron(hull, &Vec3::repeat(1.0))).collect::<Option<_>>()?)
+}
+
 /// The hull at `scale`. `None` if it has collapsed.
-pub(crate) fn polyhedron(hull: &Hull, scale: &Vec3) -> Option<ConvexPolyhedron> {
+fn polyhedron(hull: &Hull, scale: &Vec3) -> Option<ConvexPolyhedron> {
     let hull = hull.transformed(scale, &Vec3::zeros());
     // Parry takes a triangle under a third of a millimetre to have no normal. So a hull is built at about a metre,
     // and then shrunk. A power of two does that exactly.

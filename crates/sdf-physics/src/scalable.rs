@@ -1,6 +1,6 @@
 //! A shape that is built once, and then had at any scale for next to nothing.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use parry3d::bounding_volume::{Aabb, BoundingVolume};
 use parry3d::shape::{ConvexPolyhedron, SharedShape};
@@ -8,11 +8,9 @@ use rapier3d::math::Vector;
 use sdf_core::Vec3;
 use sdf_fracture::{Hull, Mesh};
 
-use crate::Shape;
 use crate::convert::{from_aabb, from_vector, to_vector};
-use crate::polyhedron::{joined, rescaled};
+use crate::polyhedron::{joined, polyhedra, rescaled};
 use crate::skin::Skin;
-use crate::stretched::Stretched;
 
 /// How many scales' full copies are kept, so that props of one scale share theirs.
 const RECENT_SCALES: usize = 8;
@@ -35,7 +33,7 @@ pub struct ScalableShape {
 impl ScalableShape {
     /// `None` if there are no hulls, or one has collapsed.
     pub fn hulls(hulls: Vec<Hull>) -> Option<Self> {
-        Some(Self::new(Shape::hulls(&hulls)?.shared, hulls))
+        Some(Self::new(polyhedra(&hulls)?, hulls))
     }
 
     /// A mesh that collides as its triangles. `None` if none has an area.
@@ -60,27 +58,17 @@ impl ScalableShape {
         Self { skin, ..self }
     }
 
-    /// The shape at `scale`, which shares all its geometry with this. It is for a whole prop, and is no part of another shape.
-    pub fn stretched(self: &Arc<Self>, scale: &Vec3) -> Shape {
-        let shared = if *scale == Vec3::repeat(1.0) {
-            self.unscaled.clone()
-        } else {
-            SharedShape::new(Stretched::new(self.clone(), to_vector(scale)))
-        };
-        Shape { source: Some(self.clone()), ..shared.into() }
-    }
-
-    /// The shape at `scale`, with geometry of its own. No scale makes it fail.
-    pub fn copied(&self, scale: &Vec3) -> Shape {
+    /// One of Parry's own shapes at `scale`. No scale makes it fail.
+    pub(crate) fn copy_at(&self, scale: &Vec3) -> SharedShape {
         if *scale == Vec3::repeat(1.0) {
-            return self.unscaled.clone().into();
+            return self.unscaled.clone();
         }
         if let Some(mesh) = self.unscaled.as_trimesh() {
-            return SharedShape::new(mesh.clone().scaled(to_vector(scale))).into();
+            return SharedShape::new(mesh.clone().scaled(to_vector(scale)));
         }
         let polyhedra =
             (0..).zip(&self.hulls).map(|(index, hull)| rescaled(self.polyhedron(index), hull, scale));
-        joined(polyhedra.collect()).expect("it was built from at least one hull").into()
+        joined(polyhedra.collect()).expect("it was built from at least one hull")
     }
 
     /// The same, shared with those that asked for this scale lately.
@@ -89,7 +77,7 @@ impl ScalableShape {
         let mut recent = self.recent.lock().unwrap_or_else(PoisonError::into_inner);
         let copy = match recent.iter().position(|(known, _)| *known == scale) {
             Some(place) => recent.remove(place).1,
-            None => self.copied(&from_vector(scale)).shared,
+            None => self.copy_at(&from_vector(scale)),
         };
         if recent.len() == RECENT_SCALES {
             recent.remove(0);

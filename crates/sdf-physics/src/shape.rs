@@ -10,8 +10,9 @@ use sdf_fracture::Hull;
 
 use crate::ScalableShape;
 use crate::convert::{from_aabb, to_aabb, to_pose, to_vector};
-use crate::polyhedron::{joined, polyhedron};
+use crate::polyhedron::polyhedra;
 use crate::stretched::Stretched;
+use crate::triangles::triangle_mesh;
 
 /// A collision shape. Cloning it copies nothing.
 #[derive(Clone)]
@@ -26,6 +27,23 @@ pub struct Shape {
 impl From<SharedShape> for Shape {
     fn from(shared: SharedShape) -> Self {
         Self { shared, parts: None, source: None }
+    }
+}
+
+impl ScalableShape {
+    /// The shape at `scale`, which shares all its geometry with this. It is for a whole prop.
+    pub fn stretched(self: &Arc<Self>, scale: &Vec3) -> Shape {
+        let shared = if *scale == Vec3::repeat(1.0) {
+            self.unscaled.clone()
+        } else {
+            SharedShape::new(Stretched::new(self.clone(), to_vector(scale)))
+        };
+        Shape { source: Some(self.clone()), ..shared.into() }
+    }
+
+    /// The shape at `scale`, with geometry of its own. No scale makes it fail.
+    pub fn copied(&self, scale: &Vec3) -> Shape {
+        self.copy_at(scale).into()
     }
 }
 
@@ -47,20 +65,12 @@ impl Shape {
 
     /// One or more hulls as a single part. `None` if there are none, or one has collapsed.
     pub fn hulls(hulls: &[Hull]) -> Option<Self> {
-        let polyhedra = hulls.iter().map(|hull| polyhedron(hull, &Vec3::repeat(1.0)));
-        joined(polyhedra.collect::<Option<_>>()?).map(Self::from)
+        polyhedra(hulls).map(Self::from)
     }
 
     /// A triangle mesh, which collides from both sides. `None` if it has no triangle with an area.
     pub fn triangles(points: &[Vec3], triangles: &[[u32; 3]]) -> Option<Self> {
-        let has_area = |triangle: &[u32; 3]| {
-            let [a, b, c] = triangle.map(|corner| points.get(corner as usize));
-            Some((b? - a?).cross(&(c? - a?)).norm_squared() > 0.0)
-        };
-        let triangles =
-            triangles.iter().filter(|triangle| has_area(triangle) == Some(true)).copied().collect();
-        // Asked to merge vertices, Parry also makes normals that nothing uses, at several times the cost.
-        SharedShape::trimesh(points.iter().map(to_vector).collect(), triangles).ok().map(Self::from)
+        triangle_mesh(points, triangles).map(Self::from)
     }
 
     /// Several convex shapes as one, each at an offset and with a part number. `None` if there are none.
@@ -90,7 +100,10 @@ impl Shape {
     /// How far a convex shape or a compound of them, turned by `rotation`, reaches along the unit vector `direction`.
     pub fn reach_along(&self, rotation: &Rotation, direction: &Vec3) -> f32 {
         let local = to_vector(&rotation.inverse_transform_vector(direction));
-        let whole = [(Default::default(), self.plain())];
+        // Stretching a shape stretches its reach just as stretching the direction does.
+        let local = self.stretched().map_or(local, |stretched| local * stretched.scale);
+        let unscaled = self.source.as_ref().map_or(&self.shared, |source| &source.unscaled);
+        let whole = [(Default::default(), unscaled.clone())];
         let children = whole[0].1.as_compound().map_or(&whole[..], |compound| compound.shapes());
         let farthest =
             children.iter().filter_map(|(at, child)| Some(child.as_support_map()?.support_point(at, local)));

@@ -10,8 +10,8 @@ use rapier3d::math::{Real, Vector};
 use sdf_core::Vec3;
 use sdf_fracture::{Mesh, Point};
 
-use crate::Shape;
 use crate::convert::{from_vector, to_vector};
+use crate::triangles::triangle_mesh;
 
 /// A ray does not pass through a gap that is narrower than about this share of the prop's diagonal. The joints
 /// between a crate's planks are such gaps, and a player who aims at a crate means to hit it.
@@ -36,7 +36,7 @@ impl Skin {
     /// `None` if no triangle has an area.
     pub(crate) fn new(mesh: &Mesh) -> Option<Self> {
         let points = Vec::from_iter(mesh.positions.iter().map(|&point| Vec3::from(point)));
-        Shape::triangles(&points, &mesh.triangles).map(|shape| Self(shape.shared))
+        triangle_mesh(&points, &mesh.triangles).map(Self)
     }
 
     pub(crate) fn into_shape(self) -> SharedShape {

@@ -4,6 +4,8 @@ use parry3d::shape::{TriMesh, TypedShape};
 use rapier3d::math::{MAX_MANIFOLD_POINTS, Pose, Vector};
 use rapier3d::prelude::{Collider, ModifiableManifold, NEW_CONTACT_BIT, RigidBody};
 
+use crate::stretched::Stretched;
+
 /// A patch gets more corners once its two sides pass each other by this much in a step, in metres. With less, no
 /// corner can cross the 2 cm that Rapier looks ahead.
 const FAST_TRAVEL: f32 = 0.005;
@@ -98,7 +100,9 @@ pub(crate) fn misleads(
 /// The mesh that a collider is, if it is one.
 pub(crate) fn mesh_of(collider: &Collider) -> Option<&TriMesh> {
     // Asking a scaled hull for its type would have it copied.
-    collider.shape().as_composite_shape()?;
+    if collider.shape().as_shape::<Stretched>().is_some() {
+        return None;
+    }
     if let TypedShape::TriMesh(mesh) = collider.shape().as_typed_shape() { Some(mesh) } else { None }
 }
 

@@ -1,7 +1,7 @@
 //! Gives a prop a level base to stand on as it was modelled, though its legs are uneven or its underside is round.
 
-use super::CLOUD_CORNERS;
-use super::air::Scale;
+use super::budget::CLOUD_CORNERS;
+use super::probe::Scale;
 use crate::geometry::{circle, span};
 use crate::{Hull, Point};
 

@@ -1,7 +1,7 @@
 //! Joins convex parts, the cheapest pair first, until each hull that is left is worth having.
 
 use super::air::Air;
-use super::{CLOUD_CORNERS, TRIAL_CORNERS, WORTH_A_HULL};
+use super::budget::{CLOUD_CORNERS, TRIAL_CORNERS, WORTH_A_HULL};
 use crate::fit::padded_hull;
 use crate::{Extent, Hull, Point, map_each};
 

@@ -4,28 +4,26 @@
 //! split until its parts' hulls swallow next to none, and the parts are then joined again wherever that costs little.
 
 mod air;
+mod budget;
 mod convex;
 mod feet;
 mod merge;
+mod probe;
 mod round;
 mod shave;
 mod split;
 mod tops;
 
 use air::Air;
+use budget::WORTH_A_HULL;
+use probe::Scale;
 use round::Axis;
 
 use crate::fit::padded_hull;
 use crate::{Field, Hull, Point, Solid, area_vector};
 
-/// A further hull must free this weight of air: as much as a cube of a tenth of the prop's diagonal has in it.
-const WORTH_A_HULL: f64 = 250.0;
 /// The weight of probes over tops that a hull may swallow for the sake of being round.
 const ROUNDING_COST: f64 = 8.0 * WORTH_A_HULL;
-/// Corners kept of a part while it may still be joined or rounded. They leave no error that a probe could find.
-const CLOUD_CORNERS: usize = 128;
-/// Corners of a hull that is only judged.
-const TRIAL_CORNERS: usize = 40;
 /// Corners of a finished hull, besides those of its level top and bottom. A contact's cost grows with them.
 const HULL_CORNERS: usize = 24;
 /// The same for a part of a round prop, whose outer side must stay round.
@@ -116,7 +114,7 @@ fn convex_clouds(solid: &Solid, air: &Air, frame: [Point; 3]) -> Vec<Vec<Point>>
 /// A hull of few corners that keeps the cloud's top and bottom level, and at their true heights.
 ///
 /// Left to choose, a hull takes the corners that stand out most. Those may be on a bevel, and then it would tilt.
-fn finished(cloud: &[Point], limit: usize, scale: air::Scale) -> Option<Hull> {
+fn finished(cloud: &[Point], limit: usize, scale: Scale) -> Option<Hull> {
     let (low, high) = crate::geometry::span(cloud.iter().map(|point| point.y));
     // The two bands must not meet in a thin board.
     let band = scale.level().min((high - low) / 4.0);

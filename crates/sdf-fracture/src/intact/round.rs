@@ -5,9 +5,11 @@
 
 use std::f64::consts::PI;
 
-use super::air::{Air, Scale};
+use super::air::Air;
+use super::budget::CLOUD_CORNERS;
 use super::convex::Convex;
-use super::{CLOUD_CORNERS, feet};
+use super::feet;
+use super::probe::Scale;
 use crate::geometry::{circle, span, tangents};
 use crate::hull::MAX_CORNERS;
 use crate::{Field, Hull, Point};

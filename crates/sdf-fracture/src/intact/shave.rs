@@ -3,7 +3,7 @@
 //! A hull that is slightly too small shows nowhere. One that is slightly too large pushes away what was set beside it.
 
 use super::air::Air;
-use super::{CLOUD_CORNERS, TRIAL_CORNERS};
+use super::budget::{CLOUD_CORNERS, TRIAL_CORNERS};
 use crate::geometry::width_along;
 use crate::{HalfSpace, Hull, Point, area_vector};
 

@@ -4,8 +4,9 @@
 
 use std::collections::BTreeSet;
 
-use super::air::{Air, Facet};
-use super::{CLOUD_CORNERS, TRIAL_CORNERS, WORTH_A_HULL};
+use super::air::Air;
+use super::budget::{CLOUD_CORNERS, TRIAL_CORNERS, WORTH_A_HULL};
+use super::probe::Facet;
 use crate::fit::padded_hull;
 use crate::geometry::span;
 use crate::{Extent, HalfSpace, Point, Solid, area_vector, map_each};

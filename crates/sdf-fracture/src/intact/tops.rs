@@ -1,6 +1,6 @@
 //! Probes over the level surfaces that things are set on, where a hull must fit far better than elsewhere.
 
-use super::air::{Facet, Probe, Scale};
+use super::probe::{Facet, Probe, Scale};
 use crate::{Field, Point, Solid, area_vector, closest_point};
 
 /// A face is level if the cosine between its normal and the vertical is above this: within 10°.

@@ -39,6 +39,9 @@ fn it_answers_as_a_copy_at_its_scale_does() {
                         shape.ccd_thickness(),
                     ]
                 });
+                let (turn, way) = (rotation(&mut random), point(&mut random, 1.0).normalize());
+                let reach = crate::Shape::from(copy.clone()).reach_along(&turn, &way);
+                assert!((stretched.reach_along(&turn, &way) - reach).abs() < 1.0e-4);
                 let agree =
                     answers[0].iter().zip(answers[1]).all(|(ours, theirs)| (ours - theirs).abs() < 0.005);
                 assert!(agree, "{count} at {scale}: {answers:?}");
