@@ -102,7 +102,9 @@ pub struct PropDef {
     pub instigator: Optional<u64>,
 }
 
-impl Growing for PropDef {}
+impl Growing for PropDef {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, velocity);
+}
 
 impl PropDef {
     pub(crate) fn new(asset: AssetId) -> Self {

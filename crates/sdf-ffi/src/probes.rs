@@ -45,7 +45,9 @@ pub struct Probe {
     pub pierce: f32,
 }
 
-impl Growing for Probe {}
+impl Growing for Probe {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, directions);
+}
 
 impl Probe {
     fn new(kind: ProbeKind, origin: Vec3) -> Self {

@@ -45,7 +45,9 @@ pub struct PropInfo {
     pub mass: f32,
 }
 
-impl Growing for PropInfo {}
+impl Growing for PropInfo {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, carrier);
+}
 
 /// One prop.
 #[unsafe(no_mangle)]

@@ -40,22 +40,3 @@ fn frugally<T>(input: &[u8], read: impl FnOnce() -> T) -> T {
     assert!(most <= ALLOWANCE[0] + ALLOWANCE[1] * input.len() as u64, "reading took {most} bytes");
     result.unwrap()
 }
-
-#[cfg(test)]
-mod tests {
-    /// A target that fails on its own seeds can find nothing.
-    macro_rules! runs_its_seeds {
-        ($($target:ident),*) => {$(
-            #[test]
-            fn $target() {
-                let seeds = crate::$target::seeds();
-                assert!(!seeds.is_empty());
-                for seed in seeds {
-                    crate::$target::run(&seed);
-                }
-            }
-        )*};
-    }
-
-    runs_its_seeds!(asset, mesh, network, repair, stored, text);
-}

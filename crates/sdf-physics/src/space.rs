@@ -7,12 +7,12 @@ use rapier3d::prelude::{ColliderHandle, RigidBody};
 use sdf_core::{Bounds, Layers, Vec3};
 
 use crate::active_set::{ActiveSet, Clutter};
-use crate::convert::{from_aabb, from_vector};
+use crate::convert::{from_aabb, from_vector, to_vector};
 use crate::pace::Pace;
 use crate::record::{Record, Residence};
 use crate::sleeping_set::SleepingSet;
 use crate::slots::Slots;
-use crate::{BodyState, Handle, Motion, Role, Shape};
+use crate::{BodyMass, BodyState, Handle, Motion, Role, Shape};
 
 /// A physics world whose bodies carry tags of type `T`.
 ///
@@ -84,6 +84,15 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// The mass of a dynamic body, in kg.
     pub fn mass(&self, handle: Handle) -> Option<f32> {
         if let Motion::Dynamic(mass) = self.record(handle).stored.motion { Some(mass.0.mass()) } else { None }
+    }
+
+    /// The energy of a dynamic body's motion, its spin included, in joules.
+    pub fn kinetic_energy(&self, handle: Handle) -> Option<f32> {
+        let Motion::Dynamic(BodyMass(mass)) = self.record(handle).stored.motion else { return None };
+        let BodyState { pose, velocity, spin, .. } = self.state(handle);
+        let spin = mass.principal_inertia_local_frame.inverse()
+            * to_vector(&pose.rotation.inverse_transform_vector(&spin));
+        Some(0.5 * (mass.mass() * velocity.norm_squared() + mass.principal_inertia().dot(spin * spin)))
     }
 
     /// A body's pose and motion.

@@ -10,8 +10,6 @@ use crate::state::Gameplay;
 const KINEMATIC_DENSITY: f32 = 200.0;
 /// A push is followed through at most this many things that brace each other: a pot on a tray on a table.
 const MAX_BRACES: u32 = 3;
-/// A box's radius of gyration, squared and averaged over its axes, as a share of its diagonal squared.
-const GYRATION: f32 = 1.0 / 18.0;
 
 /// One of two things that meet.
 #[derive(Clone, Copy)]
@@ -56,11 +54,9 @@ impl Party {
         };
         // The top of a toppling statue is fast, but not all of the statue is behind it. A body has no more energy to
         // give than is in its motion.
-        let state = gameplay.space().state(handle);
-        let motion =
-            state.velocity.norm_squared() + state.spin.norm_squared() * GYRATION * self.size * self.size;
-        let turns = self.speed > 0.0 && motion > 0.0 && motion < self.speed * self.speed;
-        if turns { self.kg * motion / (self.speed * self.speed) } else { self.kg }
+        let energy = gameplay.space().kinetic_energy(handle).unwrap_or(0.0);
+        let turns = self.speed > 0.0 && energy > 0.0;
+        if turns { self.kg.min(2.0 * energy / (self.speed * self.speed)) } else { self.kg }
     }
 }
 

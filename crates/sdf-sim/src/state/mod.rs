@@ -15,6 +15,7 @@ mod breaking;
 pub(crate) mod change;
 mod context;
 mod gameplay;
+mod grip;
 mod holding;
 mod journal;
 mod objects;

@@ -243,3 +243,15 @@ fn a_barrel_rolls_quietly_and_still_strikes_the_wall_of_the_mesh_that_it_rolls_o
     let heard = bumps(room.run(70));
     assert!(room.is_broken(A) && heard.len() <= 3, "{heard:?}");
 }
+
+#[test]
+fn a_board_that_lands_on_one_end_is_not_hurt_by_the_slam_of_the_other() {
+    let (board, mut room) = (made_of("generic", v(2.0, 0.02, 0.2)), Room::new());
+    for id in 0..100 {
+        let turn = v(0.37, 0.11, 0.23) * id as f32;
+        let at = v((id % 10) as f32 * 4.0 - 18.0, 4.0 + 0.08 * id as f32, (id / 10) as f32 * 4.0 - 18.0);
+        room.place(PropId(id), &board, Pose::new(at, turn));
+    }
+    assert!(bumps(room.run(150)).len() > 100);
+    assert_eq!(room.props().filter(|prop| prop.destroyed).count(), 0);
+}

@@ -5,12 +5,12 @@ use sdf_physics::{BodySpec, BodyState, Gait, Motion};
 use serde::{Deserialize, Serialize};
 
 use super::apply::Apply;
-use super::carrying::let_go;
 use super::props::PropMoved;
 use crate::api::{BodyDef, BodyKind, Object};
 use crate::collections::digest;
 use crate::prototype::{build_footwork, build_mass, build_shape, build_strength};
 use crate::state::gameplay::Gameplay;
+use crate::state::grip::let_go;
 use crate::state::journal::Journal;
 use crate::state::objects::{Body, Pressed};
 use crate::state::physics_bodies::{SURFACE, forget, rebuild_body, set_motion};

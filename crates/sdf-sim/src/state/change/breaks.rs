@@ -7,10 +7,10 @@ use sdf_physics::BodyState;
 use serde::{Deserialize, Serialize};
 
 use super::apply::{Apply, announce};
-use super::carrying::loosen_grip;
 use crate::api::{EventKind, MAX_COUNT};
 use crate::state::breaking::{Break, Crack, Wave};
 use crate::state::gameplay::Gameplay;
+use crate::state::grip::loosen_grip;
 use crate::state::journal::Journal;
 use crate::state::physics_bodies::rebuild_prop;
 use crate::state::prop::Prop;

@@ -7,8 +7,8 @@ use super::apply::Apply;
 use super::props::teleport_prop;
 use crate::api::{BodyKind, PropBody};
 use crate::state::gameplay::Gameplay;
+use crate::state::grip::loosen_grip;
 use crate::state::journal::Journal;
-use crate::state::physics_bodies::rebuild_prop;
 use crate::state::validate::is_pose;
 
 /// A body takes hold of a prop that simulates, or of one that some body has picked up already.
@@ -62,21 +62,4 @@ impl Apply for LetGo {
         teleport_prop(gameplay, self.prop, self.pose, journal);
         Ok(())
     }
-}
-
-/// Drops a prop that was picked up where it is.
-pub(super) fn let_go(gameplay: &mut Gameplay, id: PropId, journal: &mut Journal) {
-    loosen_grip(gameplay, id);
-    rebuild_prop(gameplay, id, journal);
-}
-
-/// Parts a prop from the body that picked it up, if one did. Its physics body has yet to be rebuilt.
-pub(super) fn loosen_grip(gameplay: &mut Gameplay, id: PropId) {
-    let prop = &gameplay.props[id];
-    let Some(carrier) = prop.parent.filter(|_| prop.picked_up) else { return };
-    gameplay.carried.remove(&(carrier, id));
-    gameplay.props.edit(id, |prop| {
-        (prop.parent, prop.picked_up) = (None, false);
-        prop.apply_mode();
-    });
 }

@@ -5,12 +5,12 @@ use sdf_physics::Fall;
 use serde::{Deserialize, Serialize};
 
 use super::apply::{Apply, announce};
-use super::carrying::loosen_grip;
 use super::structures::{erect, remove_structure};
 use crate::api::{BodyKind, EventKind, Object, PhysicsOverride, PropBody, PropDef};
 use crate::prototype::Kind;
 use crate::state::anchors::footing;
 use crate::state::gameplay::Gameplay;
+use crate::state::grip::loosen_grip;
 use crate::state::holding::{hold_what_touches, release_what_waits_for};
 use crate::state::journal::Journal;
 use crate::state::physics_bodies::{forget, rebuild_prop};
