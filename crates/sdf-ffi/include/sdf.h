@@ -841,6 +841,12 @@ typedef struct {
 // The host's name for one of its own bodies, such as a pawn.
 typedef uint64_t SdfBodyId;
 
+// A value that counts only if `present`.
+typedef struct {
+    bool present;
+    float value;
+} SdfOptionalFloat;
+
 // A body of the host's that cannot break.
 typedef struct {
     uint32_t struct_size;
@@ -857,6 +863,14 @@ typedef struct {
     SdfVec3 velocity;
     // Who answers for what it runs into. Default: its own id.
     SdfOptionalId instigator;
+    // What a pawn weighs, in kg. Default 80.
+    float pawn_mass;
+    // The steepest slope that a pawn climbs as it moves and slides, from 0 to 89. Default 45.
+    float pawn_max_slope_degrees;
+    // The most force that a pawn keeps up on a thing in its way. Default: 12.5 N for each kg of `pawn_mass`.
+    SdfOptionalFloat pawn_push;
+    // The highest stair that a pawn takes as it moves and slides. Default: a sixth of its height.
+    SdfOptionalFloat pawn_step_height;
 } SdfBodyDef;
 
 // Names one event. Simulating a tick again gives its events the same ids, so a host can skip repeats.
@@ -876,12 +890,6 @@ typedef struct {
     bool present;
     SdfVec3 value;
 } SdfOptionalVec3;
-
-// A value that counts only if `present`.
-typedef struct {
-    bool present;
-    float value;
-} SdfOptionalFloat;
 
 // A blow on one prop.
 typedef struct {
@@ -1614,6 +1622,17 @@ typedef struct {
     uint32_t decals;
 } SdfBudgets;
 
+// What a pawn's move came to.
+typedef struct {
+    uint32_t struct_size;
+    // Whether it stands on something at `position`.
+    bool grounded;
+    // Where it is after the next step.
+    SdfVec3 position;
+    // What it ran into, in order, and what it stands on.
+    SdfTouchList touches;
+} SdfSlide;
+
 // Totals run from the last `sdf_reset_statistics`. None of it is in either hash.
 typedef struct {
     uint32_t struct_size;
@@ -2045,6 +2064,16 @@ SdfStatus sdf_get_budgets(SdfWorld world, SdfBudgets *out);
 // Changes the budgets, as a quality setting does. What no longer fits goes at once.
 SdfStatus sdf_set_budgets(SdfWorld world, const SdfBudgets *budgets);
 
+// Moves a pawn during the next step as far as it gets, sliding along what is in its way and taking slopes and stairs.
+//
+// Call it before each step, after the moves of any platforms, and add gravity to the velocity yourself. Without a
+// rotation the pawn keeps the one that it has.
+SdfStatus sdf_move_and_slide(SdfWorld world,
+                             SdfBodyId body,
+                             SdfVec3 velocity,
+                             const SdfRotation *rotation_or_null,
+                             SdfSlide *out);
+
 // How full the budgets are, and what they have cost.
 SdfStatus sdf_get_statistics(SdfWorld world, SdfStatistics *out);
 
@@ -2121,6 +2150,11 @@ SdfStatus sdf_step(SdfWorld world);
 
 // Turns the seconds since the last frame, a quarter at most, into ticks. It does not step.
 SdfStatus sdf_advance_clock(SdfWorld world, float seconds, SdfFrame *out);
+
+// How far through the frame that `sdf_advance_clock` last took in one of its ticks ends, from 0 to 1.
+//
+// Send a body that moves once a frame the pose that is this far from the last frame's to this one's.
+SdfStatus sdf_get_clock_progress(SdfWorld world, uint32_t tick, float *out);
 
 // Takes the latest move of everything that moved since the last call.
 SdfStatus sdf_drain_moved(SdfWorld world, SdfMovedList *out);

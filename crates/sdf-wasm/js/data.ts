@@ -162,11 +162,23 @@ instigator?: number | null,
 /**
  * What a pawn weighs, in kg. Default 80.
  */
-pawn_mass?: number, };
+pawn_mass?: number,
+/**
+ * The most force that a pawn keeps up on a thing in its way, in N. Default: 12.5 for each kg of `pawn_mass`, which slides up to 1.8 times that mass over a level floor.
+ */
+pawn_push?: number | null,
+/**
+ * The highest stair that a pawn takes as it moves and slides, in metres. Default: a sixth of its height.
+ */
+pawn_step_height?: number | null,
+/**
+ * The steepest slope that a pawn climbs as it moves and slides, from 0 to 89. Default 45.
+ */
+pawn_max_slope_degrees?: number, };
 
 /**
  * What a host body is.
- * - `pawn`: A character that the host moves. Landing on one does no fall damage.
+ * - `pawn`: A character that the host moves. It pushes things only as hard as `BodyDef::pawn_push` allows. Landing on one does no fall damage.
  * - `kinematic`: A platform or door that the host moves.
  * - `dynamic`: An object that the world simulates.
  */
@@ -479,6 +491,7 @@ pieces: Array<number>, };
  * - `pick_up`: Has a pawn or kinematic body carry a simulating prop, which collides with nothing until it is thrown.
  * - `throw`: Sets a simulating prop moving. One that was picked up is let go, and has its carrier's velocity besides.
  * - `set_profile`: Gives a prop another profile where it stands. It keeps its damage, and its share of full health.
+ * - `move_and_slide`: Moves a pawn during the next step as far as it gets, sliding along what is in its way and taking slopes and stairs. Send it before each step, after the moves of any platforms. The host adds gravity to the velocity itself.
  */
 export type Command = { "spawn": {
 /**
@@ -692,7 +705,19 @@ prop: PropId,
 /**
  * Its own asset, added again under that profile.
  */
-asset: AssetId, } };
+asset: AssetId, } } | { "move_and_slide": {
+/**
+ * Which.
+ */
+body: BodyId,
+/**
+ * How it wants to move, in m/s, besides riding on what it stands on.
+ */
+velocity: Vec3,
+/**
+ * Unchanged if absent.
+ */
+rotation?: Rotation | null, } };
 
 /**
  * An engine's axes, units and winding. Each maps an asset as that engine's glTF importer does. ``` use sdf_sim::{Convention, Hit, Power, Vec3}; let hit = Hit::new(Power::Heavy).point(Vec3::new(0.0, 40.0, 50.0)); assert_eq!(Convention::Unreal.to_sdf().convert(hit).point, Some(Vec3::new(0.0, 0.5, 0.4))); ```
@@ -2559,6 +2584,23 @@ debris: DebrisMode,
  * Limits on debris and effects.
  */
 budgets: Budgets, };
+
+/**
+ * The outcome of `World::move_and_slide`.
+ */
+export type Slide = {
+/**
+ * Where the pawn is after the next step, in metres.
+ */
+position: Vec3,
+/**
+ * Whether it stands on something there.
+ */
+grounded: boolean,
+/**
+ * What it ran into, in order, and what it stands on.
+ */
+touches: Array<Touch>, };
 
 /**
  * A chosen sound.

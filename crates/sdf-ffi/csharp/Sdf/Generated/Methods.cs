@@ -1083,6 +1083,23 @@ namespace Sdf
             finally { GC.KeepAlive(this); scratch.Free(); }
         }
 
+        /// <summary>Moves a pawn during the next step as far as it gets, sliding along what is in its way and taking slopes and stairs. Call it before each step, after the moves of any platforms, and add gravity to the velocity yourself. Without a rotation the pawn keeps the one that it has.</summary>
+        public SdfSlide MoveAndSlide(ulong body, SdfVec3 velocity, SdfRotation? rotation = null)
+        {
+            try
+            {
+                lock (Gate)
+                {
+                    var rotationRaw = rotation.GetValueOrDefault();
+                    var result = new Native.Slide { struct_size = (uint)sizeof(Native.Slide) };
+                    SdfException.Check(Native.sdf_move_and_slide(Raw, body, velocity, rotation.HasValue ? &rotationRaw : null, &result));
+                    var pool = new Pool();
+                    return Native.Read(result, pool);
+                }
+            }
+            finally { GC.KeepAlive(this); }
+        }
+
         /// <summary>How full the budgets are, and what they have cost.</summary>
         public SdfStatistics GetStatistics()
         {
@@ -1283,6 +1300,18 @@ namespace Sdf
             {
                 SdfFrame result = default;
                 SdfException.Check(Native.sdf_advance_clock(Raw, seconds, &result));
+                return result;
+            }
+            finally { GC.KeepAlive(this); }
+        }
+
+        /// <summary>How far through the frame that <c>sdf_advance_clock</c> last took in one of its ticks ends, from 0 to 1. Send a body that moves once a frame the pose that is this far from the last frame's to this one's.</summary>
+        public float GetClockProgress(uint tick)
+        {
+            try
+            {
+                float result = default;
+                SdfException.Check(Native.sdf_get_clock_progress(Raw, tick, &result));
                 return result;
             }
             finally { GC.KeepAlive(this); }

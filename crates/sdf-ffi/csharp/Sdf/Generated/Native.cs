@@ -246,6 +246,9 @@ namespace Sdf
         internal static extern SdfStatus sdf_set_budgets(Native.World world, Native.Budgets* budgets);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_move_and_slide(Native.World world, ulong body, SdfVec3 velocity, SdfRotation* rotation_or_null, Native.Slide* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_get_statistics(Native.World world, Native.Statistics* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -310,6 +313,9 @@ namespace Sdf
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_advance_clock(Native.World world, float seconds, SdfFrame* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_get_clock_progress(Native.World world, uint tick, float* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_drain_moved(Native.World world, Native.List* result);
@@ -431,6 +437,10 @@ namespace Sdf
             public SdfLayers layers;
             public SdfVec3 velocity;
             public Native.OptionalUlong instigator;
+            public float pawn_mass;
+            public float pawn_max_slope_degrees;
+            public Native.OptionalFloat pawn_push;
+            public Native.OptionalFloat pawn_step_height;
         }
 
         internal static BodyDef Write(in SdfBodyDef given, ref Scratch scratch) => new BodyDef
@@ -445,6 +455,10 @@ namespace Sdf
             layers = given.Layers,
             velocity = given.Velocity,
             instigator = new Native.OptionalUlong { present = (byte)(given.Instigator.HasValue ? 1 : 0), value = given.Instigator.GetValueOrDefault() },
+            pawn_mass = given.PawnMass,
+            pawn_max_slope_degrees = given.PawnMaxSlopeDegrees,
+            pawn_push = new Native.OptionalFloat { present = (byte)(given.PawnPush.HasValue ? 1 : 0), value = given.PawnPush.GetValueOrDefault() },
+            pawn_step_height = new Native.OptionalFloat { present = (byte)(given.PawnStepHeight.HasValue ? 1 : 0), value = given.PawnStepHeight.GetValueOrDefault() },
         };
 
         internal static SdfBodyDef Read(in BodyDef raw, Pool pool) => new SdfBodyDef
@@ -458,6 +472,10 @@ namespace Sdf
             Layers = raw.layers,
             Velocity = raw.velocity,
             Instigator = raw.instigator.present != 0 ? raw.instigator.value : (ulong?)null,
+            PawnMass = raw.pawn_mass,
+            PawnMaxSlopeDegrees = raw.pawn_max_slope_degrees,
+            PawnPush = raw.pawn_push.present != 0 ? raw.pawn_push.value : (float?)null,
+            PawnStepHeight = raw.pawn_step_height.present != 0 ? raw.pawn_step_height.value : (float?)null,
         };
 
         internal struct BondsBroken
@@ -1309,6 +1327,21 @@ namespace Sdf
             Piece = raw.piece,
             Geometry = Native.Read(*raw.geometry, pool),
             Standing = raw.standing != 0,
+        };
+
+        internal struct Slide
+        {
+            public uint struct_size;
+            public byte grounded;
+            public SdfVec3 position;
+            public Native.List touches;
+        }
+
+        internal static SdfSlide Read(in Slide raw, Pool pool) => new SdfSlide
+        {
+            Grounded = raw.grounded != 0,
+            Position = raw.position,
+            Touches = Native.ReadSdfTouchList(raw.touches, pool),
         };
 
         internal struct Snapshot

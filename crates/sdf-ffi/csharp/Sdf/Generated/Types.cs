@@ -457,6 +457,14 @@ namespace Sdf
         public SdfVec3 Velocity;
         /// <summary>Who answers for what it runs into. Default: its own id.</summary>
         public ulong? Instigator;
+        /// <summary>What a pawn weighs, in kg. Default 80.</summary>
+        public float PawnMass;
+        /// <summary>The steepest slope that a pawn climbs as it moves and slides, from 0 to 89. Default 45.</summary>
+        public float PawnMaxSlopeDegrees;
+        /// <summary>The most force that a pawn keeps up on a thing in its way. Default: 12.5 N for each kg of <c>pawn_mass</c>.</summary>
+        public float? PawnPush;
+        /// <summary>The highest stair that a pawn takes as it moves and slides. Default: a sixth of its height.</summary>
+        public float? PawnStepHeight;
     }
 
     /// <summary>A fixed shape of the level.</summary>
@@ -1490,6 +1498,17 @@ namespace Sdf
         public uint BuiltInVfxPerTick;
         /// <summary>Marks on all props together. Default 256.</summary>
         public uint Decals;
+    }
+
+    /// <summary>What a pawn's move came to.</summary>
+    public partial struct SdfSlide
+    {
+        /// <summary>Whether it stands on something at <c>position</c>.</summary>
+        public bool Grounded;
+        /// <summary>Where it is after the next step.</summary>
+        public SdfVec3 Position;
+        /// <summary>What it ran into, in order, and what it stands on.</summary>
+        public ReadOnlyMemory<SdfTouch> Touches;
     }
 
     /// <summary>Totals run from the last <c>sdf_reset_statistics</c>. None of it is in either hash.</summary>
