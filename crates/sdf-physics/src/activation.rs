@@ -162,11 +162,10 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// How far a body goes in the coming step if nothing is in its way, gravity apart.
     fn travel(&self, handle: Handle) -> Vec3 {
-        let fastest = self.active.rapier.integration_parameters.max_linear_velocity();
         let step = self.step_length();
         let travel =
             if self.is_dynamic(handle) { self.next_velocity(handle) * step } else { self.sent_by(handle) };
-        travel.cap_magnitude(fastest * step)
+        travel.cap_magnitude(self.top_speed() * step)
     }
 
     /// How far the coming step can take any point of a body, or of one that it strikes, in any direction. In metres.

@@ -13,8 +13,6 @@ use crate::{Handle, Space};
 
 /// A body that the host moves touches what it comes this near, in metres. Character controllers stop about that short.
 const SKIN: f32 = 0.02;
-/// A host that moves a body faster than this, in m/s, has put it somewhere else, and nothing on the way is struck.
-const JUMP: f32 = 100.0;
 /// A body that simulates looks this many steps ahead. In one step it could stop a hair short, and gravity and the solver
 /// would then have it there, at rest, before it was seen to arrive.
 const STEPS_AHEAD: f32 = 1.5;
@@ -38,6 +36,8 @@ pub struct Approach {
     pub travel: Vec3,
     /// Whether the two touch already.
     pub were_touching: bool,
+    /// How deep the mover is in the other by then, at the least, in metres.
+    pub depth: f32,
     /// On the other, in the world.
     pub point: Vec3,
     /// Out of the other there.
@@ -105,21 +105,23 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     }
 
     fn flight(&self, handle: Handle) -> Flight {
-        let (state, velocity) = (self.state(handle), self.next_velocity(handle));
+        let (state, mut velocity) = (self.state(handle), self.next_velocity(handle));
         let is_hosted = !self.is_dynamic(handle);
         let centre = match self.body(handle) {
             Some(body) if !is_hosted => from_vector(body.center_of_mass()),
             _ => state.pose.translation.vector,
         };
-        let (before, spin) = if state.asleep { Default::default() } else { (state.velocity, state.spin) };
+        let (before, mut spin) = if state.asleep { Default::default() } else { (state.velocity, state.spin) };
+        if is_hosted {
+            spin = self.next_spin(handle);
+        } else {
+            velocity = velocity.cap_magnitude(self.top_speed());
+        }
         let mut rim_speed = 0.0;
         if spin != Vec3::zeros() {
             let bounds = self.bounds(handle);
             rim_speed = spin.norm() * (centre - bounds.min).abs().sup(&(bounds.max - centre).abs()).norm();
         }
-        let unless_a_jump =
-            |velocity: Vec3| if is_hosted && velocity.norm() > JUMP { Vec3::zeros() } else { velocity };
-        let (velocity, before) = (unless_a_jump(velocity), unless_a_jump(before));
         let striking = if is_hosted && before.norm() > velocity.norm() { before } else { velocity };
         let (skin, steps) = if is_hosted { (SKIN, 1.0) } else { (0.0, STEPS_AHEAD) };
         Flight { centre, velocity, striking, spin, rim_speed, skin, horizon: steps * self.step_length() }
@@ -182,7 +184,16 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             let velocity = striking + flight.spin.cross(&(point - flight.centre - shift))
                 - theirs.spin.cross(&(point - theirs.centre));
             let speed = if contact.dist < -RESTING_DEPTH { -velocity.dot(&normal) } else { 0.0 };
-            Some(Approach { other, travel, were_touching: false, point, normal, velocity, speed })
+            Some(Approach {
+                other,
+                travel,
+                were_touching: false,
+                depth: -contact.dist - nudge.norm(),
+                point,
+                normal,
+                velocity,
+                speed,
+            })
         };
         let Some((seconds, normal)) = first_touch else {
             return if flight.rim_speed > 0.0 { meeting(step, Vec3::zeros()) } else { None };

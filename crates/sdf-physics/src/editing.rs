@@ -1,11 +1,15 @@
 //! Adding, moving and removing bodies.
 
+use rapier3d::math::Vector;
 use rapier3d::prelude::RigidBody;
 use sdf_core::{Layers, Pose, Vec3};
 
 use crate::convert::{to_pose, to_vector};
 use crate::record::{Record, Residence, StoredBody};
 use crate::{BodySpec, BodyState, CollisionFilter, Gait, Handle, Motion, Role, Shape, Space, Surface, tile};
+
+/// The fastest spin that a push leaves, in rad/s. No step can follow a faster one.
+const TOP_SPIN: f32 = 1000.0;
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Adds a body. Queries see it at once, and what it touches wakes.
@@ -97,9 +101,13 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Gives a dynamic body an impulse in N·s, at a point of the world or at its centre of mass.
     pub fn push(&mut self, handle: Handle, impulse: &Vec3, point: Option<&Vec3>) {
-        self.edit_body(handle, |body| match point {
-            Some(point) => body.apply_impulse_at_point(to_vector(impulse), to_vector(point), true),
-            None => body.apply_impulse(to_vector(impulse), true),
+        let top_speed = self.top_speed();
+        self.edit_body(handle, |body| {
+            match point {
+                Some(point) => body.apply_impulse_at_point(to_vector(impulse), to_vector(point), true),
+                None => body.apply_impulse(to_vector(impulse), true),
+            }
+            restrain(body, top_speed);
         });
     }
 
@@ -110,9 +118,11 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Sets a dynamic body's velocity in m/s, and its spin in rad/s.
     pub fn launch(&mut self, handle: Handle, velocity: &Vec3, spin: &Vec3) {
+        let top_speed = self.top_speed();
         self.edit_body(handle, |body| {
             body.set_linvel(to_vector(velocity), true);
             body.set_angvel(to_vector(spin), true);
+            restrain(body, top_speed);
         });
     }
 
@@ -148,4 +158,15 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             self.sleeping.set_residence(handle, Residence::sleeping(self.shape(handle), state));
         }
     }
+}
+
+/// Holds a body to the speeds that the solver will, so that what looks ahead of the solver sees the same.
+fn restrain(body: &mut RigidBody, top_speed: f32) {
+    // By its largest part first, since the square of a length could overflow.
+    let capped = |vector: Vector, most: f32| {
+        let largest = vector.abs().max_element();
+        if largest > most { vector * (most / largest) } else { vector }.clamp_length_max(most)
+    };
+    body.set_linvel(capped(body.linvel(), top_speed), true);
+    body.set_angvel(capped(body.angvel(), TOP_SPIN), true);
 }

@@ -3,7 +3,8 @@
 use sdf_core::{Pose, Vec3};
 
 use crate::convert::{from_pose, from_vector};
-use crate::{Gait, Handle, Role, Space};
+use crate::pace::Pace;
+use crate::{Gait, Handle, Motion, Role, Space};
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Notes that a kinematic body has been sent somewhere.
@@ -27,11 +28,26 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         from_vector(sent.unwrap_or_default())
     }
 
+    /// The spin with which a kinematic body turns in the coming step, in rad/s. A large turn comes out a little short.
+    pub(crate) fn next_spin(&self, handle: Handle) -> Vec3 {
+        let (now, next) = (self.state(handle).pose.rotation, self.next_pose(handle).rotation);
+        if now == next {
+            return Vec3::zeros();
+        }
+        let turn = next * now.inverse();
+        turn.imag() * (2.0_f32.copysign(turn.w) / self.step_length())
+    }
+
+    fn next_pace(&self, handle: Handle, pace: Pace) -> Pace {
+        let is_pawn = matches!(self.record(handle).stored.motion, Motion::Pawn(_));
+        pace.after(self.sent_by(handle), self.step_length(), is_pawn.then(|| self.up()))
+    }
+
     /// How a kinematic body moves in the coming step.
     pub(crate) fn gait(&self, handle: Handle) -> Gait {
         let pace = self.paces.get(&handle.0).copied().unwrap_or_default();
         pace.gait.unwrap_or_else(|| {
-            let velocity = pace.after(self.sent_by(handle), self.step_length()).last;
+            let velocity = self.next_pace(handle, pace).last;
             Gait { actual: velocity, wanted: velocity }
         })
     }
@@ -40,7 +56,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     pub(crate) fn advance_paces(&mut self) {
         let mut paces = std::mem::take(&mut self.paces);
         paces.retain(|&slot, pace| {
-            *pace = pace.after(self.sent_by(Handle(slot)), self.step_length());
+            *pace = self.next_pace(Handle(slot), *pace);
             pace.is_recent()
         });
         self.paces = paces;

@@ -11,6 +11,11 @@ const MEMORY: f32 = 0.1;
 /// After a longer pause, in seconds, a body has stood still, and its next move is a fresh start. It is also the longest
 /// frame that a game's clock counts.
 const LONGEST_PAUSE: f32 = 0.25;
+/// A pawn that is sent faster than this, in m/s, has been put somewhere else, and strikes nothing on the way.
+const JUMP: f32 = 100.0;
+/// A pawn gains speed up or down by at most this, in m/s²: four times Earth's gravity, as some games have. A controller's
+/// snap up or down a stair is far quicker, and is no speed at all.
+const MAX_RISE_GAIN: f32 = 40.0;
 
 /// How a pawn that slides moves in one step. Both are in m/s.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,6 +42,8 @@ pub(crate) struct Pace {
     time: f32,
     /// Seconds since its last move. `None` before its first, of which nothing tells how long it took.
     pause: Option<f32>,
+    /// A pawn's speed up or down in its last move, in m/s.
+    climb: f32,
     /// Its velocity in the last step, in m/s.
     pub(crate) last: Vec3,
     /// For the coming step, if it slides.
@@ -46,7 +53,7 @@ pub(crate) struct Pace {
 impl Pace {
     /// Whether it is finite, for one that was read from bytes.
     pub(crate) fn is_valid(&self) -> bool {
-        let amounts = [self.way, self.time, self.pause.unwrap_or(0.0)];
+        let amounts = [self.way, self.time, self.climb, self.pause.unwrap_or(0.0)];
         amounts.iter().all(|amount| *amount >= 0.0 && amount.is_finite())
             && self.last.iter().all(|part| part.is_finite())
             && self.gait.is_none_or(|gait| gait.is_valid())
@@ -57,8 +64,18 @@ impl Pace {
         self.pause.is_some_and(|pause| pause <= LONGEST_PAUSE)
     }
 
-    /// As it is after a step of `step` seconds, in which the body is sent by `travel`.
-    pub(crate) fn after(mut self, travel: Vec3, step: f32) -> Self {
+    /// As it is after a step of `step` seconds, in which the body is sent by `travel`. A pawn has an `up`.
+    pub(crate) fn after(mut self, mut travel: Vec3, step: f32, up: Option<Vec3>) -> Self {
+        if let Some(up) = up.filter(|_| travel != Vec3::zeros()) {
+            let time = self.pause.unwrap_or(0.0) + step;
+            let (rise, most) = (travel.dot(&up), (self.climb + MAX_RISE_GAIN * step) * time);
+            if travel.norm() > JUMP * time {
+                travel = Vec3::zeros();
+            } else if rise.abs() > most {
+                travel -= up * (rise - most.copysign(rise));
+            }
+            self.climb = travel.dot(&up).abs() / time;
+        }
         let way = travel.norm();
         self.last = travel / step;
         if way == 0.0 {

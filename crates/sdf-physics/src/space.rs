@@ -150,6 +150,11 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         from_vector(self.active.rapier.gravity)
     }
 
+    /// The solver moves nothing faster than this, in m/s.
+    pub(crate) fn top_speed(&self) -> f32 {
+        self.active.rapier.integration_parameters.max_linear_velocity()
+    }
+
     /// In seconds.
     pub(crate) fn step_length(&self) -> f32 {
         self.active.rapier.integration_parameters.dt

@@ -25,7 +25,7 @@ pub(crate) struct Catalog {
     /// Each is built at its asset's first spawn. It holds `None` if the asset cannot be built.
     models: PagedMap<AssetId, Arc<OnceLock<Option<Arc<Model>>>>>,
     prototypes: PagedMap<Key, Held>,
-    /// The slowest pawn that any profile minds being struck by, in m/s; `None` if none minds any.
+    /// The slowest pawn that any prop minds being struck by, in m/s; `None` if none minds any.
     pub(crate) slowest_pawn_impact: Option<f32>,
     /// The same for other bodies.
     pub(crate) slowest_body_impact: Option<f32>,
@@ -42,9 +42,6 @@ impl Catalog {
         }
         // The id comes from the contents, so that peers agree on it in whatever order they add their assets.
         let id = AssetId(digest(&(asset.fingerprint(), rules.profile())));
-        let bump = rules.si().breaking_speed.map(|_| BUMP_SPEED);
-        self.slowest_pawn_impact = slower(self.slowest_pawn_impact, slower(bump, rules.si().pawn_speed));
-        self.slowest_body_impact = slower(self.slowest_body_impact, slower(bump, rules.si().body_speed));
         if self.assets.get(id).is_none() {
             // One asset under several profiles has one model.
             let twin =
@@ -64,7 +61,7 @@ impl Catalog {
 
     pub(crate) fn remove(&mut self, id: AssetId) -> Result<()> {
         self.get(id)?;
-        if self.prototypes.range((id, [0; 3])..=(id, [u32::MAX; 3])).next().is_some() {
+        if self.is_used(id) {
             let message = format!("props are placed from asset {id}; despawn them first");
             return Err(Error::new(Code::WrongState, message));
         }
@@ -99,7 +96,7 @@ impl Catalog {
 
     /// The same assets, with no prop placed from any.
     pub(crate) fn unused(&self) -> Self {
-        Self { prototypes: PagedMap::default(), ..self.clone() }
+        Self { assets: self.assets.clone(), models: self.models.clone(), ..Self::default() }
     }
 
     pub(crate) fn hold(&mut self, prototype: &Arc<Prototype>) {
@@ -107,7 +104,11 @@ impl Catalog {
         if let Some(held) = self.prototypes.get_mut(key) {
             held.users += 1;
         } else {
+            let is_first = !self.is_used(prototype.id);
             self.prototypes.insert(key, Held { prototype: prototype.clone(), users: 1 });
+            if is_first {
+                self.find_slowest_impacts();
+            }
         }
     }
 
@@ -117,7 +118,25 @@ impl Catalog {
         held.users -= 1;
         if held.users == 0 {
             self.prototypes.remove(key);
+            if !self.is_used(prototype.id) {
+                self.find_slowest_impacts();
+            }
         }
+    }
+
+    fn is_used(&self, id: AssetId) -> bool {
+        self.prototypes.range((id, [0; 3])..=(id, [u32::MAX; 3])).next().is_some()
+    }
+
+    /// Only the assets that props are placed from count. Peers may differ in the rest, and these decide results.
+    fn find_slowest_impacts(&mut self) {
+        let (mut pawn, mut body) = (None, None);
+        for (_, (_, rules)) in self.assets.range(..).filter(|(id, _)| self.is_used(*id)) {
+            let bump = rules.si().breaking_speed.map(|_| BUMP_SPEED);
+            pawn = slower(pawn, slower(bump, rules.si().pawn_speed));
+            body = slower(body, slower(bump, rules.si().body_speed));
+        }
+        (self.slowest_pawn_impact, self.slowest_body_impact) = (pawn, body);
     }
 }
 

@@ -10,7 +10,7 @@ use crate::state::{Context, Wave};
 
 /// The most that a blast or a blow adds to a body's speed, in m/s.
 const MAX_SHOVE: f32 = 30.0;
-/// The most that a weapon's blow adds, in m/s. A hammer moves no faster, and leaves a light prop with momentum to spare.
+/// The most speed that a weapon's blow leaves a prop with, in m/s. A hammer moves no faster, and leaves a light prop with momentum to spare.
 const MAX_KNOCK: f32 = 7.0;
 /// A blow that adds more speed than this, in m/s, gives no more spin.
 const FULL_LEVER_SPEED: f32 = 2.5;
@@ -45,11 +45,13 @@ pub(super) fn push(cx: &mut Context, id: PropId, strike: &Strike) {
     match strike.cause {
         // A profile with reactions has said how hard a blow pushes.
         Cause::Blow if !rules.profile().enable_hit_reactions => {
-            let speed = rules.speed_from(hit, kg).min(MAX_KNOCK);
+            // The pellets of one shot do not add up to more than one blow can give.
+            let room = MAX_KNOCK - prop.state.velocity.dot(&hit.heading()).clamp(0.0, MAX_KNOCK);
+            let speed = rules.speed_from(hit, kg).min(room);
             let impulse = hit.heading() * (speed * kg);
             // A point far off the prop would be a long lever. So would its rim, under a blow that sends it flying.
             let point = prop.state.point(&prop.nearest_in_bounds(&hit.point.unwrap_or_default()));
-            let lever = (FULL_LEVER_SPEED / speed).min(1.0);
+            let lever = (FULL_LEVER_SPEED / (MAX_KNOCK - room + speed)).min(1.0);
             shove(cx, object, impulse, Some(prop.centre().lerp(&point, lever)));
         }
         Cause::Blast(wave) => throw_by_wave(cx, object, &wave, strike.strength),

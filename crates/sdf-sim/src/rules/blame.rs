@@ -21,8 +21,12 @@ pub(super) fn pass_on(cx: &mut Context, id: PropId, instigator: Option<u64>) {
     }
     let until = cx.tick() + cx.settings().ticks(BLAME_TIME);
     let blame = instigator.map(|instigator| Blame { instigator, until });
-    // A heap that a blast has been through once is not gone through again for each prop in it.
-    let is_news = |prop: PropId| cx.props()[prop].blame != blame;
+    // It is renewed only when half gone, so that a heap is not gone through again for each bump in it.
+    let half_gone = until - cx.settings().ticks(BLAME_TIME / 2.0);
+    let is_news = |prop: PropId| match cx.props()[prop].blame {
+        Some(old) => Some(old.instigator) != instigator || old.until < half_gone,
+        None => instigator.is_some(),
+    };
     if !is_news(id) {
         return;
     }

@@ -6,7 +6,7 @@ use sdf_physics::Handle;
 
 use super::blame;
 use crate::api::{BodyKind, Object};
-use crate::state::change::{Launched, LetGo, PickedUp, Pressing};
+use crate::state::change::{Launched, LetGo, PickedUp, Pressing, PropMoved};
 use crate::state::{Context, Gameplay, Pressed};
 
 /// A prop that is let go through a wall stops this far short of it, in metres.
@@ -28,7 +28,13 @@ pub(super) fn pick_up(
     let now = carrier.state.pose.inv_mul(&cx.props()[id].state.pose);
     let offset = check::pose(&position.unwrap_or(now.translation.vector), &rotation.unwrap_or(now.rotation))?;
     check::vector("position", &(carrier.state.pose * offset).translation.vector)?;
+    let sent_to = cx.handle(Object::Body(body)).map(|handle| cx.space().next_pose(handle));
+    let sent_to = sent_to.filter(|pose| *pose != carrier.state.pose);
     cx.commit(PickedUp { prop: id, body, offset });
+    // The carrier may have been sent on for this tick already.
+    if let Some(pose) = sent_to {
+        cx.commit(PropMoved { prop: id, pose: pose * offset, teleport: false });
+    }
     Ok(())
 }
 
@@ -51,11 +57,20 @@ pub(super) fn throw(
         // It does not strike its carrier on the way out.
         cx.commit(Pressing {
             mover: Object::Prop(id),
-            others: vec![Pressed { other: carrier, normal: -unit(velocity) }],
+            others: vec![Pressed { other: carrier, normal: -unit(velocity), harmed_at: f32::MAX }],
         });
     }
     launch(cx, id, velocity, spin, instigator);
     Ok(())
+}
+
+/// Drops all that a body has picked up.
+pub(super) fn drop_all(cx: &mut Context, body: BodyId) {
+    for (id, _) in cx.carried_by(body) {
+        if cx.props()[id].picked_up {
+            cx.commit(LetGo { prop: id, pose: clear_of_walls(cx, id, body) });
+        }
+    }
 }
 
 /// Sets a prop moving, if it simulates.
@@ -79,7 +94,12 @@ fn clear_of_walls(gameplay: &Gameplay, id: PropId, body: BodyId) -> Pose {
     let Some(handle) = gameplay.handle(Object::Prop(id)) else { return prop.state.pose };
     let way_out = prop.centre() - gameplay.bodies()[body].state.pose.translation.vector;
     let start = Pose::from(-way_out) * prop.state.pose;
-    let is_wall = |other: Handle| space.is_fixed(other) && prop.layers.meet(space.layers(other));
+    let is_wall = |other: Handle| {
+        let object = space.tag(other);
+        let goes_along = object == Object::Body(body)
+            || object.prop().is_some_and(|prop| gameplay.props()[prop].parent == Some(body));
+        !space.is_dynamic(other) && !goes_along && prop.layers.meet(space.layers(other))
+    };
     let walls = space.sweep(space.shape(handle), &start, &way_out, CLEARANCE, is_wall);
     match walls.into_iter().find(|wall| wall.normal.dot(&way_out) < 0.0) {
         Some(wall) => Pose::from(way_out.cap_magnitude(wall.distance)) * start,

@@ -17,6 +17,12 @@ use crate::state::{Context, Gameplay, Prop};
 
 /// A chunk of a structure hits any prop that it closes in on at this speed, in m/s.
 pub(super) const CRUSHING: f32 = 2.0;
+/// A kinematic body that closes in at this speed, in m/s, crushes what cannot get out of its way.
+pub(super) const CREEPING: f32 = 0.05;
+/// It has done so once it is in by this share of the prop's diagonal.
+const PRESS_DEPTH: f32 = 0.05;
+/// A contact that has done harm does more only at this many times the speed.
+const HARDER: f32 = 1.5;
 /// A slower meeting never does harm, in m/s. Things at rest on each other tremble by less.
 const TREMBLING: f32 = 0.25;
 /// Nor does this between things that touch already, in m/s. The solver parts props that were placed in each other at less.
@@ -45,7 +51,10 @@ const FACES_UP: f32 = 0.5;
 /// What a collision leaves in the mover's way.
 pub(super) enum Way {
     Clear,
-    Blocked,
+    /// With the closing speed at which it did harm, in m/s; 0 if it did none.
+    Blocked {
+        harmed_at: f32,
+    },
 }
 
 /// Two things as they meet. The striker is the one that brings more of the speed.
@@ -63,20 +72,36 @@ struct Collision {
     crushing: f32,
     instigator: Option<u64>,
     were_touching: bool,
+    /// Whether a kinematic body is driving on into a lighter prop that has nowhere to go.
+    presses: bool,
 }
 
 /// Returns `None` if the two only touch, or nothing minds their meeting.
-pub(super) fn collide(cx: &mut Context, mover: Object, other: Object, met: &Approach) -> Option<Way> {
-    if met.speed <= 0.0 || belong_together(cx, mover, other) || belong_together(cx, other, mover) {
+///
+/// A contact that is known from an earlier tick has a `harmed_at`, and counts again only if it does new harm.
+pub(super) fn collide(
+    cx: &mut Context,
+    mover: Object,
+    other: Object,
+    met: &Approach,
+    harmed_at: Option<f32>,
+) -> Option<Way> {
+    let is_spent = harmed_at == Some(f32::MAX);
+    if met.speed <= 0.0 || is_spent || belong_together(cx, mover, other) || belong_together(cx, other, mover)
+    {
         return None;
     }
     let collision = Collision::new(cx, mover, other, met);
     let Collision { striker, struck, speed, .. } = collision;
+    if !collision.presses && harmed_at.is_some_and(|before| speed <= HARDER * before) {
+        return None;
+    }
     let (on_struck, on_striker) =
         (collision.hit(cx, &struck, &striker), collision.hit(cx, &striker, &struck));
+    let harms = on_struck.is_some() || on_striker.is_some();
     // The next corner of a barrel that rolls comes down at a small share of its speed.
     let rolls = speed < ROLLING * cx.handle(mover).map_or(0.0, |body| cx.space().next_velocity(body).norm());
-    if (speed < BUMP_SPEED || rolls) && on_struck.is_none() && on_striker.is_none() {
+    if !harms && (speed < BUMP_SPEED || rolls || harmed_at.is_some()) {
         return None;
     }
     for (party, other) in [(&striker, &struck), (&struck, &striker)] {
@@ -100,7 +125,15 @@ pub(super) fn collide(cx: &mut Context, mover: Object, other: Object, met: &Appr
         shove(cx, struck.object, struck.normal * momentum, Some(collision.point));
     }
     let is_clear = if striker.object == mover { gave_way } else { shattered };
-    Some(if is_clear { Way::Clear } else { Way::Blocked })
+    // A press that has not crushed it at once never will.
+    let harmed_at = if collision.presses {
+        f32::MAX
+    } else if harms {
+        speed
+    } else {
+        0.0
+    };
+    Some(if is_clear { Way::Clear } else { Way::Blocked { harmed_at } })
 }
 
 /// Returns whether the hit broke the prop, or a part of it.
@@ -111,12 +144,15 @@ fn deal(cx: &mut Context, object: Object, hit: Option<Hit>, cause: Cause) -> boo
         || matches!(strike(cx, id, Strike::new(hit, cause)), HitOutcome::Destroyed | HitOutcome::Chipped)
 }
 
-/// Whether `other` is a section, a fitting or the carrier of the prop that `object` is.
+/// Whether `other` is a section, a fitting or the carrier of the prop that `object` is, or has the same carrier.
 fn belong_together(gameplay: &Gameplay, object: Object, other: Object) -> bool {
     object.prop().is_some_and(|id| {
+        let parent = gameplay.props()[id].parent;
         other.prop() == Some(id)
+            || (parent.is_some()
+                && other.prop().is_some_and(|other| gameplay.props()[other].parent == parent))
             || gameplay.is_fitting(other, id)
-            || gameplay.props()[id].parent.map(Object::Body) == Some(other)
+            || parent.map(Object::Body) == Some(other)
     })
 }
 
@@ -136,7 +172,16 @@ impl Collision {
         // A weight that is there already has been borne. One that arrives must be stopped within a short way.
         let bears_down = is_pinned && !were_touching && gameplay.simulates(striker.object);
         let weight = striker.kg * gameplay.settings().gravity.dot(&struck.normal).max(0.0);
+        let is_machine = matches!(striker.object, Object::Body(_))
+            && !gameplay.simulates(striker.object)
+            && !gameplay.is_pawn(striker.object);
+        let presses = is_machine
+            && is_pinned
+            && striker.kg >= struck.kg
+            && met.speed >= CREEPING
+            && met.depth >= PRESS_DEPTH * struck.size;
         Self {
+            presses,
             energy,
             crushing: if bears_down { weight * CRUSH_DEPTH * struck.size } else { 0.0 },
             instigator: gameplay.instigator_of(striker.object).or(sender),
@@ -212,13 +257,18 @@ impl Collision {
 
     fn energy_hit(&self, gameplay: &Gameplay, party: &Party, other: &Party) -> Option<Hit> {
         let Object::Prop(id) = party.object else { return None };
-        if self.speed < self.harmless_speed(gameplay) {
+        let (prop, is_struck) = (&gameplay.props()[id], party.object == self.struck.object);
+        // What is fixed to a body goes wherever that does, through walls too.
+        let is_swung = !is_struck && prop.parent.is_some();
+        if is_swung || (!self.presses && self.speed < self.harmless_speed(gameplay)) {
             return None;
         }
-        gameplay.props()[id].prototype.rules.impact_hit(&Impact {
-            energy: self.energy + if party.object == self.struck.object { self.crushing } else { 0.0 },
-            from_falling: self.energy_from_falling(gameplay, id, party),
-            strength: self.strength(gameplay, party.object),
+        let strength = self.strength(gameplay, party.object);
+        let energy = self.energy + if is_struck { self.crushing } else { 0.0 };
+        prop.prototype.rules.impact_hit(&Impact {
+            energy: if self.presses { energy.max(strength) } else { energy },
+            from_falling: if self.presses { 0.0 } else { self.energy_from_falling(gameplay, id, party) },
+            strength,
             other_strength: self.strength(gameplay, other.object),
         })
     }

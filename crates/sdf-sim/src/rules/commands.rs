@@ -24,6 +24,7 @@ pub(crate) fn run(cx: &mut Context, command: Command) -> Result<()> {
         Command::AddBody { body, def } => spawning::add_body(cx, body, def)?,
         Command::RemoveBody { body } => {
             cx.body(body)?;
+            carrying::drop_all(cx, body);
             cx.commit(BodyRemoved { body });
         }
         Command::Hit { prop, hit } => {

@@ -5,7 +5,7 @@
 use sdf_core::BUMP_SPEED;
 use sdf_physics::{Approach, Handle};
 
-use super::collision::{CRUSHING, Way, collide};
+use super::collision::{CREEPING, CRUSHING, Way, collide};
 use crate::api::Object;
 use crate::state::change::Pressing;
 use crate::state::{Context, Gameplay, Pressed};
@@ -44,6 +44,7 @@ fn course(gameplay: &Gameplay, handle: Handle) -> Option<Course> {
     let slowest = match mover {
         Object::Section(_) => CRUSHING,
         _ if gameplay.is_pawn(mover) => gameplay.catalog().slowest_pawn_impact?,
+        Object::Body(_) if !simulates => gameplay.catalog().slowest_body_impact?.min(CREEPING),
         _ => gameplay.catalog().slowest_body_impact?,
     };
     let is_pressing = !gameplay.pressed_by(mover).is_empty();
@@ -71,24 +72,26 @@ fn follow(cx: &mut Context, Course { mover, simulates, meetings }: &Course) {
         // One contact is one collision, for however many ticks it lasts. The solver ends it by taking the speed away,
         // so that a chair can land on a leg and then slam down. It does not stop what the host moves.
         let lasts = !simulates || cx.is_pawn(other);
-        let contact = Pressed { other: other.whole(), normal: met.normal };
+        let contact = Pressed { other: other.whole(), normal: met.normal, harmed_at: 0.0 };
         let is_same = |known: &&Pressed| is_same_contact(known, &contact, lasts);
         if pressed.iter().any(|known| is_same(&known)) {
             continue;
         }
         let is_closing = met.speed >= BUMP_SPEED;
-        if let Some(&known) = pressed_before.iter().find(is_same) {
-            if is_closing || lasts {
-                pressed.push(known);
+        let known = pressed_before.iter().find(is_same).or_else(|| known_to(cx, other, mover, met)).copied();
+        let is_out_of_reach = obstacles.iter().any(|obstacle| stops_short(obstacle, met));
+        let way = if is_out_of_reach {
+            None
+        } else {
+            collide(cx, mover, other, met, known.map(|known| known.harmed_at))
+        };
+        match (way, known) {
+            (Some(Way::Clear), _) => continue,
+            (Some(Way::Blocked { harmed_at }), _) => pressed.push(Pressed { harmed_at, ..contact }),
+            (None, Some(known)) if (is_closing || lasts) && pressed_before.contains(&known) => {
+                pressed.push(known)
             }
-        } else if !obstacles.iter().any(|obstacle| stops_short(obstacle, met))
-            && !has_met(cx, other, mover, met)
-        {
-            match collide(cx, mover, other, met) {
-                Some(Way::Clear) => continue,
-                Some(Way::Blocked) => pressed.push(contact),
-                None => {}
-            }
+            (None, _) => {}
         }
         if *simulates && is_closing {
             obstacles.push(met);
@@ -110,11 +113,11 @@ fn stops_short(obstacle: &Approach, later: &Approach) -> bool {
         && obstacle.speed * obstacle.normal.dot(&later.normal) > later.speed / 2.0
 }
 
-/// Whether `other` has counted this collision from its own side. A sleeper's list is out of date.
-fn has_met(gameplay: &Gameplay, other: Object, mover: Object, met: &Approach) -> bool {
-    let Some(handle) = gameplay.handle(other) else { return false };
-    let (space, contact) = (gameplay.space(), Pressed { other: mover.whole(), normal: -met.normal });
+/// This contact, if `other` has counted it from its own side. A sleeper's list is out of date.
+fn known_to<'a>(gameplay: &'a Gameplay, other: Object, mover: Object, met: &Approach) -> Option<&'a Pressed> {
+    let space = gameplay.space();
+    let handle = gameplay.handle(other).filter(|&handle| !space.state(handle).asleep)?;
+    let contact = Pressed { other: mover.whole(), normal: -met.normal, harmed_at: 0.0 };
     let lasts = !space.is_dynamic(handle) || gameplay.is_pawn(mover);
-    gameplay.pressed_by(other).iter().any(|known| is_same_contact(known, &contact, lasts))
-        && !space.state(handle).asleep
+    gameplay.pressed_by(other).iter().find(|known| is_same_contact(known, &contact, lasts))
 }

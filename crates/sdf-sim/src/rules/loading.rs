@@ -21,7 +21,9 @@ pub(super) fn load(cx: &mut Context, save: &Save) -> Result<()> {
         // A prop that the save leaves out was as it was placed. If it still is, it is left alone; and only one that
         // simulates would be put back by a reset, so only its pose counts.
         let keep = if cx.props()[id].body == PropBody::Dynamic { Keep::DamageAndPoses } else { Keep::Damage };
-        let resets = state.is_some() || saved_state(cx, id, keep).is_some();
+        // No save holds a lit fuse or a pawn's hold.
+        let is_in_use = cx.fuses().contains(id) || cx.props()[id].picked_up;
+        let resets = is_in_use || state.is_some() || saved_state(cx, id, keep).is_some();
         cx.commit(Loaded { prop: id, resets, state });
     }
     Ok(())

@@ -1,16 +1,8 @@
-//! Parts a prop from the body that has picked it up.
+//! The hold of a body on a prop that it has picked up.
 
 use sdf_core::PropId;
 
 use super::gameplay::Gameplay;
-use super::journal::Journal;
-use super::physics_bodies::rebuild_prop;
-
-/// Drops a prop that was picked up where it is.
-pub(super) fn let_go(gameplay: &mut Gameplay, id: PropId, journal: &mut Journal) {
-    loosen_grip(gameplay, id);
-    rebuild_prop(gameplay, id, journal);
-}
 
 /// Parts a prop from the body that picked it up, if one did. Its physics body has yet to be rebuilt.
 pub(super) fn loosen_grip(gameplay: &mut Gameplay, id: PropId) {

@@ -89,4 +89,6 @@ pub(crate) struct Pressed {
     pub(crate) other: Object,
     /// Out of it, where the two met.
     pub(crate) normal: Vec3,
+    /// The closing speed at which this contact last did harm, in m/s; 0 if it has done none.
+    pub(crate) harmed_at: f32,
 }

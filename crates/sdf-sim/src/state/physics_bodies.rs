@@ -52,7 +52,7 @@ pub(super) fn rebuild_prop(gameplay: &mut Gameplay, id: PropId, journal: &mut Jo
             prop.state.asleep = space.is_fixed(handle);
         }
         prop.fall = Fall::from_height(prop.centre().dot(&space.up()));
-        prop.note_height(&space.up());
+        prop.summit = prop.centre().dot(&space.up());
     });
     journal.rebuilt.push(object);
 }

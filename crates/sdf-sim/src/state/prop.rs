@@ -16,8 +16,6 @@ use crate::prototype::{Kind, PiecePrototype, Prototype, Shard};
 
 /// How many attack ids a prop remembers: more than can be in mid-swing at it together.
 const REMEMBERED_ATTACKS: usize = 16;
-/// A slower prop has no speed left of its way down, in m/s.
-const STILL: f32 = 0.15;
 
 /// An attack that has reached a prop. Each instigator numbers its own.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -57,10 +55,10 @@ pub(crate) struct Prop {
     /// `None` once nothing of it is solid, and for a structure.
     #[serde(skip)]
     pub(super) handle: Option<Handle>,
-    /// Events so far in this life, by kind. Not hashed, because a rejected hit has no effects.
+    /// Events so far in this life, by kind. Not hashed, since no rule reads them.
     #[serde(skip)]
     pub(super) ordinals: Vec<u32>,
-    /// The greatest height of its centre of mass since it was last still, in metres. Unlike a fall's apex, this outlasts
+    /// The height that its centre of mass has come down from, in metres. Unlike a fall's apex, this outlasts
     /// a bounce or a tumble. Only rules read it, so a client is not sent it and it is not hashed.
     #[serde(skip)]
     pub(super) summit: f32,
@@ -316,15 +314,17 @@ impl Prop {
         self.is_whole() && (self.body == PropBody::Dynamic || self.picked_up)
     }
 
-    /// How far it has come down since it was last still, in metres.
+    /// The part of its way down that is still in its motion, in metres.
     pub(crate) fn descent(&self, up: &Vec3) -> f32 {
         (self.summit - self.centre().dot(up)).max(0.0)
     }
 
-    /// Takes in where a step, or a jump, has left it.
-    pub(super) fn note_height(&mut self, up: &Vec3) {
-        let height = self.centre().dot(up);
-        self.summit = if self.state.velocity.norm() < STILL { height } else { self.summit.max(height) };
+    /// Takes in where a step, or a jump, has left it, with this energy of motion in joules.
+    pub(super) fn note_height(&mut self, up: &Vec3, gravity: f32, energy: f32) {
+        let (height, weight) = (self.centre().dot(up), self.prototype.kg * gravity);
+        // What it has lost of its way down, to friction or to a lift that lowered it, it cannot strike with.
+        let highest = if weight > 0.0 { height + energy / weight } else { height };
+        self.summit = self.summit.min(highest).max(height);
     }
 
     /// Whether a landing can hurt it.

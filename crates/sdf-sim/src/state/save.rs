@@ -34,8 +34,9 @@ pub(crate) fn saved_state(gameplay: &Gameplay, id: PropId, keep: Keep) -> Option
     let prop = &gameplay.props[id];
     let poses = keep == Keep::DamageAndPoses;
     let damage = saved_damage(gameplay, id, poses);
-    // A carried prop is wherever the host puts its parent.
-    let pose = (poses && has_moved(prop) && prop.parent.is_none()).then_some(prop.state.pose);
+    // A prop that is fixed to a parent is wherever the host puts that.
+    let pose =
+        (poses && has_moved(prop) && (prop.parent.is_none() || prop.picked_up)).then_some(prop.state.pose);
     let unhurt = prop.is_whole() && prop.condition == prop.prototype.rules.undamaged();
     if unhurt && damage.is_none() && pose.is_none() {
         return None;

@@ -84,7 +84,7 @@ fn follow_prop(
         if space.has_failed(handle) || settings.is_lost(&prop.centre(), &space.up()) {
             return Some(Consequence::PropLost(id));
         }
-        prop.note_height(&space.up());
+        prop.note_height(&space.up(), settings.gravity.norm(), space.kinetic_energy(handle).unwrap_or(0.0));
         if !prop.takes_fall_damage() || prop.state.asleep {
             return None;
         }

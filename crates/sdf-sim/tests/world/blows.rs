@@ -105,6 +105,10 @@ fn what_survives_is_pushed_by_the_blow_unless_its_profile_has_reactions() {
     assert_near(speed("", Hit::new(Power::VeryLight).impulse(200.0)), 200.0 / kg, 1.0e-3);
     assert_near(speed("", Hit::new(Power::Heavy)), 40.0 / kg, 1.0e-3);
     assert_near(speed("", blow(0.0).impulse(1.0e9)), 7.0, 1.0e-3);
+    let mut room = Room::new();
+    room.place(A, &CRATE, up(0.0));
+    room.attack(Probe::rays(v(0.0, 0.5, 3.0), [NORTH; 12], 9.0), blow(1.0).impulse(400.0)).unwrap();
+    assert_near(room.info(A).velocity.norm(), 7.0, 1.0e-3);
     assert_near(speed(r#""enable_hit_reactions": true"#, blow(0.0).impulse(200.0)), 2.5 / kg, 1.0e-3);
     assert_eq!(speed(r#""blow_strength": 0"#, blow(0.0).impulse(200.0)), 0.0);
 }

@@ -43,8 +43,9 @@ fn a_carried_prop_moves_nothing_and_is_not_thrown_through_a_wall() {
 }
 
 #[test]
-fn a_reset_a_break_and_the_carriers_going_each_let_go() {
-    let ways: [fn(&mut Room); 3] = [
+fn a_load_a_reset_a_break_and_the_carriers_going_each_let_go() {
+    let ways: [fn(&mut Room); 4] = [
+        |room| _ = room.load(&Room::new().save(Keep::Damage)).unwrap(),
         |room| room.reset(A).unwrap(),
         |room| _ = room.strike(smash()),
         |room| room.remove_body(PLAYER).unwrap(),

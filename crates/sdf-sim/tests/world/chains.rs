@@ -118,6 +118,10 @@ fn barrels_with_a_delay_go_off_one_after_another_unless_reset() {
     });
     assert_eq!(Vec::from_iter(hits), [(60, 0, 0, 9), (75, 1, 1, 9), (90, 2, 1, 9), (105, 3, 1, 9)]);
 
+    let mut loaded = defused.clone();
+    loaded.load(&Room::new().save(Keep::Damage)).unwrap();
+    assert!(loaded.run(120).props().all(|prop| !prop.destroyed));
+
     defused.reset(B).unwrap();
     assert_eq!(defused.run(120).props().filter(|prop| prop.destroyed).count(), 1);
 }

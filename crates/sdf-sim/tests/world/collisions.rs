@@ -255,3 +255,109 @@ fn a_board_that_lands_on_one_end_is_not_hurt_by_the_slam_of_the_other() {
     assert!(bumps(room.run(150)).len() > 100);
     assert_eq!(room.props().filter(|prop| prop.destroyed).count(), 0);
 }
+
+#[test]
+fn a_gentle_touch_does_not_spare_a_window_the_charge_that_follows() {
+    let mut room = Room::new();
+    room.put(A, &Asset::pane(&SQUARE, &[], 0.004).unwrap(), Family::GlassWindow.profile(), up(1.0));
+    room.add_body(BODY, pawn().at(v(0.0, 0.9, 0.8))).unwrap();
+    for tick in 1..=40 {
+        room.run(1).move_body(BODY, v(0.0, 0.9, (0.8 - tick as f32 / 60.0).max(0.31))).unwrap();
+    }
+    assert!(!room.is_broken(A));
+    for tick in 1..=10 {
+        room.run(1).move_body(BODY, v(0.0, 0.9, 0.31 - 8.0 * tick as f32 / 60.0)).unwrap();
+    }
+    assert!(room.is_broken(A));
+}
+
+#[test]
+fn a_slow_press_crushes_a_jar_and_a_door_does_not_crush_a_wall() {
+    let mut room = Room::new();
+    room.add_body(BODY, BodyDef::new(BodyKind::Kinematic, ShapeDef::Box(Vec3::repeat(1.0))).at(up(1.0)))
+        .unwrap();
+    room.place(A, &made_of("ceramic", Vec3::repeat(0.3)), up(0.15));
+    for tick in 0..140 {
+        room.run(1).move_body(BODY, up(1.0 - 0.2 * tick as f32 / 60.0)).unwrap();
+    }
+    assert!(room.is_broken(A));
+
+    let (mut room, wall) = (Room::new(), made_of("stone", v(0.5, 3.0, 3.0)));
+    let def = room.def(&wall.0, wall.1, v(0.5, 1.5, 0.0)).physics(PhysicsOverride::ForceStatic);
+    room.spawn(A, def).unwrap();
+    room.add_body(
+        BODY,
+        BodyDef::new(BodyKind::Kinematic, ShapeDef::Box(v(1.0, 2.0, 0.1))).at(v(-0.5, 1.0, 0.0)),
+    )
+    .unwrap();
+    for tick in 0..60 {
+        room.run(1).move_body(BODY, v(-0.5 + tick as f32 / 60.0, 1.0, 0.0)).unwrap();
+    }
+    assert!(!room.is_broken(A));
+}
+
+#[test]
+fn a_controllers_snap_down_a_stair_and_a_door_that_stops_short_break_nothing() {
+    let mut room = Room::new();
+    room.place(A, &made_of("ceramic", v(0.8, 0.2, 0.8)), up(0.1))
+        .add_body(BODY, pawn().at(v(-1.0, 1.36, 0.0)))
+        .unwrap();
+    for tick in 0..60 {
+        room.run(1)
+            .move_body(BODY, v(-1.0 + 0.025 * tick as f32, if tick < 40 { 1.36 } else { 1.11 }, 0.0))
+            .unwrap();
+    }
+    assert!(!room.is_broken(A));
+
+    let mut room = Room::new();
+    room.add_body(BODY, BodyDef::new(BodyKind::Kinematic, ShapeDef::Box(v(3.0, 1.0, 0.02))).at(up(0.5)))
+        .unwrap();
+    room.place(A, &made_of("ceramic", Vec3::repeat(0.1)), v(1.3, 0.05, -0.75)).run(60);
+    for tick in 1..=3 {
+        room.move_body(BODY, Pose::new(up(0.5), up(0.14 * tick as f32))).unwrap();
+        room.step();
+    }
+    assert!(!room.run(10).is_broken(A));
+    room.move_body(BODY, Pose::new(up(0.5), up(0.56))).unwrap();
+    assert!(room.run(1).is_broken(A), "the first tick of a swing counts");
+}
+
+#[test]
+fn a_ride_down_in_a_lift_is_no_fall() {
+    let mut room = Room::new();
+    room.add_body(BODY, BodyDef::new(BodyKind::Kinematic, ShapeDef::Box(v(4.0, 0.2, 4.0))).at(up(9.0)))
+        .unwrap();
+    room.place(A, &POT, up(9.1));
+    for tick in 1..=200 {
+        room.move_body(BODY, up(9.0 - tick as f32 / 30.0)).unwrap();
+        if tick == 180 {
+            assert!(!room.is_broken(A));
+            room.throw(A, up(-10.0)).unwrap();
+        }
+        room.step();
+    }
+    assert!(room.is_broken(A));
+}
+
+#[test]
+fn an_asset_that_no_prop_is_placed_from_changes_nothing() {
+    let hashes = [false, true].map(|has_spare| {
+        let mut room = Room::new();
+        if has_spare {
+            room.add_asset(POT.0.clone(), POT.1.clone()).unwrap();
+        }
+        room.put(A, &cube(0.3), generic(""), up(1.0));
+        Vec::from_iter((0..60).map(|_| room.run(1).hash()))
+    });
+    assert_eq!(hashes[0], hashes[1]);
+}
+
+#[test]
+fn the_largest_push_gives_finite_events() {
+    let mut room = Room::new();
+    let speck = BodyDef::new(BodyKind::Dynamic { mass: 1.0e-3 }, ShapeDef::Ball(0.02));
+    room.place(A, &POT, EAST * 0.3).add_body(BODY, speck.at(up(0.2))).unwrap();
+    room.send(Command::PushBody { body: BODY, impulse: EAST * 1.0e12, point: Some(up(1.0e5)) });
+    let heard = bumps(room.run(5));
+    assert!(!heard.is_empty() && heard.iter().all(|bump| bump.speed < 500.0 && bump.energy.is_finite()));
+}

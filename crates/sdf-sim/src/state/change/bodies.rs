@@ -10,7 +10,6 @@ use crate::api::{BodyDef, BodyKind, Object};
 use crate::collections::digest;
 use crate::prototype::{build_footwork, build_mass, build_shape, build_strength};
 use crate::state::gameplay::Gameplay;
-use crate::state::grip::let_go;
 use crate::state::journal::Journal;
 use crate::state::objects::{Body, Pressed};
 use crate::state::physics_bodies::{SURFACE, forget, rebuild_body, set_motion};
@@ -119,14 +118,12 @@ pub(crate) struct BodyRemoved {
 impl Apply for BodyRemoved {
     fn is_valid(&self, gameplay: &Gameplay) -> bool {
         gameplay.bodies.contains(self.body)
+            && gameplay.carried_by(self.body).iter().all(|&(prop, _)| !gameplay.props[prop].picked_up)
     }
 
     fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
         let id = self.body;
         for (prop, _) in gameplay.carried_by(id) {
-            if gameplay.props[prop].picked_up {
-                let_go(gameplay, prop, journal);
-            }
             gameplay.carried.remove(&(id, prop));
             gameplay.props.edit(prop, |prop| prop.parent = None);
         }
