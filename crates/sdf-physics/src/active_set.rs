@@ -5,7 +5,7 @@ use rapier3d::prelude::{
     ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
     InteractionTestMode, MassProperties, RigidBody, RigidBodyBuilder, RigidBodyHandle,
 };
-use sdf_core::{Layers, Pose, Vec3};
+use sdf_core::{Layers, Vec3};
 
 use crate::convert::{from_pose, from_vector, to_pose, to_vector};
 use crate::dispatcher::Dispatcher;
@@ -13,9 +13,6 @@ use crate::{BodySpec, BodyState, CollisionFilter, Handle, Motion, Role};
 
 /// How deep a sweep lets a body sink, in metres. At Rapier's 5 mm, pots pass through 2 cm floors.
 const ALLOWED_ERROR: f32 = 0.0005;
-/// Props with a shorter diagonal, in metres, are swept against moving bodies too. Two such props are never
-/// swept against each other, so the planks and tables that they fall on must stay above it.
-const SMALL_PROP: f32 = 1.0;
 /// How far ahead debris looks for contacts, in metres.
 const DEBRIS_LOOKAHEAD: f32 = 0.5;
 /// Debris sleeps once it has been still for this many seconds.
@@ -167,11 +164,8 @@ impl ActiveSet {
                 .angular_damping(spec.surface.angular_damping),
         };
         let body = body.pose(to_pose(&spec.state.pose));
-        let mut body = match (self.role, spec.motion) {
-            (Role::Debris, _) => body.soft_ccd_prediction(DEBRIS_LOOKAHEAD),
-            (_, Motion::Dynamic(_)) => {
-                body.ccd_enabled(spec.shape.bounds(&Pose::identity()).size().norm() < SMALL_PROP)
-            }
+        let mut body = match self.role {
+            Role::Debris => body.soft_ccd_prediction(DEBRIS_LOOKAHEAD),
             _ => body,
         }
         .build();

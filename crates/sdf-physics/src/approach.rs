@@ -20,6 +20,10 @@ const STEPS_AHEAD: f32 = 1.5;
 const DEPTH: f32 = 0.01;
 /// A body that only grazes another is carried at most this far to get that deep, in metres.
 const MAX_NUDGE: f32 = 0.1;
+/// A body that the host turns is tried each time that its rim has gone this far, in metres, or it would skip small things.
+const TURN_STRIDE: f32 = 0.04;
+/// But at most this many times in a step.
+const MAX_STRIDES: f32 = 16.0;
 /// A shallower overlap is that of things at rest on each other, in metres.
 const RESTING_DEPTH: f32 = 0.003;
 /// What lies this close behind a body braces it, in metres.
@@ -195,8 +199,15 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
                 speed,
             })
         };
+        let harder = |a: &Approach, b: &Approach| a.speed.total_cmp(&b.speed);
+        let on_the_way = || {
+            let turn = if self.is_dynamic(handle) { 0.0 } else { flight.rim_speed * step };
+            let strides = (turn / TURN_STRIDE + 1.0).min(MAX_STRIDES) as u32;
+            let times = (1..=strides).map(|stride| step * stride as f32 / strides as f32);
+            times.filter_map(|seconds| meeting(seconds, Vec3::zeros())).max_by(harder)
+        };
         let Some((seconds, normal)) = first_touch else {
-            return if flight.rim_speed > 0.0 { meeting(step, Vec3::zeros()) } else { None };
+            return if flight.rim_speed > 0.0 { on_the_way() } else { None };
         };
         let squareness = (-unit(striking).dot(&normal)).max(0.0);
         let nudge = unit(striking) * ((flight.skin + DEPTH) / squareness).min(MAX_NUDGE);
@@ -204,8 +215,8 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         // What it touches from the start, such as the floor of a room's mesh, hides what it comes to later.
         let has_way_to_go =
             seconds == 0.0 && (flight.rim_speed > 0.0 || velocity.norm() * step > nudge.norm());
-        let later = if has_way_to_go { meeting(step, Vec3::zeros()) } else { None };
-        let hardest = first.into_iter().chain(later).max_by(|a, b| a.speed.total_cmp(&b.speed))?;
+        let later = if has_way_to_go { on_the_way() } else { None };
+        let hardest = first.into_iter().chain(later).max_by(harder)?;
         Some(Approach { travel: velocity * seconds, were_touching: seconds == 0.0, ..hardest })
     }
 }

@@ -12,6 +12,7 @@ mod active_set;
 mod approach;
 mod ballast;
 mod body;
+mod bullets;
 mod collision;
 mod convert;
 mod crossing;

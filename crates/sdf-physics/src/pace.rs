@@ -85,8 +85,11 @@ impl Pace {
             let fade = MEMORY / (MEMORY + time);
             (self.way, self.time) = (self.way * fade + way, self.time * fade + time);
             // Counting in whole steps is out by less than one, so a burst of speed shows at once, if only in part.
-            let speed = (self.way / self.time).max(way / (time + step));
-            self.last = self.last.cap_magnitude(speed);
+            // The slower moves before it then say nothing of the next.
+            if way / (time + step) > self.way / self.time {
+                (self.way, self.time) = (way, time + step);
+            }
+            self.last = self.last.cap_magnitude(self.way / self.time);
         }
         // A slide is given a velocity, so there is nothing to work out.
         if let Some(gait) = self.gait.take() {

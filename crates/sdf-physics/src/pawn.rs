@@ -34,6 +34,8 @@ const KNOCKING_SHARE: f32 = 0.5;
 /// A steady push is made this share of the way from a body's centre of mass to its base. Any lower, and a drum that
 /// lies on its side would skid instead of rolling.
 const LOW_PUSH: f32 = 0.5;
+/// A body tips over an edge, and does not roll, if its centre rises at this share of the speed that the turn gives it.
+const TIPPING_RISE: f32 = 0.25;
 /// A pawn pushes as if it were no faster than this, in m/s, so that a leap across the level launches nothing.
 const MAX_SPEED: f32 = 20.0;
 
@@ -100,10 +102,32 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             for body in near {
                 // The parts of one body share the force.
                 let mut budget = strength.newtons * self.step_length();
-                for touch in self.touches(pawn, body, travel.norm() + PRESSING_GAP) {
-                    self.shove_at(pawn, &gait, body, &touch, KNOCKING_SHARE * strength.kg, &mut budget);
+                let touches = self.touches(pawn, body, travel.norm() + PRESSING_GAP);
+                if let Some(touch) = touches.first().filter(|touch| gait.wanted.dot(&touch.direction) > 0.0)
+                    && self.can_shove(pawn, body)
+                {
+                    self.steady(body, &touch.direction);
+                }
+                for touch in &touches {
+                    self.shove_at(pawn, &gait, body, touch, KNOCKING_SHARE * strength.kg, &mut budget);
                 }
             }
+        }
+    }
+
+    /// Stops a body from going over in `direction`, as the hands that shove a table keep it level. Friction alone trips
+    /// one that is top-heavy, and it then leans away from the pawn's low push.
+    fn steady(&mut self, body: Handle, direction: &Vec3) {
+        let (state, up) = (self.state(body), self.up());
+        let Some(axis) = up.cross(direction).try_normalize(0.0) else { return };
+        let (tilting, rising) = (state.spin.dot(&axis), state.velocity.dot(&up));
+        let half_height = self.bounds(body).size().dot(&up.abs()) / 2.0;
+        if tilting > 0.0 && rising > TIPPING_RISE * tilting * half_height {
+            self.launch(
+                body,
+                &(state.velocity - up * rising.min(tilting * half_height)),
+                &(state.spin - axis * tilting),
+            );
         }
     }
 

@@ -18,6 +18,8 @@ use crate::{CastHit, Handle, Space};
 
 /// A pawn gets out of an overlap at no more than this, in m/s.
 const ESCAPE_SPEED: f32 = 6.0;
+/// A body that tilts faster than this, in rad/s, is going over.
+const TIPPING: f32 = 0.1;
 /// Two touches on one thing are on the same side of it if their normals are within 25°, whose cosine this is.
 const SAME_SIDE: f32 = 0.9;
 
@@ -59,9 +61,9 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let blocks =
             |body| body != pawn && self.layers(pawn).meet(self.layers(body)) && accept(self.tag(body));
 
-        // What it stands on takes it along.
-        let below = self
-            .sweep(shape, &start, &Vec3::zeros(), GROUND_GAP, |body| !self.is_fixed(body) && blocks(body));
+        // What it stands on takes it along, unless that is light enough for the pawn to have kicked it away.
+        let carries = |body| !self.is_fixed(body) && !self.can_shove(pawn, body) && blocks(body);
+        let below = self.sweep(shape, &start, &Vec3::zeros(), GROUND_GAP, carries);
         let deck = below.iter().find(|hit| footwork.can_stand(to_vector(&hit.normal), up));
         let ride = deck.map_or(Vec3::zeros(), |deck| self.travel_of_point(deck.handle, &deck.point));
 
@@ -85,7 +87,11 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         walker.drift(to_vector(&ride));
         walker.drift(walker.way_out().clamp_length_max(ESCAPE_SPEED * step));
         let before = walker.pose.translation;
-        let (tried, ground) = walker.go(to_vector(velocity) * step, |body| self.can_shove(pawn, body));
+        // The boards of a bookcase that leans away would make a ladder.
+        let is_tipping =
+            |body| self.is_dynamic(body) && self.state(body).spin.cross(&self.up()).norm() > TIPPING;
+        let is_loose = |body| self.can_shove(pawn, body) || is_tipping(body);
+        let (tried, ground) = walker.go(to_vector(velocity) * step, is_loose);
         let (tried, pose) = (from_vector(tried) / step, from_pose(&walker.pose));
         let own = (from_vector(walker.pose.translation - before) / step).cap_magnitude(tried.norm());
 

@@ -30,6 +30,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
                 self.activate_within_reach();
                 self.advance_paces();
                 self.adjust_ballast();
+                self.choose_bullets();
             }
         }
         // Debris has its own way of lifting back a piece that crosses the level.

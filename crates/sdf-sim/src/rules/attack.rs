@@ -53,6 +53,16 @@ pub(super) fn attack(cx: &mut Context, probe: &Probe, hit: &Hit) -> Result<()> {
     Ok(())
 }
 
+/// Takes from `touches` those that nothing shelters from the blast as things stand.
+fn take_exposed(gameplay: &Gameplay, probe: &Probe, blast: Blast, touches: &mut Vec<Touch>) -> Vec<Touch> {
+    if !blast.occlusion || touches.is_empty() {
+        return std::mem::take(touches);
+    }
+    let blocks = |handle| gameplay.shelters(handle) && admits(probe, gameplay.space(), handle);
+    let sight = Sight::new(gameplay.space(), blast.centre, blocks);
+    touches.extract_if(.., |touch| gameplay.is_in_sight(&sight, touch.object, touch.point, blocks)).collect()
+}
+
 impl Attack<'_> {
     /// One ray, which finds `touches` as things stand. It goes on through any hole that it makes in glass.
     fn shoot(&mut self, cx: &mut Context, ray: &Probe, mut touches: Vec<Touch>) {
@@ -97,28 +107,28 @@ impl Attack<'_> {
         }
     }
 
-    /// All that is sheltered is found first, so a prop that the blast breaks still shelters those behind it.
-    fn explode(&mut self, cx: &mut Context, probe: &Probe, blast: Blast, touches: Vec<Touch>) {
-        let blocks = |handle| cx.shelters(handle) && admits(probe, cx.space(), handle);
-        let sight = blast.occlusion.then(|| Sight::new(cx.space(), blast.centre, blocks));
-        let is_exposed = |touch: &Touch| {
-            sight.as_ref().is_none_or(|sight| cx.is_in_sight(sight, touch.object, touch.point, blocks))
-        };
-        let exposed = Vec::from_iter(touches.iter().map(is_exposed));
+    /// What the blast breaks shelters nothing, so it goes on for as long as it lays more things open.
+    fn explode(&mut self, cx: &mut Context, probe: &Probe, blast: Blast, mut sheltered: Vec<Touch>) {
+        let mut exposed = take_exposed(cx, probe, blast, &mut sheltered);
+        self.push(cx, blast, &exposed);
+        cx.commit(Swept { probe: probe.clone(), hit: self.hit.clone() });
+        while !exposed.is_empty() {
+            for touch in exposed {
+                self.land(cx, &probe.reach, touch);
+            }
+            exposed = take_exposed(cx, probe, blast, &mut sheltered);
+            self.push(cx, blast, &exposed);
+        }
+        self.reached.extend(sheltered.into_iter().map(|touch| Reached { touch, outcome: SHELTERED }));
+        self.reached.sort_by(|a, b| a.touch.distance.total_cmp(&b.touch.distance));
+    }
 
-        // Before the hits, so that pieces take the push with them.
-        for (touch, _) in touches.iter().zip(&exposed).filter(|(_, exposed)| **exposed) {
+    /// It comes before the hits, so that pieces take the push with them.
+    fn push(&self, cx: &mut Context, blast: Blast, exposed: &[Touch]) {
+        for touch in exposed {
             shove(cx, touch.object, touch.direction * (blast.push * touch.strength), None);
             if let Object::Section(chunk) = touch.object {
                 throw_by_wave(cx, touch.object, &self.wave(cx, chunk.prop, blast), touch.strength);
-            }
-        }
-        cx.commit(Swept { probe: probe.clone(), hit: self.hit.clone() });
-        for (touch, exposed) in touches.into_iter().zip(exposed) {
-            if exposed {
-                self.land(cx, &probe.reach, touch);
-            } else {
-                self.reached.push(Reached { touch, outcome: SHELTERED });
             }
         }
     }

@@ -46,7 +46,7 @@ const GLASS_PATCH: f32 = 0.09;
 /// In kg/m³.
 const GLASS_DENSITY: f32 = 2500.0;
 /// A surface faces up when its normal's upward part is at least this.
-const FACES_UP: f32 = 0.5;
+pub(super) const FACES_UP: f32 = 0.5;
 
 /// What a collision leaves in the mover's way.
 pub(super) enum Way {
@@ -222,7 +222,9 @@ impl Collision {
         let mut hit = self.fixed_hit(gameplay, prop, other).or_else(|| {
             let tag = if gameplay.is_pawn(other.object) { PAWN_TAG } else { BODY_TAG };
             let mut hit = self.energy_hit(gameplay, party, other)?.speed(self.speed).tag(tag);
-            hit.impulse = (!is_striker).then_some(2.0 * self.energy / self.speed);
+            // What is pinned takes all the energy, but its pieces leave no faster than the striker came.
+            hit.impulse =
+                (!is_striker).then_some((2.0 * self.energy / self.speed).min(party.kg * self.speed));
             Some(hit)
         })?;
         // As in a landing, a striker's hit heads into the surface.

@@ -5,7 +5,7 @@
 use sdf_core::BUMP_SPEED;
 use sdf_physics::{Approach, Handle};
 
-use super::collision::{CREEPING, CRUSHING, Way, collide};
+use super::collision::{CREEPING, CRUSHING, FACES_UP, Way, collide};
 use crate::api::Object;
 use crate::state::change::Pressing;
 use crate::state::{Context, Gameplay, Pressed};
@@ -61,6 +61,8 @@ fn follow(cx: &mut Context, Course { mover, simulates, meetings }: &Course) {
     let pressed_before = cx.pressed_by(mover).to_vec();
     let mut pressed = Vec::<Pressed>::new();
     let mut obstacles = Vec::<&Approach>::new();
+    // A lift's load goes up ahead of it, and so does all that lies on that.
+    let mut loads = Vec::<&Approach>::new();
     for &(other, ref met) in meetings {
         // This course or an earlier one may have broken either of them.
         if cx.handle(mover).is_none() {
@@ -79,7 +81,9 @@ fn follow(cx: &mut Context, Course { mover, simulates, meetings }: &Course) {
         }
         let is_closing = met.speed >= BUMP_SPEED;
         let known = pressed_before.iter().find(is_same).or_else(|| known_to(cx, other, mover, met)).copied();
-        let is_out_of_reach = obstacles.iter().any(|obstacle| stops_short(obstacle, met));
+        let is_loose = cx.simulates(other);
+        let is_out_of_reach = obstacles.iter().any(|obstacle| stops_short(obstacle, met))
+            || (is_loose && loads.iter().any(|load| stops_short(load, met)));
         let way = if is_out_of_reach {
             None
         } else {
@@ -95,6 +99,8 @@ fn follow(cx: &mut Context, Course { mover, simulates, meetings }: &Course) {
         }
         if *simulates && is_closing {
             obstacles.push(met);
+        } else if is_loose && met.were_touching && -met.normal.dot(&cx.space().up()) >= FACES_UP {
+            loads.push(met);
         }
     }
     if pressed != pressed_before && cx.handle(mover).is_some() {

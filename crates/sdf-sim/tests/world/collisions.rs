@@ -361,3 +361,31 @@ fn the_largest_push_gives_finite_events() {
     let heard = bumps(room.run(5));
     assert!(!heard.is_empty() && heard.iter().all(|bump| bump.speed < 500.0 && bump.energy.is_finite()));
 }
+
+#[test]
+fn a_plate_stays_on_a_board_that_a_lift_carries_up() {
+    let (board, plate) = (made_of("wood", v(1.5, 0.04, 1.0)), made_of("ceramic", v(0.25, 0.015, 0.25)));
+    for (tick_rate, speed) in [(60, 2.0), (30, 2.0), (60, 5.0)] {
+        let mut room = Room::with(|settings| settings.tick_rate = tick_rate);
+        let lift = BodyDef::new(BodyKind::Kinematic, ShapeDef::Box(v(3.0, 0.2, 3.0)));
+        room.add_body(BODY, lift.at(up(1.0))).unwrap();
+        room.place(A, &board, up(1.12)).place(B, &plate, up(1.148)).run(2 * tick_rate);
+        for tick in 1..=tick_rate {
+            room.move_body(BODY, up(1.0 + speed * tick as f32 / tick_rate as f32)).unwrap();
+            let above = room.run(1).position(B).y - room.position(A).y;
+            assert!(above > 0.02, "{above} m on tick {tick} at {speed} m/s and {tick_rate} Hz");
+        }
+    }
+}
+
+#[test]
+fn the_pieces_of_a_crushed_bottle_are_not_sprayed_across_the_room() {
+    let (bottle, block) = (made_of("glass_vessel", v(0.08, 0.25, 0.08)), made_of("stone", Vec3::repeat(0.6)));
+    let mut room = Room::new();
+    room.place(A, &bottle, up(0.125)).place(B, &block, up(1.5));
+    while !room.run(1).is_broken(A) {
+        assert!(room.tick() < 60);
+    }
+    let fastest = room.pieces().map(|piece| piece.velocity.xz().norm()).fold(0.0, f32::max);
+    assert!(fastest > 0.0 && fastest < 5.0, "{fastest} m/s");
+}

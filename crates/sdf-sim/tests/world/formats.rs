@@ -14,7 +14,7 @@ fn the_stored_files_open() {
     assert_eq!(found.as_bytes(), stored("hashes.txt"), "{found}");
     // A difference here means that `SIMULATION_VERSION` must go up.
     assert!(found.contains("0 unmatched; health 400 in stage Some(0)") && found.contains("difference None"));
-    let hashes = Vec::from_iter(found.lines().skip(1).map(|line| line.split(' ').nth(1)));
+    let hashes = Vec::from_iter(found.lines().skip(2).map(|line| line.split(' ').nth(1)));
     assert_eq!(hashes, [hashes[0]; 3], "playing, joining and following end alike");
 }
 

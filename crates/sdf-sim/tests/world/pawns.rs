@@ -306,3 +306,23 @@ fn bad_pawns_and_bad_slides_are_refused_by_name() {
     assert!(room.move_and_slide(PAWN, up(f32::INFINITY)).unwrap_err().to_string().contains("velocity"));
     assert_eq!(room.hash(), hash);
 }
+
+#[test]
+fn a_pawn_steadies_what_friction_alone_would_trip() {
+    for go in both_ways() {
+        let mut room = yard(60, v(0.4, 1.1, 0.8), 25.0, pawn());
+        go(&mut room, 1.5, 2.5);
+        assert!(uprightness(&room, BOX) > 0.99 && place(&room, BOX).x > 1.0, "{:?}", room.body_pose(BOX));
+    }
+}
+
+#[test]
+fn a_pawn_does_not_step_onto_what_is_toppling() {
+    for (impulse, steps) in [(0.0, true), (300.0, false)] {
+        let mut room = yard(60, v(3.0, 0.25, 1.0), 900.0, pawn());
+        slide(&mut room, 0.0, 0.1);
+        room.send(Command::PushBody { body: BOX, impulse: up(impulse), point: Some(v(0.0, 0.2, 0.5)) });
+        let risen = room.move_and_slide(PAWN, v(24.0, -3.0, 0.0)).unwrap().position.y - 0.9;
+        assert_eq!(risen > 0.1, steps, "{risen} m");
+    }
+}

@@ -77,3 +77,17 @@ fn a_blast_just_inside_a_surface_reaches_its_own_side_only() {
     let room = explode(divided(false), v(1.0, -0.5, 0.5));
     assert!(!room.is_broken(B), "a buried blast is swallowed");
 }
+
+#[test]
+fn what_a_blast_breaks_shelters_nothing_from_it() {
+    for (health, shelters) in [("1e6", true), ("1", false)] {
+        let mut room = Room::new();
+        let screen = sturdy(&format!(r#""max_health": {health}"#));
+        room.put(C, &block(v(6.0, 3.0, 0.2), 2), screen, v(0.0, 1.5, -0.1));
+        room.place(A, &POT, v(0.0, 0.0, -0.5));
+        let mut blast = Blast::new(v(0.0, 0.3, 1.0), 5.0);
+        blast.occlusion = true;
+        room.attack(Probe::blast(blast), blow(500.0)).unwrap();
+        assert_eq!([room.is_broken(C), room.is_broken(A)], [!shelters; 2]);
+    }
+}
