@@ -155,6 +155,16 @@ static void an_attack_tells_all_that_it_touched(SdfWorld world) {
     CHECK(!reached.data[1].has_outcome && near(reached.data[1].touch.point.y, 0));
 }
 
+static void damage_alone_breaks_a_crate_if_there_is_enough(SdfWorld world) {
+    SdfHit scratch = sdf_default_hit_by_damage(1), blow = sdf_default_hit_by_damage(1000);
+    CHECK(scratch.power < blow.power);
+    SIZED(SdfPropInfo, crate);
+    OK(sdf_hit(world, CRATE, &scratch, NULL) || sdf_get_prop(world, CRATE, &crate));
+    CHECK(!crate.destroyed);
+    OK(sdf_hit(world, CRATE, &blow, NULL) || sdf_get_prop(world, CRATE, &crate));
+    CHECK(crate.destroyed);
+}
+
 static SdfBodyDef pawn_at(SdfVec3 position) {
     SdfBodyDef def = sdf_default_body_def(SDF_BODY_KIND_PAWN);
     def.shape = (SdfShape){.kind = SDF_SHAPE_KIND_CAPSULE, .radius = 0.3f, .height = 1.8f};
@@ -200,10 +210,13 @@ static void a_frame_is_shared_among_its_ticks(SdfWorld world) {
 }
 
 void test_play(void) {
-    void (*const tests[])(SdfWorld) = {a_break_gives_events_and_debris, saves_bring_damage_back,
-                                       props_take_commands, bodies_move_and_are_found,
+    void (*const tests[])(SdfWorld) = {a_break_gives_events_and_debris,
+                                       saves_bring_damage_back,
+                                       props_take_commands,
+                                       bodies_move_and_are_found,
                                        a_thrown_pot_breaks_and_names_its_thrower,
                                        an_attack_tells_all_that_it_touched,
+                                       damage_alone_breaks_a_crate_if_there_is_enough,
                                        a_pawn_slides_up_to_a_crate_that_it_is_too_weak_for,
                                        a_frame_is_shared_among_its_ticks};
     for (size_t index = 0; index < sizeof tests / sizeof *tests; index++) {
