@@ -15,7 +15,9 @@ function describe(event: AnyEvent): string | undefined {
     case "landed":
       return event.height_cm < 1 ? undefined : `fell ${event.height_cm.toFixed(0)} cm`;
     case "bumped":
-      return event.is_striker && event.speed >= 2 ? `struck something at ${event.speed.toFixed(0)} m/s` : undefined;
+      return event.is_striker && event.speed >= 2
+        ? `struck something at ${event.speed.toFixed(0)} m/s`
+        : undefined;
     case "destroyed":
       return event.woken > 0 ? `broke, waking ${event.woken}` : "broke";
     case "chipped":
