@@ -1969,7 +1969,7 @@ SdfStatus sdf_hit(SdfWorld world, SdfPropId prop, const SdfHit *hit, SdfStruck *
 // Gives its hits and those of the chains that they start. Each gets its own point and normal.
 SdfStatus sdf_attack(SdfWorld world, const SdfProbe *probe, const SdfHit *hit, SdfStruckList *out_or_null);
 
-// All that the latest attack touched, in the order struck, with what came of each.
+// All that the latest attack touched, with what came of each: as struck, or nearest first for a blast.
 SdfStatus sdf_get_last_attack(SdfWorld world, SdfReachedList *out);
 
 // Requests one of a prop's `custom_effects` on this peer, with the point, direction, speed, power and tags of `like`.

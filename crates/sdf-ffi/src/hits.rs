@@ -184,7 +184,7 @@ impl From<sim::Reached> for Reached {
     }
 }
 
-/// All that the latest attack touched, in the order struck, with what came of each.
+/// All that the latest attack touched, with what came of each: as struck, or nearest first for a blast.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_get_last_attack(world: World, out: *mut List<Reached>) -> Status {
     world.answer(out, |held| {

@@ -12,7 +12,7 @@ use rapier3d::prelude::{Collider, ColliderHandle, ContactManifold, RigidBody};
 use crate::convert::to_vector;
 use crate::packing::unflagged;
 use crate::thin::{centre_of_part, corner_of_part, mesh_of};
-use crate::{Handle, Space};
+use crate::{FACES_UP, Handle, Space};
 
 /// A corner that is less deep than this, in metres, is left to the contacts. So is a body that moves less in a step.
 const TOLERATED_DEPTH: f32 = 0.002;
@@ -20,8 +20,6 @@ const TOLERATED_DEPTH: f32 = 0.002;
 const TOLERATED_SHARE: f32 = 0.2;
 /// A body is put back this far off the surface, in metres. Shapes that touch exactly have no reliable normal.
 const CLEARANCE: f32 = 0.0005;
-/// A surface is a floor if its normal's upward part is at least this.
-const FACES_UP: f32 = 0.5;
 /// A body is lifted by no more than this many steps' travel. Any deeper overlap is not of its own making.
 const MAX_LIFT_IN_STEPS: f32 = 2.0;
 

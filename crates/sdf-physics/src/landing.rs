@@ -11,7 +11,7 @@ use crate::{BodyState, Contact, Handle, Space};
 /// A body is falling once it descends faster than this, in m/s.
 const FALLING_SPEED: f32 = 0.15;
 /// A surface faces up when its normal's upward part is at least this.
-const FACES_UP: f32 = 0.5;
+pub const FACES_UP: f32 = 0.5;
 /// Contacts support a body when they bear this share of its weight. Bodies that fall together bear none.
 const BEARS_WEIGHT: f32 = 0.25;
 /// Bodies nearer than this touch, in metres. The solver also pushes on bodies that are only about to.

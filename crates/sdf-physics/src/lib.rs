@@ -56,7 +56,7 @@ mod workers;
 pub use approach::Approach;
 pub use body::{BodyMass, BodySpec, BodyState, CollisionFilter, Handle, Motion, Strength, Surface};
 pub use collision::{dop26, spans_enough};
-pub use landing::{Fall, Landing};
+pub use landing::{FACES_UP, Fall, Landing};
 pub use pace::Gait;
 pub use packing::{Omitted, Packed};
 pub use queries::{CastHit, Contact};

@@ -106,7 +106,7 @@ export class World {
     return this.apply({ attack: { probe, hit: withPower(hit) } });
   }
 
-  /** All that the latest attack touched, in the order struck, with what came of each. */
+  /** All that the latest attack touched, with what came of each: as struck, or nearest first for a blast. */
   lastAttack(): Reached[] {
     return ask(() => this.raw.last_attack());
   }

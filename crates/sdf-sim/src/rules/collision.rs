@@ -2,7 +2,7 @@
 
 use sdf_core::vectors::unit;
 use sdf_core::{BODY_TAG, BUMP_SPEED, Hit, HitOutcome, Impact, PAWN_TAG, PropId, Vec3};
-use sdf_physics::Approach;
+use sdf_physics::{Approach, FACES_UP};
 
 use super::aftermath::shove;
 use super::blame;
@@ -45,8 +45,6 @@ const RUNS_INTO: f32 = 0.25;
 const GLASS_PATCH: f32 = 0.09;
 /// In kg/m³.
 const GLASS_DENSITY: f32 = 2500.0;
-/// A surface faces up when its normal's upward part is at least this.
-pub(super) const FACES_UP: f32 = 0.5;
 
 /// What a collision leaves in the mover's way.
 pub(super) enum Way {

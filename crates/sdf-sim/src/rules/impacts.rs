@@ -3,9 +3,9 @@
 //! This comes before the solver runs, since that would stop a body dead against a prop that it should break.
 
 use sdf_core::BUMP_SPEED;
-use sdf_physics::{Approach, Handle};
+use sdf_physics::{Approach, FACES_UP, Handle};
 
-use super::collision::{CREEPING, CRUSHING, FACES_UP, Way, collide};
+use super::collision::{CREEPING, CRUSHING, Way, collide};
 use crate::api::Object;
 use crate::state::change::Pressing;
 use crate::state::{Context, Gameplay, Pressed};

@@ -41,7 +41,8 @@ impl World {
         Ok(self.query(&Probe::ray(origin, direction, length))?.pop())
     }
 
-    /// All that the latest attack on this world touched, in the order struck, with what came of each.
+    /// All that the latest attack on this world touched, with what came of each. It is in the order struck, but a
+    /// blast lists the nearest first.
     pub fn last_attack(&self) -> &[Reached] {
         &self.journal.outbox.last_attack
     }

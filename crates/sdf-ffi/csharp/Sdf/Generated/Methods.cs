@@ -801,7 +801,7 @@ namespace Sdf
         }
 
         private Pool? getLastAttackPool;
-        /// <summary>All that the latest attack touched, in the order struck, with what came of each.</summary>
+        /// <summary>All that the latest attack touched, with what came of each: as struck, or nearest first for a blast.</summary>
         public ReadOnlySpan<SdfReached> GetLastAttack()
         {
             try
