@@ -13,6 +13,7 @@ mod round;
 mod shave;
 mod split;
 mod tops;
+mod turned;
 
 use air::Air;
 use budget::WORTH_A_HULL;
@@ -86,7 +87,9 @@ pub fn simplest_fit(solid: &Solid, centre: &Point, offered: &Hull) -> Fit {
             None => finished(cloud, HULL_CORNERS, air.scale),
         })
     };
-    Fit::Round(clouds.iter().filter_map(hull).collect())
+    let split = Vec::from_iter(clouds.iter().filter_map(hull));
+    let turned = turned::hulls(solid, &axis, &air, &split);
+    Fit::Round(turned.map_or(split, |hulls| hulls.into_iter().map(without_slivers).collect()))
 }
 
 /// Hulls that follow `solid` into every hollow that matters, with none made round. The rest is as for [`simplest_fit`].

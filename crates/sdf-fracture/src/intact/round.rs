@@ -78,6 +78,11 @@ impl Axis {
         self.along.y.abs() > UPRIGHT
     }
 
+    /// A point on the axis and the prop's mean reach from it, if the axis is exactly vertical.
+    pub(super) fn vertical(&self) -> Option<(Point, f64)> {
+        (self.along == Point::y()).then_some((self.centre, self.radius))
+    }
+
     fn outward(&self, [first, second]: [f64; 2]) -> Point {
         self.across[0] * first + self.across[1] * second
     }
@@ -130,6 +135,11 @@ impl Axis {
     /// The rings of the round hull of a cloud, in order. `None` if it is not round, or is too narrow to matter.
     pub(super) fn outline(&self, cloud: &[Point], scale: Scale) -> Option<Vec<Ring>> {
         let radius = self.radius_if_round(cloud).filter(|&radius| radius >= WIDE * self.radius)?;
+        self.rings(cloud, radius, scale)
+    }
+
+    /// `radius` is the cloud's mean reach.
+    fn rings(&self, cloud: &[Point], radius: f64, scale: Scale) -> Option<Vec<Ring>> {
         let rings = few_rings(&Vec::from_iter(cloud.iter().map(|point| self.ring(point))), scale)?;
         // Between the corners and the flats of the model, so that it neither floats nor sinks by much.
         let shrink = (radius / span(rings.iter().map(|ring| ring.radius)).1).min(1.0);
@@ -138,7 +148,15 @@ impl Axis {
 
     /// The round hull of a part, if it has an [`Axis::outline`].
     pub(super) fn rounded(&self, cloud: &[Point], scale: Scale) -> Option<Hull> {
-        let rings = self.outline(cloud, scale)?;
+        self.hull_of(self.outline(cloud, scale)?)
+    }
+
+    /// The round hull of a part that is round, however narrow it is.
+    pub(super) fn turned(&self, cloud: &[Point], scale: Scale) -> Option<Hull> {
+        self.hull_of(self.rings(cloud, self.radius_if_round(cloud)?, scale)?)
+    }
+
+    fn hull_of(&self, rings: Vec<Ring>) -> Option<Hull> {
         // A multiple of four keeps it the same from every side.
         let sides = MAX_SIDES.min(MAX_CORNERS / rings.len() / 4 * 4);
         Hull::around(

@@ -103,6 +103,21 @@ fn a_bucket_of_eight_sides_is_round_outside() {
 }
 
 #[test]
+fn a_dish_is_as_high_and_as_thick_on_one_side_as_on_the_other() {
+    let outside = turned(&[[0.05, 0.0], [0.1, 0.02], [0.1, 0.024]], 20);
+    let hulls = hulls(&outside.minus(&turned(&[[0.045, 0.005], [0.101, 0.025]], 20)).unwrap());
+    let heights = |x: f64, z: f64| {
+        (0..240).filter(|&step| holds(&hulls, Point::new(x, f64::from(step) * 1.0e-4 + 5.0e-5, z))).count()
+    };
+    for [x, z] in circle(22, 0.3).take(11) {
+        for radius in [0.03, 0.06, 0.09] {
+            let [near, far] = [radius, -radius].map(|radius| heights(x * radius, z * radius));
+            assert!((20..120).contains(&near) && near.abs_diff(far) <= 1, "{near} and {far} at {radius}");
+        }
+    }
+}
+
+#[test]
 fn what_is_seen_only_through_a_crack_gets_no_hulls() {
     let shut = cuboid([0.0; 3], [1.0; 3]).minus(&cuboid([0.05; 3], [0.95; 3])).unwrap();
     assert_eq!(fit(&shut.minus(&cuboid([0.1, 0.08, -1.0], [0.9, 0.1, 0.5])).unwrap()), Fit::Offered);
