@@ -263,6 +263,12 @@ impl ActiveSet {
         self.rapier.colliders[collider].parent().map(|body| &self.rapier.bodies[body])
     }
 
+    /// The body of a collider that has one. Rapier looks it over in the next step.
+    pub(crate) fn body_mut(&mut self, collider: ColliderHandle) -> &mut RigidBody {
+        let body = self.rapier.colliders[collider].parent().expect("only a fixed collider has no body");
+        &mut self.rapier.bodies[body]
+    }
+
     /// The colliders of the bodies that Rapier counts as awake, which leaves out those added since the last step.
     pub(crate) fn awake(&self) -> impl Iterator<Item = ColliderHandle> + '_ {
         self.rapier

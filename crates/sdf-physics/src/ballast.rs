@@ -80,7 +80,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     }
 
     /// The `accept`ed bodies that `upper` lies on, or lands on in the coming step.
-    fn beneath(&self, upper: Handle, accept: impl Fn(Handle) -> bool) -> Vec<Handle> {
+    pub(crate) fn beneath(&self, upper: Handle, accept: impl Fn(Handle) -> bool) -> Vec<Handle> {
         let Some(own) = self.collider(upper) else { return Vec::new() };
         let mut beneath = Vec::new();
         for pair in self.active.rapier.narrow_phase.contact_pairs_with(own) {

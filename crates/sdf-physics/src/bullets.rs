@@ -17,16 +17,12 @@ const RIDING: f32 = 0.25;
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Call it just before a step.
-    pub(crate) fn choose_bullets(&mut self) {
-        // One that was woken may have been removed since.
-        let woken = self.woken.iter().copied().filter(|&woken| self.active.rapier.colliders.contains(woken));
-        for collider in Vec::from_iter(self.active.awake().chain(woken)) {
+    pub(crate) fn choose_bullets(&mut self, awake: &[ColliderHandle]) {
+        for &collider in awake {
             let Some(body) = self.active.body(collider).filter(|body| body.is_dynamic()) else { continue };
             let is_bullet = self.is_bullet(collider);
             if is_bullet != body.is_ccd_enabled() {
-                let rapier = &mut self.active_mut().rapier;
-                let body = rapier.colliders[collider].parent().expect("a dynamic collider has a body");
-                rapier.bodies[body].enable_ccd(is_bullet);
+                self.active_mut().body_mut(collider).enable_ccd(is_bullet);
             }
         }
     }

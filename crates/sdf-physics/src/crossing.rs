@@ -53,20 +53,16 @@ struct Stop {
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// In the order of their colliders. Call it just before a step.
-    pub(crate) fn starts(&self) -> Vec<Start> {
-        let start = |collider| {
-            let shape = self.active.rapier.colliders.get(collider)?.shape();
+    pub(crate) fn starts(&self, awake: &[ColliderHandle]) -> Vec<Start> {
+        let start = |collider: ColliderHandle| {
+            let shape = self.active.rapier.colliders[collider].shape();
             let body = self.active.body(collider)?;
             let size = shape.compute_local_aabb().extents();
             let (radius, thickness) = (size.length() / 2.0, size.min_element());
             let speed = body.linvel().length() + body.angvel().length() * radius;
             Some(Start { collider, pose: *body.position(), travel: speed * self.step_length(), thickness })
         };
-        let mut starts =
-            Vec::from_iter(self.active.awake().chain(self.woken.iter().copied()).filter_map(start));
-        starts.sort_unstable_by_key(|start| start.collider.into_raw_parts());
-        starts.dedup_by_key(|start| start.collider);
-        starts
+        awake.iter().copied().filter_map(start).collect()
     }
 
     /// Call it just after that step.

@@ -70,6 +70,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             self.edited = true;
         }
         self.paces.remove(&handle.0);
+        self.shoved.remove(&handle.0);
         self.sleeping.records.remove(handle.0);
     }
 

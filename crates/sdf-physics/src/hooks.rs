@@ -1,10 +1,11 @@
 //! What Rapier asks of a space in the middle of a step: which pairs collide, and at which points.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rapier3d::prelude::{
     ContactModificationContext, ModifiableContacts, PairFilterContext, PhysicsHooks, SolverFlags,
 };
+use sdf_core::Vec3;
 
 use crate::record::Record;
 use crate::slots::Slots;
@@ -14,6 +15,8 @@ pub(crate) struct Hooks<'a, T> {
     pub(crate) records: &'a Slots<Record<T>>,
     /// Pairs that pass through each other, the lower tag first.
     pub(crate) passing: &'a BTreeSet<(T, T)>,
+    /// As in the space.
+    pub(crate) shoved: &'a BTreeMap<u32, Vec3>,
     /// The unit vector against gravity.
     pub(crate) up: rapier3d::math::Vector,
     /// In seconds.
@@ -38,7 +41,14 @@ impl<T: Copy + Ord + Send + Sync> PhysicsHooks for Hooks<'_, T> {
         let bodies = [pair.rigid_body1, pair.rigid_body2].map(|body| Some(&pair.bodies[body?]));
         // The normal points out of the first body.
         for (side, outward) in [*patch.normal, -*patch.normal].into_iter().enumerate() {
-            let Some(body) = bodies[side].filter(|body| body.is_kinematic()) else { continue };
+            let Some(body) = bodies[side] else { continue };
+            if !body.is_kinematic() {
+                if self.shoved.get(&Handle::of(colliders[side]).0).is_some_and(|left| *left != Vec3::zeros())
+                {
+                    pawn::ease_friction(patch.friction, body, outward, self.up);
+                }
+                continue;
+            }
             let record = self.records.get(Handle::of(colliders[side]).0);
             if record.is_some_and(|record| matches!(record.stored.motion, Motion::Pawn(_))) {
                 return pawn::limit_contacts(patch.solver_contacts, body, outward, self.up);

@@ -33,6 +33,7 @@ mod polyhedron;
 mod queries;
 mod record;
 mod role;
+mod rolling;
 mod scalable;
 mod shape;
 mod skin;
@@ -42,6 +43,7 @@ mod slots;
 mod space;
 mod stepping;
 mod stretched;
+mod substeps;
 mod support;
 mod surfacing;
 #[cfg(test)]

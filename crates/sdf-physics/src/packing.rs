@@ -61,6 +61,7 @@ struct Memory<'a> {
     woken: Cow<'a, [ColliderHandle]>,
     edited: bool,
     paces: Cow<'a, BTreeMap<u32, Pace>>,
+    shoved: Cow<'a, BTreeMap<u32, Vec3>>,
     /// Last, so that [`Space::pack`] can write its last two fields itself.
     colliders: ColliderSet,
 }
@@ -101,6 +102,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             woken: Cow::Borrowed(&self.woken),
             edited: self.edited,
             paces: Cow::Borrowed(&self.paces),
+            shoved: Cow::Borrowed(&self.shoved),
             colliders,
         };
         let mut bytes =
@@ -149,7 +151,10 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             self.restore_shapes()?;
             let is_sound =
                 |(&slot, pace): (&u32, &Pace)| self.sleeping.records.get(slot).is_some() && pace.is_valid();
-            if !self.paces.iter().all(is_sound) {
+            let slides = |(&slot, velocity): (&u32, &Vec3)| {
+                self.sleeping.records.get(slot).is_some() && velocity.norm().is_finite()
+            };
+            if !self.paces.iter().all(is_sound) || !self.shoved.iter().all(slides) {
                 return None;
             }
         }
@@ -171,6 +176,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         self.woken = memory.woken.into_owned();
         self.edited = memory.edited;
         self.paces = memory.paces.into_owned();
+        self.shoved = memory.shoved.into_owned();
     }
 
     /// Gives each collider the shape in its record. `None` unless colliders and active records match one for one.

@@ -34,8 +34,13 @@ const KNOCKING_SHARE: f32 = 0.5;
 /// A steady push is made this share of the way from a body's centre of mass to its base. Any lower, and a drum that
 /// lies on its side would skid instead of rolling.
 const LOW_PUSH: f32 = 0.5;
+/// This share of a shoved body's friction acts at its centre of mass, where it cannot trip it. With the rest, one whose
+/// base reaches less far ahead than a third of that centre's height still topples.
+const HELD_FRICTION: f32 = 0.5;
 /// A body tips over an edge, and does not roll, if its centre rises at this share of the speed that the turn gives it.
 const TIPPING_RISE: f32 = 0.25;
+/// A body is steadied for as long as it would slide on from this speed at most, in m/s. One that is sent flying may tumble.
+const STEADIED_SPEED: f32 = 3.0;
 /// A pawn pushes as if it were no faster than this, in m/s, so that a leap across the level launches nothing.
 const MAX_SPEED: f32 = 20.0;
 
@@ -64,6 +69,13 @@ pub(crate) fn limit_contacts(contacts: &mut SolverContacts, pawn: &RigidBody, ou
     }
 }
 
+/// Lessens the friction under a body that slides on from a shove, if a force is holding it level. `outward` is from the body.
+pub(crate) fn ease_friction(friction: &mut f32, body: &RigidBody, outward: Vector, up: Vector) {
+    if body.user_force() != Vector::ZERO && outward.dot(up) <= -UNDERFOOT {
+        *friction *= 1.0 - HELD_FRICTION;
+    }
+}
+
 impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// `None` unless the body is a pawn.
     pub fn strength(&self, handle: Handle) -> Option<Strength> {
@@ -84,6 +96,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Has each pawn that is awake push what is in its way in the coming step.
     pub(crate) fn shove(&mut self) {
+        self.release_shoved();
         let mut pawns = Vec::from_iter(self.awake().filter_map(|body| Some((body, self.strength(body)?))));
         pawns.sort_by_key(|&(pawn, _)| self.tag(pawn));
         pawns.dedup_by_key(|&mut (pawn, _)| pawn);
@@ -107,12 +120,68 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
                     && self.can_shove(pawn, body)
                 {
                     self.steady(body, &touch.direction);
+                    let speed = gait.wanted.dot(&touch.direction).min(STEADIED_SPEED);
+                    self.shoved.insert(body.0, touch.direction * speed);
                 }
                 for touch in &touches {
                     self.shove_at(pawn, &gait, body, touch, KNOCKING_SHARE * strength.kg, &mut budget);
                 }
             }
         }
+        for (body, velocity) in self.shoved_bodies() {
+            self.hold_level(body, &velocity);
+        }
+    }
+
+    /// In the order of their tags.
+    fn shoved_bodies(&self) -> Vec<(Handle, Vec3)> {
+        let mut shoved =
+            Vec::from_iter(self.shoved.iter().map(|(&slot, &velocity)| (Handle(slot), velocity)));
+        shoved.sort_by_key(|&(body, _)| self.tag(body));
+        shoved
+    }
+
+    /// Ends the last step's hold on what pawns have shoved, and forgets each that friction has had the time to stop.
+    fn release_shoved(&mut self) {
+        for (body, velocity) in self.shoved_bodies() {
+            if let Some(collider) = self.collider(body).filter(|_| self.is_dynamic(body)) {
+                let body = self.active_mut().body_mut(collider);
+                body.reset_forces(false);
+                body.reset_torques(false);
+            }
+            let speed = velocity.norm();
+            let left = speed - self.grip(body) * self.step_length();
+            if left > 0.0 && left < speed && !self.state(body).asleep {
+                self.shoved.insert(body.0, velocity * (left / speed));
+                self.steady(body, &velocity);
+            } else {
+                self.shoved.remove(&body.0);
+            }
+        }
+    }
+
+    /// Brakes a body that slides along `way` at its centre of mass, in place of what [`ease_friction`] takes from its base.
+    ///
+    /// In full, friction jams the front legs of a top-heavy table within one step, and it vaults over them.
+    fn hold_level(&mut self, body: Handle, way: &Vec3) {
+        let Motion::Dynamic(mass) = self.record(body).stored.motion else { return };
+        let (state, up, grip) = (self.state(body), self.up(), self.grip(body));
+        let Some(axis) = up.cross(way).try_normalize(0.0) else { return };
+        let height = self.height_of_centre(body, &state.point(&mass.centre()));
+        // What rolls does not slip, and is left to roll.
+        let slip = state.velocity.dot(&axis.cross(&up)) - state.spin.dot(&axis) * height;
+        let is_ground = |other| other != body && self.strength(other).is_none();
+        if slip > 0.0 && !state.asleep && !self.beneath(body, is_ground).is_empty() {
+            let friction = mass.0.mass() * grip.min(slip / self.step_length());
+            let braking = to_vector(&(up.cross(&axis) * HELD_FRICTION * friction));
+            self.edit_body(body, |body| body.add_force(braking, true));
+        }
+    }
+
+    /// How far a body's centre of mass, which is at `centre`, is over its lowest point. In metres.
+    fn height_of_centre(&self, body: Handle, centre: &Vec3) -> f32 {
+        let (pose, up) = (self.state(body).pose, self.up());
+        self.shape(body).reach_along(&pose.rotation, &-up) + (centre - pose.translation.vector).dot(&up)
     }
 
     /// Stops a body from going over in `direction`, as the hands that shove a table keep it level. Friction alone trips
@@ -212,13 +281,21 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
         let impulse = (kg * (needed_speed - speed)).min(knock + *budget);
         *budget = (*budget - (impulse - knock).max(0.0)).max(0.0);
-        if impulse > 0.0 {
-            // Friction at its base would trip a tall body, so the part of the push that overcomes that is made lower.
-            let friction = self.grip(body) * mass.0.mass() * step;
-            let height = self.shape(body).reach_along(&state.pose.rotation, &-up)
-                + (centre - state.pose.translation.vector).dot(&up);
-            let lowering = LOW_PUSH * height * (friction / impulse).min(1.0);
-            self.push(body, &(direction * impulse), Some(&(centre + lever - up * lowering)));
+        if impulse <= 0.0 {
+            return;
         }
+        if self.can_shove(pawn, body) {
+            return self.push(body, &(direction * impulse), Some(&(centre + lever)));
+        }
+        // Friction at its base would trip a tall body, so the part of the push that overcomes that is made lower.
+        let friction = self.grip(body) * mass.0.mass() * step;
+        let lowering = LOW_PUSH * self.height_of_centre(body, &centre) * (friction / impulse).min(1.0);
+        let point = centre + lever - up * lowering;
+        let knock = knock.min(impulse);
+        self.push(body, &(direction * knock), Some(&point));
+        // The rest lasts the whole step. Given at once, it would inch a boulder along before friction had caught up.
+        let force = to_vector(&(direction * (impulse - knock) / step));
+        self.edit_body(body, |body| body.add_force_at_point(force, to_vector(&point), true));
+        self.shoved.entry(body.0).or_default();
     }
 }

@@ -27,6 +27,9 @@ pub struct Space<T> {
     pub(crate) passing: BTreeSet<(T, T)>,
     /// By slot, for the kinematic bodies that have moved lately.
     pub(crate) paces: BTreeMap<u32, Pace>,
+    /// By slot, the bodies that pawns have lately pushed. Each has what friction has left of the pawn's velocity, or
+    /// zero if it is too heavy to slide.
+    pub(crate) shoved: BTreeMap<u32, Vec3>,
     /// Whether a step has work to do even if everything sleeps.
     pub(crate) edited: bool,
     /// Bodies added or edited since the last step, which Rapier may not count as awake yet.
@@ -45,6 +48,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             clutter: Clutter::default(),
             passing: BTreeSet::new(),
             paces: BTreeMap::new(),
+            shoved: BTreeMap::new(),
             edited: false,
             woken: Vec::new(),
             moved: Vec::new(),
@@ -64,6 +68,14 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     pub(crate) fn awake(&self) -> impl Iterator<Item = Handle> + '_ {
         let colliders = self.active.awake().chain(self.woken.iter().copied());
         colliders.filter_map(|collider| self.active.handle(collider))
+    }
+
+    /// The colliders of the same bodies, in order and once each.
+    pub(crate) fn awake_colliders(&self) -> Vec<ColliderHandle> {
+        let mut colliders = Vec::from_iter(self.awake().filter_map(|body| self.collider(body)));
+        colliders.sort_unstable_by_key(|collider| collider.into_raw_parts());
+        colliders.dedup();
+        colliders
     }
 
     /// A body's tag.

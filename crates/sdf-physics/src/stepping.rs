@@ -22,6 +22,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         if self.is_idle() {
             return;
         }
+        let mut awake = Vec::new();
         match self.role {
             Role::Debris => self.active_mut().set_lookaheads(),
             Role::Gameplay | Role::Replica => {
@@ -30,19 +31,22 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
                 self.activate_within_reach();
                 self.advance_paces();
                 self.adjust_ballast();
-                self.choose_bullets();
+                awake = self.awake_colliders();
+                self.resist_rolling(&awake);
+                self.choose_substeps(&awake);
+                self.choose_bullets(&awake);
             }
         }
         // Debris has its own way of lifting back a piece that crosses the level.
-        let starts = (self.role == Role::Gameplay).then(|| self.starts());
+        let starts = (self.role == Role::Gameplay).then(|| self.starts(&awake));
         self.edited = false;
         self.woken.clear();
 
         let (up, step) = (to_vector(&self.up()), self.step_length());
-        let Self { active, sleeping, passing, moved, clutter, .. } = self;
+        let Self { active, sleeping, passing, shoved, moved, clutter, .. } = self;
         let active = Arc::make_mut(active);
         let awake_before = Vec::from_iter(active.awake());
-        workers.step(&mut active.rapier, &Hooks { records: &sleeping.records, passing, up, step });
+        workers.step(&mut active.rapier, &Hooks { records: &sleeping.records, passing, shoved, up, step });
         active.restore_sleep_thresholds();
         active.shed_dead_pairs();
 

@@ -102,6 +102,21 @@ impl<'a> Walker<'a> {
         let (start, first_new) = (self.clone(), self.met.len());
         self.drift(level);
 
+        // A round foot slides up the edge of a chair that it shoves, and would end on the seat. So it goes only as far
+        // as it can without that rise.
+        let moved = self.pose.translation - start.pose.translation;
+        let normals = self.met[first_new..].iter().filter(|hit| is_loose(hit.handle));
+        let edge = normals
+            .map(|hit| to_vector(&hit.normal))
+            .find(|normal| normal.dot(self.up) > 0.0 && !self.footwork.can_stand(*normal, self.up));
+        if let Some(normal) = edge.filter(|_| moved.dot(self.up) > 0.0) {
+            let away = normal.reject_from_normalized(self.up);
+            let back = away * (moved.dot(self.up) * normal.dot(self.up) / away.length_squared());
+            let mut grounded = start.clone();
+            grounded.drift(moved.reject_from_normalized(self.up) + back);
+            self.pose = grounded.pose;
+        }
+
         let is_riser = |hit: &CastHit| {
             !self.footwork.can_stand(to_vector(&hit.normal), self.up) && !is_loose(hit.handle)
         };
@@ -115,7 +130,7 @@ impl<'a> Walker<'a> {
             self.met.extend_from_slice(&climber.met[first_new..]);
             return (level, Some(tread));
         }
-        (level, self.set_down(self.footwork.step_height))
+        (level, self.set_down(self.footwork.step_height, is_loose))
     }
 
     /// The same move with a step up, and the stair that it ends on. `None` unless that is low enough over `ground`.
@@ -123,14 +138,14 @@ impl<'a> Walker<'a> {
         let height = self.footwork.step_height;
         self.drift(self.up * height);
         self.drift(level);
-        let stair = self.set_down(height)?;
+        let stair = self.set_down(height, |_| false)?;
         // A round foot would get over edges that are higher than it was lifted.
         (to_vector(&(stair.point - ground.point)).dot(self.up) <= height + HOVER_TOLERANCE)
             .then_some((self, stair))
     }
 
     /// Lowers it onto ground that is within `reach` metres, and returns that. With none there, it stays where it is.
-    fn set_down(&mut self, reach: f32) -> Option<CastHit> {
+    fn set_down(&mut self, reach: f32, is_loose: impl Fn(Handle) -> bool) -> Option<CastHit> {
         let options = ShapeCastOptions {
             max_time_of_impact: reach + GROUND_GAP,
             target_distance: self.radius + OFFSET,
@@ -139,10 +154,15 @@ impl<'a> Walker<'a> {
         };
         let before = self.pose;
         let drop = self.queries.cast_shape(&self.pose, -self.up, self.shape, options);
-        if let Some(drop) =
-            drop.map(|(_, hit)| hit.time_of_impact - HOVER).filter(|drop| drop.abs() > HOVER_TOLERANCE)
-        {
-            self.pose.translation -= self.up * drop;
+        if let Some((collider, hit)) = drop {
+            let drop = hit.time_of_impact - HOVER;
+            // Hovering over the edge of a chair that it shoves would lift it a little in each step, up to the seat.
+            let climbs = drop < 0.0
+                && is_loose(Handle::of(&self.queries.colliders[collider]))
+                && !self.footwork.can_stand(hit.normal1, self.up);
+            if drop.abs() > HOVER_TOLERANCE && !climbs {
+                self.pose.translation -= self.up * drop;
+            }
         }
         self.ground().or_else(|| {
             self.pose = before;

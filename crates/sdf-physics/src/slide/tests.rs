@@ -1,8 +1,9 @@
 use sdf_core::Layers;
+use sdf_fracture::{Hull, Point};
 
 use super::*;
-use crate::testing::{FLOOR_TAG, GRAVITY, ROUGH, at, ground, space_with_floor, workers};
-use crate::{BodySpec, BodyState, Motion, Role, Shape, Strength};
+use crate::testing::{FLOOR_TAG, GRAVITY, ROUGH, at, ground, slab, space_with_floor, workers};
+use crate::{BodyMass, BodySpec, BodyState, Motion, Role, Shape, Strength};
 
 const FOOTWORK: Footwork = Footwork { step_height: 0.3, max_slope: std::f32::consts::FRAC_PI_4 };
 const RATES: [f32; 3] = [30.0, 60.0, 144.0];
@@ -35,12 +36,23 @@ impl Walker {
 
     /// Returns where its feet are afterwards.
     fn go(&mut self, x: f32, z: f32, seconds: f32) -> Vec3 {
+        self.go_shoving(x, z, seconds, false)
+    }
+
+    /// The same, and if it `shoves` it presses on against all that it meets but the floor.
+    fn go_shoving(&mut self, x: f32, z: f32, seconds: f32, shoves: bool) -> Vec3 {
         let (step, workers) = (self.space.step_length(), workers());
         for _ in 0..(seconds / step).round() as u32 {
             self.rise -= GRAVITY * step;
             let velocity = Vec3::new(x, self.rise, z);
-            let slid =
-                self.space.slide(self.pawn, Rotation::identity(), &velocity, FOOTWORK, |_| true, |_| false);
+            let slid = self.space.slide(
+                self.pawn,
+                Rotation::identity(),
+                &velocity,
+                FOOTWORK,
+                |_| true,
+                |tag| shoves && tag != FLOOR_TAG,
+            );
             match slid.ground {
                 Some(_) => self.rise = 0.0,
                 None => self.steps_in_the_air += 1,
@@ -162,5 +174,65 @@ fn a_jump_leaves_the_ground() {
         walker.rise = 3.0;
         let feet = walker.go(1.0, 0.0, 0.3);
         assert!((feet.y - 0.45).abs() < 0.05, "{feet:?} at {rate} Hz");
+    }
+}
+
+#[test]
+fn a_pawn_rides_on_a_heavy_slab_but_not_on_a_dish_that_it_could_have_kicked() {
+    for rate in RATES {
+        let carried = |density: f32| {
+            let mut walker = Walker::new(space_with_floor(rate).0, Vec3::y() * 0.11);
+            let (shape, motion) = slab([0.4, 0.1, 0.4], density);
+            let state =
+                BodyState { velocity: Vec3::x() * 1.5, asleep: false, ..BodyState::at(at(0.0, 0.05, 0.0)) };
+            walker.space.add(2, &BodySpec::new(&shape, motion, state, ROUGH));
+            walker.go(0.0, 0.0, 0.5).x
+        };
+        // Each slides 14 cm. They weigh 5 kg and 500.
+        let [light, heavy] = [312.5, 31_250.0].map(carried);
+        assert!(light.abs() < 0.005 && heavy > 0.1, "{light} and {heavy} m at {rate} Hz");
+    }
+}
+
+#[test]
+fn a_top_heavy_table_stays_up_when_the_pawn_that_shoves_it_stops() {
+    let part = |half: [f64; 2], heights: [f64; 2]| {
+        let corner = |bits: usize| {
+            let [x, z] = [0, 1].map(|axis| half[axis] * if bits >> axis & 1 == 0 { -1.0 } else { 1.0 });
+            Point::new(x, heights[bits >> 2], z)
+        };
+        Hull::around(&Vec::from_iter((0..8).map(corner)), 8).unwrap()
+    };
+    // All of its mass is in its upper part, 65 cm over a base that is 56 cm long.
+    let shape = Shape::hulls(&[part([0.28, 0.5], [0.0, 0.8])]).unwrap();
+    let motion = Motion::Dynamic(BodyMass::new(&part([0.28, 0.5], [0.5, 0.8]).mass(150.0)).unwrap());
+    for rate in RATES {
+        for speed in [1.0, 1.5, 2.5] {
+            let mut walker = Walker::on_floor(rate);
+            let table =
+                walker.space.add(2, &BodySpec::new(&shape, motion, BodyState::at(at(1.0, 0.0, 0.0)), ROUGH));
+            walker.go_shoving(speed, 0.0, 3.0 / speed, true);
+            walker.go(0.0, 0.0, 2.0);
+            let pose = walker.space.state(table).pose;
+            let is_upright = (pose.rotation * Vec3::y()).y > 0.999;
+            assert!(is_upright && pose.translation.x > 2.5, "{pose:?} from {speed} m/s at {rate} Hz");
+        }
+    }
+}
+
+#[test]
+fn a_pawn_keeps_its_feet_on_the_floor_while_it_shoves_a_low_box() {
+    for rate in RATES {
+        for height in [0.2, 0.27] {
+            let mut walker = Walker::on_floor(rate);
+            let (shape, motion) = slab([0.5, height, 0.5], 400.0);
+            let state = BodyState::at(at(1.0, height as f32 / 2.0, 0.0));
+            walker.space.add(2, &BodySpec::new(&shape, motion, state, ROUGH));
+            for _ in 0..20 {
+                let feet = walker.go_shoving(1.0, 0.0, 0.2, true);
+                assert!(feet.y < 0.02, "{feet:?} behind {height} m at {rate} Hz");
+            }
+            assert!(walker.go(0.0, 0.0, 0.0).x > 3.0, "behind {height} m at {rate} Hz");
+        }
     }
 }
