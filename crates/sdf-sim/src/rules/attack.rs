@@ -7,7 +7,7 @@ use sdf_physics::Handle;
 
 use super::aftermath::{shove, throw_by_wave};
 use super::chain::strike;
-use super::glass::panes_reached;
+use super::glass::{cracked_panes_reached, panes_reached};
 use super::strike::{Cause, Strike};
 use crate::api::{Blast, Object, Probe, Reach, Reached, Touch};
 use crate::prototype::Kind;
@@ -16,6 +16,10 @@ use crate::state::probing::admits;
 use crate::state::{Context, Gameplay, Sight, Wave};
 
 const SHELTERED: Option<HitOutcome> = Some(HitOutcome::Rejected(Rejection::Sheltered));
+/// The most further hits of one sweep on one prop's glass. At `medium` power they cut about a metre and a half.
+const MAX_SLASH_HITS: usize = 16;
+/// Two hits nearer than this, in metres, are on the same spot.
+const SAME_SPOT: f32 = 0.005;
 
 /// An attack that is under way.
 struct Attack<'a> {
@@ -63,6 +67,10 @@ fn take_exposed(gameplay: &Gameplay, probe: &Probe, blast: Blast, touches: &mut 
     touches.extract_if(.., |touch| gameplay.is_in_sight(&sight, touch.object, touch.point, blocks)).collect()
 }
 
+fn has_broken(reached: &Reached) -> bool {
+    matches!(reached.outcome, Some(HitOutcome::Destroyed | HitOutcome::Chipped))
+}
+
 impl Attack<'_> {
     /// One ray, which finds `touches` as things stand. It goes on through any hole that it makes in glass.
     fn shoot(&mut self, cx: &mut Context, ray: &Probe, mut touches: Vec<Touch>) {
@@ -101,9 +109,32 @@ impl Attack<'_> {
             // Nearest first, so a wall that the swing breaks no longer shelters.
             if cx.is_in_sight(&sight, touch.object, touch.point, |handle| is_wall(cx, handle)) {
                 self.land(cx, &probe.reach, touch);
+                self.slash(cx, &probe.reach, touch.object);
             } else {
                 self.reached.push(Reached { touch, outcome: SHELTERED });
             }
+        }
+    }
+
+    /// Takes a swing on through glass that is cracked, with a further hit wherever a shard still stands in its way.
+    fn slash(&mut self, cx: &mut Context, reach: &Reach, object: Object) {
+        let Some(id) = object.prop() else { return };
+        let prototype = &cx.props()[id].prototype;
+        if !matches!(prototype.kind, Kind::Glass) || prototype.profile().blow_strength == 0.0 {
+            return;
+        }
+        // A swing that only grazes what it has struck, as on laminated glass, gets no farther.
+        let spots = self.reached.iter().filter(|known| known.touch.object == object && has_broken(known));
+        let mut struck_at = Vec::from_iter(spots.map(|known| known.touch.point));
+        for _ in 0..MAX_SLASH_HITS {
+            let prop = &cx.props()[id];
+            if !cx.is_solid(id) || prop.prototype.rules.gate(self.hit).is_err() {
+                return;
+            }
+            let is_new = |spot: &Touch| struck_at.iter().all(|at| (at - spot.point).norm() > SAME_SPOT);
+            let Some(spot) = cracked_panes_reached(prop, reach).into_iter().find(is_new) else { return };
+            struck_at.push(spot.point);
+            self.strike_at(cx, id, reach, Touch { object, ..spot }, Cause::Blow, true);
         }
     }
 
@@ -113,8 +144,12 @@ impl Attack<'_> {
         self.push(cx, blast, &exposed);
         cx.commit(Swept { probe: probe.clone(), hit: self.hit.clone() });
         while !exposed.is_empty() {
+            let earlier = self.reached.len();
             for touch in exposed {
                 self.land(cx, &probe.reach, touch);
+            }
+            if !self.reached[earlier..].iter().any(has_broken) {
+                break;
             }
             exposed = take_exposed(cx, probe, blast, &mut sheltered);
             self.push(cx, blast, &exposed);
@@ -172,15 +207,26 @@ impl Attack<'_> {
             self.reached.push(Reached { touch, outcome: Some(HitOutcome::Rejected(Rejection::NoGlass)) });
         }
         for spot in spots {
-            let mut hit = self.hit.clone().point(spot.point).normal(spot.normal);
-            if hit.direction.is_none() && spot.direction != Vec3::zeros() {
-                hit.direction = Some(spot.direction);
-            }
-            let blow =
-                Strike { strength: spot.strength, follows, reach: Some(reach), ..Strike::new(hit, cause) };
-            let outcome = Some(strike(cx, id, blow));
-            self.reached.push(Reached { touch: Touch { object: touch.object, ..spot }, outcome });
+            self.strike_at(cx, id, reach, Touch { object: touch.object, ..spot }, cause, follows);
             follows = true;
         }
+    }
+
+    fn strike_at(
+        &mut self,
+        cx: &mut Context,
+        id: PropId,
+        reach: &Reach,
+        spot: Touch,
+        cause: Cause,
+        follows: bool,
+    ) {
+        let mut hit = self.hit.clone().point(spot.point).normal(spot.normal);
+        if hit.direction.is_none() && spot.direction != Vec3::zeros() {
+            hit.direction = Some(spot.direction);
+        }
+        let blow = Strike { strength: spot.strength, follows, reach: Some(reach), ..Strike::new(hit, cause) };
+        let outcome = Some(strike(cx, id, blow));
+        self.reached.push(Reached { touch: spot, outcome });
     }
 }

@@ -7,7 +7,7 @@ use sdf_physics::Handle;
 use super::blame;
 use crate::api::{BodyKind, Object};
 use crate::state::change::{Launched, LetGo, PickedUp, Pressing, PropMoved};
-use crate::state::{Context, Gameplay, Pressed};
+use crate::state::{Context, Gameplay, Harm, Pressed};
 
 /// A prop that is let go through a wall stops this far short of it, in metres.
 const CLEARANCE: f32 = 0.005;
@@ -57,7 +57,7 @@ pub(super) fn throw(
         // It does not strike its carrier on the way out.
         cx.commit(Pressing {
             mover: Object::Prop(id),
-            others: vec![Pressed { other: carrier, normal: -unit(velocity), harmed_at: f32::MAX }],
+            others: vec![Pressed { other: carrier, normal: -unit(velocity), harm: Harm::Spent }],
         });
     }
     launch(cx, id, velocity, spin, instigator);

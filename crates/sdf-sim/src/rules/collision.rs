@@ -13,7 +13,7 @@ use super::strike::{Cause, Crash, Strike};
 use crate::api::{Bump, Object, PropBody};
 use crate::prototype::Kind;
 use crate::state::change::{Notice, Noticed};
-use crate::state::{Context, Gameplay, Prop};
+use crate::state::{Context, Gameplay, Harm, Prop};
 
 /// A chunk of a structure hits any prop that it closes in on at this speed, in m/s.
 pub(super) const CRUSHING: f32 = 2.0;
@@ -49,10 +49,7 @@ const GLASS_DENSITY: f32 = 2500.0;
 /// What a collision leaves in the mover's way.
 pub(super) enum Way {
     Clear,
-    /// With the closing speed at which it did harm, in m/s; 0 if it did none.
-    Blocked {
-        harmed_at: f32,
-    },
+    Blocked(Harm),
 }
 
 /// Two things as they meet. The striker is the one that brings more of the speed.
@@ -76,22 +73,22 @@ struct Collision {
 
 /// Returns `None` if the two only touch, or nothing minds their meeting.
 ///
-/// A contact that is known from an earlier tick has a `harmed_at`, and counts again only if it does new harm.
+/// A contact that is known from an earlier tick comes with its `earlier` harm, and counts again only if it does new harm.
 pub(super) fn collide(
     cx: &mut Context,
     mover: Object,
     other: Object,
     met: &Approach,
-    harmed_at: Option<f32>,
+    earlier: Option<Harm>,
 ) -> Option<Way> {
-    let is_spent = harmed_at == Some(f32::MAX);
+    let is_spent = earlier == Some(Harm::Spent);
     if met.speed <= 0.0 || is_spent || belong_together(cx, mover, other) || belong_together(cx, other, mover)
     {
         return None;
     }
     let collision = Collision::new(cx, mover, other, met);
     let Collision { striker, struck, speed, .. } = collision;
-    if !collision.presses && harmed_at.is_some_and(|before| speed <= HARDER * before) {
+    if !collision.presses && matches!(earlier, Some(Harm::DoneAt(before)) if speed <= HARDER * before) {
         return None;
     }
     let (on_struck, on_striker) =
@@ -99,7 +96,7 @@ pub(super) fn collide(
     let harms = on_struck.is_some() || on_striker.is_some();
     // The next corner of a barrel that rolls comes down at a small share of its speed.
     let rolls = speed < ROLLING * cx.handle(mover).map_or(0.0, |body| cx.space().next_velocity(body).norm());
-    if !harms && (speed < BUMP_SPEED || rolls || harmed_at.is_some()) {
+    if !harms && (speed < BUMP_SPEED || rolls || earlier.is_some()) {
         return None;
     }
     for (party, other) in [(&striker, &struck), (&struck, &striker)] {
@@ -124,14 +121,14 @@ pub(super) fn collide(
     }
     let is_clear = if striker.object == mover { gave_way } else { shattered };
     // A press that has not crushed it at once never will.
-    let harmed_at = if collision.presses {
-        f32::MAX
+    let harm = if collision.presses {
+        Harm::Spent
     } else if harms {
-        speed
+        Harm::DoneAt(speed)
     } else {
-        0.0
+        Harm::NoneYet
     };
-    Some(if is_clear { Way::Clear } else { Way::Blocked { harmed_at } })
+    Some(if is_clear { Way::Clear } else { Way::Blocked(harm) })
 }
 
 /// Returns whether the hit broke the prop, or a part of it.

@@ -115,13 +115,23 @@ pub(super) fn through(prop: &Prop, aim: Aim, point: &Vec3) -> Vec3 {
 
 /// Where a reach meets each pane of a window that it touches.
 pub(super) fn panes_reached(prop: &Prop, reach: &Reach) -> Vec<Touch> {
+    reached_among(prop, prop.pane_indices(), reach)
+}
+
+/// The same for the panes that have cracked, and so have no health left for a further hit to take.
+pub(super) fn cracked_panes_reached(prop: &Prop, reach: &Reach) -> Vec<Touch> {
+    let is_cracked = |pane: &u32| prop.standing.as_ref().is_some_and(|standing| !standing.contains(pane));
+    reached_among(prop, prop.pane_indices().filter(is_cracked), reach)
+}
+
+fn reached_among(prop: &Prop, panes: impl Iterator<Item = u32>, reach: &Reach) -> Vec<Touch> {
     let part = |pane| {
         let shards = prop.shards_of(pane).into_iter();
         let parts = shards.filter_map(|shard| Some((shard.index, prop.part(shard.index)?)));
         let shape = Shape::of_parts(parts.map(|(index, part)| (index, part.centre, &part.shape)))?;
         Some(Part { number: pane, shape, pose: prop.state.pose })
     };
-    touches_among(reach, prop.pane_indices().filter_map(part)).into_iter().map(|(_, touch)| touch).collect()
+    touches_among(reach, panes.filter_map(part)).into_iter().map(|(_, touch)| touch).collect()
 }
 
 /// Fills in what comes loose and what stands when a hit cracks the glass at `aim`.

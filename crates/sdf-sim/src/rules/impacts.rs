@@ -8,7 +8,7 @@ use sdf_physics::{Approach, FACES_UP, Handle};
 use super::collision::{CREEPING, CRUSHING, Way, collide};
 use crate::api::Object;
 use crate::state::change::Pressing;
-use crate::state::{Context, Gameplay, Pressed};
+use crate::state::{Context, Gameplay, Harm, Pressed};
 
 /// Two contacts are on one surface if the cosine between their normals is above this.
 const SAME_SURFACE: f32 = 0.7;
@@ -74,7 +74,7 @@ fn follow(cx: &mut Context, Course { mover, simulates, meetings }: &Course) {
         // One contact is one collision, for however many ticks it lasts. The solver ends it by taking the speed away,
         // so that a chair can land on a leg and then slam down. It does not stop what the host moves.
         let lasts = !simulates || cx.is_pawn(other);
-        let contact = Pressed { other: other.whole(), normal: met.normal, harmed_at: 0.0 };
+        let contact = Pressed { other: other.whole(), normal: met.normal, harm: Harm::NoneYet };
         let is_same = |known: &&Pressed| is_same_contact(known, &contact, lasts);
         if pressed.iter().any(|known| is_same(&known)) {
             continue;
@@ -87,11 +87,11 @@ fn follow(cx: &mut Context, Course { mover, simulates, meetings }: &Course) {
         let way = if is_out_of_reach {
             None
         } else {
-            collide(cx, mover, other, met, known.map(|known| known.harmed_at))
+            collide(cx, mover, other, met, known.map(|known| known.harm))
         };
         match (way, known) {
             (Some(Way::Clear), _) => continue,
-            (Some(Way::Blocked { harmed_at }), _) => pressed.push(Pressed { harmed_at, ..contact }),
+            (Some(Way::Blocked(harm)), _) => pressed.push(Pressed { harm, ..contact }),
             (None, Some(known)) if (is_closing || lasts) && pressed_before.contains(&known) => {
                 pressed.push(known)
             }
@@ -123,7 +123,7 @@ fn stops_short(obstacle: &Approach, later: &Approach) -> bool {
 fn known_to<'a>(gameplay: &'a Gameplay, other: Object, mover: Object, met: &Approach) -> Option<&'a Pressed> {
     let space = gameplay.space();
     let handle = gameplay.handle(other).filter(|&handle| !space.state(handle).asleep)?;
-    let contact = Pressed { other: mover.whole(), normal: -met.normal, harmed_at: 0.0 };
+    let contact = Pressed { other: mover.whole(), normal: -met.normal, harm: Harm::NoneYet };
     let lasts = !space.is_dynamic(handle) || gameplay.is_pawn(mover);
     gameplay.pressed_by(other).iter().find(|known| is_same_contact(known, &contact, lasts))
 }

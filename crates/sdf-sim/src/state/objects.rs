@@ -89,6 +89,15 @@ pub(crate) struct Pressed {
     pub(crate) other: Object,
     /// Out of it, where the two met.
     pub(crate) normal: Vec3,
-    /// The closing speed at which this contact last did harm, in m/s; 0 if it has done none.
-    pub(crate) harmed_at: f32,
+    pub(crate) harm: Harm,
+}
+
+/// What a contact has done so far.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Harm {
+    NoneYet,
+    /// With the closing speed at which it last did harm, in m/s.
+    DoneAt(f32),
+    /// It can do no more, however hard it becomes.
+    Spent,
 }

@@ -133,3 +133,14 @@ fn a_chain_pushes_what_it_does_not_break() {
     room.place(B, &CRATE, v(1.5, 0.0, 0.0)).strike(smash());
     assert!(room.info(B).health == 90.0 && room.info(B).velocity.x > 0.5);
 }
+
+#[test]
+fn a_row_of_barrels_of_a_preset_goes_off_to_its_end() {
+    let profile =
+        Family::WoodenBarrel.profile().with_json(r#"{"allow_destruction_propagation": true}"#).unwrap();
+    let (mut room, barrel) = (Room::new(), cube(0.5));
+    for id in 1..=8 {
+        room.put(PropId(id), &barrel, profile.clone(), v(2.0 * id as f32, 0.25, 0.0));
+    }
+    assert!(room.strike(smash()).props().all(|prop| prop.destroyed));
+}

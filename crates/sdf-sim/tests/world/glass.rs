@@ -281,3 +281,21 @@ fn what_is_no_pane_gets_a_clear_error() {
         assert!(error.to_string().contains(words), "{error}");
     }
 }
+
+#[test]
+fn a_sword_cuts_all_along_its_way_in_one_sweep_or_in_several() {
+    let blade = ShapeDef::Box(v(0.02, 0.02, 1.0));
+    let place = |share: f32| v(share - 0.5, 2.4 - 0.8 * share, 0.0);
+    let left_in_the_way = |blow_strength: f32, sweeps: u32| {
+        let mut room = pane(glass("").with_json(format!(r#"{{"blow_strength": {blow_strength}}}"#)).unwrap());
+        for sweep in 0..sweeps {
+            let [from, to] = [sweep, sweep + 1].map(|end| place(end as f32 / sweeps as f32));
+            room.attack(Probe::sweep(blade.clone(), from, to), Hit::new(Power::Medium).attack(1)).unwrap();
+        }
+        assert!(kg(&room, PieceState::Attached) > 6.0, "the corners stay in the frame");
+        let places = (0..=20).map(|step| place(step as f32 / 20.0));
+        places.filter(|at| blocks(&room, at.x, at.y - 2.0)).count()
+    };
+    assert_eq!([left_in_the_way(1.0, 1), left_in_the_way(1.0, 5)], [0, 0]);
+    assert!(left_in_the_way(0.0, 1) > 15);
+}
