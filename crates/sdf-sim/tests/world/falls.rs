@@ -135,8 +135,16 @@ fn a_wall_scrape_sends_nothing_and_leaves_the_fall_armed() {
     room.run(30).push(A, v(8.0 * 3.0, 0.0, 0.0));
     assert_eq!(room.run(15).events(), []);
     assert!(room.info(A).velocity.x < 0.5, "it has met the wall");
-    assert_eq!(hits(room.run(120)).len(), 1);
-    assert_near(room.info(A).last_fall_height_cm, 400.0, 5.0);
+    // The scrape turns it, so the height of its centre as it lands depends on which corner is lowest.
+    let mut centre_height = 0.0;
+    for _ in 0..120 {
+        if room.info(A).last_fall_height_cm == 0.0 {
+            centre_height = 0.1 * (room.info(A).pose.rotation.inverse() * up(1.0)).abs().sum();
+        }
+        room.step();
+    }
+    assert_eq!(hits(&mut room).len(), 1);
+    assert_near(room.info(A).last_fall_height_cm, 100.0 * (4.1 - centre_height), 1.0);
 }
 
 #[test]
