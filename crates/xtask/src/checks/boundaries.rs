@@ -37,14 +37,20 @@ const BOUNDARIES: &[Boundary] = &[
         never_names: &["Profile", "Rules", "Hit", "Event", "net::"],
     },
     Boundary {
+        package: "sdf-debris",
+        may_use: &["sdf-core"],
+        may_touch_the_system: false,
+        never_names: &["Profile", "Rules", "Event", "Hit", "PropId", "net::"],
+    },
+    Boundary {
         package: "sdf-physics",
-        may_use: &["sdf-core", "sdf-fracture", "rapier3d", "parry3d", "rayon"],
+        may_use: &["sdf-core", "sdf-debris", "sdf-fracture", "rapier3d", "parry3d", "rayon"],
         may_touch_the_system: false,
         never_names: &["Profile", "Rules", "Event", "health", "net::"],
     },
     Boundary {
         package: "sdf-sim",
-        may_use: &["sdf-core", "sdf-fracture", "sdf-physics"],
+        may_use: &["sdf-core", "sdf-debris", "sdf-fracture", "sdf-physics"],
         may_touch_the_system: false,
         never_names: NETWORKS,
     },
