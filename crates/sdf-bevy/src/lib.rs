@@ -11,6 +11,7 @@ mod motion;
 mod pieces;
 mod placing;
 mod setup;
+mod viewers;
 
 use bevy::prelude::*;
 pub use convert::{pose, transform, vector};
@@ -20,6 +21,7 @@ pub use pieces::Piece;
 pub use placing::{Destructible, HostBody, Placed, Scenery};
 pub use sdf_sim as sdf;
 pub use setup::Setup;
+pub use viewers::Viewer;
 
 /// Steps one world in `FixedUpdate`, whose rate it sets. Add it after Bevy's own plugins.
 #[derive(Clone, Debug, Default)]
@@ -55,8 +57,10 @@ impl Plugin for SdfPlugin {
             placing::place_props,
             following::send_host_moves,
             hits::send_hits,
+            viewers::send_viewers,
             step,
             pieces::redraw,
+            pieces::shrink,
             motion::take_moves,
         );
         app.insert_resource(Destruction(world))

@@ -86,6 +86,30 @@ pub(crate) fn redraw(
     changed.into_iter().for_each(|prop| painter.draw(prop, &mut shown));
 }
 
+/// Gives the pieces that are shrinking away the scale that the world has for them.
+pub(crate) fn shrink(
+    (world, shown): (Res<Destruction>, Res<Shown>),
+    mut happened: MessageReader<Happened>,
+    mut shrinking: Local<BTreeSet<PieceId>>,
+    mut transforms: Query<&mut Transform, With<Piece>>,
+) {
+    for Happened { event, .. } in happened.read() {
+        let AnyEvent::Cosmetic(event) = event else { continue };
+        match event.kind {
+            CosmeticKind::PieceShrinking { piece, .. } => _ = shrinking.insert(piece),
+            CosmeticKind::PieceRemoved { piece, .. } => _ = shrinking.remove(&piece),
+            _ => {}
+        }
+    }
+    let props = BTreeSet::from_iter(shrinking.iter().map(|piece| piece.prop));
+    for piece in props.into_iter().flat_map(|prop| world.pieces_of(prop)) {
+        let drawn = shown.props.get(&piece.id.prop).and_then(|drawn| drawn.pieces.get(&piece.id));
+        if let Some(mut at) = drawn.filter(|_| shrinking.contains(&piece.id)).and_then(|(entity, _)| transforms.get_mut(*entity).ok()) {
+            at.scale = Vec3::from_array(piece.scale.into());
+        }
+    }
+}
+
 struct Painter<'a, 'w, 's> {
     world: &'a sdf::World,
     directory: &'a Directory,

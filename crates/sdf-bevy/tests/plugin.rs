@@ -11,10 +11,15 @@ use bevy::time::TimeUpdateStrategy;
 use sdf_bevy::sdf::{self, Hit, Power, PropId};
 use sdf_bevy::*;
 
-const SETUPS: [(&str, &str, &str); 3] = [
+const SETUPS: [(&str, &str, &str); 4] = [
     ("block", "block_1.sdf", r#"{"destruction_mode": "geometry_collection", "physics_mode": "simulated"}"#),
     ("pillar", "block_1.sdf", r#"{"destruction_mode": "geometry_collection", "structure": true}"#),
     ("pane", "pane_1.sdf", r#"{"destruction_mode": "glass", "physics_mode": "static"}"#),
+    (
+        "fleeting",
+        "block_1.sdf",
+        r#"{"destruction_mode": "geometry_collection", "remove_debris_after_lifetime": true, "debris_shrink_time": 1}"#,
+    ),
 ];
 
 /// With a floor, and four frames to a tick.
@@ -171,4 +176,31 @@ fn a_taken_id_and_a_target_that_is_no_prop_are_reported() {
     assert_eq!(failures, [(Some(twin), sdf::Code::DuplicateId), (Some(twin), sdf::Code::UnknownId)]);
     app.world_mut().despawn(twin);
     assert!(!sdf(run(app, 8)).prop(PropId(0)).unwrap().destroyed);
+}
+
+#[test]
+fn pieces_are_drawn_shrinking_before_they_go() {
+    let app = &mut app();
+    let prop = put(app, 0, "fleeting", 1.0);
+    strike(app, prop, 1.0);
+    // They start to shrink after two seconds and up to a quarter more, and take one.
+    let mut query = run(app, 660).world_mut().query_filtered::<&Transform, With<Piece>>();
+    let scales = Vec::from_iter(query.iter(app.world()).map(|at| at.scale.x));
+    assert!(!scales.is_empty() && scales.iter().all(|scale| (0.2..0.6).contains(scale)), "{scales:?}");
+    assert_eq!(drawn_pieces(run(app, 240)), 0);
+}
+
+#[test]
+fn a_full_budget_spares_the_pieces_near_a_viewer() {
+    for (near, far) in [(0, 20), (20, 0)] {
+        let app = &mut app();
+        let props = [near, far].map(|id| put(app, id, "block", 1.0));
+        app.world_mut().spawn((Viewer, GlobalTransform::from_xyz(5.0 * near as f32, 1.0, 0.0)));
+        props.into_iter().for_each(|prop| strike(app, prop, 1.0));
+        let mut budgets = sdf(run(app, 8)).settings().budgets.clone();
+        budgets.live_pieces = sdf(app).pieces().count() as u32 - 2;
+        sdf(app).set_budgets(budgets);
+        let [spared, thinned] = [near, far].map(|id| sdf(app).pieces_of(PropId(id)).count());
+        assert_eq!(spared, thinned + 2);
+    }
 }

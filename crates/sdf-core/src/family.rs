@@ -51,6 +51,7 @@ impl Family {
             damage_from_power: true,
             enable_rejected_hit_effects: true,
             blow_strength: 1.0,
+            debris_shrink_time: 0.3,
             // Where a game turns chains on, a row of barrels goes off to its end.
             max_propagation_depth: 32,
             physics_mode: PhysicsMode::Simulated,

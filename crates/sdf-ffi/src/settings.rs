@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use sdf_sim as sim;
 
 use crate::enums::Choice;
-use crate::memory::{Growing, fill};
+use crate::memory::{Growing, fill, slice};
 use crate::status::Result;
 use crate::{Authority, Bool, Convention, DebrisMode, Status, Vec3, World};
 
@@ -93,7 +93,7 @@ pub struct Budgets {
     pub struct_size: u32,
     /// Pieces in motion. Default 1,024.
     pub live_pieces: u32,
-    /// A piece that comes loose while this many are in motion passes through other debris. Default 512.
+    /// Pieces in motion that collide with each other. The far and small ones wait for their turn. Default 256.
     pub colliding_pieces: u32,
     /// Frozen pieces. Default 4,096.
     pub settled_pieces: u32,
@@ -151,5 +151,15 @@ pub unsafe extern "C" fn sdf_set_budgets(world: World, budgets: *const Budgets) 
         new.decals = given.decals;
         held.edit().set_budgets(new);
         Ok(())
+    })
+}
+
+/// Says where the cameras or the players are, until the next call. A full budget then spares the debris near them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_set_viewers(world: World, places: *const Vec3, places_count: usize) -> Status {
+    world.call(|held| {
+        let inward = held.convention.to_sdf();
+        let places = slice("places", places, places_count)?.iter().map(|&place| inward.vector(place.into()));
+        Ok(held.edit().set_viewers(&Vec::from_iter(places))?)
     })
 }

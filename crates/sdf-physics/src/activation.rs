@@ -88,7 +88,6 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Activates all that the coming step could touch.
     pub(crate) fn activate_within_reach(&mut self) {
-        debug_assert!(self.role != Role::Debris, "debris has no sleeping set");
         // The order in which bodies enter decides Rapier's numbering of them, and so the last bits of a step.
         let mut awake = Vec::from_iter(self.awake());
         awake.sort_unstable_by_key(|handle| handle.0);

@@ -9,14 +9,10 @@ use sdf_core::{Layers, Vec3};
 
 use crate::convert::{from_pose, from_vector, to_pose, to_vector};
 use crate::dispatcher::Dispatcher;
-use crate::{BodySpec, BodyState, CollisionFilter, Handle, Motion, Role};
+use crate::{BodySpec, BodyState, Handle, Motion};
 
 /// How deep a sweep lets a body sink, in metres. At Rapier's 5 mm, pots pass through 2 cm floors.
 const ALLOWED_ERROR: f32 = 0.0005;
-/// How far ahead debris looks for contacts, in metres.
-const DEBRIS_LOOKAHEAD: f32 = 0.5;
-/// Debris sleeps once it has been still for this many seconds.
-const DEBRIS_SLEEP_DELAY: f32 = 0.25;
 /// The gravity that the delays and speeds of sleep are meant for, in m/s².
 const USUAL_GRAVITY: f32 = 9.8;
 /// Sleep is slowed to no less than this share of its pace. Slower moves are lost in the rounding of positions.
@@ -27,22 +23,9 @@ const SEPARATION_SPEED: f32 = 0.6;
 const SPARE_DEPARTURES: usize = 2048;
 /// This many more may leave for each body that is there, so that shedding costs a fixed amount for each departure.
 const DEPARTURES_PER_BODY: usize = 4;
-/// Solver iterations in a step of debris: half of Rapier's usual four, since debris only has to look right.
-const DEBRIS_ITERATIONS: usize = 2;
-/// Debris looks ahead once a step takes it this share of Rapier's own margin, as two pieces may close on each other.
-const FAST_SHARE_OF_MARGIN: f32 = 0.5;
-/// The collision group of all that is not debris.
-const NOT_DEBRIS_BIT: u32 = 1;
-/// The collision group of the debris that has none of its own.
-const DEBRIS_BIT: u32 = 2;
-/// The lowest of the bits that [`CollisionFilter::Group`]s take turns with.
-const FIRST_GROUP_BIT: u32 = 4;
-/// How many such bits there are.
-const GROUP_BITS: u32 = 30;
 
 pub(crate) struct ActiveSet {
     pub(crate) rapier: PhysicsWorld,
-    role: Role,
     pub(crate) wear: Wear,
     /// Sleepers that have just entered, each with its usual threshold of sleep.
     entered_asleep: Vec<(RigidBodyHandle, f32)>,
@@ -67,38 +50,28 @@ pub(crate) struct Wear {
 }
 
 impl ActiveSet {
-    pub(crate) fn new(role: Role, gravity: &Vec3, step: f32) -> Self {
+    pub(crate) fn new(gravity: &Vec3, step: f32) -> Self {
         let mut rapier = PhysicsWorld::new();
         rapier.gravity = to_vector(gravity);
-        rapier.narrow_phase.set_query_dispatcher(Dispatcher { quick: role == Role::Debris });
+        rapier.narrow_phase.set_query_dispatcher(Dispatcher);
         let solver = &mut rapier.integration_parameters;
         solver.dt = step;
         solver.normalized_max_corrective_velocity = SEPARATION_SPEED;
         solver.normalized_allowed_linear_error = ALLOWED_ERROR;
-        match role {
-            Role::Gameplay | Role::Replica => {
-                // A recycled contact reports the gap of an earlier tick.
-                solver.contact_recycling = false;
-                // Clustered contacts flicker, and keep bodies of many hulls from ever resting.
-                solver.contact_clustering = false;
-            }
-            Role::Debris => {
-                solver.num_solver_iterations = DEBRIS_ITERATIONS;
-                // Looking ahead does this job. A sweep weighs its hull anew each time, and thin pieces are always swept.
-                solver.max_ccd_substeps = 0;
-            }
-        }
-        Self { rapier, role, wear: Wear::default(), entered_asleep: Vec::new() }
+        // A recycled contact reports the gap of an earlier tick.
+        solver.contact_recycling = false;
+        // Clustered contacts flicker, and keep bodies of many hulls from ever resting.
+        solver.contact_clustering = false;
+        Self { rapier, wear: Wear::default(), entered_asleep: Vec::new() }
     }
 
     /// Adds a body, awake. Queries see it at once.
     pub(crate) fn insert(&mut self, handle: Handle, spec: &BodySpec) -> ColliderHandle {
         let mass = if let Motion::Dynamic(mass) = spec.motion { mass.0 } else { MassProperties::default() };
         let mut hooks = ActiveHooks::empty();
-        hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS, spec.passable);
         // Every contact has a dynamic body on one side.
         let is_dynamic = matches!(spec.motion, Motion::Dynamic(_));
-        hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, is_dynamic && self.role == Role::Gameplay);
+        hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, is_dynamic);
         let collider = ColliderBuilder::new(spec.shape.shared.clone())
             .user_data(handle.user_data())
             .mass_properties(mass)
@@ -107,12 +80,7 @@ impl ActiveSet {
             .restitution(spec.surface.restitution)
             .restitution_combine_rule(CoefficientCombineRule::Max)
             .solver_groups(layer_groups(spec.layers))
-            // Only these groups spare the work of finding contacts, which debris needs most among itself.
-            .collision_groups(if self.role == Role::Debris {
-                spec.filter.groups()
-            } else {
-                layer_groups(spec.layers)
-            })
+            .collision_groups(layer_groups(spec.layers))
             .active_hooks(hooks);
         // A fixed shape is a collider with no body, which Rapier never has to visit.
         let collider = match self.rigid_body(spec) {
@@ -163,18 +131,10 @@ impl ActiveSet {
                 .linear_damping(spec.surface.linear_damping)
                 .angular_damping(spec.surface.angular_damping),
         };
-        let body = body.pose(to_pose(&spec.state.pose));
-        let mut body = match self.role {
-            Role::Debris => body.soft_ccd_prediction(DEBRIS_LOOKAHEAD),
-            _ => body,
-        }
-        .build();
+        let mut body = body.pose(to_pose(&spec.state.pose)).build();
         if let Some(speed) = spec.rest_speed {
             // Rapier compares its threshold with half the speed.
             body.activation_mut().normalized_linear_threshold = speed / 2.0;
-        }
-        if self.role == Role::Debris {
-            body.activation_mut().time_until_sleep = DEBRIS_SLEEP_DELAY;
         }
         if body.is_dynamic() {
             let (activation, tempo) = (body.activation_mut(), self.tempo());
@@ -224,19 +184,6 @@ impl ActiveSet {
             // It touched something awake, and must now be still for the whole delay like any other body.
             if !activation.sleeping {
                 activation.time_since_can_sleep = 0.0;
-            }
-        }
-    }
-
-    /// Lets debris look ahead only while it is fast enough to outrun Rapier's usual margin: looking makes each pair dearer.
-    pub(crate) fn set_lookaheads(&mut self) {
-        let PhysicsWorld { islands, bodies, integration_parameters: solver, .. } = &mut self.rapier;
-        let fast = FAST_SHARE_OF_MARGIN * solver.prediction_distance() / solver.dt;
-        for handle in islands.active_bodies() {
-            let Some(body) = bodies.get(handle).filter(|body| body.is_dynamic()) else { continue };
-            let lookahead = if body.linvel().length_squared() > fast * fast { DEBRIS_LOOKAHEAD } else { 0.0 };
-            if lookahead != body.soft_ccd_prediction() {
-                bodies[handle].set_soft_ccd_prediction(lookahead);
             }
         }
     }
@@ -312,22 +259,6 @@ impl Clone for ActiveSet {
 fn layer_groups(layers: Layers) -> InteractionGroups {
     let [on, with] = [layers.on, layers.collides_with].map(Group::from_bits_retain);
     InteractionGroups::new(on, with, InteractionTestMode::And)
-}
-
-impl CollisionFilter {
-    /// Groups whose numbers differ by a multiple of [`GROUP_BITS`] share a bit, and so ignore each other too.
-    pub(crate) fn groups(self) -> InteractionGroups {
-        let (own, with) = match self {
-            Self::NotDebris => (NOT_DEBRIS_BIT, u32::MAX),
-            Self::AllDebris => (DEBRIS_BIT, u32::MAX),
-            Self::NoDebris => (DEBRIS_BIT, NOT_DEBRIS_BIT),
-            Self::Group(group) => {
-                let bit = FIRST_GROUP_BIT << (group % GROUP_BITS);
-                (bit, !bit)
-            }
-        };
-        layer_groups(Layers { on: own, collides_with: with })
-    }
 }
 
 impl Handle {

@@ -125,19 +125,6 @@ impl BodyState {
     }
 }
 
-/// Which other debris a body collides with, in a space of [`Role::Debris`](crate::Role::Debris).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum CollisionFilter {
-    /// It is not debris, and collides with all.
-    NotDebris,
-    /// All debris but that which has [`CollisionFilter::NoDebris`].
-    AllDebris,
-    /// The same, less the pieces of the same group.
-    Group(u32),
-    /// No debris at all.
-    NoDebris,
-}
-
 /// Everything needed to add a body.
 #[derive(Clone, Copy)]
 pub struct BodySpec<'a> {
@@ -153,25 +140,12 @@ pub struct BodySpec<'a> {
     pub layers: Layers,
     /// It falls asleep once it has been slower than this for a while, in m/s; Rapier's 0.1 if absent.
     pub rest_speed: Option<f32>,
-    /// Whether [`Space::let_pass`](crate::Space::let_pass) works on it, which makes its contacts dearer.
-    pub passable: bool,
-    /// Which debris it collides with.
-    pub filter: CollisionFilter,
 }
 
 impl<'a> BodySpec<'a> {
     /// A body on the default layers.
     pub fn new(shape: &'a Shape, motion: Motion, state: BodyState, surface: Surface) -> Self {
-        Self {
-            shape,
-            motion,
-            state,
-            surface,
-            layers: Layers::default(),
-            rest_speed: None,
-            passable: false,
-            filter: CollisionFilter::NotDebris,
-        }
+        Self { shape, motion, state, surface, layers: Layers::default(), rest_speed: None }
     }
 
     /// The same body on these layers.

@@ -140,7 +140,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
                 });
             }
         }
-        self.active = Arc::new(ActiveSet::new(self.role, &self.gravity(), self.step_length()));
+        self.active = Arc::new(ActiveSet::new(&self.gravity(), self.step_length()));
         self.woken.clear();
         for Staying { handle, asleep, target } in staying {
             let collider = self.activate(handle);

@@ -18,17 +18,14 @@ use rapier3d::geometry::{ContactData, ContactManifold, ContactManifoldData};
 use rapier3d::math::{Pose, Real, Vector};
 
 use crate::faces::{Against, WideFaces};
+use crate::flush;
 use crate::tile::Tile;
-use crate::{flat, flush};
 
 /// A shape this many times the size of a hull has the contacts found in its space. Its far corners would lose
 /// three bits or more in the hull's.
 const MUCH_LARGER: Real = 8.0;
 
-pub(crate) struct Dispatcher {
-    /// Whether hulls take the short way of [`flat`]. Among many level corners its choice wavers, which only debris can afford.
-    pub(crate) quick: bool,
-}
+pub(crate) struct Dispatcher;
 
 type Answer<T> = Result<T, Unsupported>;
 
@@ -126,22 +123,13 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
             swap_sides(manifold);
             return done;
         }
-        // The short way may decline, and then leaves the manifold alone.
-        if self.quick
-            && b.as_convex_polyhedron().is_some_and(|hull| flat::contacts(a, hull, pose, reach, manifold))
-        {
-            return Ok(());
-        }
-        // Debris does without this, which costs a box and a cut for each round face.
-        if !self.quick {
-            let others = [Against { shape: b, pose: *pose }, Against { shape: a, pose: pose.inverse() }];
-            for (own, other) in wide.iter_mut().zip(others) {
-                *own = own.take().map(|own| own.against(other));
-            }
+        let others = [Against { shape: b, pose: *pose }, Against { shape: a, pose: pose.inverse() }];
+        for (own, other) in wide.iter_mut().zip(others) {
+            *own = own.take().map(|own| own.against(other));
         }
         // A pair with a hull goes Parry's general way, but with the widest quads. Any other pair is Parry's
         // own.
-        let floor = a.as_cuboid().filter(|_| !self.quick);
+        let floor = a.as_cuboid();
         match (a.as_polygonal_feature_map(), b.as_polygonal_feature_map()) {
             (Some((a, rounding_a)), Some((b, rounding_b))) if wide.iter().any(Option::is_some) => {
                 let a = wide[0].as_ref().map_or(a, |wide| wide);

@@ -6,7 +6,7 @@ use sdf_core::{Layers, Pose, Vec3};
 
 use crate::convert::{to_pose, to_vector};
 use crate::record::{Record, Residence, StoredBody};
-use crate::{BodySpec, BodyState, CollisionFilter, Gait, Handle, Motion, Role, Shape, Space, Surface, tile};
+use crate::{BodySpec, BodyState, Gait, Handle, Motion, Role, Shape, Space, Surface, tile};
 
 /// The fastest spin that a push leaves, in rad/s. No step can follow a faster one.
 const TOP_SPIN: f32 = 1000.0;
@@ -24,14 +24,12 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let handle = Handle(self.sleeping.records.insert(Record { tag, shape: spec.shape.clone(), stored }));
 
         let simulated = self.role == Role::Gameplay && !is_fixed;
-        if simulated || self.role == Role::Debris {
+        if simulated {
             let collider = self.active_mut().insert(handle, spec);
             residence = Residence::Active(collider);
             self.edited = true;
-            if simulated {
-                self.woken.push(collider);
-                self.clutter.bodies += 1;
-            }
+            self.woken.push(collider);
+            self.clutter.bodies += 1;
         }
         self.sleeping.set_residence(handle, residence);
 
@@ -113,7 +111,8 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     }
 
     /// Changes a dynamic body's velocity by `change` m/s, whatever its mass.
-    pub fn accelerate(&mut self, handle: Handle, change: &Vec3) {
+    #[cfg(test)]
+    pub(crate) fn accelerate(&mut self, handle: Handle, change: &Vec3) {
         self.edit_body(handle, |body| body.set_linvel(body.linvel() + to_vector(change), true));
     }
 
@@ -131,26 +130,6 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         if let Some(body) = self.prepare_to_move(handle) {
             edit(&mut self.active_mut().rapier.bodies[body]);
         }
-    }
-
-    /// Changes which debris a body collides with.
-    pub fn set_filter(&mut self, handle: Handle, filter: CollisionFilter) {
-        if let Some(collider) = self.collider(handle) {
-            self.active_mut().rapier.colliders[collider].set_collision_groups(filter.groups());
-            self.edited = true;
-        }
-    }
-
-    /// Lets two bodies, one of them passable, go through each other. Returns whether that is new.
-    pub fn let_pass(&mut self, a: T, b: T) -> bool {
-        self.passing.insert((a.min(b), a.max(b)))
-    }
-
-    /// Makes the passing pairs that fail `keep` collide again.
-    pub fn retain_passing(&mut self, mut keep: impl FnMut(&Self, T, T) -> bool) {
-        let mut passing = std::mem::take(&mut self.passing);
-        passing.retain(|&(a, b)| keep(self, a, b));
-        self.passing = passing;
     }
 
     /// Gives a body of a replica its pose and motion. Queries see it at once.

@@ -1,10 +1,8 @@
-//! What Rapier asks of a space in the middle of a step: which pairs collide, and at which points.
+//! What Rapier asks of a space in the middle of a step: at which points a pair collides.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use rapier3d::prelude::{
-    ContactModificationContext, ModifiableContacts, PairFilterContext, PhysicsHooks, SolverFlags,
-};
+use rapier3d::prelude::{ContactModificationContext, ModifiableContacts, PhysicsHooks};
 use sdf_core::Vec3;
 
 use crate::record::Record;
@@ -13,8 +11,6 @@ use crate::{Handle, Motion, pawn, thin};
 
 pub(crate) struct Hooks<'a, T> {
     pub(crate) records: &'a Slots<Record<T>>,
-    /// Pairs that pass through each other, the lower tag first.
-    pub(crate) passing: &'a BTreeSet<(T, T)>,
     /// As in the space.
     pub(crate) shoved: &'a BTreeMap<u32, Vec3>,
     /// The unit vector against gravity.
@@ -24,14 +20,6 @@ pub(crate) struct Hooks<'a, T> {
 }
 
 impl<T: Copy + Ord + Send + Sync> PhysicsHooks for Hooks<'_, T> {
-    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
-        let tag =
-            |collider| self.records.get(Handle::of(&pair.colliders[collider]).0).map(|record| record.tag);
-        let (a, b) = (tag(pair.collider1)?, tag(pair.collider2)?);
-        let passes = self.passing.contains(&(a.min(b), a.max(b)));
-        if passes { None } else { Some(SolverFlags::default()) }
-    }
-
     fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
         let ModifiableContacts::Rigid(patch) = &mut pair.contacts else { return };
         if patch.solver_contacts.is_empty() {

@@ -170,7 +170,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         to.bodies = memory.bodies.into_owned();
         to.colliders = memory.colliders;
         // The bytes hold no dispatcher, so the narrow phase has come back with Parry's own.
-        to.narrow_phase.set_query_dispatcher(Dispatcher { quick: self.role == Role::Debris });
+        to.narrow_phase.set_query_dispatcher(Dispatcher);
         active.wear = memory.wear;
         self.clutter = memory.clutter;
         self.woken = memory.woken.into_owned();

@@ -206,7 +206,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let (mut patches, up) = (Vec::<ContactManifold>::new(), self.up());
         let shapes = [pawn, body].map(|handle| self.shape(handle).unfolded());
         // Shapes that Parry cannot collide have no contacts in the solver either.
-        let _ = Dispatcher { quick: false }.contact_manifolds(
+        let _ = Dispatcher.contact_manifolds(
             &own.inv_mul(&other),
             &*shapes[0],
             &*shapes[1],

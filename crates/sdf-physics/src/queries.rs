@@ -133,8 +133,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// The point of a body that is nearest to `point`, which is itself if it is inside.
     pub fn nearest_point(&self, handle: Handle, point: &Vec3) -> Vec3 {
-        let at = to_pose(&self.state(handle).pose);
-        from_vector(self.shape(handle).shared.project_point(&at, to_vector(point), true).point)
+        self.shape(handle).nearest_point(&self.state(handle).pose, point)
     }
 
     /// The first accepted body within `reach` metres along the unit vector `direction`.

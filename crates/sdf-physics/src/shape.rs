@@ -9,7 +9,7 @@ use sdf_core::{Bounds, Pose, Rotation, Vec3};
 use sdf_fracture::Hull;
 
 use crate::ScalableShape;
-use crate::convert::{from_aabb, to_aabb, to_pose, to_vector};
+use crate::convert::{from_aabb, from_vector, to_aabb, to_pose, to_vector};
 use crate::polyhedron::polyhedra;
 use crate::stretched::Stretched;
 use crate::triangles::triangle_mesh;
@@ -113,6 +113,11 @@ impl Shape {
     /// How far a point is from the shape at `pose`; 0 inside.
     pub fn distance(&self, pose: &Pose, point: &Vec3) -> f32 {
         self.shared.distance_to_point(&to_pose(pose), to_vector(point), true)
+    }
+
+    /// The point of the shape at `pose` that is nearest to `point`, which is itself if it is inside.
+    pub fn nearest_point(&self, pose: &Pose, point: &Vec3) -> Vec3 {
+        from_vector(self.shared.project_point(&to_pose(pose), to_vector(point), true).point)
     }
 
     /// The shape to give Parry for anything to do with its parts, and to drop afterwards. See [`Stretched`].

@@ -1,6 +1,6 @@
 //! One physics world: its two sets of bodies, and what it knows of each body in either.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rapier3d::prelude::{ColliderHandle, RigidBody};
@@ -23,8 +23,6 @@ pub struct Space<T> {
     pub(crate) sleeping: SleepingSet<T>,
     pub(crate) active: Arc<ActiveSet>,
     pub(crate) clutter: Clutter,
-    /// Pairs that pass through each other, the lower tag first.
-    pub(crate) passing: BTreeSet<(T, T)>,
     /// By slot, for the kinematic bodies that have moved lately.
     pub(crate) paces: BTreeMap<u32, Pace>,
     /// By slot, the bodies that pawns have lately pushed. Each has what friction has left of the pawn's velocity, or
@@ -44,9 +42,8 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         Self {
             role,
             sleeping: SleepingSet::new(Slots::new()),
-            active: Arc::new(ActiveSet::new(role, gravity, step)),
+            active: Arc::new(ActiveSet::new(gravity, step)),
             clutter: Clutter::default(),
-            passing: BTreeSet::new(),
             paces: BTreeMap::new(),
             shoved: BTreeMap::new(),
             edited: false,

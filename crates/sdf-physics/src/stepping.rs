@@ -6,7 +6,7 @@ use rapier3d::prelude::{ColliderHandle, RigidBody};
 
 use crate::convert::to_vector;
 use crate::hooks::Hooks;
-use crate::{Handle, Role, Space, Workers};
+use crate::{Handle, Space, Workers};
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Whether a step would change nothing at all, not even [`Space::moved`].
@@ -22,31 +22,24 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         if self.is_idle() {
             return;
         }
-        let mut awake = Vec::new();
-        match self.role {
-            Role::Debris => self.active_mut().set_lookaheads(),
-            Role::Gameplay | Role::Replica => {
-                // What a pawn shoves is awake, and needs its own surroundings.
-                self.shove();
-                self.activate_within_reach();
-                self.advance_paces();
-                self.adjust_ballast();
-                awake = self.awake_colliders();
-                self.resist_rolling(&awake);
-                self.choose_substeps(&awake);
-                self.choose_bullets(&awake);
-            }
-        }
-        // Debris has its own way of lifting back a piece that crosses the level.
-        let starts = (self.role == Role::Gameplay).then(|| self.starts(&awake));
+        // What a pawn shoves is awake, and needs its own surroundings.
+        self.shove();
+        self.activate_within_reach();
+        self.advance_paces();
+        self.adjust_ballast();
+        let awake = self.awake_colliders();
+        self.resist_rolling(&awake);
+        self.choose_substeps(&awake);
+        self.choose_bullets(&awake);
+        let starts = self.starts(&awake);
         self.edited = false;
         self.woken.clear();
 
         let (up, step) = (to_vector(&self.up()), self.step_length());
-        let Self { active, sleeping, passing, shoved, moved, clutter, .. } = self;
+        let Self { active, sleeping, shoved, moved, clutter, .. } = self;
         let active = Arc::make_mut(active);
         let awake_before = Vec::from_iter(active.awake());
-        workers.step(&mut active.rapier, &Hooks { records: &sleeping.records, passing, shoved, up, step });
+        workers.step(&mut active.rapier, &Hooks { records: &sleeping.records, shoved, up, step });
         active.restore_sleep_thresholds();
         active.shed_dead_pairs();
 
@@ -64,9 +57,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         moved.sort_by_cached_key(|handle| sleeping.records.get(handle.0).map(|record| record.tag));
         moved.dedup();
 
-        if let Some(starts) = starts {
-            self.undo_crossings(&starts);
-        }
+        self.undo_crossings(&starts);
     }
 
     /// The bodies that the last step moved or put to sleep, in the order of their tags.

@@ -1,8 +1,16 @@
-//! The threads that Rapier steps on. Their number never changes a result.
+//! The threads that Rapier and the debris solver step on. Their number never changes a result.
 
 use rapier3d::pipeline::PhysicsWorld;
 use rapier3d::prelude::PhysicsHooks;
 use sdf_core::{Error, Result};
+use sdf_debris::Threads;
+
+/// Fewer items of the debris solver's work than this are done sooner than another thread would wake.
+#[cfg(feature = "parallel")]
+const LEAST_SHARED: usize = 256;
+/// Each thread is given about this many runs of them, so that none is left with all the dear ones.
+#[cfg(feature = "parallel")]
+const RUNS_PER_THREAD: usize = 4;
 
 /// A pool of threads under the `parallel` feature, and nothing without it. Clones share the pool.
 #[derive(Clone)]
@@ -37,5 +45,17 @@ impl Workers {
         #[cfg(feature = "parallel")]
         rapier.physics_pipeline.set_thread_pool(Some(self.pool.clone()));
         rapier.step_with_events(hooks, &());
+    }
+}
+
+impl Threads for Workers {
+    fn share<T: Send>(&self, items: &mut [T], work: impl Fn(&mut [T]) + Sync) {
+        #[cfg(feature = "parallel")]
+        if self.pool.current_num_threads() > 1 && items.len() >= LEAST_SHARED {
+            use rayon::prelude::*;
+            let run = items.len().div_ceil(RUNS_PER_THREAD * self.pool.current_num_threads());
+            return self.pool.install(|| items.par_chunks_mut(run).for_each(&work));
+        }
+        work(items);
     }
 }

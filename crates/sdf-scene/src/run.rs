@@ -71,6 +71,7 @@ impl Scene {
         settings.debris = options.debris.unwrap_or(settings.debris);
         settings.threads = options.threads.unwrap_or(settings.threads);
         let mut world = if options.record { World::recorded(settings) } else { World::new(settings) }?;
+        world.set_viewers(&self.viewers)?;
         let assets = self
             .assets
             .iter()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use sdf_author::Files;
 use sdf_core::limits::at_most;
-use sdf_core::{AssetId, Code, Error, Result, json};
+use sdf_core::{AssetId, Code, Error, Result, Vec3, json};
 use sdf_sim::{Command, PhysicsOverride, PropBody, Settings};
 use serde::Deserialize;
 use serde_json::Value;
@@ -25,6 +25,8 @@ const MAX_TICKS: usize = 10_000_000;
 pub struct Scene {
     /// The world's settings.
     pub settings: Settings,
+    /// The places from which its debris is seen.
+    pub viewers: Vec<Vec3>,
     /// How long it runs, in ticks.
     pub ticks: u64,
     /// In order of name.
@@ -63,6 +65,9 @@ pub(crate) struct SceneFile {
     /// The world's settings.
     #[serde(default)]
     settings: Settings,
+    /// The places of cameras or players, near which a full budget spares debris.
+    #[serde(default)]
+    viewers: Vec<Vec3>,
     /// What props are made from, by name.
     #[serde(default)]
     assets: BTreeMap<String, AssetEntry>,
@@ -115,7 +120,8 @@ impl Scene {
         at_most(file.props.len(), sdf_sim::MAX_PROPS, "props").map_err(|error| error.at("props"))?;
         file.settings.seed = file.seed.unwrap_or(file.settings.seed);
         // A world is made only to check the settings, before any time goes into baking.
-        sdf_sim::World::new(file.settings.clone()).map_err(|error| error.at("settings"))?;
+        let mut world = sdf_sim::World::new(file.settings.clone()).map_err(|error| error.at("settings"))?;
+        world.set_viewers(&file.viewers)?;
         let cues = file.cues(path, files)?;
 
         let simulated = simulated_assets(&cues);
@@ -133,8 +139,8 @@ impl Scene {
             asset.warnings.iter().map(|warning| format!("assets.{}: {warning}", asset.name))
         });
         let warnings = doubts.chain(late).collect();
-        let SceneFile { settings, ticks, .. } = file;
-        Ok(Self { settings, ticks, assets, warnings, path: path.to_owned(), text: Vec::new(), cues })
+        let SceneFile { settings, viewers, ticks, .. } = file;
+        Ok(Self { settings, viewers, ticks, assets, warnings, path: path.to_owned(), text: Vec::new(), cues })
     }
 }
 

@@ -320,6 +320,11 @@ export class World {
     call(() => this.raw.set_budgets(json(budgets)));
   }
 
+  /** Says where the cameras or the players are, until the next call. A full budget then spares the debris near them. */
+  setViewers(places: readonly data.Vec3[]): void {
+    call(() => this.raw.set_viewers(json(places)));
+  }
+
   /** How full the budgets are, and what they have cost. */
   statistics(): data.Statistics {
     return ask(() => this.raw.statistics());

@@ -118,6 +118,12 @@ impl RawWorld {
         overlay(&self.world.settings().budgets, budgets).map(|budgets| self.world.set_budgets(budgets))
     }
 
+    pub fn set_viewers(&mut self, places: &str) -> Result<()> {
+        let places: Vec<sdf_sim::Vec3> = argument("viewers", places)?;
+        let inward = self.convention.to_sdf();
+        Ok(self.world.set_viewers(&Vec::from_iter(places.into_iter().map(|place| inward.vector(place))))?)
+    }
+
     pub fn reset_statistics(&mut self) {
         self.world.reset_statistics();
     }

@@ -125,6 +125,8 @@ properties! {
         wait_for_debris_to_rest: bool = true;
         /// Seconds past the lifetime after which debris that still moves is the first to be evicted.
         debris_settle_timeout: f32 = 4.0;
+        /// Seconds over which a piece shrinks away when its lifetime removes it, or a budget does while it lies still.
+        debris_shrink_time: f32 = 0.0, in 0.0..=10.0;
 
         /// Whether audio requests are sent.
         enable_audio_requests: bool = true;

@@ -23,6 +23,14 @@ pub struct PieceSpawned {
     pub mass: f32,
 }
 
+/// A piece is about to go. Shrink its mesh evenly to nothing over `seconds`, after which it is removed.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct PieceShrinking {
+    pub piece: PieceId,
+    pub seconds: f32,
+}
+
 /// A piece is gone.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]

@@ -126,6 +126,10 @@ pub(super) fn cosmetic(
             data.piece_thawed = piece.into();
             EventKind::PieceThawed
         }
+        Cosmetic::PieceShrinking { piece, seconds, .. } => {
+            data.piece_shrinking = PieceShrinking { piece: piece.into(), seconds };
+            EventKind::PieceShrinking
+        }
         Cosmetic::PieceRemoved { piece, reason, .. } => {
             data.piece_removed = PieceRemoved { piece: piece.into(), reason: reason.into() };
             EventKind::PieceRemoved

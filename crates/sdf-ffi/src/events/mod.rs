@@ -90,6 +90,7 @@ pub unsafe extern "C" fn sdf_event_name(kind: MaybeUninit<EventKind>) -> Text {
         (EventKind::DecalRemoved, c"decal_removed"),
         (EventKind::ShardMade, c"shard_made"),
         (EventKind::Cracks, c"cracks"),
+        (EventKind::PieceShrinking, c"piece_shrinking"),
         (EventKind::Audio, c"audio"),
         (EventKind::Vfx, c"vfx"),
     ];

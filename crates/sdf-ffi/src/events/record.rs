@@ -39,6 +39,7 @@ pub enum EventKind {
     DecalRemoved = 70,
     ShardMade = 71,
     Cracks = 72,
+    PieceShrinking = 73,
     Audio = 128,
     Vfx = 144,
 }
@@ -68,6 +69,7 @@ pub union EventData {
     pub decal_removed: DecalRemoved,
     pub shard_made: ShardMade,
     pub cracks: Cracks,
+    pub piece_shrinking: PieceShrinking,
     pub audio: AudioRequest,
     pub vfx: VfxRequest,
     /// Keeps the size the same as members are added and grow.

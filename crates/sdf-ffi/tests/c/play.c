@@ -44,6 +44,9 @@ static void a_break_gives_events_and_debris(SdfWorld world) {
     uint64_t before, after;
     SdfBudgets budgets = sdf_default_budgets();
     SIZED(SdfStatistics, statistics);
+    const SdfVec3 viewers[] = {{0, 2, 3}, {1e12F, 0, 0}};
+    OK(sdf_set_viewers(world, viewers, 1));
+    CHECK(sdf_set_viewers(world, viewers, 2) == SDF_STATUS_VALUE);
     budgets.live_pieces = 10;
     budgets.colliding_pieces = 5;
     OK(sdf_get_debris_hash(world, &before) || sdf_set_budgets(world, &budgets));

@@ -6,9 +6,9 @@ use crate::convert::to_rotation;
 use crate::faces::widest_quad;
 use crate::testing::{drum, random, rotation};
 
-fn manifold(quick: bool, pose: &Pose, a: &dyn Shape, b: &dyn Shape) -> ContactManifold {
+fn manifold(pose: &Pose, a: &dyn Shape, b: &dyn Shape) -> ContactManifold {
     let mut manifolds = Vec::new();
-    Dispatcher { quick }.contact_manifolds(pose, a, b, 0.5, &mut manifolds, &mut None).unwrap();
+    Dispatcher.contact_manifolds(pose, a, b, 0.5, &mut manifolds, &mut None).unwrap();
     assert_eq!(manifolds.len(), 1);
     manifolds.remove(0)
 }
@@ -49,7 +49,7 @@ fn a_round_base_is_held_on_every_side_of_its_centre_even_inside_a_compound() {
     let (floor, pot) = (Cuboid::new(Vector::splat(1.0)), drum(0.3, 0.4).shared);
     let compound = SharedShape::compound(vec![(Pose::IDENTITY, pot.clone())]);
     for shape in [pot, compound] {
-        let manifold = manifold(false, &Pose::translation(0.0, 1.2, 0.0), &floor, &*shape);
+        let manifold = manifold(&Pose::translation(0.0, 1.2, 0.0), &floor, &*shape);
         for side in [Vector::X, -Vector::X, Vector::Z, -Vector::Z] {
             assert!(manifold.points.iter().any(|point| point.local_p1.dot(side) > 0.15), "{side}");
         }
@@ -60,13 +60,13 @@ fn a_round_base_is_held_on_every_side_of_its_centre_even_inside_a_compound() {
 fn a_large_floor_gives_the_true_gap_whichever_shape_comes_first() {
     let (floor, pot) = (Cuboid::new(Vector::new(30.0, 0.5, 30.0)), drum(0.1, 0.2).shared);
     let mut random = random(3);
-    for quick in [false, true].repeat(50) {
+    for _ in 0..100 {
         let pose = Pose::from_parts(Vector::new(1.0, 0.66, -2.0), to_rotation(&rotation(&mut random)));
         let corners = pot.as_convex_polyhedron().unwrap().points().iter();
         let gap = corners.map(|&corner| (pose * corner).y - 0.5).fold(Real::MAX, Real::min);
 
-        let floor_first = manifold(quick, &pose, &floor, &*pot);
-        let pot_first = manifold(quick, &pose.inverse(), &*pot, &floor);
+        let floor_first = manifold(&pose, &floor, &*pot);
+        let pot_first = manifold(&pose.inverse(), &*pot, &floor);
         for found in [&floor_first, &pot_first] {
             assert!((least_gap(found) - gap).abs() < 1.0e-3, "{} for {gap}", least_gap(found));
         }
@@ -82,7 +82,7 @@ fn a_small_box_near_the_edge_of_a_round_top_is_held_at_all_four_corners() {
     for _ in 0..50 {
         let [x, z] = random.in_disc().map(|part| part as Real);
         let pose = Pose::from_translation(Vector::new(x, 0.0, z).normalize() * 0.85 + Vector::Y * 0.14);
-        let points = manifold(false, &pose, &*table, &jar).points;
+        let points = manifold(&pose, &*table, &jar).points;
         for corner in [[-1.0, -1.0], [-1.0, 1.0], [1.0, -1.0], [1.0, 1.0]] {
             let corner = Vector::new(corner[0], -1.0, corner[1]) * 0.04;
             assert!(points.iter().any(|point| point.local_p2.distance(corner) < 1.0e-3), "{pose:?}");
@@ -104,7 +104,7 @@ fn a_hull_that_is_flush_with_a_large_floor_is_never_found_deep_in_it() {
             Point::new(at(0), at(1) + half, at(2))
         });
         let block = crate::Shape::hulls(&[Hull::around(&Vec::from_iter(corners), 24).unwrap()]).unwrap();
-        let found = manifold(false, &Pose::translation(0.0, 0.5, 0.0), &floor, &*block.shared);
+        let found = manifold(&Pose::translation(0.0, 0.5, 0.0), &floor, &*block.shared);
         assert!(least_gap(&found) > -0.003, "{} for {half} and {bevel} on {floor:?}", least_gap(&found));
     }
 }

@@ -2,7 +2,7 @@ use sdf_core::{Layers, Pose, Vec3};
 
 use super::*;
 use crate::testing::{FLOOR_TAG, GRAVITY, ROUGH, at, ground, point, random, rotation, settle, slab, workers};
-use crate::{BodySpec, BodyState, Motion, Shape, Surface};
+use crate::{BodySpec, BodyState, Motion, Role, Shape, Surface};
 
 const RATES: [f32; 3] = [30.0, 60.0, 144.0];
 const FLOORS: [&str; 6] = ["thick box", "thin box", "two triangles", "fine mesh", "hills", "deck"];
@@ -222,23 +222,21 @@ fn a_body_is_as_light_as_ever_once_its_load_has_gone() {
 
 #[test]
 fn nothing_sleeps_in_the_air_however_weak_the_gravity() {
-    for role in [Role::Gameplay, Role::Debris] {
-        for gravity in [0.01, 0.2, 1.6] {
-            // One starts still. The other is thrown up, and is slow for twice as long round its apex.
-            for speed in [0.0, f32::sqrt(gravity)] {
-                let mut space = Space::new(role, &Vec3::new(0.0, -gravity, 0.0), 1.0 / 30.0);
-                let floor = Shape::cuboid(&Vec3::new(9.0, 1.0, 9.0));
-                space.add_static(FLOOR_TAG, &floor, &at(0.0, -0.5, 0.0), PROP, Layers::default());
-                let (shape, motion) = slab([0.2; 3], 700.0);
-                let state = BodyState { velocity: Vec3::y() * speed, ..BodyState::at(at(0.0, 1.0, 0.0)) };
-                let cube = space.add(1, &BodySpec::new(&shape, motion, state, PROP));
-                let workers = workers();
-                for _ in 0..30 * 60 {
-                    space.step(&workers);
-                }
-                let height = space.state(cube).pose.translation.y;
-                assert!(space.is_idle() && (height - 0.1).abs() < 0.002, "{height} m at {gravity} m/s²");
+    for gravity in [0.01, 0.2, 1.6] {
+        // One starts still. The other is thrown up, and is slow for twice as long round its apex.
+        for speed in [0.0, f32::sqrt(gravity)] {
+            let mut space = Space::new(Role::Gameplay, &Vec3::new(0.0, -gravity, 0.0), 1.0 / 30.0);
+            let floor = Shape::cuboid(&Vec3::new(9.0, 1.0, 9.0));
+            space.add_static(FLOOR_TAG, &floor, &at(0.0, -0.5, 0.0), PROP, Layers::default());
+            let (shape, motion) = slab([0.2; 3], 700.0);
+            let state = BodyState { velocity: Vec3::y() * speed, ..BodyState::at(at(0.0, 1.0, 0.0)) };
+            let cube = space.add(1, &BodySpec::new(&shape, motion, state, PROP));
+            let workers = workers();
+            for _ in 0..30 * 60 {
+                space.step(&workers);
             }
+            let height = space.state(cube).pose.translation.y;
+            assert!(space.is_idle() && (height - 0.1).abs() < 0.002, "{height} m at {gravity} m/s²");
         }
     }
 }

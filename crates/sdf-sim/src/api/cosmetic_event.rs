@@ -91,6 +91,14 @@ pub enum CosmeticKind {
         /// Which one.
         piece: PieceId,
     },
+    /// A piece is about to go. Shrink its mesh evenly to nothing, after which it is removed.
+    #[non_exhaustive]
+    PieceShrinking {
+        /// Which one.
+        piece: PieceId,
+        /// How long that takes.
+        seconds: f32,
+    },
     /// A piece is gone.
     #[non_exhaustive]
     PieceRemoved {
@@ -124,6 +132,7 @@ impl CosmeticKind {
             Self::PieceSpawned { piece, .. }
             | Self::PieceSettled { piece }
             | Self::PieceThawed { piece }
+            | Self::PieceShrinking { piece, .. }
             | Self::PieceRemoved { piece, .. } => Some(*piece),
             _ => None,
         }
@@ -141,6 +150,7 @@ impl CosmeticKind {
             Self::DecalRemoved { .. } => 70,
             Self::ShardMade { .. } => 71,
             Self::Cracks { .. } => 72,
+            Self::PieceShrinking { .. } => 73,
             Self::Audio(audio) => 128 + audio.request.event as u8,
             Self::Vfx(vfx) => 144 + vfx.request.event as u8,
         }
@@ -215,6 +225,7 @@ impl Convert for CosmeticEvent {
             CosmeticKind::ShardMade { .. }
             | CosmeticKind::PieceSettled { .. }
             | CosmeticKind::PieceThawed { .. }
+            | CosmeticKind::PieceShrinking { .. }
             | CosmeticKind::PieceRemoved { .. }
             | CosmeticKind::PresentationSuppressed
             | CosmeticKind::DecalRemoved { .. } => {}

@@ -70,12 +70,13 @@ pub enum DebrisMode {
 #[serde(default)]
 #[non_exhaustive]
 pub struct Budgets {
-    /// Pieces in motion. Past it, those overdue to settle go first, then the lighter ones of the oldest breaks.
-    /// Default 1,024.
+    /// Pieces in motion. Past it, those overdue to settle go first, then the lighter ones of the farthest and
+    /// oldest breaks. Default 1,024.
     pub live_pieces: u32,
-    /// A piece that comes loose while this many are in motion passes through other debris. Default 512.
+    /// Pieces in motion that collide with each other. Past it the far and small ones pass through other debris, until
+    /// there is room for them. Default 256.
     pub colliding_pieces: u32,
-    /// Frozen pieces. Past it the oldest go. Default 4,096.
+    /// Frozen pieces. Past it the farthest and oldest go. Default 4,096.
     pub settled_pieces: u32,
     /// Breaks that show pieces in one tick. Later ones still happen. Default 64.
     pub presentations_per_tick: u32,
@@ -106,7 +107,7 @@ impl Default for Budgets {
     fn default() -> Self {
         Self {
             live_pieces: 1024,
-            colliding_pieces: 512,
+            colliding_pieces: 256,
             settled_pieces: 4096,
             presentations_per_tick: 64,
             built_in_audio_per_tick: 32,

@@ -30,7 +30,7 @@ pub struct DebrisStatistics {
     pub peak_live: u32,
     /// Pieces that came loose.
     pub spawned: u64,
-    /// Those that came loose past the budget of colliding pieces, and so pass through other debris.
+    /// Those that the budget of colliding pieces has made pass through other debris for a time.
     pub spawned_alone: u64,
     /// Pieces in motion that a budget removed.
     pub evicted_live: u64,

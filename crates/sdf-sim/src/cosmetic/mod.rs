@@ -3,5 +3,5 @@
 mod debris;
 mod effects;
 
-pub(crate) use debris::{Debris, Fragment, piece_ids};
+pub(crate) use debris::Debris;
 pub(crate) use effects::Effects;

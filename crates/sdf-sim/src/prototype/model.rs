@@ -8,7 +8,7 @@ use sdf_physics::{ScalableShape, spans_enough};
 
 use super::piece::PieceModel;
 
-/// Pieces collide slightly small, so that neighbours do not start out touching and pop apart.
+/// Pieces collide slightly small in gameplay, so that neighbouring chunks do not start out touching and pop apart.
 const PIECE_SHRINK: f32 = 0.98;
 
 pub(super) struct Model {

@@ -38,7 +38,7 @@ pub(crate) use change::Change;
 pub(crate) use context::{Context, Observer};
 pub(crate) use gameplay::Gameplay;
 pub(crate) use journal::Journal;
-pub(crate) use objects::{Fuse, Harm, Pressed, Section, StaticShape};
+pub(crate) use objects::{Fuse, Harm, Pressed, Section};
 pub(crate) use outbox::Outbox;
 pub(crate) use prop::{Blame, Prop};
 pub(crate) use sight::Sight;

@@ -197,17 +197,21 @@ fn sweep(
     touches
 }
 
+fn check_blast(&Blast { centre, radius, inner_radius, push, .. }: &Blast) -> Result<()> {
+    check::vector("centre", &centre)?;
+    check::within("radius", radius, 0.0..=MAX_COORDINATE)?;
+    check::within("inner_radius", inner_radius, 0.0..=radius)?;
+    check::amount("push", push)
+}
+
 fn blast(
     space: &Space<Object>,
     blast: &Blast,
     finds: impl Fn(Handle) -> bool,
     blocks: impl Fn(Handle) -> bool,
 ) -> Result<Vec<Touch>> {
-    let Blast { centre, radius, inner_radius, occlusion, push } = *blast;
-    check::vector("centre", &centre)?;
-    check::within("radius", radius, 0.0..=MAX_COORDINATE)?;
-    check::within("inner_radius", inner_radius, 0.0..=radius)?;
-    check::amount("push", push)?;
+    check_blast(blast)?;
+    let Blast { centre, radius, occlusion, .. } = *blast;
     let sight = occlusion.then(|| Sight::new(space, centre, &blocks));
     let mut touches = Vec::new();
     space.for_each_near(&Bounds { min: centre, max: centre }.grown(radius), |handle| {
@@ -216,22 +220,21 @@ fn blast(
         }
         let object = space.tag(handle);
         let (point, middle) = (space.nearest_point(handle, &centre), space.bounds(handle).centre());
-        let distance = (point - centre).norm();
         let is_seen = |sight: &Sight| sight.sees(space, object, [point, middle], &blocks);
-        if distance <= radius && sight.as_ref().is_none_or(is_seen) {
-            // From on or inside a thing, its nearest point gives no direction.
-            let direction = unit(if distance > SIGHT_SLACK { point } else { middle } - centre);
-            let strength = blast.strength(distance);
-            touches.push(Touch {
-                object,
-                part: None,
-                point,
-                normal: -direction,
-                direction,
-                distance,
-                strength,
-            });
-        }
+        touches.extend(
+            blast_touch(blast, object, [point, middle]).filter(|_| sight.as_ref().is_none_or(is_seen)),
+        );
     });
     Ok(touches)
+}
+
+/// How a blast touches an object with this nearest point and this middle, if it reaches that far.
+pub(crate) fn blast_touch(blast: &Blast, object: Object, [point, middle]: [Vec3; 2]) -> Option<Touch> {
+    let distance = (point - blast.centre).norm();
+    // From on or inside a thing, its nearest point gives no direction.
+    let direction = unit(if distance > SIGHT_SLACK { point } else { middle } - blast.centre);
+    (distance <= blast.radius).then(|| {
+        let strength = blast.strength(distance);
+        Touch { object, part: None, point, normal: -direction, direction, distance, strength }
+    })
 }

@@ -4,7 +4,7 @@ use sdf_core::{Bounds, Result, check};
 use sdf_physics::Space;
 
 use super::facade::World;
-use crate::api::{DebugLine, Object};
+use crate::api::{DebugLine, Object, PieceState};
 
 const FROZEN_BROWN: [u8; 3] = [140, 100, 60];
 const DEBRIS_ORANGE: [u8; 3] = [255, 160, 40];
@@ -18,8 +18,12 @@ impl World {
         check::vector("bounds.min", &bounds.min)?;
         check::vector("bounds.max", &bounds.max)?;
         let mut lines = Vec::new();
-        draw(self.gameplay.space(), bounds, &mut lines, |object| !matches!(object, Object::Level(_)));
-        draw(&self.observers.debris.space, bounds, &mut lines, |object| matches!(object, Object::Piece(_)));
+        draw_bodies(self.gameplay.space(), bounds, &mut lines);
+        for (piece, shape) in self.observers.debris.shapes_near(bounds) {
+            let colour = if piece.state == PieceState::Settled { FROZEN_BROWN } else { DEBRIS_ORANGE };
+            let edges = shape.outline(&piece.pose).into_iter();
+            lines.extend(edges.map(|ends| DebugLine { ends, object: piece.carrier, colour }));
+        }
         for (id, structure) in self.gameplay.structures().iter() {
             let prop = &self.gameplay.props()[id];
             for (_, load) in structure.loads(&prop.prototype.profile().structure_settings) {
@@ -37,18 +41,16 @@ impl World {
     }
 }
 
-fn draw(space: &Space<Object>, bounds: &Bounds, lines: &mut Vec<DebugLine>, shown: fn(Object) -> bool) {
+fn draw_bodies(space: &Space<Object>, bounds: &Bounds, lines: &mut Vec<DebugLine>) {
     space.for_each_near(bounds, |handle| {
         let (object, state) = (space.tag(handle), space.state(handle));
-        if !shown(object) {
+        if let Object::Level(_) = object {
             return;
         }
-        let colour = match (object, space.is_fixed(handle)) {
-            (Object::Piece(_), true) => FROZEN_BROWN,
-            (Object::Piece(_), false) => DEBRIS_ORANGE,
-            (_, true) => FIXED_GREY,
-            _ if state.asleep => ASLEEP_BLUE,
-            _ => MOVING_GREEN,
+        let colour = match space.is_fixed(handle) {
+            true => FIXED_GREY,
+            false if state.asleep => ASLEEP_BLUE,
+            false => MOVING_GREEN,
         };
         lines.extend(space.shape(handle).outline(&state.pose).into_iter().map(|ends| DebugLine {
             ends,

@@ -28,6 +28,6 @@ impl World {
 
     /// Takes the latest move of everything that moved since the last call.
     pub fn drain_moved(&mut self) -> impl Iterator<Item = Moved> + use<> {
-        std::mem::take(&mut self.journal.outbox.moved).into_values()
+        std::mem::take(&mut self.journal.outbox.moved).into_values().chain(self.observers.debris.take_moves())
     }
 }

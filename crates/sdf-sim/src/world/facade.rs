@@ -119,7 +119,7 @@ impl std::fmt::Debug for World {
         out.debug_struct("World")
             .field("tick", &self.tick())
             .field("props", &self.gameplay.props().len())
-            .field("pieces", &self.observers.debris.pieces.len())
+            .field("pieces", &self.observers.debris.count())
             .finish_non_exhaustive()
     }
 }

@@ -4,7 +4,6 @@ use sdf_core::{PieceId, Pose, PropId, SectionId, Vec3};
 
 use super::facade::World;
 use crate::api::{Object, PieceInfo, PieceSource, PieceState};
-use crate::cosmetic::{Fragment, piece_ids};
 use crate::state::{Prop, Section};
 
 impl World {
@@ -24,8 +23,7 @@ impl World {
         let sections = SectionId { prop: first, index: 0 }..=SectionId { prop: last, index: u32::MAX };
         let sections = self.gameplay.sections().range(sections);
         let in_sections = sections.flat_map(|(id, section)| section_pieces(id, section, &props[id.prop]));
-        let loose = self.observers.debris.pieces.range(piece_ids(first..=last));
-        standing.chain(in_sections).chain(loose.map(|(&id, piece)| loose_piece(id, piece)))
+        standing.chain(in_sections).chain(self.observers.debris.pieces_of(first..=last))
     }
 }
 
@@ -73,18 +71,4 @@ fn section_pieces(id: SectionId, section: &Section, prop: &Prop) -> impl Iterato
             offset: part.centre,
         }
     })
-}
-
-fn loose_piece(id: PieceId, piece: &Fragment) -> PieceInfo {
-    PieceInfo {
-        id,
-        source: piece.description.source,
-        scale: piece.description.scale,
-        pose: piece.state.pose,
-        velocity: piece.state.velocity,
-        mass: piece.prototype().kg,
-        state: if piece.settled { PieceState::Settled } else { PieceState::Moving },
-        carrier: Object::Piece(id),
-        offset: Vec3::zeros(),
-    }
 }

@@ -38,7 +38,7 @@ impl World {
         info_span!("sweeps").in_scope(|| rules::strike_what_is_in_the_way(&mut self.context()));
         self.present_changes();
 
-        // Gameplay moves before debris, whose proxies follow it.
+        // Gameplay moves before debris, which it pushes.
         let Self { gameplay, journal, observers: Observers { effects, debris, server }, workers, .. } = self;
         let consequences =
             info_span!("gameplay_physics").in_scope(|| gameplay.step_physics(journal, workers));
@@ -60,7 +60,7 @@ impl World {
 
     fn step_client(&mut self) {
         let Self { gameplay, journal, observers: Observers { effects, debris, .. }, workers, .. } = self;
-        // Of the moves that came since the last step, each thing's first tells where its proxy is.
+        // Of the moves that came since the last step, each thing's first tells where debris last saw it.
         journal.moved.sort_by_key(|(object, _)| *object);
         journal.moved.dedup_by_key(|(object, _)| *object);
         debris.step(gameplay, journal, effects, workers);

@@ -53,22 +53,110 @@ fn each_break_of_a_tick_keeps_its_heaviest_pieces() {
     }
 }
 
+const STILL: &str = r#""geometry_collection_break_velocity_cm_s": 0"#;
+
+/// A cube's pieces fall on a slab's, at `x`. The props have the next two ids.
+fn drop_on_slab(room: &mut Room, x: f32) -> PropId {
+    let [slab, small] = [1, 2].map(|next| PropId(room.props().count() as u64 + next));
+    room.put(slab, &block(v(3.0, 0.5, 3.0), 8), generic(STILL), v(x, 0.25, 0.0));
+    room.put(small, &cube(0.3), generic(STILL), v(x, 0.8, 0.0));
+    [slab, small].into_iter().for_each(|prop| _ = room.hit(prop, smash()).unwrap());
+    small
+}
+
+fn heights(room: &Room, prop: PropId) -> Vec<f32> {
+    room.pieces_of(prop).map(|piece| piece.pose.translation.y).collect()
+}
+
 #[test]
-fn pieces_past_the_colliding_budget_fall_through_debris_but_not_the_floor() {
-    let [piled, alone] = [512, 8].map(|budget| {
+fn with_no_budget_to_collide_pieces_fall_through_debris_but_not_the_floor() {
+    let [piled, alone] = [512, 0].map(|budget| {
         let mut room = Room::with(|settings| settings.budgets.colliding_pieces = budget);
-        let still = generic(r#""geometry_collection_break_velocity_cm_s": 0"#);
-        room.put(A, &block(v(3.0, 0.5, 3.0), 8), still.clone(), up(0.25));
-        room.put(B, &cube(0.3), still, up(1.0));
-        room.strike(smash()).hit(B, smash()).unwrap();
+        let small = drop_on_slab(&mut room, 0.0);
         assert_eq!(room.run(300).count(PieceState::Settled), 16);
-        assert_eq!(room.statistics().debris.spawned_alone, if budget == 8 { 8 } else { 0 });
-        Vec::from_iter(room.pieces_of(B).map(|piece| piece.pose.translation.y))
+        assert_eq!(room.statistics().debris.spawned_alone, if budget == 0 { 16 } else { 0 });
+        heights(&room, small)
     });
     assert!(
         piled.iter().all(|&y| y > 0.45) && alone.iter().all(|y| (0.01..0.2).contains(y)),
         "{piled:?} {alone:?}"
     );
+}
+
+#[test]
+fn far_pieces_lose_their_collisions_before_near_ones() {
+    for viewer in [-15.0, 15.0] {
+        let mut room = Room::with(|settings| settings.budgets.colliding_pieces = 24);
+        room.set_viewers(&[v(viewer, 2.0, 0.0)]).unwrap();
+        let [left, right] = [-15.0, 15.0].map(|x| drop_on_slab(&mut room, x));
+        let (near, far) = if viewer < 0.0 { (left, right) } else { (right, left) };
+        room.run(18);
+        let [near, far] = [near, far].map(|prop| heights(&room, prop));
+        assert_eq!(room.statistics().debris.spawned_alone, 8);
+        assert!(near.iter().all(|&y| y > 0.5) && far.iter().any(|&y| y < 0.5), "{near:?} {far:?}");
+    }
+}
+
+#[test]
+fn under_overload_no_piece_comes_to_rest_inside_another() {
+    let mut room = Room::with(|settings| settings.budgets.colliding_pieces = 12);
+    let asset = cube(0.5);
+    for id in 0..8 {
+        room.put(PropId(id), &asset, generic(STILL), up(0.25 + 0.6 * id as f32));
+        room.hit(PropId(id), smash()).unwrap();
+    }
+    let DebrisStatistics { live, settled, spawned_alone, .. } = room.run(900).statistics().debris;
+    assert!(live == 0 && settled >= 32 && spawned_alone >= 52, "{:?}", room.statistics().debris);
+    let pieces = Vec::from_iter(room.pieces());
+    let hull = |piece: &PieceInfo| &asset.pieces[piece.id.index as usize].hulls[0];
+    for (inner, outer) in
+        pieces.iter().flat_map(|a| pieces.iter().map(move |b| (a, b))).filter(|(a, b)| a.id != b.id)
+    {
+        let faces = hull(outer)
+            .triangles()
+            .iter()
+            .map(|face| face.map(|corner| hull(outer).points()[corner as usize]));
+        let planes = Vec::from_iter(faces.map(|[a, b, c]| (a, (b - a).cross(&(c - a)).normalize())));
+        for point in hull(inner).points().iter().chain([&Vec3::zeros()]) {
+            let point =
+                outer.pose.inverse_transform_point(&inner.pose.transform_point(&(*point).into())).coords;
+            let depth = planes.iter().map(|(on, normal)| normal.dot(&(on - point))).fold(f32::MAX, f32::min);
+            assert!(depth < 0.025, "{:?} is {depth} m inside {:?}", inner.id, outer.id);
+        }
+    }
+}
+
+#[test]
+fn a_full_budget_evicts_far_from_the_viewers_first() {
+    let mut room = Room::with(|settings| settings.budgets.settled_pieces = 16);
+    room.set_viewers(&[v(-3.0, 0.0, 0.0)]).unwrap();
+    break_row(&mut room, &["", "", ""], 240);
+    // The first is the oldest, but nearer than the others by a band.
+    assert_eq!(owners(&room), [1, 3]);
+    for wrong in [vec![v(f32::NAN, 0.0, 0.0)], vec![Vec3::zeros(); 65]] {
+        assert!(room.set_viewers(&wrong).unwrap_err().to_string().contains("viewers"));
+    }
+}
+
+#[test]
+fn a_piece_that_shrinks_away_leaves_its_budget_at_once() {
+    let mut room = Room::new();
+    break_row(&mut room, &[r#""debris_shrink_time": 0.5"#], 240);
+    let mut budgets = room.settings().budgets.clone();
+    budgets.settled_pieces = 5;
+    room.cosmetics();
+    room.set_budgets(budgets);
+    let told = room.cosmetics();
+    assert!(
+        told.len() == 3
+            && told.iter().all(|kind| matches!(kind, CosmeticKind::PieceShrinking { seconds: 0.5, .. }))
+    );
+    assert_eq!((room.statistics().debris.settled, room.pieces().count()), (5, 8));
+    assert_eq!(room.run(15).pieces().filter(|piece| piece.scale == Vec3::repeat(0.5)).count(), 3);
+    assert_eq!((room.run(14).pieces().count(), room.run(1).pieces().count()), (8, 5));
+    let evicted =
+        |kind: &&CosmeticKind| matches!(kind, CosmeticKind::PieceRemoved { reason: Removal::Evicted, .. });
+    assert_eq!(room.cosmetics().iter().filter(evicted).count(), 3);
 }
 
 #[test]

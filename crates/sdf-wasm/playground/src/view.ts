@@ -35,6 +35,8 @@ export class View {
   #stale = true;
   readonly #boxes = new Map<string, THREE.BufferGeometry>();
   // What only events tell.
+  /** The pieces whose scale changes with each tick. */
+  readonly #shrinking = new Set<string>();
   readonly #shards = new Map<string, THREE.BufferGeometry>();
   readonly #cracks = new Map<string, { prop: number; life: number; geometry: THREE.BufferGeometry }>();
 
@@ -44,7 +46,7 @@ export class View {
   forget(): void {
     for (const geometry of this.#shards.values()) geometry.dispose();
     for (const { geometry } of this.#cracks.values()) geometry.dispose();
-    for (const map of [this.#shards, this.#cracks]) map.clear();
+    for (const map of [this.#shards, this.#cracks, this.#shrinking]) map.clear();
     this.invalidate();
   }
 
@@ -59,6 +61,10 @@ export class View {
     this.#stale ||= !UNSEEN.has(event.type);
     if (event.type === "shard_made") {
       this.#shards.set(pieceKey(event.piece), pieceGeometry(event.geometry));
+    } else if (event.type === "piece_shrinking") {
+      this.#shrinking.add(pieceKey(event.piece));
+    } else if (event.type === "piece_removed") {
+      this.#shrinking.delete(pieceKey(event.piece));
     } else if (event.type === "cracks") {
       const key = `${prop} ${event.pane}`;
       const ends = new THREE.Float32BufferAttribute(event.lines.flat(2), 3);
@@ -75,7 +81,7 @@ export class View {
   update(world: World): boolean {
     const moves = world.drainMoved();
     // Blending rounds, so what has just stopped is put exactly where the world has it.
-    const stale = this.#stale || (moves.count === 0 && Boolean(this.#moves?.moves.count));
+    const stale = this.#stale || this.#shrinking.size > 0 || (moves.count === 0 && Boolean(this.#moves?.moves.count));
     if (stale) this.#rebuild(world);
     const riders = Array.from(
       { length: moves.count },

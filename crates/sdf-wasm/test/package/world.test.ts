@@ -127,6 +127,8 @@ test("debris can be found, split and put on a budget", () => {
   assert.equal(world.queryDebris({ reach: { blast: { centre: [0, 0.3, 0], radius: 5 } } }).length, count);
   assert.ok(world.pieces().some(({ id }) => world.splitPiece(id, 1)));
   assert.ok(world.pieces().length > count);
+  world.setViewers([[0, 2, 3]]);
+  assert.throws(() => world.setViewers([[0, 1e9, 0]]), /viewers/);
   world.setBudgets({ live_pieces: 5 });
   assert.deepEqual([world.pieces().length, world.settings().budgets.decals], [5, 7]);
   world.resetStatistics();

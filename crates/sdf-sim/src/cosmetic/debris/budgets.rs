@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use sdf_core::PieceId;
+use sdf_core::Vec3;
+use sdf_debris::{Rest, Slot};
 
-use super::fragment::Fragment;
 use super::rank::Claim;
 use super::store::Debris;
 use crate::api::{Budgets, DebrisStatistics, Removal};
@@ -26,35 +26,48 @@ impl Debris {
         admitted
     }
 
-    pub(super) fn claim(&self, piece: &Fragment) -> Claim {
-        Claim { due: self.due(piece), born: piece.born, rank: piece.rank }
+    pub(crate) fn set_viewers(&mut self, places: &[Vec3]) {
+        places.clone_into(&mut self.viewers.0);
     }
 
-    /// Live pieces go if they are overdue to settle. Then come the lesser pieces of each break before the chief ones,
-    /// the oldest first. Frozen pieces go by age. Among those of one tick, each break loses its lightest in turn.
+    /// Live pieces go if they are overdue to settle. Then come the lesser pieces of each break before the chief ones.
+    /// Among those, and among frozen pieces, the farthest from a viewer go first and then the oldest. Among those of one
+    /// tick, each break loses its lightest in turn.
     pub(super) fn keep_to_budgets(&mut self, outbox: &mut Outbox) {
         // A frozen piece that goes thaws those on it, so the frozen come first.
-        let excess = (self.pieces.len() - self.live.len())
-            .saturating_sub(self.settings.budgets.settled_pieces as usize);
+        let excess = self.settled.len().saturating_sub(self.settings.budgets.settled_pieces as usize);
         if excess > 0 {
-            let frozen = self.pieces.iter().filter(|(_, piece)| piece.settled);
-            let frozen = frozen.map(|(&id, piece)| ((piece.born, Reverse(piece.rank.place)), id));
-            self.remove(&first(frozen.collect(), excess), Removal::Evicted, outbox);
+            let frozen = self.settled.iter().map(|claim| (self.seniority(claim), claim.slot));
+            self.retire(&first(frozen.collect(), excess), Removal::Evicted, outbox);
             self.statistics.evicted_settled += excess as u64;
         }
         while let excess @ 1.. = self.live.len().saturating_sub(self.settings.budgets.live_pieces as usize) {
-            let live = self.live.iter().map(|(&id, &Claim { due, born, rank })| {
-                ((self.tick <= due, rank.chief, born, Reverse(rank.place)), id)
+            let live = self.live.iter().map(|claim| {
+                let standing = 2 * u8::from(self.tick <= claim.due) + u8::from(claim.rank.chief);
+                ((standing, self.seniority(claim)), claim.slot)
             });
-            self.remove(&first(live.collect(), excess), Removal::Evicted, outbox);
+            // One that moves would cost as much while it shrank.
+            let (moving, lying): (Vec<_>, Vec<_>) = first(live.collect(), excess)
+                .into_iter()
+                .partition(|&slot| self.solver.rest(slot) == Rest::Awake);
+            self.retire(&lying, Removal::Evicted, outbox);
+            self.remove(&moving, Removal::Evicted, outbox);
             self.statistics.evicted_live += excess as u64;
         }
         self.statistics.peak_live = self.statistics.peak_live.max(self.live.len() as u32);
     }
 
+    /// The least goes first.
+    fn seniority(&self, claim: &Claim) -> (u32, u64, Reverse<u32>) {
+        (self.viewers.nearness(|| self.solver.position(claim.slot)), claim.born, Reverse(claim.rank.place))
+    }
+
     pub(crate) fn statistics(&self) -> DebrisStatistics {
-        let live = self.live.len() as u32;
-        DebrisStatistics { live, settled: self.pieces.len() as u32 - live, ..self.statistics }
+        DebrisStatistics {
+            live: self.live.len() as u32,
+            settled: self.settled.len() as u32,
+            ..self.statistics
+        }
     }
 
     pub(crate) fn reset_statistics(&mut self) {
@@ -64,8 +77,8 @@ impl Debris {
 }
 
 /// The `count` pieces with the least keys, in order.
-fn first<K: Ord>(mut candidates: Vec<(K, PieceId)>, count: usize) -> Vec<PieceId> {
+fn first<K: Ord>(mut candidates: Vec<(K, Slot)>, count: usize) -> Vec<Slot> {
     candidates.select_nth_unstable(count - 1);
     candidates[..count].sort_unstable();
-    candidates[..count].iter().map(|(_, id)| *id).collect()
+    candidates[..count].iter().map(|(_, slot)| *slot).collect()
 }

@@ -1,13 +1,12 @@
 //! What debris does about gameplay's changes.
 
-use sdf_core::{LevelId, PropId};
-use sdf_physics::Surface;
+use sdf_core::{LevelId, PropId, SectionId};
 use tracing::info_span;
 
-use super::store::{Debris, LevelTiles};
+use super::store::Debris;
 use crate::api::{DebrisMode, Object};
 use crate::state::change::{Broke, Crumbled, Despawned, LevelAdded, LevelRemoved, Loaded, Reset, Swept};
-use crate::state::{Change, Gameplay, Journal, Outbox, StaticShape};
+use crate::state::{Change, Gameplay, Journal, Outbox};
 
 impl Debris {
     /// Keeps a change until the command or the phase of a tick is over, so that its pieces meet the world as it ends up.
@@ -25,9 +24,10 @@ impl Debris {
         let in_step = !self.is_ahead_of(gameplay);
         for object in rebuilt.drain(..) {
             if in_step {
-                self.refresh_proxy(object, gameplay, outbox);
+                self.refresh(object, gameplay);
             }
         }
+        self.note_thaws(outbox);
         let mut inbox = std::mem::take(&mut self.inbox);
         for change in inbox.drain(..) {
             match change {
@@ -38,64 +38,48 @@ impl Debris {
                     self.clear(prop, gameplay.props()[prop].life.wrapping_sub(1), outbox);
                 }
                 Change::Despawned(Despawned { prop, unloaded }) => {
-                    self.remove_prop(prop, unloaded && in_step, outbox)
+                    self.remove_prop(prop, unloaded && in_step, gameplay, outbox)
                 }
-                Change::Swept(Swept { probe, hit }) if in_step => self.disturb(&probe, &hit, outbox),
+                Change::Swept(Swept { probe, hit }) if in_step => self.disturb(&probe, &hit, gameplay),
                 Change::LevelAdded(LevelAdded { level, .. }) if in_step => self.add_level(level, gameplay),
                 Change::LevelRemoved(LevelRemoved { level, unloaded }) if in_step => {
                     self.remove_level(level, unloaded, outbox)
                 }
                 _ => {}
             }
+            self.note_thaws(outbox);
         }
         // It goes back for the sake of its capacity.
         self.inbox = inbox;
         self.keep_to_budgets(outbox);
     }
 
-    fn remove_prop(&mut self, prop: PropId, unloaded: bool, outbox: &mut Outbox) {
+    fn remove_prop(&mut self, prop: PropId, unloaded: bool, gameplay: &Gameplay, outbox: &mut Outbox) {
         self.clear(prop, u32::MAX, outbox);
-        let own = Vec::from_iter(self.proxies.keys().copied().filter(|object| object.prop() == Some(prop)));
-        if unloaded {
-            self.freeze_what_lies_on(&Vec::from_iter(own.iter().map(|object| self.proxies[object])), outbox);
-        }
-        for object in own {
-            self.drop_proxy(object);
+        // One that goes for good has been refreshed already.
+        if unloaded && !self.slots.is_empty() {
+            let [first, last] = [0, u32::MAX].map(|index| Object::Section(SectionId { prop, index }));
+            for object in [Object::Prop(prop)].into_iter().chain(self.solver.things(first..=last)) {
+                self.freeze_what_lies_on(object, outbox);
+                self.look_again_at(object, gameplay);
+            }
         }
     }
 
     pub(super) fn add_level(&mut self, id: LevelId, gameplay: &Gameplay) {
-        if self.settings.debris != DebrisMode::Simulated {
-            return;
-        }
-        let StaticShape { def_digest, shape, pose, layers, .. } = &gameplay.level()[id];
-        // No friction of its own, so that each piece's profile decides.
-        let tiles = LevelTiles {
-            def_digest: *def_digest,
-            in_space: self.space.add_static(Object::Level(id), shape, pose, Surface::default(), *layers),
-            in_bare_level: self.bare_level.add_static(id, shape, pose, Surface::default(), *layers),
-        };
-        if let Some(replaced) = self.level.insert(id, tiles) {
-            self.remove_tiles(replaced);
+        if let Some(added) = gameplay.level().get(id) {
+            self.level.insert(id, added.def_digest);
+            self.look_again_at(Object::Level(id), gameplay);
         }
     }
 
     pub(super) fn remove_level(&mut self, id: LevelId, unloaded: bool, outbox: &mut Outbox) {
-        let tiles = self.level.remove(&id).unwrap_or_default();
+        self.level.remove(&id);
         if unloaded {
-            self.freeze_what_lies_on(&tiles.in_space, outbox);
+            self.freeze_what_lies_on(Object::Level(id), outbox);
         } else {
-            self.thaw_what_rests_on(Object::Level(id), outbox);
+            self.solver.wake_what_rests_on(Object::Level(id));
         }
-        self.remove_tiles(tiles);
-    }
-
-    fn remove_tiles(&mut self, tiles: LevelTiles) {
-        for tile in tiles.in_space {
-            self.space.remove(tile);
-        }
-        for tile in tiles.in_bare_level {
-            self.bare_level.remove(tile);
-        }
+        self.solver.change_thing(Object::Level(id), None);
     }
 }

@@ -1,116 +1,155 @@
-//! One loose piece.
+//! What is known of a loose piece, besides what the solver has.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::{Index, IndexMut, Range, RangeInclusive};
 use std::sync::Arc;
 
-use sdf_core::{Bounds, Hit, Layers, PieceId, Pose, Profile, PropId, Vec3};
-use sdf_physics::{BodyState, CollisionFilter, Handle, Shape, Surface};
-use serde::Serialize;
+use sdf_core::{Hit, Layers, PieceId, Profile, PropId, Vec3};
+use sdf_debris::{Material, Slot};
 
 use super::rank::Rank;
 use super::shown::BreakKey;
-use crate::api::{Object, PieceSource};
+use crate::api::{PieceSource, Removal};
 use crate::prototype::{PiecePrototype, Prototype};
 
 /// The ids that the pieces of these props can have.
-pub(crate) fn piece_ids(props: RangeInclusive<PropId>) -> RangeInclusive<PieceId> {
+pub(super) fn piece_ids(props: RangeInclusive<PropId>) -> RangeInclusive<PieceId> {
     let (first, last) = props.into_inner();
     PieceId { prop: first, life: 0, index: 0 }..=PieceId { prop: last, life: u32::MAX, index: u32::MAX }
 }
 
-/// What a piece is, which never changes.
-#[derive(Clone)]
-pub(crate) struct PieceDescription {
-    pub(crate) source: PieceSource,
-    pub(crate) scale: Vec3,
-    pub(crate) prototype: Arc<PiecePrototype>,
-    /// Of the asset whose profile it follows.
+/// What the pieces of one break share.
+pub(super) struct Origin {
+    /// Of the asset whose profile they follow.
     pub(super) owner: Arc<Prototype>,
     pub(super) layers: Layers,
-    /// The hit that made it.
-    pub(super) cause: Arc<Hit>,
+    /// The hit that made them.
+    pub(super) cause: Hit,
     pub(super) key: BreakKey,
 }
 
-impl PieceDescription {
-    pub(super) fn surface(&self) -> Surface {
-        let (profile, glass) = (self.owner.profile(), &self.owner.profile().glass_settings);
-        let [friction, restitution, linear_damping, angular_damping] = match self.source {
-            PieceSource::Shard(_) => [
-                glass.shard_friction,
-                glass.shard_restitution,
-                glass.shard_linear_damping,
-                glass.shard_angular_damping,
-            ],
-            _ => [
-                profile.geometry_collection_friction,
-                profile.geometry_collection_restitution,
-                profile.geometry_collection_linear_damping,
-                profile.geometry_collection_angular_damping,
-            ],
-        };
-        Surface { friction, restitution, linear_damping, angular_damping }
-    }
-
-    /// Whether it is frozen after its lifetime, and not removed.
-    pub(super) fn is_kept(&self) -> bool {
-        let profile = self.owner.profile();
-        !profile.remove_debris_after_lifetime
-            && (profile.glass_settings.keep_shards || !matches!(self.source, PieceSource::Shard(_)))
-    }
+/// What a piece is, which never changes.
+#[derive(Clone)]
+pub(super) struct PieceDescription {
+    pub(super) source: PieceSource,
+    pub(super) scale: Vec3,
+    pub(super) prototype: Arc<PiecePrototype>,
+    pub(super) origin: Arc<Origin>,
 }
 
-/// A loose piece. The fields that are serialized are the ones hashed.
-#[derive(Clone, Serialize)]
-pub(crate) struct Fragment {
-    pub(crate) state: BodyState,
-    pub(crate) settled: bool,
+/// A piece's last moments.
+#[derive(Clone, Copy)]
+pub(super) struct Shrinking {
+    /// The ticks at which it has its full size, and none.
+    pub(super) start: u64,
+    pub(super) end: u64,
+    pub(super) reason: Removal,
+}
+
+/// A loose piece.
+#[derive(Clone)]
+pub(super) struct Fragment {
+    pub(super) id: PieceId,
+    pub(super) description: PieceDescription,
     pub(super) born: u64,
-    /// Whether it came loose past the budget, and so collides with no other debris.
-    pub(super) ignores_debris: bool,
-    #[serde(skip)]
     pub(super) rank: Rank,
-    /// Its pose at the last sweep.
-    pub(super) checkpoint: Pose,
-    /// What holds it up while it is frozen.
-    pub(super) holders: Vec<Object>,
-    /// Every gameplay body in this box has a proxy.
-    #[serde(skip)]
-    pub(super) watched: Bounds,
+    /// Whether it is frozen.
+    pub(super) is_settled: bool,
+    /// Where its claim is, among those of the live pieces or the settled ones. One that shrinks has none.
+    pub(super) place: usize,
+    pub(super) shrinking: Option<Shrinking>,
+    /// Whether it has ever had to pass through other debris.
+    pub(super) was_alone: bool,
     /// The sounds and the effects that its impacts have had.
-    #[serde(skip)]
     pub(super) impacts: [u32; 2],
-    #[serde(skip)]
-    pub(crate) description: PieceDescription,
-    #[serde(skip)]
-    pub(super) handle: Handle,
 }
 
 impl Fragment {
-    pub(crate) fn prototype(&self) -> &PiecePrototype {
+    pub(super) fn prototype(&self) -> &PiecePrototype {
         &self.description.prototype
     }
 
-    /// What the solver has of it.
-    pub(super) fn solid(&self) -> &Shape {
-        if self.ignores_debris { &self.prototype().wrapped } else { &self.prototype().tumbling }
+    pub(super) fn owner(&self) -> &Prototype {
+        &self.description.origin.owner
     }
 
-    pub(super) fn filter(&self) -> CollisionFilter {
-        if self.ignores_debris { CollisionFilter::NoDebris } else { CollisionFilter::AllDebris }
+    pub(super) fn profile(&self) -> &Profile {
+        self.owner().profile()
+    }
+
+    pub(super) fn layers(&self) -> Layers {
+        self.description.origin.layers
     }
 
     pub(super) fn children(&self) -> Range<u32> {
         let PieceSource::Baked { index, .. } = self.description.source else { return 0..0 };
-        self.description.owner.asset.piece(index).map_or(0..0, |piece| piece.children.clone())
+        self.owner().asset.piece(index).map_or(0..0, |piece| piece.children.clone())
     }
 
-    pub(super) fn profile(&self) -> &Profile {
-        self.description.owner.profile()
+    pub(super) fn material(&self) -> Material {
+        let (profile, glass) = (self.profile(), &self.profile().glass_settings);
+        match self.description.source {
+            PieceSource::Shard(_) => Material {
+                friction: glass.shard_friction,
+                restitution: glass.shard_restitution,
+                linear_damping: glass.shard_linear_damping,
+                angular_damping: glass.shard_angular_damping,
+            },
+            _ => Material {
+                friction: profile.geometry_collection_friction,
+                restitution: profile.geometry_collection_restitution,
+                linear_damping: profile.geometry_collection_linear_damping,
+                angular_damping: profile.geometry_collection_angular_damping,
+            },
+        }
+    }
+
+    /// Whether it is frozen after its lifetime, and not removed.
+    pub(super) fn is_kept(&self) -> bool {
+        let is_shard = matches!(self.description.source, PieceSource::Shard(_));
+        !self.profile().remove_debris_after_lifetime
+            && (self.profile().glass_settings.keep_shards || !is_shard)
     }
 
     /// Whether attacks, moving bodies and queries notice it.
     pub(super) fn is_tangible(&self) -> bool {
-        !self.settled || !self.profile().disable_collision_after_settling
+        self.shrinking.is_none() && (!self.is_settled || !self.profile().disable_collision_after_settling)
+    }
+
+    /// The share of its full size that it has at a tick.
+    pub(super) fn size(&self, tick: u64) -> f32 {
+        self.shrinking.map_or(1.0, |Shrinking { start, end, .. }| {
+            end.saturating_sub(tick) as f32 / (end - start) as f32
+        })
+    }
+}
+
+/// By the solver's slot.
+#[derive(Clone, Default)]
+pub(super) struct Fragments(Vec<Option<Fragment>>);
+
+impl Fragments {
+    pub(super) fn insert(&mut self, slot: Slot, piece: Fragment) {
+        if self.0.len() <= slot.index() {
+            self.0.resize_with(slot.index() + 1, || None);
+        }
+        self.0[slot.index()] = Some(piece);
+    }
+
+    pub(super) fn take(&mut self, slot: Slot) -> Fragment {
+        self.0[slot.index()].take().expect("a piece is removed once")
+    }
+}
+
+impl Index<Slot> for Fragments {
+    type Output = Fragment;
+
+    fn index(&self, slot: Slot) -> &Fragment {
+        self.0[slot.index()].as_ref().expect("the solver has the same pieces")
+    }
+}
+
+impl IndexMut<Slot> for Fragments {
+    fn index_mut(&mut self, slot: Slot) -> &mut Fragment {
+        self.0[slot.index()].as_mut().expect("the solver has the same pieces")
     }
 }

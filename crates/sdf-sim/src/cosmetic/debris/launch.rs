@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use sdf_core::{PieceId, Pose, PropId, Purpose, Random, Vec3};
-use sdf_physics::BodyState;
+use sdf_core::{Bounds, PieceId, Pose, PropId, Purpose, Random, Vec3};
+use sdf_debris::{Motion, Slot};
 
-use super::fragment::PieceDescription;
+use super::fragment::{Origin, PieceDescription};
 use super::rank::Rank;
 use super::scatter::scatter;
 use super::shown::BreakKey;
@@ -16,11 +16,14 @@ use crate::prototype::PiecePrototype;
 use crate::state::{Break, Gameplay, Outbox};
 use sdf_core::vectors::unit;
 
+/// A piece that is knocked out of a structure may jam in what stands this near to it, in metres.
+const WAY_OUT: f32 = 0.25;
+
 /// A piece of a break, before it is in the world.
 struct Launched {
     index: u32,
     description: PieceDescription,
-    state: BodyState,
+    state: Motion,
 }
 
 impl Debris {
@@ -45,80 +48,78 @@ impl Debris {
         }
         self.groups = self.groups.wrapping_add(1);
         let ranks = Rank::all(pieces.iter().map(|piece| piece.description.prototype.kg));
+        // Only a prop that came in fast can be partly in the floor.
+        let may_be_sunk =
+            prop.body == PropBody::Dynamic && (plan.landing_speed > 0.0 || plan.velocity != Vec3::zeros());
         for (Launched { index, description, mut state }, rank) in pieces.into_iter().zip(ranks) {
-            if prop.body == PropBody::Dynamic {
+            if may_be_sunk {
                 state.pose.translation.vector += lift(gameplay, &plan.centre, &description, &state.pose);
             }
-            let piece = PieceId { prop: id, life: prop.life, index };
-            self.release(piece, description, state, rank, gameplay, outbox);
-            if plan.knocked_out && state.velocity != Vec3::zeros() {
-                self.let_out(piece, gameplay);
+            let slot =
+                self.release(PieceId { prop: id, life: prop.life, index }, description, state, rank, outbox);
+            if let Some(slot) = slot.filter(|_| plan.knocked_out && state.velocity != Vec3::zeros()) {
+                self.let_out(slot, gameplay);
             }
         }
     }
 
+    /// Lets a piece go through what stands of its own structure, where it would otherwise jam.
+    fn let_out(&mut self, slot: Slot, gameplay: &Gameplay) {
+        let (piece, centre) = (&self.fragments[slot], self.solver.position(slot));
+        let round_it = Bounds { min: centre, max: centre }.grown(piece.prototype().radius + WAY_OUT);
+        gameplay.space().for_each_near(&round_it, |other| {
+            let object = gameplay.space().tag(other);
+            if object.prop() == Some(piece.id.prop) && gameplay.space().is_fixed(other) {
+                self.solver.let_through(slot, object);
+            }
+        });
+    }
+
     /// Replaces a loose piece with its second-level pieces, if it has any. They part at `speed` m/s.
-    pub(crate) fn split(
-        &mut self,
-        id: PieceId,
-        speed: f32,
-        gameplay: &Gameplay,
-        outbox: &mut Outbox,
-    ) -> bool {
-        let Some(piece) = self.pieces.get(&id).filter(|piece| !piece.children().is_empty()).cloned() else {
-            return false;
+    pub(crate) fn split(&mut self, id: PieceId, speed: f32, outbox: &mut Outbox) -> bool {
+        let can_split = |&slot: &Slot| {
+            self.fragments[slot].shrinking.is_none() && !self.fragments[slot].children().is_empty()
         };
-        self.remove(&[id], Removal::Split, outbox);
+        let Some(slot) = self.slots.get(&id).copied().filter(can_split) else { return false };
+        let (piece, Motion { pose, velocity, spin }) =
+            (self.fragments[slot].clone(), self.solver.motion(slot));
+        self.remove(&[slot], Removal::Split, outbox);
         self.groups = self.groups.wrapping_add(1);
-        let BodyState { pose, velocity, spin, .. } = piece.state;
-        let ranks =
-            Rank::all(piece.children().map(|index| piece.description.owner.pieces[index as usize].kg));
+        let owner = piece.owner();
+        let ranks = Rank::all(piece.children().map(|index| owner.pieces[index as usize].kg));
         for (index, rank) in piece.children().zip(ranks) {
-            let owner = &piece.description.owner;
             let prototype = owner.pieces[index as usize].clone();
             let offset = prototype.centre - piece.prototype().centre;
             let arm = pose.rotation * offset;
             let velocity = velocity + spin.cross(&arm) + unit(arm) * speed;
-            let state = BodyState { pose: pose * Pose::from(offset), velocity, spin, asleep: false };
-            let description = PieceDescription {
-                source: PieceSource::Baked { asset: owner.id, index },
-                prototype,
-                ..piece.description.clone()
-            };
-            self.release(PieceId { index, ..id }, description, state, rank, gameplay, outbox);
+            let state = Motion { pose: pose * Pose::from(offset), velocity, spin };
+            let source = PieceSource::Baked { asset: owner.id, index };
+            let description = PieceDescription { source, prototype, ..piece.description.clone() };
+            self.release(PieceId { index, ..id }, description, state, rank, outbox);
         }
         self.keep_to_budgets(outbox);
         true
     }
 
+    /// Announces a piece, and adds it unless the host simulates it.
     fn release(
         &mut self,
         piece: PieceId,
         description: PieceDescription,
-        state: BodyState,
+        state: Motion,
         rank: Rank,
-        gameplay: &Gameplay,
         outbox: &mut Outbox,
-    ) {
-        let (BodyState { pose, velocity, spin, .. }, PieceDescription { source, scale, .. }) =
+    ) -> Option<Slot> {
+        let (Motion { pose, velocity, spin }, &PieceDescription { source, scale, .. }) =
             (state, &description);
+        let mass = description.prototype.kg;
         self.statistics.spawned += 1;
         self.announce(
             piece,
-            CosmeticKind::PieceSpawned {
-                piece,
-                source: *source,
-                pose,
-                scale: *scale,
-                velocity,
-                spin,
-                mass: description.prototype.kg,
-            },
+            CosmeticKind::PieceSpawned { piece, source, pose, scale, velocity, spin, mass },
             outbox,
         );
-        if self.settings.debris == DebrisMode::Simulated {
-            self.add(piece, description, state, rank, gameplay);
-        }
+        (self.settings.debris == DebrisMode::Simulated).then(|| self.add(piece, description, state, rank))
     }
 }
 
@@ -126,25 +127,23 @@ impl Debris {
 fn pieces_of_break(gameplay: &Gameplay, id: PropId, plan: &Break, key: BreakKey) -> Vec<Launched> {
     let prop = &gameplay.props()[id];
     let random = |purpose| Random::new(gameplay.settings().seed, purpose, [id.0, prop.life.into()]);
-    let cause = Arc::new(plan.hit.clone());
+    let owner = if plan.scatters { &prop.prototype } else { prop.piece_source() };
+    let origin = Arc::new(Origin { owner: owner.clone(), layers: prop.layers, cause: plan.hit.clone(), key });
     if plan.scatters {
-        let fragments = (0..).zip(scatter(prop, plan, (key, &cause), gameplay, random(Purpose::Scatter)));
+        let fragments = (0..).zip(scatter(prop, plan, &origin, gameplay, random(Purpose::Scatter)));
         return fragments
             .map(|(index, (description, state))| Launched { index, description, state })
             .collect();
     }
 
     // Each piece has a stream of its own, so that its flight does not depend on which others came loose.
-    let (owner, launches) = (prop.piece_source(), random(Purpose::Launch));
+    let launches = random(Purpose::Launch);
     let gravity = &gameplay.settings().gravity;
     let describe = |source, prototype: &Arc<PiecePrototype>| PieceDescription {
         source,
         scale: prop.scale,
         prototype: prototype.clone(),
-        owner: owner.clone(),
-        layers: prop.layers,
-        cause: cause.clone(),
-        key,
+        origin: origin.clone(),
     };
     let Some(crack) = &plan.crack else {
         let baked = plan.loose.iter().map(|&index| {
@@ -175,7 +174,7 @@ fn pieces_of_break(gameplay: &Gameplay, id: PropId, plan: &Break, key: BreakKey)
 fn lift(gameplay: &Gameplay, centre: &Vec3, piece: &PieceDescription, pose: &Pose) -> Vec3 {
     let (space, offset) = (gameplay.space(), pose.translation.vector - centre);
     let floor = gameplay
-        .level_along(centre, &offset, 0.0, piece.layers)
+        .level_along(centre, &offset, 0.0, piece.origin.layers)
         .filter(|floor| floor.normal.dot(&space.up()) > 0.5);
     floor.map_or_else(Vec3::zeros, |floor| {
         let depth = (floor.point - pose.translation.vector).dot(&floor.normal);

@@ -1,4 +1,4 @@
-//! The debris world: loose pieces, the level, and proxies of the gameplay bodies near them.
+//! Loose pieces: how they leave a break, what they cost and when they go. `sdf-debris` moves them.
 //!
 //! It only reads gameplay, so things push debris and debris pushes nothing back.
 
@@ -9,16 +9,16 @@ mod fragment;
 mod impacts;
 mod launch;
 mod pieces;
-mod proxies;
 mod rank;
 mod rollback;
 mod scatter;
 mod settling;
 mod shown;
-mod squeeze;
 mod step;
 mod store;
+mod things;
 mod throwing;
+mod turns;
+mod viewers;
 
-pub(crate) use fragment::{Fragment, piece_ids};
 pub(crate) use store::Debris;

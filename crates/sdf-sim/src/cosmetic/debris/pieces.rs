@@ -1,178 +1,156 @@
-//! A loose piece's body: adding it, following it, and taking it away.
+//! A loose piece's coming and going.
 
-use sdf_core::{Bounds, LevelId, PieceId, Pose, PropId, Vec3};
-use sdf_physics::{BodySpec, BodyState, CastHit, CollisionFilter, Handle, Motion, Space, Surface};
+use sdf_core::{PieceId, PropId};
+use sdf_debris::{Motion, PieceSpec, Slot};
 
-use super::fragment::{Fragment, PieceDescription, piece_ids};
-use super::rank::Rank;
+use super::fragment::{Fragment, PieceDescription, Shrinking, piece_ids};
+use super::rank::{Claim, Rank};
 use super::store::Debris;
-use crate::api::{CosmeticKind, Object, Removal};
-use crate::state::Gameplay;
+use crate::api::{CosmeticKind, Removal};
 use crate::state::Outbox;
-use crate::state::probing::first_along;
-
-/// For this many seconds the pieces of one break ignore each other. They start face to face, which is the
-/// dearest moment to collide them.
-const YOUTH: f32 = 8.0 / 60.0;
-/// The share of an impact's speed with which a piece's children part.
-const SPLIT_REBOUND: f32 = 0.25;
-
-/// An overdue piece that sinks into the floor is frozen on it if it is slower than this, in m/s.
-const CREEPING: f32 = 0.3;
-
-impl Fragment {
-    fn add_body(&mut self, space: &mut Space<Object>, id: PieceId, filter: CollisionFilter) {
-        let (motion, surface) = match self.settled {
-            true => (Motion::Fixed, Surface::default()),
-            false => (Motion::Dynamic(self.prototype().mass), self.description.surface()),
-        };
-        let spec = BodySpec::new(self.solid(), motion, self.state, surface).on(self.description.layers);
-        self.handle = space.add(Object::Piece(id), &BodySpec { filter, ..spec });
-    }
-
-    /// Replaces its body with one that matches its state.
-    pub(super) fn renew_body(&mut self, space: &mut Space<Object>, id: PieceId) {
-        space.remove(self.handle);
-        self.add_body(space, id, self.filter());
-    }
-
-    /// Where its centre goes through the level on its way to `now`, if it does.
-    ///
-    /// A thin shard under a heavy chunk can be pressed through a floor, and a triangle mesh never pushes it back.
-    fn level_crossed(&self, level: &Space<LevelId>, now: &BodyState) -> Option<CastHit> {
-        let start = self.state.pose.translation.vector;
-        let travel = now.pose.translation.vector - start;
-        let hit = first_along(level, &start, &travel, 0.0, self.description.layers, |_| true)?;
-        // A piece that starts inside the level is left for the solver to push out.
-        (hit.distance > 0.0).then_some(hit)
-    }
-}
 
 impl Debris {
     pub(super) fn add(
         &mut self,
         id: PieceId,
         description: PieceDescription,
-        state: BodyState,
+        motion: Motion,
         rank: Rank,
-        gameplay: &Gameplay,
-    ) {
-        let centre = state.pose.translation.vector;
-        let mut piece = Fragment {
-            state,
-            settled: false,
-            born: self.tick,
-            ignores_debris: self.live.len() >= self.settings.budgets.colliding_pieces as usize,
-            rank,
-            checkpoint: state.pose,
-            holders: Vec::new(),
-            watched: Bounds { min: centre, max: centre },
-            handle: Handle::default(),
-            impacts: [0; 2],
+    ) -> Slot {
+        let piece = Fragment {
+            id,
             description,
+            born: self.tick,
+            rank,
+            is_settled: false,
+            place: 0,
+            shrinking: None,
+            was_alone: false,
+            impacts: [0; 2],
         };
-        if piece.ignores_debris {
-            piece.add_body(&mut self.space, id, CollisionFilter::NoDebris);
-            self.statistics.spawned_alone += 1;
+        let slot = self.solver.add(PieceSpec {
+            shape: piece.prototype().loose.clone(),
+            motion,
+            material: piece.material(),
+            layers: piece.layers(),
+            group: self.groups,
+            impact_speed: piece.least_impact(),
+        });
+        self.fragments.insert(slot, piece);
+        self.enlist(slot);
+        self.has_newcomers = true;
+        let replaced = self.slots.insert(id, slot);
+        debug_assert!(replaced.is_none(), "a break that happens again is undone first");
+        slot
+    }
+
+    /// Counts a piece against the budget for its state.
+    fn enlist(&mut self, slot: Slot) {
+        let piece = &self.fragments[slot];
+        if piece.shrinking.is_none() {
+            let claim = Claim { slot, due: self.due(piece), born: piece.born, rank: piece.rank };
+            let claims = if piece.is_settled { &mut self.settled } else { &mut self.live };
+            self.fragments[slot].place = claims.len();
+            claims.push(claim);
+        }
+    }
+
+    fn delist(&mut self, slot: Slot) {
+        let Fragment { is_settled, place, shrinking, .. } = self.fragments[slot];
+        if shrinking.is_none() {
+            let claims = if is_settled { &mut self.settled } else { &mut self.live };
+            claims.swap_remove(place);
+            if let Some(last) = claims.get(place) {
+                self.fragments[last.slot].place = place;
+            }
+        }
+    }
+
+    /// Notes that the solver has frozen a piece, or thawed it.
+    pub(super) fn set_settled(&mut self, slot: Slot, is_settled: bool, outbox: &mut Outbox) {
+        self.delist(slot);
+        self.fragments[slot].is_settled = is_settled;
+        self.enlist(slot);
+        let piece = self.fragments[slot].id;
+        let kind = if is_settled {
+            CosmeticKind::PieceSettled { piece }
         } else {
-            piece.add_body(&mut self.space, id, CollisionFilter::Group(self.groups));
-            self.young.push_back((self.tick + self.settings.ticks(YOUTH), id));
-        }
-        self.live.insert(id, self.claim(&piece));
-        self.pieces.insert(id, Box::new(piece));
-        self.watch(id, gameplay);
+            CosmeticKind::PieceThawed { piece }
+        };
+        self.announce(piece, kind, outbox);
     }
 
-    pub(super) fn end_youth(&mut self) {
-        while let Some((_, id)) = self.young.pop_front_if(|(end, _)| *end <= self.tick) {
-            if let Some(piece) = self.pieces.get(&id) {
-                self.space.set_filter(piece.handle, piece.filter());
-            }
+    /// Call it after anything that can wake a piece.
+    pub(super) fn note_thaws(&mut self, outbox: &mut Outbox) {
+        for slot in self.solver.take_thawed() {
+            self.set_settled(slot, false, outbox);
         }
     }
 
-    /// Takes in the step: reports moves, and removes what has left the world.
-    pub(super) fn follow_pieces(&mut self, gameplay: &Gameplay, outbox: &mut Outbox) {
-        let (mut lost, mut escaped, mut struck, up) = (Vec::new(), Vec::new(), Vec::new(), self.space.up());
-        for index in 0..self.space.moved().len() {
-            let handle = self.space.moved()[index];
-            let Object::Piece(id) = self.space.tag(handle) else {
-                self.release_squeezed(handle);
-                continue;
-            };
-            let Some(piece) = self.pieces.get_mut(&id) else { continue };
-            let (before, mut now) = (piece.state, self.space.state(handle));
-            if self.space.has_failed(handle) || self.settings.is_lost(&now.pose.translation.vector, &up) {
-                lost.push(id);
-                continue;
-            }
-            if let Some(CastHit { handle: floor, point, normal, .. }) =
-                piece.level_crossed(&self.bare_level, &now)
-            {
-                // Back on top and wholly clear, since from half way in the solver may push it either way.
-                let depth = piece.prototype().shape.reach_along(&before.pose.rotation, &-normal);
-                let pose = Pose::from_parts((point + normal * depth).into(), before.pose.rotation);
-                let stopped = -now.velocity.dot(&normal).min(0.0);
-                let sliding = now.velocity + normal * stopped;
-                // With no friction, a speck that is put back in every step would skate for ever.
-                let velocity =
-                    sliding - sliding.cap_magnitude(piece.description.surface().friction * stopped);
-                now = BodyState { pose, velocity, spin: Vec3::zeros(), asleep: false };
-                escaped
-                    .push((id, (normal.dot(&up) > 0.5).then(|| Object::Level(self.bare_level.tag(floor)))));
-            }
-            let jolt = (now.velocity - before.velocity).norm();
-            if piece.description.owner.rules.si().split_speed.is_some_and(|speed| jolt >= speed)
-                && self.space.contacts(handle).any(|contact| contact.impulse > 0.0)
-            {
-                struck.push((id, jolt * SPLIT_REBOUND));
-            }
-            piece.state = now;
-            outbox.report_move(Object::Piece(id), before.pose, now.pose);
-            if !piece.watched.contains(&piece.reach(self.settings.step())) {
-                self.watch(id, gameplay);
-            }
-        }
-        for (id, floor) in escaped {
-            // A speck can be too small for the solver ever to find the floor under it.
-            if let Some(floor) = floor.filter(|_| {
-                self.is_overdue(&self.pieces[&id]) && self.pieces[&id].state.velocity.norm() < CREEPING
-            }) {
-                self.freeze(id, vec![floor], outbox);
-            } else if let Some(piece) = self.pieces.get_mut(&id) {
-                piece.renew_body(&mut self.space, id);
-            }
-        }
+    /// Removes the pieces that the last step took out of the world.
+    pub(super) fn remove_the_lost(&mut self, outbox: &mut Outbox) {
+        let up = self.solver.up();
+        let is_lost = |&slot: &Slot| {
+            let position = self.solver.position(slot);
+            !position.sum().is_finite() || self.settings.is_lost(&position, &up)
+        };
+        let lost = Vec::from_iter(self.solver.awake().filter(is_lost));
         self.statistics.lost += lost.len() as u64;
         self.remove(&lost, Removal::Lost, outbox);
-        for (id, speed) in struck {
-            self.split(id, speed, gameplay, outbox);
-        }
     }
 
     /// Removes the debris of a prop's lives up to `life`.
     pub(super) fn clear(&mut self, prop: PropId, life: u32, outbox: &mut Outbox) {
-        let pieces = Vec::from_iter(
-            self.pieces.range(piece_ids(prop..=prop)).map(|(id, _)| *id).filter(|id| id.life <= life),
-        );
-        self.remove(&pieces, Removal::Cleared, outbox);
+        let own = self.slots.range(piece_ids(prop..=prop)).filter(|(id, _)| id.life <= life);
+        self.remove(&Vec::from_iter(own.map(|(_, &slot)| slot)), Removal::Cleared, outbox);
         self.forget(prop, life);
     }
 
-    pub(super) fn remove(&mut self, pieces: &[PieceId], reason: Removal, outbox: &mut Outbox) {
-        for &id in pieces {
-            let Some(piece) = self.pieces.remove(&id) else { continue };
-            self.space.remove(piece.handle);
-            self.live.remove(&id);
-            for holder in piece.holders {
-                self.holds.remove(&(holder, id));
+    /// Has pieces shrink away if their profiles say so, and removes the rest. None counts against a budget any more.
+    pub(super) fn retire(&mut self, slots: &[Slot], reason: Removal, outbox: &mut Outbox) {
+        let mut at_once = Vec::new();
+        for &slot in slots {
+            let ticks = self.settings.ticks(self.fragments[slot].profile().debris_shrink_time);
+            if ticks == 0 {
+                at_once.push(slot);
+                continue;
             }
-            outbox.moved.remove(&Object::Piece(id));
-            self.announce(id, CosmeticKind::PieceRemoved { piece: id, reason }, outbox);
+            self.delist(slot);
+            let piece = &mut self.fragments[slot];
+            piece.shrinking = Some(Shrinking { start: self.tick, end: self.tick + ticks, reason });
+            let (piece, seconds) = (piece.id, ticks as f32 * self.settings.step());
+            self.shrinking.insert(slot);
+            self.announce(piece, CosmeticKind::PieceShrinking { piece, seconds }, outbox);
         }
-        // Only now, so that pieces that go together do not thaw each other first.
-        for &id in pieces {
-            self.thaw_what_rests_on(Object::Piece(id), outbox);
+        self.remove(&at_once, reason, outbox);
+    }
+
+    /// Removes the pieces that this tick shrinks to nothing.
+    pub(super) fn remove_the_shrunk(&mut self, outbox: &mut Outbox) {
+        let over = |&slot: &Slot| {
+            let last = self.fragments[slot].shrinking.filter(|last| last.end <= self.tick + 1)?;
+            Some((slot, last.reason))
+        };
+        let shrunk = Vec::from_iter(self.shrinking.iter().filter_map(over));
+        for together in shrunk.chunk_by(|a, b| a.1 == b.1) {
+            self.remove(&Vec::from_iter(together.iter().map(|(slot, _)| *slot)), together[0].1, outbox);
         }
+    }
+
+    pub(super) fn remove(&mut self, slots: &[Slot], reason: Removal, outbox: &mut Outbox) {
+        if slots.is_empty() {
+            return;
+        }
+        for &slot in slots {
+            self.delist(slot);
+            self.shrinking.remove(&slot);
+            self.getting_out.remove(&slot);
+            self.alone -= usize::from(self.solver.is_alone(slot));
+            let piece = self.fragments.take(slot).id;
+            self.slots.remove(&piece);
+            self.announce(piece, CosmeticKind::PieceRemoved { piece, reason }, outbox);
+        }
+        self.solver.remove(slots);
+        self.note_thaws(outbox);
     }
 }

@@ -1,5 +1,7 @@
 //! What decides which pieces a full budget evicts.
 
+use sdf_debris::Slot;
+
 /// A piece's standing among those that came loose with it.
 #[derive(Clone, Copy)]
 pub(super) struct Rank {
@@ -22,9 +24,10 @@ impl Rank {
     }
 }
 
-/// What decides when a live piece is evicted.
+/// What decides when a piece is evicted. A full budget goes through these, and not through the pieces.
 #[derive(Clone, Copy)]
 pub(super) struct Claim {
+    pub(super) slot: Slot,
     pub(super) due: u64,
     pub(super) born: u64,
     pub(super) rank: Rank,

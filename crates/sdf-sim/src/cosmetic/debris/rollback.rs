@@ -24,10 +24,10 @@ impl Debris {
     /// Call it when `restored` takes the place of `abandoned`.
     pub(crate) fn rewind(&mut self, abandoned: &Gameplay, restored: &Gameplay) {
         let rewind = self.rewind.get_or_insert_with(|| {
-            let known = self.proxies.keys().chain(self.holds.iter().map(|(holder, _)| holder));
+            let known = self.solver.things(..).into_iter();
             Rewind {
                 doubtful: BTreeSet::new(),
-                places: known.map(|&object| (object, place(abandoned, object))).collect(),
+                places: known.map(|object| (object, place(abandoned, object))).collect(),
             }
         });
         let happened = |key: &BreakKey, shown: &Shown| {
@@ -49,8 +49,9 @@ impl Debris {
                 self.undo(key, outbox);
             }
         }
-        self.remove(&Vec::from_iter(self.pieces.keys().copied()), Removal::Cleared, outbox);
-        *self = Self { tick: gameplay.tick(), ..Self::new(self.settings.clone()) };
+        self.remove(&Vec::from_iter(self.slots.values().copied()), Removal::Cleared, outbox);
+        *self =
+            Self { tick: gameplay.tick(), viewers: self.viewers.clone(), ..Self::new(self.settings.clone()) };
         for (id, _) in gameplay.level().iter() {
             self.add_level(id, gameplay);
         }
@@ -100,11 +101,9 @@ impl Debris {
             let piece = PieceId { prop: key.prop, life: key.life, index };
             self.announce(piece, CosmeticKind::PieceRemoved { piece, reason: Removal::Undone }, outbox);
         }
-        let own = self
-            .pieces
-            .range(piece_ids(key.prop..=key.prop))
-            .filter(|(_, piece)| piece.description.key == key);
-        self.remove(&Vec::from_iter(own.map(|(id, _)| *id)), Removal::Undone, outbox);
+        let of_prop = self.slots.range(piece_ids(key.prop..=key.prop)).map(|(_, &slot)| slot);
+        let own = of_prop.filter(|&slot| self.fragments[slot].description.origin.key == key);
+        self.remove(&Vec::from_iter(own), Removal::Undone, outbox);
     }
 
     /// Once gameplay is level again: removes the pieces of undone breaks, and takes in where things now are.
@@ -115,9 +114,10 @@ impl Debris {
         for key in doubtful {
             self.undo(key, outbox);
         }
-        let stale = self.level.iter().filter(|(id, known)| {
-            gameplay.level().get(**id).is_none_or(|fixed| fixed.def_digest != known.def_digest)
-        });
+        let stale = self
+            .level
+            .iter()
+            .filter(|(id, known)| gameplay.level().get(**id).is_none_or(|fixed| fixed.def_digest != **known));
         for id in Vec::from_iter(stale.map(|(id, _)| *id)) {
             self.remove_level(id, false, outbox);
         }
@@ -128,20 +128,11 @@ impl Debris {
         }
         for (object, before) in places {
             if place(gameplay, object) != before {
-                self.refresh_proxy(object, gameplay, outbox);
+                self.refresh(object, gameplay);
             }
         }
-        // Proxies made meanwhile show a past tick.
-        for object in Vec::from_iter(self.proxies.keys().copied()) {
-            if place(gameplay, object).map(|(pose, _)| pose)
-                != Some(self.space.state(self.proxies[&object]).pose)
-            {
-                self.refresh_proxy(object, gameplay, outbox);
-            }
-        }
-        for id in Vec::from_iter(self.live.keys().copied()) {
-            self.watch(id, gameplay);
-        }
+        self.solver.look_round_again();
+        self.note_thaws(outbox);
         self.keep_to_budgets(outbox);
     }
 }

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use sdf_core::{Hit, Pose, Profile, Random, Rotation, Vec3};
-use sdf_physics::BodyState;
+use sdf_core::{Pose, Profile, Random, Rotation, Vec3};
+use sdf_debris::Motion;
 
-use super::fragment::PieceDescription;
-use super::shown::BreakKey;
+use super::fragment::{Origin, PieceDescription};
 use super::throwing::{blown, tumble};
 use crate::api::PieceSource;
 use crate::prototype::PiecePrototype;
@@ -20,10 +19,10 @@ const MAX_SPEED: f32 = 15.0;
 pub(super) fn scatter(
     prop: &Prop,
     plan: &Break,
-    (key, cause): (BreakKey, &Arc<Hit>),
+    origin: &Arc<Origin>,
     gameplay: &Gameplay,
     mut random: Random,
-) -> Vec<(PieceDescription, BodyState)> {
+) -> Vec<(PieceDescription, Motion)> {
     let (profile, si) = (prop.prototype.profile(), prop.prototype.rules.si());
     let weights = Vec3::new(
         profile.directional_impulse_weight,
@@ -48,11 +47,10 @@ pub(super) fn scatter(
         let thrown = (heading * (impulse / shape.kg)).cap_magnitude(MAX_SPEED)
             + blown(plan, &position, &shape, &gameplay.settings().gravity);
         let turn = Rotation::new_normalize(nalgebra::Quaternion::from_parts(0.5, random.in_ball().cast()));
-        let state = BodyState {
+        let state = Motion {
             pose: Pose::from_parts(position.into(), turn),
             velocity: plan.velocity + thrown,
             spin: tumble(&thrown, &shape, &mut random),
-            asleep: false,
         };
         let source = PieceSource::Scatter { asset: prop.asset, entry: entry as u32 };
         Some((
@@ -60,10 +58,7 @@ pub(super) fn scatter(
                 source,
                 scale: Vec3::repeat(scale),
                 prototype: Arc::new(shape),
-                owner: prop.prototype.clone(),
-                layers: prop.layers,
-                cause: cause.clone(),
-                key,
+                origin: origin.clone(),
             },
             state,
         ))

@@ -11,12 +11,7 @@ use crate::state::{Gameplay, Journal};
 impl Debris {
     /// Whether a tick in which no gameplay body moves has nothing to do here.
     pub(crate) fn is_at_rest(&self) -> bool {
-        self.live.is_empty()
-            && self.proxies.is_empty()
-            && self.young.is_empty()
-            && self.easing.is_empty()
-            && self.rewind.is_none()
-            && self.space.is_at_rest()
+        self.live.is_empty() && self.shrinking.is_empty() && self.rewind.is_none() && self.solver.is_at_rest()
     }
 
     /// One tick, after gameplay's bodies have moved.
@@ -28,21 +23,27 @@ impl Debris {
         workers: &Workers,
     ) {
         let Journal { outbox, moved, .. } = journal;
-        if !self.pieces.is_empty() || !self.proxies.is_empty() {
-            let _span = info_span!("debris_mirrors").entered();
-            self.move_proxies(gameplay, moved, outbox);
+        if self.slots.is_empty() && self.solver.is_at_rest() {
+            return;
         }
-        self.end_youth();
-        self.ease_out();
-        info_span!("debris_physics").in_scope(|| self.space.step(workers));
+        info_span!("debris_mirrors").in_scope(|| self.follow_things(gameplay, moved));
+        info_span!("debris_physics").in_scope(|| {
+            self.take_turns();
+            self.solver.step(gameplay, workers);
+        });
+
         let _span = info_span!("debris_following").entered();
-        self.report_impacts(gameplay, effects, outbox);
-        self.follow_pieces(gameplay, outbox);
-        let busy = !self.live.is_empty() || !self.proxies.is_empty();
-        if busy && self.tick.is_multiple_of(self.settings.ticks(SWEEP_INTERVAL)) {
-            self.settle(outbox);
-            self.review_proxies(gameplay);
+        self.note_thaws(outbox);
+        let struck = self.report_impacts(gameplay, effects, outbox);
+        self.evict_the_buried(outbox);
+        self.remove_the_lost(outbox);
+        for (id, speed) in struck {
+            self.split(id, speed, outbox);
         }
+        if !self.live.is_empty() && self.tick.is_multiple_of(self.settings.ticks(SWEEP_INTERVAL)) {
+            self.settle(outbox);
+        }
+        self.remove_the_shrunk(outbox);
         self.keep_to_budgets(outbox);
     }
 

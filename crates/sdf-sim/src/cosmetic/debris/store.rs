@@ -1,33 +1,19 @@
-//! All that the debris world holds.
+//! All that debris holds, and what the host reads of it.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
-use sdf_core::{LevelId, PieceId};
-use sdf_physics::{Handle, Role, Space};
+use sdf_core::{Bounds, LevelId, PieceId, PropId, Vec3};
+use sdf_debris::{Motion, Slot, Solver};
+use sdf_physics::Shape;
 
-use super::fragment::Fragment;
+use super::fragment::{Fragment, Fragments, piece_ids};
 use super::rank::Claim;
 use super::shown::{BreakKey, Rewind, Shown};
-use crate::api::{CosmeticKind, DebrisStatistics, Object, Settings};
+use super::viewers::Viewers;
+use crate::api::{CosmeticKind, DebrisStatistics, Moved, Object, PieceInfo, PieceState, Settings};
 use crate::collections::digest;
 use crate::state::{Change, Outbox};
-
-/// One level shape, as debris has it.
-#[derive(Clone, Default)]
-pub(super) struct LevelTiles {
-    /// Tells whether a rollback has put another shape under the same id.
-    pub(super) def_digest: u64,
-    pub(super) in_space: Vec<Handle>,
-    pub(super) in_bare_level: Vec<Handle>,
-}
-
-/// A piece on its way out of a proxy.
-#[derive(Clone)]
-pub(super) struct Easing {
-    pub(super) proxy: Object,
-    pub(super) piece: PieceId,
-    pub(super) until: u64,
-}
 
 #[derive(Clone)]
 pub(crate) struct Debris {
@@ -35,21 +21,25 @@ pub(crate) struct Debris {
     pub(super) tick: u64,
     /// The changes that it has heard of and not yet acted on.
     pub(super) inbox: Vec<Change>,
-    pub(crate) space: Space<Object>,
-    pub(crate) pieces: BTreeMap<PieceId, Box<Fragment>>,
-    /// The pieces that are not frozen.
-    pub(super) live: BTreeMap<PieceId, Claim>,
-    /// Pieces that still ignore their siblings, with the tick at which that ends.
-    pub(super) young: VecDeque<(u64, PieceId)>,
-    /// Each frozen piece, after each thing that holds it up.
-    pub(super) holds: BTreeSet<(Object, PieceId)>,
-    pub(super) level: BTreeMap<LevelId, LevelTiles>,
+    pub(super) solver: Solver<Object>,
+    pub(super) fragments: Fragments,
+    pub(super) slots: BTreeMap<PieceId, Slot>,
+    /// The pieces that count against the budget of live ones, and against that of settled ones, in no order.
+    pub(super) live: Vec<Claim>,
+    pub(super) settled: Vec<Claim>,
+    /// The rest, which are on their way out.
+    pub(super) shrinking: BTreeSet<Slot>,
+    /// How many pass through other debris.
+    pub(super) alone: usize,
+    /// Those that have just stopped doing so, each with the tick by which it must be out of the others.
+    pub(super) getting_out: BTreeMap<Slot, u64>,
+    /// Whether any has come loose since the last step.
+    pub(super) has_newcomers: bool,
+    pub(super) viewers: Viewers,
+    /// The digest of each level shape's def, which tells whether a rollback has put another shape under the same id.
+    pub(super) level: BTreeMap<LevelId, u64>,
     pub(super) shown: BTreeMap<BreakKey, Shown>,
     pub(super) rewind: Option<Rewind>,
-    /// The level again, alone, where a ray need not search among the pieces.
-    pub(super) bare_level: Space<LevelId>,
-    pub(super) proxies: BTreeMap<Object, Handle>,
-    pub(super) easing: Vec<Easing>,
     /// Counts the sets of pieces that were made together.
     pub(super) groups: u32,
     pub(super) statistics: DebrisStatistics,
@@ -58,27 +48,79 @@ pub(crate) struct Debris {
 impl Debris {
     pub(crate) fn new(settings: Settings) -> Self {
         Self {
-            space: Space::new(Role::Debris, &settings.gravity, settings.step()),
-            bare_level: Space::new(Role::Replica, &settings.gravity, settings.step()),
+            solver: Solver::new(&settings.gravity, settings.step()),
             settings,
             tick: 0,
             inbox: Vec::new(),
-            pieces: BTreeMap::new(),
-            live: BTreeMap::new(),
-            young: VecDeque::new(),
-            holds: BTreeSet::new(),
+            fragments: Fragments::default(),
+            slots: BTreeMap::new(),
+            live: Vec::new(),
+            settled: Vec::new(),
+            shrinking: BTreeSet::new(),
+            alone: 0,
+            getting_out: BTreeMap::new(),
+            has_newcomers: false,
+            viewers: Viewers::default(),
             level: BTreeMap::new(),
             shown: BTreeMap::new(),
             rewind: None,
-            proxies: BTreeMap::new(),
-            easing: Vec::new(),
             groups: 0,
             statistics: DebrisStatistics::default(),
         }
     }
 
     pub(crate) fn hash(&self) -> u64 {
-        digest(&(self.tick, &self.pieces))
+        let state = |(id, &slot): (&PieceId, &Slot)| {
+            let (Motion { pose, velocity, spin }, piece) = (self.solver.motion(slot), &self.fragments[slot]);
+            (*id, [velocity, spin], pose, (piece.born, piece.is_settled, self.solver.is_alone(slot)))
+        };
+        digest(&(self.tick, Vec::from_iter(self.slots.iter().map(state))))
+    }
+
+    /// How many pieces are loose.
+    pub(crate) fn count(&self) -> usize {
+        self.slots.len()
+    }
+
+    pub(crate) fn has(&self, piece: PieceId) -> bool {
+        self.slots.contains_key(&piece)
+    }
+
+    /// The loose pieces of these props, in the order of their ids.
+    pub(crate) fn pieces_of(&self, props: RangeInclusive<PropId>) -> impl Iterator<Item = PieceInfo> + '_ {
+        self.slots.range(piece_ids(props)).map(|(_, &slot)| self.info(slot))
+    }
+
+    /// The pieces that reach into `bounds`, each with its shape.
+    pub(crate) fn shapes_near(&self, bounds: &Bounds) -> impl Iterator<Item = (PieceInfo, &Shape)> {
+        self.solver
+            .near(bounds)
+            .into_iter()
+            .map(|slot| (self.info(slot), &self.fragments[slot].prototype().shape))
+    }
+
+    fn info(&self, slot: Slot) -> PieceInfo {
+        let (piece, Motion { pose, velocity, .. }) = (&self.fragments[slot], self.solver.motion(slot));
+        PieceInfo {
+            id: piece.id,
+            source: piece.description.source,
+            scale: piece.description.scale * piece.size(self.tick),
+            pose,
+            velocity,
+            mass: piece.prototype().kg,
+            state: if piece.is_settled { PieceState::Settled } else { PieceState::Moving },
+            carrier: Object::Piece(piece.id),
+            offset: Vec3::zeros(),
+        }
+    }
+
+    /// The latest move of each piece that has moved since the last call.
+    pub(crate) fn take_moves(&mut self) -> Vec<Moved> {
+        let mut moves = Vec::with_capacity(self.solver.move_count());
+        self.solver.take_moves(|slot, previous, current| {
+            moves.push(Moved { object: Object::Piece(self.fragments[slot].id), previous, current });
+        });
+        moves
     }
 
     pub(super) fn announce(&self, piece: PieceId, kind: CosmeticKind, outbox: &mut Outbox) {
@@ -89,13 +131,5 @@ impl Debris {
     pub(super) fn due(&self, piece: &Fragment) -> u64 {
         piece.born
             + self.settings.ticks(piece.profile().debris_lifetime + piece.profile().debris_settle_timeout)
-    }
-
-    pub(super) fn is_overdue(&self, piece: &Fragment) -> bool {
-        self.tick > self.due(piece)
-    }
-
-    pub(super) fn piece_mut(&mut self, id: PieceId) -> &mut Fragment {
-        self.pieces.get_mut(&id).expect("the piece is loose")
     }
 }

@@ -2,7 +2,7 @@
 
 use sdf_core::vectors::unit;
 use sdf_core::{Pose, Random, Vec3};
-use sdf_physics::BodyState;
+use sdf_debris::Motion;
 
 use crate::prototype::PiecePrototype;
 use crate::state::{Break, Prop};
@@ -43,7 +43,7 @@ pub(super) fn throw_piece(
     piece: &PiecePrototype,
     gravity: &Vec3,
     mut random: Random,
-) -> BodyState {
+) -> Motion {
     let (rules, direction) = (&prop.prototype.rules, plan.hit.heading());
     let profile = rules.profile();
     let centre = plan.pose.transform_point(&piece.centre.into()).coords;
@@ -118,7 +118,7 @@ pub(super) fn throw_shard(
     loose_kg: f32,
     gravity: &Vec3,
     mut random: Random,
-) -> BodyState {
+) -> Motion {
     let rules = &prop.prototype.rules;
     let centre = plan.pose.transform_point(&shard.centre.into()).coords;
     let (offset, spread) = (centre - plan.point, rules.profile().glass_settings.shard_spread);
@@ -145,12 +145,11 @@ fn leaving(
     thrown: Vec3,
     gravity: &Vec3,
     mut random: Random,
-) -> BodyState {
+) -> Motion {
     let thrown = thrown + blown(plan, &centre, piece, gravity);
-    BodyState {
+    Motion {
         pose: Pose::from_parts(centre.into(), plan.pose.rotation),
         velocity: plan.velocity + plan.spin.cross(&(centre - plan.centre)) + thrown,
         spin: plan.spin + tumble(&thrown, piece, &mut random),
-        asleep: false,
     }
 }

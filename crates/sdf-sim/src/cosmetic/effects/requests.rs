@@ -100,7 +100,7 @@ impl Effects {
         }
     }
 
-    /// Requests a piece's impact, unless its prop's cooldown forbids it. Returns whether it did.
+    /// Requests a piece's impact, and starts its prop's cooldown.
     pub(crate) fn debris_impact(
         &mut self,
         channel: Channel,
@@ -108,18 +108,19 @@ impl Effects {
         debris_tick: u64,
         gameplay: &Gameplay,
         outbox: &mut Outbox,
-    ) -> bool {
+    ) {
         let until = &mut self.quiet_until.entry(occasion.prop).or_default()[channel as usize];
-        if debris_tick < *until {
-            return false;
-        }
         let cooldown = match channel {
             Channel::Audio => occasion.profile.debris_impact_cooldown,
             Channel::Vfx => occasion.profile.debris_impact_vfx_cooldown,
         };
         *until = debris_tick + gameplay.settings().ticks_lasting(cooldown);
         self.request(channel, Cue::DebrisImpact, occasion, gameplay, outbox);
-        true
+    }
+
+    /// Whether a prop's debris is within its cooldown.
+    pub(crate) fn is_quiet(&self, prop: PropId, channel: Channel, debris_tick: u64) -> bool {
+        self.quiet_until.get(&prop).is_some_and(|until| debris_tick < until[channel as usize])
     }
 
     pub(crate) fn custom(&mut self, prop: PropId, hit: &Hit, gameplay: &Gameplay, outbox: &mut Outbox) {
