@@ -1,5 +1,7 @@
-//! The work that the benchmarks time, written once for SDF and for plain Rapier.
+//! The work that the benchmarks time, written once for SDF and for its peers.
 
+#[cfg(feature = "box3d")]
+mod box3d;
 pub mod cutting;
 mod engine;
 mod layout;
@@ -10,9 +12,11 @@ mod shapes;
 mod tally;
 pub mod work;
 
-pub use engine::Engine;
-pub use layout::Layout;
+#[cfg(feature = "box3d")]
+pub use box3d::Box3d;
+pub use engine::{Engine, Launch, Launches, Rubble};
+pub use layout::{Ground, Layout};
 pub use ours::Ours;
 pub use plain::Plain;
-pub use props::{block, fixture};
+pub use props::{block, fixture, from_file};
 pub use tally::Tally;

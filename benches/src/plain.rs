@@ -1,5 +1,5 @@
 //! What a competent user would write on Rapier alone: one world with default parameters, the profile's damping and
-//! friction, and each piece as the prebuilt hull of its whole mesh. Nothing is frozen.
+//! friction, and each piece as the hulls that SDF uses, built beforehand. Nothing is frozen.
 
 use std::hint::black_box;
 
@@ -9,52 +9,59 @@ use sdf_author::Baked;
 use sdf_sim::{Collision, Hull};
 
 use crate::layout::pawn_position;
-use crate::shapes::{hull, vector};
-use crate::{Engine, Layout, Tally};
+use crate::shapes::{hull, loose_hulls, pose, vector};
+use crate::tally::Lying;
+use crate::{Engine, Ground, Launches, Layout, Rubble, Tally};
 
 /// One Rapier world.
 pub struct Plain {
     world: PhysicsWorld,
     prop: Baked,
-    /// Each with its centre in the prop.
-    pieces: Vec<(ColliderBuilder, Vector)>,
+    ground: Ground,
+    launches: Launches,
+    pieces: Vec<ColliderBuilder>,
     props: Vec<RigidBodyHandle>,
     /// Each with its prop and its index.
-    loose: Vec<(u64, u32, RigidBodyHandle)>,
+    loose: Vec<(usize, u32, RigidBodyHandle)>,
     pawn: Option<RigidBodyHandle>,
     tick: u64,
 }
 
 impl Plain {
-    /// The layout, not yet stepped.
-    pub fn new(layout: &Layout) -> Self {
+    /// The layout, not yet stepped. Only the props that have `launches` can break.
+    pub fn new(layout: &Layout, launches: Launches) -> Self {
         let (mut world, asset) = (PhysicsWorld::new(), &layout.prop.asset);
-        let (size, centre) = layout.floor();
-        let floor = ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0);
-        world.insert_collider(floor.translation(vector(&centre)), None);
+        let friction = layout.prop.profile.geometry_collection_friction;
+        world.insert_collider(ground(layout).friction(friction), None);
         let Collision::Hulls(intact) = &asset.collision else { unreachable!("the fixtures simulate") };
         let intact = hull(intact.iter().flat_map(Hull::points).map(vector));
         let weighed = |shape: SharedShape, kg| {
             let mut mass = shape.mass_properties(1.0);
             mass.set_mass(kg, true);
-            ColliderBuilder::new(shape)
-                .mass_properties(mass)
-                .friction(layout.prop.profile.geometry_collection_friction)
+            ColliderBuilder::new(shape).mass_properties(mass).friction(friction)
         };
         let collider = weighed(intact, asset.mass.kg());
         let body = if layout.fixed { RigidBodyBuilder::fixed() } else { RigidBodyBuilder::dynamic() };
         let props = layout
             .places
             .iter()
-            .map(|at| world.insert(body.clone().translation(vector(at)), collider.clone()).0)
-            .collect();
+            .map(|at| world.insert(body.clone().translation(vector(at)), collider.clone()).0);
+        let props = props.collect();
         let pieces = asset.pieces.iter().map(|piece| {
-            let shape = hull(piece.mesh.positions.iter().copied().map(Vector::from_array));
-            (weighed(shape, piece.mass.kg()), vector(&piece.mass.centre()))
+            let hulls = loose_hulls(piece)
+                .into_iter()
+                .map(|own| (Pose::IDENTITY, hull(own.points().iter().map(vector))));
+            let mut hulls = Vec::from_iter(hulls);
+            weighed(
+                if hulls.len() == 1 { hulls.remove(0).1 } else { SharedShape::compound(hulls) },
+                piece.mass.kg(),
+            )
         });
         Self {
             world,
             prop: layout.prop.clone(),
+            ground: layout.ground,
+            launches,
             pieces: pieces.collect(),
             props,
             loose: Vec::new(),
@@ -62,6 +69,17 @@ impl Plain {
             tick: 0,
         }
     }
+}
+
+fn ground(layout: &Layout) -> ColliderBuilder {
+    if layout.ground == Ground::Terrain {
+        let (points, triangles) = layout.terrain();
+        let flags = TriMeshFlags::FIX_INTERNAL_EDGES;
+        return ColliderBuilder::trimesh_with_flags(points.iter().map(vector).collect(), triangles, flags)
+            .expect("the terrain is a valid mesh");
+    }
+    let (size, centre) = layout.floor();
+    ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0, size.z / 2.0).translation(vector(&centre))
 }
 
 fn copy(from: &PhysicsWorld) -> PhysicsWorld {
@@ -75,9 +93,7 @@ fn copy(from: &PhysicsWorld) -> PhysicsWorld {
     }
 }
 
-impl Engine for Plain {
-    type Snapshot = PhysicsWorld;
-
+impl Rubble for Plain {
     fn tick(&mut self) {
         self.world.step();
         self.tick += 1;
@@ -87,6 +103,45 @@ impl Engine for Plain {
             .for_each(|body| _ = black_box(*self.world.bodies[body].position()));
     }
 
+    fn smash(&mut self, prop: usize) {
+        self.world.remove_body(self.props[prop]).expect("a prop breaks once");
+        for launch in &self.launches[&prop] {
+            let body = RigidBodyBuilder::dynamic()
+                .pose(pose(&launch.pose))
+                .linvel(vector(&launch.velocity))
+                .angvel(vector(&launch.spin))
+                .linear_damping(self.prop.profile.geometry_collection_linear_damping)
+                .angular_damping(self.prop.profile.geometry_collection_angular_damping);
+            self.loose.push((
+                prop,
+                launch.index,
+                self.world.insert(body, self.pieces[launch.index as usize].clone()).0,
+            ));
+        }
+    }
+
+    fn tally(&self) -> Tally {
+        let lying = self.loose.iter().map(|&(prop, index, body)| {
+            let body = &self.world.bodies[body];
+            let rotation = sdf_sim::Rotation::new_unchecked(body.rotation().to_array().into());
+            Lying {
+                prop,
+                index,
+                pose: sdf_sim::Pose::from_parts(body.translation().to_array().into(), rotation),
+            }
+        });
+        let moving = self.loose.iter().filter(|(.., body)| !self.world.bodies[*body].is_sleeping()).count();
+        Tally { spawned: self.loose.len() as u64, moving, ..Tally::default() }.with_pieces(
+            &self.prop.asset,
+            self.ground,
+            lying.collect(),
+        )
+    }
+}
+
+impl Engine for Plain {
+    type Snapshot = PhysicsWorld;
+
     fn walk(&mut self) {
         let place = vector(&pawn_position(self.tick));
         let pawn = *self.pawn.get_or_insert_with(|| {
@@ -94,28 +149,6 @@ impl Engine for Plain {
             self.world.insert(body, ColliderBuilder::capsule_y(0.6, 0.3)).0
         });
         self.world.bodies[pawn].set_next_kinematic_translation(place);
-    }
-
-    fn smash(&mut self, prop: usize) {
-        let pose = *self.world.remove_body(self.props[prop]).expect("a prop breaks once").position();
-        let (profile, middle) = (&self.prop.profile, vector(&self.prop.asset.mass.centre()));
-        for (index, (collider, centre)) in (0..).zip(&self.pieces) {
-            // As the profile launches them, less the chance.
-            let heading = Vector::X
-                .lerp((*centre - middle).normalize_or_zero(), profile.geometry_collection_radial_bias);
-            let far =
-                (centre.distance(middle) * 100.0 / profile.geometry_collection_damage_radius_cm).min(1.0);
-            let fade = 1.0 + (profile.geometry_collection_distant_fragment_scale - 1.0) * far;
-            let body = RigidBodyBuilder::dynamic()
-                .pose(pose * Pose::from_translation(*centre))
-                .linvel(
-                    heading.normalize_or_zero() * fade * profile.geometry_collection_break_velocity_cm_s
-                        / 100.0,
-                )
-                .linear_damping(profile.geometry_collection_linear_damping)
-                .angular_damping(profile.geometry_collection_angular_damping);
-            self.loose.push((prop as u64, index, self.world.insert(body, collider.clone()).0));
-        }
     }
 
     fn toss(&mut self, prop: usize, speed: f32) {
@@ -128,17 +161,5 @@ impl Engine for Plain {
 
     fn restore(&mut self, snapshot: &PhysicsWorld) {
         self.world = copy(snapshot);
-    }
-
-    fn tally(&self) -> Tally {
-        let bodies = || self.loose.iter().map(|&(prop, index, body)| (prop, index, &self.world.bodies[body]));
-        let lying = bodies().filter(|(.., body)| body.translation().y > -1.0).map(|(prop, index, body)| {
-            let rotation = sdf_sim::Rotation::new_unchecked(body.rotation().to_array().into());
-            (prop, index, sdf_sim::Pose::from_parts(body.translation().to_array().into(), rotation))
-        });
-        let (lying, spawned) = (Vec::from_iter(lying), self.loose.len() as u64);
-        let moving = bodies().filter(|(.., body)| !body.is_sleeping()).count();
-        Tally { spawned, lost: spawned - lying.len() as u64, moving, ..Tally::default() }
-            .with_pieces(&self.prop.asset, &lying)
     }
 }

@@ -8,7 +8,12 @@ use sdf_sim::Vec3;
 /// A fixture mesh in 32 pieces.
 pub fn fixture(mesh: &str, preset: &str) -> Baked {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../fixtures/meshes/{mesh}.glb"));
-    in_32_pieces(preset, |bake| Source::read(&path, &bake.choices, &Disk))
+    from_file(&path, preset)
+}
+
+/// Any mesh in 32 pieces.
+pub fn from_file(path: &Path, preset: &str) -> Baked {
+    in_32_pieces(preset, |bake| Source::read(path, &bake.choices, &Disk))
 }
 
 /// A solid cube of 1 m in 32 pieces.

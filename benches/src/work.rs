@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use cpu_time::ProcessTime;
 
-use crate::Engine;
+use crate::{Engine, Rubble};
 
 /// How long `work` takes.
 pub fn timed<T>(work: impl FnOnce() -> T) -> f64 {
@@ -14,7 +14,7 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> f64 {
 }
 
 /// Leaves the props long enough to sleep.
-pub fn settled<E: Engine>(mut engine: E) -> E {
+pub fn settled<E: Rubble>(mut engine: E) -> E {
     (0..180).for_each(|_| engine.tick());
     engine
 }
@@ -49,7 +49,7 @@ pub fn one_mover(engine: &mut impl Engine, prop: usize) -> f64 {
 }
 
 /// The time of each tick of ten seconds, in which `due` names the props to break.
-pub fn breaks<I: IntoIterator<Item = usize>>(engine: &mut impl Engine, due: impl Fn(usize) -> I) -> Vec<f64> {
+pub fn breaks<I: IntoIterator<Item = usize>>(engine: &mut dyn Rubble, due: impl Fn(usize) -> I) -> Vec<f64> {
     let mut play = |tick| {
         due(tick).into_iter().for_each(|prop| engine.smash(prop));
         engine.tick();
@@ -58,12 +58,17 @@ pub fn breaks<I: IntoIterator<Item = usize>>(engine: &mut impl Engine, due: impl
 }
 
 /// One break every 30 ticks, among `props`.
-pub fn trickle(engine: &mut impl Engine, props: usize) -> Vec<f64> {
-    breaks(engine, |tick| (tick % 30 == 0).then_some(tick * 17 % props))
+pub fn trickle(engine: &mut dyn Rubble, props: usize) -> Vec<f64> {
+    breaks(engine, |tick| trickled(tick, props))
+}
+
+/// The prop that [`trickle`] breaks on a tick.
+pub fn trickled(tick: usize, props: usize) -> Option<usize> {
+    tick.is_multiple_of(30).then_some(tick * 17 % props)
 }
 
 /// All `props` break on the first tick.
-pub fn storm(engine: &mut impl Engine, props: usize) -> Vec<f64> {
+pub fn storm(engine: &mut dyn Rubble, props: usize) -> Vec<f64> {
     breaks(engine, |tick| 0..if tick == 0 { props } else { 0 })
 }
 

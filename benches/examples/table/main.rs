@@ -3,18 +3,22 @@
 //! Usage: `table [ROW...]`. With no row named it runs them all, for several minutes.
 
 mod cutting;
+mod debris;
 mod frame;
 mod report;
 mod scaling;
 mod threads;
 
-const ROWS: [(&str, fn()); 12] = [
+const ROWS: [(&str, fn()); 15] = [
     ("rest", frame::rest),
     ("idle", frame::idle),
     ("mover", frame::mover),
-    ("trickle", frame::trickle),
-    ("storm", frame::storm),
-    ("budgets", frame::budgets),
+    ("trickle", debris::trickle),
+    ("scattered", debris::scattered),
+    ("heaps", debris::heaps),
+    ("terrain", debris::terrain),
+    ("real", debris::real),
+    ("tenfold", debris::tenfold),
     ("snapshot", frame::snapshot),
     ("load", frame::load),
     ("cutting", cutting::cutting),

@@ -42,12 +42,28 @@ pub fn row(work: &str, against: &str, sense: Sense, rounds: &[[f64; 2]]) {
     println!("| {work} | {ours} | {theirs}, {against} | {ratio:.2}× {word} | {low:.2}–{high:.2} |");
 }
 
-pub fn tally(who: &str, tally: Tally) {
-    let Tally { spawned, alone, evicted, lost, moving, fewest, in_floor, in_each_other } = tally;
+pub fn tally(who: &str, tally: Option<Tally>) {
+    let Some(Tally {
+        spawned,
+        alone,
+        evicted,
+        lost,
+        moving,
+        fewest,
+        usual_overlap,
+        worst_overlap,
+        height,
+        unsupported,
+    }) = tally
+    else {
+        return;
+    };
+    let thawed =
+        unsupported.map_or(String::new(), |share| format!("; {:.1}% fall when thawed", share * 100.0));
     println!(
-        "| ↳ {who}: {spawned} spawned, {alone} alone, {evicted} evicted, {lost} lost, {moving} moving at the end; at least {fewest} \
-         left of each break; {:.0} mm in the floor, {:.0} mm in each other | | | | |",
-        in_floor * 1000.0,
-        in_each_other * 1000.0
+        "| ↳ {who}: {spawned} spawned, {alone} alone, {evicted} evicted, {lost} lost, {moving} moving; at least {fewest} \
+         left of each break; overlap {:.1} mm, at worst {:.1}; {height:.2} m high{thawed} | | | | |",
+        usual_overlap * 1000.0,
+        worst_overlap * 1000.0
     );
 }

@@ -44,7 +44,7 @@ pub fn storm() {
         let mut ours = settled(Ours::new(&Layout::grid(&block, 16, 4, 1.05), settings));
         move || {
             work::storm(&mut ours, 64);
-            (ours.0.hash(), ours.0.debris_hash())
+            (ours.world.hash(), ours.world.debris_hash())
         }
     });
 }
