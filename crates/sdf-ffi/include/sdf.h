@@ -255,6 +255,7 @@ enum SdfEventKind
     SDF_EVENT_KIND_DECAL_REMOVED = 70,
     SDF_EVENT_KIND_SHARD_MADE = 71,
     SDF_EVENT_KIND_CRACKS = 72,
+    SDF_EVENT_KIND_PIECE_SHRINKING = 73,
     SDF_EVENT_KIND_AUDIO = 128,
     SDF_EVENT_KIND_VFX = 144,
 };
@@ -1238,6 +1239,12 @@ typedef struct {
     uint32_t pane;
 } SdfCracks;
 
+// A piece is about to go. Shrink its mesh evenly to nothing over `seconds`, after which it is removed.
+typedef struct {
+    SdfPieceId piece;
+    float seconds;
+} SdfPieceShrinking;
+
 // What requests for sounds and for effects have in common.
 typedef struct {
     SdfPropId prop;
@@ -1308,6 +1315,7 @@ typedef union {
     SdfDecalRemoved decal_removed;
     SdfShardMade shard_made;
     SdfCracks cracks;
+    SdfPieceShrinking piece_shrinking;
     SdfAudioRequest audio;
     SdfVfxRequest vfx;
     // Keeps the size the same as members are added and grow.
@@ -1608,7 +1616,7 @@ typedef struct {
     uint32_t struct_size;
     // Pieces in motion. Default 1,024.
     uint32_t live_pieces;
-    // A piece that comes loose while this many are in motion passes through other debris. Default 512.
+    // Pieces in motion that collide with each other. The far and small ones wait for their turn. Default 256.
     uint32_t colliding_pieces;
     // Frozen pieces. Default 4,096.
     uint32_t settled_pieces;
@@ -2063,6 +2071,11 @@ SdfStatus sdf_get_budgets(SdfWorld world, SdfBudgets *out);
 
 // Changes the budgets, as a quality setting does. What no longer fits goes at once.
 SdfStatus sdf_set_budgets(SdfWorld world, const SdfBudgets *budgets);
+
+// Says where the cameras or the players are, until the next call. A full budget then spares the debris near them.
+SdfStatus sdf_set_viewers(SdfWorld world,
+                          const SdfVec3 *places,
+                          size_t places_count);
 
 // Moves a pawn during the next step as far as it gets, sliding along what is in its way and taking slopes and stairs.
 //

@@ -265,15 +265,15 @@ max: Vec3, };
  */
 export type Budgets = {
 /**
- * Pieces in motion. Past it, those overdue to settle go first, then the lighter ones of the oldest breaks. Default 1,024.
+ * Pieces in motion. Past it, those overdue to settle go first, then the lighter ones of the farthest and oldest breaks. Default 1,024.
  */
 live_pieces: number,
 /**
- * A piece that comes loose while this many are in motion passes through other debris. Default 512.
+ * Pieces in motion that collide with each other. Past it the far and small ones pass through other debris, until there is room for them. Default 256.
  */
 colliding_pieces: number,
 /**
- * Frozen pieces. Past it the oldest go. Default 4,096.
+ * Frozen pieces. Past it the farthest and oldest go. Default 4,096.
  */
 settled_pieces: number,
 /**
@@ -760,6 +760,7 @@ ordinal: number, };
  * - `piece_spawned`: A piece came loose. Draw its mesh at `pose` and `scale`.
  * - `piece_settled`: A piece came to rest and was frozen.
  * - `piece_thawed`: A frozen piece moves again, because what held it went or something disturbed it.
+ * - `piece_shrinking`: A piece is about to go. Shrink its mesh evenly to nothing, after which it is removed.
  * - `piece_removed`: A piece is gone.
  * - `presentation_suppressed`: A break shows no pieces, because this tick's budget of presentations was used up.
  * - `audio`: A sound is due.
@@ -819,7 +820,15 @@ piece: PieceId, } | { "type": "piece_thawed",
 /**
  * Which one.
  */
-piece: PieceId, } | { "type": "piece_removed",
+piece: PieceId, } | { "type": "piece_shrinking",
+/**
+ * Which one.
+ */
+piece: PieceId,
+/**
+ * How long that takes.
+ */
+seconds: number, } | { "type": "piece_removed",
 /**
  * Which one.
  */
@@ -983,7 +992,7 @@ peak_live: number,
  */
 spawned: number,
 /**
- * Those that came loose past the budget of colliding pieces, and so pass through other debris.
+ * Those that the budget of colliding pieces has made pass through other debris for a time.
  */
 spawned_alone: number,
 /**
@@ -2041,6 +2050,10 @@ wait_for_debris_to_rest: boolean,
  * Seconds past the lifetime after which debris that still moves is the first to be evicted.
  */
 debris_settle_timeout: number,
+/**
+ * Seconds over which a piece shrinks away when its lifetime removes it, or a budget does while it lies still.
+ */
+debris_shrink_time: number,
 /**
  * Whether audio requests are sent.
  */

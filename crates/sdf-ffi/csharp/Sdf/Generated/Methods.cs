@@ -1083,6 +1083,18 @@ namespace Sdf
             finally { GC.KeepAlive(this); scratch.Free(); }
         }
 
+        /// <summary>Says where the cameras or the players are, until the next call. A full budget then spares the debris near them.</summary>
+        public void SetViewers(ReadOnlySpan<SdfVec3> places)
+        {
+            var scratch = new Scratch();
+            try
+            {
+                var placesRaw = scratch.Copy(places);
+                SdfException.Check(Native.sdf_set_viewers(Raw, (SdfVec3*)placesRaw.data, placesRaw.count));
+            }
+            finally { GC.KeepAlive(this); scratch.Free(); }
+        }
+
         /// <summary>Moves a pawn during the next step as far as it gets, sliding along what is in its way and taking slopes and stairs. Call it before each step, after the moves of any platforms, and add gravity to the velocity yourself. Without a rotation the pawn keeps the one that it has.</summary>
         public SdfSlide MoveAndSlide(ulong body, SdfVec3 velocity, SdfRotation? rotation = null)
         {

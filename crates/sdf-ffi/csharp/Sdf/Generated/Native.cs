@@ -246,6 +246,9 @@ namespace Sdf
         internal static extern SdfStatus sdf_set_budgets(Native.World world, Native.Budgets* budgets);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_set_viewers(Native.World world, SdfVec3* places, UIntPtr places_count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_move_and_slide(Native.World world, ulong body, SdfVec3 velocity, SdfRotation* rotation_or_null, Native.Slide* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -696,6 +699,7 @@ namespace Sdf
                     case SdfEventKind.DecalRemoved: item.decal_removed = raw.data.decal_removed; break;
                     case SdfEventKind.ShardMade: item.shard_made = Native.Read(raw.data.shard_made, pool); break;
                     case SdfEventKind.Cracks: item.cracks = Native.Read(raw.data.cracks, pool); break;
+                    case SdfEventKind.PieceShrinking: item.piece_shrinking = raw.data.piece_shrinking; break;
                     case SdfEventKind.Audio: item.audio = Native.Read(raw.data.audio, pool); break;
                     case SdfEventKind.Vfx: item.vfx = Native.Read(raw.data.vfx, pool); break;
                 }
@@ -727,6 +731,7 @@ namespace Sdf
             [FieldOffset(0)] public SdfDecalRemoved decal_removed;
             [FieldOffset(0)] public Native.ShardMade shard_made;
             [FieldOffset(0)] public Native.Cracks cracks;
+            [FieldOffset(0)] public SdfPieceShrinking piece_shrinking;
             [FieldOffset(0)] public Native.AudioRequest audio;
             [FieldOffset(0)] public Native.VfxRequest vfx;
             [FieldOffset(0)] public fixed ulong reserved[19];

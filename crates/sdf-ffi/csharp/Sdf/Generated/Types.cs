@@ -311,6 +311,7 @@ namespace Sdf
         DecalRemoved = 70,
         ShardMade = 71,
         Cracks = 72,
+        PieceShrinking = 73,
         Audio = 128,
         Vfx = 144,
     }
@@ -500,6 +501,20 @@ namespace Sdf
             Velocity = velocity;
             Spin = spin;
             Mass = mass;
+        }
+    }
+
+    /// <summary>A piece is about to go. Shrink its mesh evenly to nothing over <c>seconds</c>, after which it is removed.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct SdfPieceShrinking
+    {
+        public SdfPieceId Piece;
+        public float Seconds;
+
+        public SdfPieceShrinking(SdfPieceId piece, float seconds) : this()
+        {
+            Piece = piece;
+            Seconds = seconds;
         }
     }
 
@@ -896,6 +911,10 @@ namespace Sdf
         internal SdfCracks cracks;
         /// <summary>Throws unless that is its kind.</summary>
         public ref readonly SdfCracks Cracks => ref As(SdfEventKind.Cracks, in cracks);
+
+        internal SdfPieceShrinking piece_shrinking;
+        /// <summary>Throws unless that is its kind.</summary>
+        public ref readonly SdfPieceShrinking PieceShrinking => ref As(SdfEventKind.PieceShrinking, in piece_shrinking);
 
         internal SdfAudioRequest audio;
         /// <summary>Throws unless that is its kind.</summary>
@@ -1486,7 +1505,7 @@ namespace Sdf
     {
         /// <summary>Pieces in motion. Default 1,024.</summary>
         public uint LivePieces;
-        /// <summary>A piece that comes loose while this many are in motion passes through other debris. Default 512.</summary>
+        /// <summary>Pieces in motion that collide with each other. The far and small ones wait for their turn. Default 256.</summary>
         public uint CollidingPieces;
         /// <summary>Frozen pieces. Default 4,096.</summary>
         public uint SettledPieces;
