@@ -94,6 +94,15 @@ pub fn trickle() {
     });
 }
 
+pub fn chain() {
+    for (name, prop) in [("blocks", block()), ("crates", fixture("crate", "wooden_crate"))] {
+        let (layout, settings) =
+            (Layout::grid(&prop, 64, 1, 3.0), [("default budgets", Settings::default())]);
+        let play: Play = &|engine| work::breaks(engine, |tick| (tick < 64).then_some(tick));
+        compare(&format!("64 {name}, one a tick"), &layout, &settings, (0..64).collect(), play);
+    }
+}
+
 pub fn scattered() {
     for (name, prop) in [
         ("blocks", block()),

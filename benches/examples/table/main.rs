@@ -9,11 +9,12 @@ mod report;
 mod scaling;
 mod threads;
 
-const ROWS: [(&str, fn()); 15] = [
+const ROWS: [(&str, fn()); 16] = [
     ("rest", frame::rest),
     ("idle", frame::idle),
     ("mover", frame::mover),
     ("trickle", debris::trickle),
+    ("chain", debris::chain),
     ("scattered", debris::scattered),
     ("heaps", debris::heaps),
     ("terrain", debris::terrain),

@@ -86,6 +86,8 @@ pub struct Impact {
     pub velocity: Vec3,
     /// By how much the step changed that, in m/s.
     pub jolt: f32,
+    /// Whether it only finishes a harder one of the step before, which ended just as the piece landed.
+    pub is_sequel: bool,
 }
 
 #[derive(Clone)]
@@ -104,6 +106,8 @@ pub(crate) struct Body {
     pub(crate) impact_speed: f32,
     /// Its frame one step earlier.
     pub(crate) previous: Frame,
+    /// Where it has lately stayed near to. It is kept through sleep, so that no creeping goes unnoticed.
+    pub(crate) anchor: Frame,
     pub(crate) rest: Rest,
     /// Whether a sleeper may count on it for support.
     pub(crate) is_leaned_on: bool,
@@ -124,6 +128,7 @@ impl Body {
             material: spec.material,
             impact_speed: spec.impact_speed.unwrap_or(f32::INFINITY),
             previous: frame,
+            anchor: frame,
             rest: Rest::Awake,
             is_leaned_on: false,
             is_listed: false,

@@ -297,8 +297,13 @@ impl Batch {
     /// apart. So the guess may only grow by so much, and by the impulse that changes their speed by `sudden` m/s.
     #[inline]
     pub(crate) fn warm_start<const TWO: bool>(&mut self, rows: &mut [Row], sudden: f32) {
-        let mut sides = Sides::moving::<TWO>(rows, &self.rows);
         let last = self.total();
+        if last.above(Lanes::ZERO).bits() == 0 {
+            self.load = Lanes::ZERO;
+            self.friction_impulses = [Lanes::ZERO; 3];
+            return;
+        }
+        let mut sides = Sides::moving::<TWO>(rows, &self.rows);
         let most = self.load * Lanes::splat(LOAD_GROWTH) + self.sliding_mass * Lanes::splat(sudden);
         let share = last.above(most).select(most / last, Lanes::ONE);
         let total = last * share;
@@ -326,6 +331,12 @@ impl Batch {
         elapsed: f32,
         substep: f32,
     ) {
+        // A rigid pass leaves alone a piece that is yet to arrive. It may wake what it strikes, which needs its whole speed.
+        let is_rigid = softness.recovery == 0.0;
+        let acts = if is_rigid { self.total() } else { Lanes::ONE }.above(Lanes::ZERO);
+        if acts.bits() == 0 {
+            return;
+        }
         let mut sides = Sides::moving::<TWO>(rows, &self.rows);
         let moves = Sides::gather::<TWO>(rows, &self.rows, |row| [row.moved, row.turned]);
         let (mut parted, mut parting) =
@@ -336,9 +347,6 @@ impl Batch {
         }
         let inverse_mass = self.inverse_masses[0] + self.inverse_masses[1];
         let (mut added, mut least_gap) = (Lanes::ZERO, Lanes::splat(f32::MAX));
-        // A rigid pass leaves alone a piece that is yet to arrive. It may wake what it strikes, which needs its whole speed.
-        let is_rigid = softness.recovery == 0.0;
-        let acts = if is_rigid { self.total() } else { Lanes::ONE }.above(Lanes::ZERO);
         // One round leaves a slab that lands flat with a spin, and a corner in the floor. Between pieces that is not seen.
         let rounds = if TWO || is_rigid || self.count == 1 { 1 } else { 2 };
         for index in (0..rounds).flat_map(|_| 0..self.count) {
@@ -363,6 +371,10 @@ impl Batch {
         }
         let total = self.total();
         (self.hardest, self.least_gap) = (self.hardest.max(total), least_gap);
+        // If nothing has pushed in this step so far, there is nothing to apply.
+        if (self.hardest + self.load).above(Lanes::ZERO).bits() == 0 {
+            return;
+        }
         let drag = self.rub::<TWO>(&mut sides, self.friction * total);
         sides.push::<TWO>(self.normal * added + drag, &self.inverse_masses);
         sides.scatter::<TWO>(rows, &self.rows);

@@ -1,4 +1,4 @@
-//! Keeps a piece's core from ever going through a surface.
+//! Keeps a piece's core from going through any flat face. Balls and capsules are thick enough to need no such care.
 //!
 //! Contacts stop nearly all pieces. But one can be knocked aside in the middle of a step, spin round the corner that
 //! was stopped, or be ground down by a heavy one. Contacts push a piece out on the side of its core, so if the core
@@ -25,11 +25,16 @@ struct Entry {
 
 /// Puts back a piece whose core has met something on its way from `start` to `end`. The step took `step` seconds.
 #[inline]
-pub(crate) fn undo<K: Key>(body: &mut Body, obstacles: &[Obstacle<K>], [start, mut end]: [V3; 2], step: f32) {
+pub(crate) fn undo<K: Key>(
+    body: &mut Body,
+    obstacles: &mut [Obstacle<K>],
+    [start, mut end]: [V3; 2],
+    step: f32,
+) {
     let skin = lesser(SKIN, 0.5 * body.shape.core_depth);
     // The level comes last, so that a door cannot put a piece through a wall.
     for of_level in [false, true] {
-        for obstacle in obstacles.iter().filter(|obstacle| obstacle.key.is_level() == of_level) {
+        for obstacle in obstacles.iter_mut().filter(|obstacle| obstacle.key.is_level() == of_level) {
             let axis = obstacle.contact.axis;
             let is_clear =
                 obstacle.end.is_none() && lesser(axis.dot(start), axis.dot(end)) - skin > obstacle.summit;
@@ -43,6 +48,10 @@ pub(crate) fn undo<K: Key>(body: &mut Body, obstacles: &[Obstacle<K>], [start, m
             body.frame.position += back;
             end += back;
             let normal = last.rotation.rotate(normal);
+            // A flake is held by this alone, being thinner than the overlap that contacts allow. It rests even so.
+            if let Some(manifold) = obstacle.contact.touching_mut() {
+                (manifold.outcome.pushed, manifold.outcome.normal) = (true, normal);
+            }
             let against = body.velocity - obstacle.travel_at(start) * (1.0 / step);
             let stopped = greater(-normal.dot(against), 0.0);
             // With no friction, a speck that is put back in every step would skate for ever.

@@ -27,8 +27,9 @@ pub(crate) struct Dynamics {
     /// Those between pieces, and then those with things. Only the first `count` are in use.
     batches: Vec<Batch>,
     count: usize,
-    /// Links by their colour, and then by their number of points, so that the lanes of a batch have the same work.
-    colours: Vec<[Vec<u32>; MAX_POINTS]>,
+    /// Links by their colour, then by whether they pushed last time, and then by their number of points. So the lanes
+    /// of a batch have the same work, and many batches have next to none.
+    colours: Vec<[Vec<u32>; 2 * MAX_POINTS]>,
     /// For each row, the colours that it is in.
     taken: Vec<u32>,
 }
@@ -148,7 +149,9 @@ impl Dynamics {
         if self.colours.len() <= colour {
             self.colours.resize_with(colour + 1, Default::default);
         }
-        self.colours[colour][link.manifold.count - 1].push(index);
+        let count = link.manifold.count;
+        let kind = if link.manifold.push() > 0.0 { 2 * MAX_POINTS - count } else { count - 1 };
+        self.colours[colour][kind].push(index);
     }
 
     fn batch_colours(&mut self) {

@@ -160,7 +160,18 @@ impl<K> Obstacle<K> {
         others: [&[Self]; 2],
         patch: &mut Patch,
     ) {
-        let (shape, mut frame) = (&*body.shape, body.frame.seen_from(self.frame));
+        let shape = &*body.shape;
+        if self.contact.manifold.is_none() && self.summit < f32::MAX {
+            // The last axis mostly still parts them.
+            let (axis, hull) = (self.contact.axis, &shape.parts[self.hull as usize]);
+            let gap = axis.dot(approach.offset)
+                - hull.extent(body.frame.rotation.inverse().rotate(-axis))
+                - self.summit;
+            if gap > approach.reach(axis) {
+                return self.contact.set_apart(axis, gap, approach);
+            }
+        }
+        let mut frame = body.frame.seen_from(self.frame);
         let (travel, margin) = (approach.travel.length() + turning, shape.margin);
         if self
             .contact

@@ -35,6 +35,8 @@ struct Support<K> {
     holder_row: u32,
     is_moving_thing: bool,
     bears: bool,
+    /// Whether the holder is a sleeper that this very piece holds up. The two could hang from each other.
+    is_circular: bool,
 }
 
 /// How far a piece has got towards sleeping.
@@ -51,15 +53,15 @@ enum Standing {
 impl<K> Mover<K> {
     /// Counts the step that its body has just made. Returns whether that left it near its anchor.
     #[inline(always)]
-    pub(crate) fn stays(&mut self, body: &Body, timing: &Timing) -> bool {
+    pub(crate) fn stays(&mut self, body: &mut Body, timing: &Timing) -> bool {
         self.age = self.age.saturating_add(1);
         let seconds = self.age as f32 * timing.step * timing.tempo;
         let allowed = lesser(STILL_DISTANCE + IMPATIENCE * seconds, MAX_STILL_DISTANCE);
-        let stays = self.anchor.drift(body.frame, body.shape.radius) < allowed;
+        let stays = body.anchor.drift(body.frame, body.shape.radius) < allowed;
         if stays {
             self.still += 1;
         } else {
-            (self.anchor, self.still) = (body.frame, 0);
+            (body.anchor, self.still) = (body.frame, 0);
         }
         stays
     }
@@ -126,6 +128,12 @@ impl<K: Key> Solver<K> {
                 }
             }
         }
+        let is_hanging = |support: &&Support<K>| {
+            support.is_circular && standings[support.row as usize] != Standing::Grounded
+        };
+        let hanging = Vec::from_iter(
+            supports.iter().filter(is_hanging).map(|support| self.movers[support.row as usize - 1].slot),
+        );
         // The last go first, so that the rows of the rest hold good.
         for row in (1..standings.len()).rev().filter(|&row| standings[row] == Standing::Grounded) {
             let slot = self.movers[row - 1].slot;
@@ -141,6 +149,9 @@ impl<K: Key> Solver<K> {
             let bounds = body.bounds().grown(body.shape.margin + self.timing.fall);
             self.broad_phase
                 .edit(slot, |claim| (claim.bounds, claim.is_awake, claim.siblings) = (bounds, false, None));
+        }
+        for slot in hanging {
+            self.stop_holding(slot);
         }
     }
 
@@ -158,16 +169,19 @@ impl<K: Key> Solver<K> {
                 continue;
             };
             let Some(lift) = lift(manifold) else { continue };
-            for (own, holder, holder_row, lift) in
-                [(b, pair.slots[0], a.row, lift), (a, pair.slots[1], b.row, -lift)]
+            let [slot_a, slot_b] = pair.slots;
+            for (own, [own_slot, holder_slot], holder_row, lift) in
+                [(b, [slot_b, slot_a], a.row, lift), (a, [slot_a, slot_b], b.row, -lift)]
             {
                 if may_sleep(own.row) && lift > PROPS_UP {
-                    let holder = Holder::Piece(holder);
+                    let holder = Holder::Piece(holder_slot);
                     supports.push(Support {
                         row: own.row,
                         holder,
                         holder_row,
                         is_moving_thing: false,
+                        is_circular: holder_row == 0
+                            && self.holders[holder_slot as usize].contains(&Holder::Piece(own_slot)),
                         bears: lift > BEARS,
                     });
                 }
@@ -186,6 +200,7 @@ impl<K: Key> Solver<K> {
                         holder,
                         holder_row: 0,
                         is_moving_thing,
+                        is_circular: false,
                         bears: lift > BEARS,
                     });
                 }
@@ -217,7 +232,7 @@ impl<K: Key> Solver<K> {
     /// The sleepers near `bounds` that a piece holds up, in order.
     pub(crate) fn dependants(&self, holder: u32, bounds: &Aabb) -> Vec<u32> {
         let mut dependants = Vec::new();
-        self.broad_phase.for_each_near(bounds, |slot| {
+        self.broad_phase.for_each_near(&bounds.grown(2.0 * MAX_STILL_DISTANCE), |slot| {
             if self.holders[slot as usize].contains(&Holder::Piece(holder)) {
                 dependants.push(slot);
             }
@@ -282,7 +297,7 @@ fn ground<K>(supports: &[Support<K>], standings: &mut [Standing]) {
                 Standing::Hastened => support.bears,
                 Standing::Restless | Standing::Grounded => false,
             };
-            (suffices && standings[support.holder_row as usize] == Standing::Grounded)
+            (suffices && !support.is_circular && standings[support.holder_row as usize] == Standing::Grounded)
                 .then_some(Standing::Grounded)
         });
         // Those that the ground did not reach may bear others, which must then stay awake too.

@@ -60,8 +60,7 @@ pub(crate) struct Mover<K> {
     pub(crate) passages: Vec<Passage<K>>,
     /// Steps left in which it ignores its group.
     pub(crate) youth: u32,
-    /// Where it has stayed near to for the last `still` steps.
-    pub(crate) anchor: Frame,
+    /// Steps for which it has stayed near its anchor.
     pub(crate) still: u32,
     /// The speed of its impact in the last step, in m/s, or zero.
     pub(crate) last_impact: f32,
@@ -123,15 +122,13 @@ impl<K: Key> Solver<K> {
         let body = &mut self.bodies[slot];
         (body.rest, body.row) = (Rest::Awake, self.movers.len() as u32 + 1);
         self.broad_phase.edit(slot, |claim| claim.is_awake = true);
-        let (obstacles, passages, anchor) = (Vec::new(), Vec::new(), body.frame);
         self.movers.push(Mover {
             slot,
-            obstacles,
+            obstacles: Vec::new(),
             watched: Aabb::EMPTY,
             regather: Some(0.0),
-            passages,
+            passages: Vec::new(),
             youth: 0,
-            anchor,
             still: 0,
             last_impact: 0.0,
             age: 0,
@@ -170,6 +167,9 @@ impl<K: Key> Solver<K> {
         // Only now, so that pieces that go together do not wake each other first.
         for (slot, bounds) in vacancies {
             self.wake_with_dependants(self.dependants(slot, &bounds));
+        }
+        if self.movers.is_empty() {
+            self.things.forget_all();
         }
         let is_there = |slot: &Slot| self.bodies.0[slot.index()].is_some();
         self.thawed.retain(is_there);

@@ -103,7 +103,7 @@ impl<K: Key> Solver<K> {
                 let claim = broad_phase.claim(mover.slot);
                 let ahead = (body.velocity * FORESIGHT).capped(MAX_FORESIGHT);
                 mover.watched = claim.bounds.grown(PADDING * body.shape.radius).swept(ahead);
-                let sought = (&mover.watched.grown(beyond), claim.layers);
+                let sought = (&mover.watched, beyond, claim.layers);
                 things.gather(&mut mover.obstacles, surroundings, sought, body.shape.parts.len());
                 Passage::mark(&mover.passages, &mut mover.obstacles);
             }
@@ -152,7 +152,7 @@ impl<K: Key> Solver<K> {
         for mover in &mut self.movers[first..] {
             let (claim, hulls) =
                 (self.broad_phase.claim(mover.slot), self.bodies[mover.slot].shape.parts.len());
-            self.things.gather(&mut mover.obstacles, surroundings, (&claim.bounds, claim.layers), hulls);
+            self.things.gather(&mut mover.obstacles, surroundings, (&claim.bounds, 0.0, claim.layers), hulls);
             (mover.regather, mover.watched) = (None, claim.bounds);
         }
     }
@@ -251,7 +251,7 @@ impl<K: Key> Solver<K> {
                 things.gather(
                     &mut mover.obstacles,
                     surroundings,
-                    (&bounds, claim.layers),
+                    (&bounds, 0.0, claim.layers),
                     body.shape.parts.len(),
                 );
                 Passage::mark(&mover.passages, &mut mover.obstacles);
@@ -260,7 +260,7 @@ impl<K: Key> Solver<K> {
             }
             if !mover.obstacles.is_empty() {
                 squeeze::relieve(body, before, &mut mover.obstacles, &mut mover.passages, timing);
-                crossing::undo(body, &mover.obstacles, path, timing.step);
+                crossing::undo(body, &mut mover.obstacles, path, timing.step);
             }
             if felt.is_pushed && body.velocity.length() * timing.step + swing < CALM_SPEED * timing.step {
                 let kept = 1.0 / (1.0 + CALMING * timing.step);
@@ -269,8 +269,8 @@ impl<K: Key> Solver<K> {
             let sweep = &mut sweeps[slot as usize];
             (sweep.position, sweep.turned) = (body.frame.position, sweep.turned + swing);
 
-            // A step that ends just as a piece lands stops it only in part. The next one's stop is the same impact.
-            if felt.speed > std::mem::replace(&mut mover.last_impact, felt.speed) {
+            let is_sequel = felt.speed <= std::mem::replace(&mut mover.last_impact, felt.speed);
+            if felt.speed > 0.0 {
                 let (point, jolt) = (felt.point.into(), (body.velocity - before).length());
                 impacts.push(Impact {
                     slot: Slot(slot),
@@ -278,6 +278,7 @@ impl<K: Key> Solver<K> {
                     speed: felt.speed,
                     velocity: before.into(),
                     jolt,
+                    is_sequel,
                 });
             }
             if mover.youth > 0 {

@@ -12,8 +12,15 @@ pub trait Key: Copy + Ord + Send + Sync {
 
 /// All that is not debris. A thing is made of convex parts, which keep their numbers until it is changed.
 pub trait Surroundings<K: Key> {
-    /// Adds each part that may reach into `bounds` and that collides with `layers`, in any order and any number of times.
-    fn parts_near(&self, bounds: &Bounds, layers: Layers, found: &mut Vec<(K, u32)>);
+    /// Adds each part of a `wanted` thing that may reach into `bounds` and that collides with `layers`, in any order and
+    /// any number of times.
+    fn parts_near(
+        &self,
+        bounds: &Bounds,
+        layers: Layers,
+        wanted: impl Fn(K) -> bool,
+        found: &mut Vec<(K, u32)>,
+    );
 
     /// A part that was just found, in the space of its thing.
     fn part(&self, key: K, part: u32) -> Convex;

@@ -96,8 +96,14 @@ impl Things {
 }
 
 impl Surroundings<Name> for Things {
-    fn parts_near(&self, bounds: &Bounds, _: Layers, found: &mut Vec<(Name, u32)>) {
-        for thing in &self.0 {
+    fn parts_near(
+        &self,
+        bounds: &Bounds,
+        _: Layers,
+        wanted: impl Fn(Name) -> bool,
+        found: &mut Vec<(Name, u32)>,
+    ) {
+        for thing in self.0.iter().filter(|thing| wanted(thing.name)) {
             let near = (0..).zip(thing.bounds()).filter(|(_, own)| own.overlaps(bounds));
             found.extend(near.map(|(part, _)| (thing.name, part)));
         }

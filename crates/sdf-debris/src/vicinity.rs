@@ -71,16 +71,21 @@ impl<K: Key> Things<K> {
         obstacles.len() < count
     }
 
-    /// Makes `obstacles` those within `bounds`, for a piece of so many hulls. Those that stay keep their contacts.
+    /// Makes `obstacles` those within `bounds`, and those of moving things up to `beyond` metres past that, for a piece of
+    /// so many hulls. Those that stay keep their contacts.
     pub(crate) fn gather(
         &mut self,
         obstacles: &mut Vec<Obstacle<K>>,
         surroundings: &impl Surroundings<K>,
-        (bounds, layers): (&Aabb, Layers),
+        (bounds, beyond, layers): (&Aabb, f32, Layers),
         hulls: usize,
     ) {
         self.found.clear();
-        surroundings.parts_near(&(*bounds).into(), layers, &mut self.found);
+        surroundings.parts_near(&(*bounds).into(), layers, |_| true, &mut self.found);
+        if beyond > 0.0 {
+            let is_moving = |key: K| self.moves.contains_key(&key);
+            surroundings.parts_near(&bounds.grown(beyond).into(), layers, is_moving, &mut self.found);
+        }
         self.found.sort_unstable();
         self.found.dedup();
         let is_same = |(found, known): (&(K, u32), &Obstacle<K>)| *found == (known.key, known.part);

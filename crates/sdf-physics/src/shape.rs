@@ -92,6 +92,11 @@ impl Shape {
             .then(|| Self { parts: Some(numbers.into()), ..SharedShape::compound(children).into() })
     }
 
+    /// Whether one is a clone of the other.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shared.0, &other.shared.0)
+    }
+
     /// The smallest box round the shape at `pose`.
     pub fn bounds(&self, pose: &Pose) -> Bounds {
         from_aabb(&self.shared.compute_aabb(&to_pose(pose)))

@@ -59,17 +59,13 @@ pub(super) fn nearest(
     is_wide: &dyn Fn(V3, f32) -> bool,
     features: &mut Features,
 ) -> Option<Nearest> {
-    let vertex = |corners: [u8; 2]| {
-        let (on_a, on_b) = (a.corners[corners[0] as usize], at.to_outer(b.corners[corners[1] as usize]));
-        Vertex { offset: on_b.map(f64::from) - on_a.map(f64::from), corners }
-    };
-    let support = |direction: V3| [a.support(direction), b.support(at.unrotate(-direction))];
+    let hulls = Hulls { a, b, at };
     let [first, second, third] = features.corners;
     let mut simplex = match features.count {
-        0 => Simplex::point(vertex(support(guess))),
-        1 => Simplex::point(vertex(first)),
-        2 => Simplex::segment(vertex(first), vertex(second)),
-        _ => Simplex::triangle(vertex(first), vertex(second), vertex(third)),
+        0 => Simplex::point(hulls.vertex(hulls.support(guess))),
+        1 => Simplex::point(hulls.vertex(first)),
+        2 => Simplex::segment(hulls.vertex(first), hulls.vertex(second)),
+        _ => Simplex::triangle(hulls.vertex(first), hulls.vertex(second), hulls.vertex(third)),
     };
 
     let mut rounds = 0;
@@ -80,7 +76,7 @@ pub(super) fn nearest(
         }
         let direction = simplex.nearest * (1.0 / distance);
         let normal = direction.map(|part| part as f32);
-        let next = vertex(support(normal));
+        let next = hulls.vertex(hulls.support(normal));
         // The distance is no more than that of the simplex, and no less than the gap along its direction.
         let gap = next.offset.dot(direction);
         let is_known = simplex.vertices[..simplex.count].iter().any(|known| known.corners == next.corners);
@@ -97,6 +93,26 @@ pub(super) fn nearest(
             return Some(Nearest { normal, gap: gap as f32, point });
         }
         simplex = simplex.with(next)?;
+    }
+}
+
+struct Hulls<'a> {
+    a: &'a Convex,
+    b: &'a Convex,
+    at: &'a Transform,
+}
+
+impl Hulls<'_> {
+    #[inline(always)]
+    fn vertex(&self, corners: [u8; 2]) -> Vertex {
+        let (on_a, on_b) = (self.a.corners[corners[0] as usize], self.b.corners[corners[1] as usize]);
+        Vertex { offset: self.at.to_outer(on_b).map(f64::from) - on_a.map(f64::from), corners }
+    }
+
+    /// The corner of each that reaches farthest towards the other, along a direction from the first to the second.
+    #[inline(always)]
+    fn support(&self, direction: V3) -> [u8; 2] {
+        [self.a.support(direction), self.b.support(self.at.unrotate(-direction))]
     }
 }
 

@@ -85,3 +85,10 @@ fn what_lay_on_a_piece_falls_when_that_is_knocked_away() {
     yard.run(1.0).solver.accelerate(slots[0], &v(25.0, 0.0, 0.0));
     assert!(yard.run(1.0).at(slots[0]).x > 2.0 && yard.at(slots[4]).y < 0.36, "{:?}", yard.at(slots[4]));
 }
+
+#[test]
+fn a_flake_sleeps_at_the_highest_rate() {
+    let mut yard = Yard::with_floor(1000, GRAVITY);
+    let slot = yard.put(&block(v(0.02, 0.0003, 0.02)), v(0.0, 0.01, 0.0));
+    assert!(yard.run(1.0).solver.freeze(slot));
+}

@@ -100,7 +100,7 @@ fn a_landing_is_one_impact_and_bounces_as_the_material_says() {
         let (mut impacts, mut rebound, speed) = (Vec::new(), 0.0_f32, (2.0 * GRAVITY * drop).sqrt());
         for _ in 0..55 {
             yard.step();
-            impacts.extend_from_slice(yard.solver.impacts());
+            impacts.extend(yard.solver.impacts().iter().copied().filter(|impact| !impact.is_sequel));
             rebound = rebound.max(yard.solver.motion(slot).velocity.y);
         }
         assert!((rebound - restitution * speed).abs() < 0.4, "{rebound} m/s from {drop} m");

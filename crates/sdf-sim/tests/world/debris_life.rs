@@ -79,3 +79,19 @@ fn attacks_and_queries_reach_settled_debris_only_if_it_still_collides() {
         assert_eq!(room.run(1).pieces().filter(|piece| piece.velocity.x > 1.0).count(), found);
     }
 }
+
+#[test]
+fn a_body_that_jumps_across_the_level_leaves_debris_alone() {
+    let mut room = rubble(r#""disable_collision_after_settling": false"#);
+    room.add_body(BodyId(1), BodyDef::new(BodyKind::Kinematic, ShapeDef::Ball(0.5)).at(v(-15.0, 1.0, 5.0)))
+        .unwrap();
+    room.run(200).move_body(BodyId(1), v(5.0, 1.0, 5.0)).unwrap();
+    assert_eq!(room.run(2).count(PieceState::Settled), 8);
+}
+
+#[test]
+fn unloading_its_floor_does_not_keep_a_piece_that_was_to_be_removed() {
+    let mut room = rubble(r#""remove_debris_after_lifetime": true, "debris_lifetime": 3"#);
+    room.run(100).apply(Command::Unload { props: Vec::new(), level: vec![FLOOR] }).unwrap();
+    assert_eq!(room.run(120).pieces().count(), 0);
+}

@@ -34,7 +34,7 @@ impl Debris {
             }
             for channel in CHANNELS {
                 let is_fast = piece.thresholds()[channel as usize].is_some_and(|least| impact.speed >= least);
-                if !is_fast || effects.is_quiet(id.prop, channel, self.tick) {
+                if !is_fast || impact.is_sequel || effects.is_quiet(id.prop, channel, self.tick) {
                     continue;
                 }
                 let cause = piece.description.origin.cause.clone();

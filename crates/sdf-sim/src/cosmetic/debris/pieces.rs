@@ -71,6 +71,9 @@ impl Debris {
         self.delist(slot);
         self.fragments[slot].is_settled = is_settled;
         self.enlist(slot);
+        if self.fragments[slot].shrinking.is_some() {
+            return;
+        }
         let piece = self.fragments[slot].id;
         let kind = if is_settled {
             CosmeticKind::PieceSettled { piece }

@@ -2,18 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use sdf_core::{Bounds, PieceId, Pose, PropId};
+use sdf_core::{PieceId, PropId};
 
 use super::fragment::piece_ids;
 use super::shown::{BreakKey, Rewind, Shown};
 use super::store::Debris;
+use super::things::shape_and_pose;
 use crate::api::{CosmeticKind, DebrisMode, Object, Removal};
 use crate::state::Gameplay;
 use crate::state::Outbox;
-
-fn place(gameplay: &Gameplay, object: Object) -> Option<(Pose, Bounds)> {
-    gameplay.handle(object).map(|body| (gameplay.space().state(body).pose, gameplay.space().bounds(body)))
-}
 
 impl Debris {
     /// Whether gameplay is on a tick that debris has had already.
@@ -24,10 +21,13 @@ impl Debris {
     /// Call it when `restored` takes the place of `abandoned`.
     pub(crate) fn rewind(&mut self, abandoned: &Gameplay, restored: &Gameplay) {
         let rewind = self.rewind.get_or_insert_with(|| {
-            let known = self.solver.things(..).into_iter();
+            // The level is told by its digests.
+            let known =
+                self.solver.things(..).into_iter().filter(|object| !matches!(object, Object::Level(_)));
+            let place = |object| shape_and_pose(abandoned, object).map(|(shape, pose)| (shape.clone(), pose));
             Rewind {
                 doubtful: BTreeSet::new(),
-                places: known.map(|object| (object, place(abandoned, object))).collect(),
+                places: known.map(|object| (object, place(object))).collect(),
             }
         });
         let happened = |key: &BreakKey, shown: &Shown| {
@@ -127,7 +127,13 @@ impl Debris {
             }
         }
         for (object, before) in places {
-            if place(gameplay, object) != before {
+            let is_same = match (shape_and_pose(gameplay, object), before) {
+                (Some((shape, pose)), Some((old_shape, old_pose))) => {
+                    shape.is(&old_shape) && pose == old_pose
+                }
+                (now, before) => now.is_none() && before.is_none(),
+            };
+            if !is_same {
                 self.refresh(object, gameplay);
             }
         }

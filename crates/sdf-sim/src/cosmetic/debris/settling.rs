@@ -2,6 +2,7 @@
 
 use sdf_debris::Slot;
 
+use super::fragment::Fragment;
 use super::store::Debris;
 use crate::api::{Object, Removal};
 use crate::state::Outbox;
@@ -22,7 +23,8 @@ impl Debris {
             let piece = &self.fragments[slot];
             let is_old = self.tick - piece.born >= self.settings.ticks(piece.profile().debris_lifetime);
             // One that is alone may lie in another, so it waits for its turn if it can have one.
-            let waits = self.solver.is_alone(slot) && self.settings.budgets.colliding_pieces > 0;
+            let waits = (self.solver.is_alone(slot) && self.settings.budgets.colliding_pieces > 0)
+                || self.getting_out.contains_key(&slot);
             if is_old && !piece.is_kept() {
                 expired.push(slot);
             } else if piece.is_kept() && (is_old || is_crowded) && !waits {
@@ -39,6 +41,11 @@ impl Debris {
         if let Some(bounds) = self.solver.bounds_of_what_lies_on(object) {
             let lying = self.solver.near(&bounds.grown(HEAP_REACH));
             self.freeze(&lying, &lying, outbox);
+            // A frozen piece has no lifetime, so one that is not to be kept goes now.
+            let is_spent =
+                |piece: &Fragment| piece.is_settled && !piece.is_kept() && piece.shrinking.is_none();
+            let spent = Vec::from_iter(lying.into_iter().filter(|&slot| is_spent(&self.fragments[slot])));
+            self.retire(&spent, Removal::Lifetime, outbox);
         }
     }
 

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use sdf_core::{Bounds, Pose, PropId};
+use sdf_core::{Pose, PropId};
+use sdf_physics::Shape;
 
 use crate::api::Object;
 use crate::collections::digest;
@@ -29,8 +30,8 @@ pub(super) struct Shown {
 pub(super) struct Rewind {
     /// The breaks that were taken back and have not happened again.
     pub(super) doubtful: BTreeSet<BreakKey>,
-    /// Where the things were that debris rests on or is near.
-    pub(super) places: BTreeMap<Object, Option<(Pose, Bounds)>>,
+    /// The shapes and poses that the things had which debris rests on or is near.
+    pub(super) places: BTreeMap<Object, Option<(Shape, Pose)>>,
 }
 
 impl BreakKey {

@@ -8,6 +8,9 @@ use super::store::Debris;
 use crate::api::Object;
 use crate::state::Gameplay;
 
+/// A thing that goes farther than this in one tick has jumped, in metres, and sweeps nothing along.
+const LONGEST_STRIDE: f32 = 4.0;
+
 impl Key for Object {
     fn is_level(self) -> bool {
         matches!(self, Self::Level(_))
@@ -15,7 +18,7 @@ impl Key for Object {
 }
 
 /// A thing's whole shape, which for the level is not that of any one of its tiles, and its pose.
-fn shape_and_pose(gameplay: &Gameplay, object: Object) -> Option<(&Shape, Pose)> {
+pub(super) fn shape_and_pose(gameplay: &Gameplay, object: Object) -> Option<(&Shape, Pose)> {
     match object {
         Object::Level(id) => gameplay.level().get(id).map(|fixed| (&fixed.shape, fixed.pose)),
         _ => gameplay
@@ -25,11 +28,18 @@ fn shape_and_pose(gameplay: &Gameplay, object: Object) -> Option<(&Shape, Pose)>
 }
 
 impl Surroundings<Object> for Gameplay {
-    fn parts_near(&self, bounds: &Bounds, layers: Layers, found: &mut Vec<(Object, u32)>) {
+    fn parts_near(
+        &self,
+        bounds: &Bounds,
+        layers: Layers,
+        wanted: impl Fn(Object) -> bool,
+        found: &mut Vec<(Object, u32)>,
+    ) {
         let space = self.space();
         space.for_each_near(bounds, |handle| {
             let object = space.tag(handle);
-            if space.layers(handle).meet(layers)
+            if wanted(object)
+                && space.layers(handle).meet(layers)
                 && let Some((shape, pose)) = shape_and_pose(self, object)
             {
                 shape.for_each_part_near(&pose, bounds, |part| found.push((object, part)));
@@ -68,6 +78,10 @@ impl Debris {
             let Some(body) = gameplay.handle(*object) else { continue };
             let (pose, bounds) = (space.state(body).pose, space.bounds(body));
             if pose == *previous {
+                continue;
+            }
+            if (pose.translation.vector - previous.translation.vector).norm() > LONGEST_STRIDE {
+                self.refresh(*object, gameplay);
                 continue;
             }
             let stride = self.solver.move_thing(*object, [previous, &pose], &bounds);

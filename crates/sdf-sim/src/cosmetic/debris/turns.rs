@@ -18,7 +18,7 @@ const INCUMBENT: f32 = 2.0;
 const LYING_SPEED: f32 = 0.5;
 const LYING: f32 = 4.0;
 /// A piece whose turn has come has this many seconds to get out of the others, which is less than it takes to fall asleep.
-const TIME_TO_GET_OUT: f32 = 0.17;
+const TIME_TO_GET_OUT: f32 = 0.15;
 /// It is out once it is no deeper in any than this, in metres.
 const OUT: f32 = 0.015;
 
@@ -60,7 +60,7 @@ impl Debris {
             self.getting_out.remove(&slot);
         } else {
             self.alone -= 1;
-            self.getting_out.insert(slot, self.tick + self.settings.ticks(TIME_TO_GET_OUT));
+            self.getting_out.insert(slot, self.tick + self.settings.ticks(TIME_TO_GET_OUT).saturating_sub(1));
         }
     }
 
@@ -70,16 +70,21 @@ impl Debris {
         if self.getting_out.values().all(|&deadline| deadline > self.tick) {
             return;
         }
-        // Of two that are both getting out, it is enough that the smaller does.
-        let is_slow = |slots: &[Slot; 2]| slots.iter().all(|&slot| self.solver.speed(slot) < LYING_SPEED);
-        let deep = self.solver.overlaps().filter(|(slots, depth)| *depth > OUT && is_slow(slots));
-        let inner =
-            deep.filter_map(|(slots, _)| slots.into_iter().rfind(|slot| self.getting_out.contains_key(slot)));
-        let inside = BTreeSet::from_iter(inner);
-        let is_late =
-            |slot: &Slot| self.getting_out[slot] <= self.tick && self.fragments[*slot].shrinking.is_none();
-        let buried = Vec::from_iter(inside.iter().copied().filter(is_late));
-        self.getting_out.retain(|_, deadline| *deadline > self.tick);
+        let (mut inside, mut buried) = (BTreeSet::new(), BTreeSet::new());
+        for (slots, _) in self.solver.overlaps().filter(|(_, depth)| *depth > OUT) {
+            // Of two that are both getting out, it is enough that the smaller does.
+            let Some(inner) = slots.into_iter().rfind(|slot| self.getting_out.contains_key(slot)) else {
+                continue;
+            };
+            inside.extend(slots);
+            // Fast pieces may only have struck each other, so they are looked at again.
+            let is_slow = slots.iter().all(|&slot| self.solver.speed(slot) < LYING_SPEED);
+            if is_slow && self.getting_out[&inner] <= self.tick && self.fragments[inner].shrinking.is_none() {
+                buried.insert(inner);
+            }
+        }
+        self.getting_out.retain(|slot, deadline| *deadline > self.tick || inside.contains(slot));
+        let buried = Vec::from_iter(buried);
         for &slot in &buried {
             self.set_alone(slot, true);
         }
