@@ -98,6 +98,8 @@ pub(crate) struct Body {
     pub(crate) velocity: V3,
     /// In rad/s, about its own axes. With no gyroscopic force that stays the same in flight, as in the world.
     pub(crate) spin: V3,
+    /// Its speed as the step begins, with its spin counted in, in m/s.
+    pub(crate) pace: f32,
     /// One more than its place among the movers; 0 while it sleeps, which is the row of all that is fixed.
     pub(crate) row: u32,
     pub(crate) shape: Arc<Shape>,
@@ -123,6 +125,7 @@ impl Body {
             frame,
             velocity: spec.motion.velocity.into(),
             spin: frame.rotation.inverse().rotate(spec.motion.spin.into()),
+            pace: 0.0,
             row: 0,
             shape: spec.shape,
             material: spec.material,

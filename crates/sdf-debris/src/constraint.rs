@@ -11,9 +11,7 @@ use crate::math::{Frame, Quat, V3, Wide};
 /// Overlap up to this many metres is left alone, so that a resting contact does not come and go.
 const SLOP: f32 = 2.5e-4;
 /// How fast overlapping pieces are eased apart at most, in m/s.
-const SEPARATION_SPEED: f32 = 1.0;
-/// From one substep to the next, a warm start may grow by this factor. See [`Batch::warm_start`].
-const LOAD_GROWTH: f32 = 2.0;
+const SEPARATION_SPEED: f32 = 0.7;
 /// A slower impact than this does not bounce, in m/s, or a piece would never come to rest.
 const BOUNCING_SPEED: f32 = 1.0;
 /// Points that began the step within this many metres of the lowest share its bounce, in so many rounds.
@@ -39,6 +37,7 @@ pub(crate) struct Link<'a> {
     pub(crate) b: &'a Body,
     /// The velocity of a thing's surface, in m/s.
     pub(crate) surface: V3,
+    pub(crate) friction: f32,
 }
 
 /// How a contact yields in one pass: as a damped spring, or not at all (Catto, "Solver2D", 2024).
@@ -107,8 +106,8 @@ pub(crate) struct Batch {
     surface: [Lanes; 3],
     /// The speed at which each lane is to part after a bounce, in m/s.
     rebound: Lanes,
-    /// The sum of the impulses that the last warm start gave.
-    load: Lanes,
+    /// Whether no lane has pushed in this substep so far, so that there is nothing to apply.
+    is_idle: bool,
     /// The greatest sum of its impulses so far.
     hardest: Lanes,
     /// The least gap in the last pass, in metres.
@@ -219,9 +218,7 @@ impl Batch {
         let unturn_b =
             turn(vectors!(|link| link.b.frame.rotation.axis.with(link.b.frame.rotation.real))).inverse();
         let (normal_a, spread) = vectors!(|link| link.manifold.normal.with(link.manifold.spread));
-        let higher = |link: &Link, of: fn(&Body) -> f32| greater(of(link.b), link.a.map_or(0.0, of));
-        let (tangent_a, friction) =
-            vectors!(|link| link.manifold.tangent.with(higher(link, |body| body.material.friction)));
+        let (tangent_a, friction) = vectors!(|link| link.manifold.tangent.with(link.friction));
         let (normal, tangent) = (turn_a.rotate(normal_a), turn_a.rotate(tangent_a));
         let (normal_b, tangent_b) = (unturn_b.rotate(normal), unturn_b.rotate(tangent));
         (self.normal, self.tangents) = (normal, [tangent, normal.cross(tangent)]);
@@ -268,7 +265,12 @@ impl Batch {
         self.twisting_mass = inverted(turning(&self.friction_arms[2]));
         let (drag, restitution) = vectors!(|link| {
             let [along, across, twist] = link.manifold.friction;
-            Lanes::new([along, across, twist, higher(link, |body| body.material.restitution)])
+            Lanes::new([
+                along,
+                across,
+                twist,
+                greater(link.b.material.restitution, link.a.map_or(0.0, |a| a.material.restitution)),
+            ])
         });
         self.friction_impulses = [drag.x, drag.y, drag.z];
         if !TWO {
@@ -276,7 +278,6 @@ impl Batch {
             self.surface =
                 [surface.dot(normal), surface.dot(self.tangents[0]), surface.dot(self.tangents[1])];
         }
-        self.load = Lanes::new(links.map(|link| link.manifold.load));
         (self.hardest, self.rebound) = (Lanes::ZERO, Lanes::ZERO);
         if restitution.greatest() > 0.0 {
             let closing = vectors!(|link| link.closing().with(0.0)).0.dot(normal);
@@ -292,27 +293,18 @@ impl Batch {
     }
 
     /// Applies the impulses that the last substep ended with, as the first guess at this one's.
-    ///
-    /// That suits a load, which stays. The impulse of an impact is spent, and given again it would throw the pieces
-    /// apart. So the guess may only grow by so much, and by the impulse that changes their speed by `sudden` m/s.
     #[inline]
-    pub(crate) fn warm_start<const TWO: bool>(&mut self, rows: &mut [Row], sudden: f32) {
-        let last = self.total();
-        if last.above(Lanes::ZERO).bits() == 0 {
-            self.load = Lanes::ZERO;
+    pub(crate) fn warm_start<const TWO: bool>(&mut self, rows: &mut [Row]) {
+        let total = self.total();
+        self.is_idle = total.above(Lanes::ZERO).bits() == 0;
+        if self.is_idle {
             self.friction_impulses = [Lanes::ZERO; 3];
             return;
         }
         let mut sides = Sides::moving::<TWO>(rows, &self.rows);
-        let most = self.load * Lanes::splat(LOAD_GROWTH) + self.sliding_mass * Lanes::splat(sudden);
-        let share = last.above(most).select(most / last, Lanes::ONE);
-        let total = last * share;
-        self.load = total;
-        for point in &mut self.points[..self.count] {
-            point.impulse = point.impulse * share;
+        for point in &self.points[..self.count] {
             sides.turn::<TWO>(&point.arms, point.impulse);
         }
-        self.friction_impulses = self.friction_impulses.map(|impulse| impulse * share);
         for (arms, impulse) in self.friction_arms.iter().zip(self.friction_impulses) {
             sides.turn::<TWO>(arms, impulse);
         }
@@ -371,8 +363,8 @@ impl Batch {
         }
         let total = self.total();
         (self.hardest, self.least_gap) = (self.hardest.max(total), least_gap);
-        // If nothing has pushed in this step so far, there is nothing to apply.
-        if (self.hardest + self.load).above(Lanes::ZERO).bits() == 0 {
+        self.is_idle &= total.above(Lanes::ZERO).bits() == 0;
+        if self.is_idle {
             return;
         }
         let drag = self.rub::<TWO>(&mut sides, self.friction * total);
@@ -443,7 +435,6 @@ impl Batch {
             let manifold = &mut *links[self.links[lane] as usize].manifold;
             let [along, across, twist, hardest] = drags[lane].to_array();
             (manifold.pushes, manifold.friction) = (pushes[lane].to_array(), [along, across, twist]);
-            manifold.load = self.load.to_array()[lane];
             manifold.outcome = Outcome {
                 normal: V3::of_row(normals[lane]),
                 gap: normals[lane].to_array()[3],

@@ -12,8 +12,6 @@ const FREQUENCY: f32 = 60.0;
 const DAMPING: f32 = 10.0;
 /// Things are stiffer, so that a heap does not press its lowest pieces into the floor.
 const THING_FREQUENCY: f32 = 90.0;
-/// A new contact is taken to bear up to this many times the weight of its pieces. The rest of its impulse is an impact.
-const SUDDEN_LOAD: f32 = 4.0;
 /// Contacts of one colour share no moving piece. A piece with more contacts than this has the rest solved one by one.
 const COLOURS: usize = u32::BITS as usize;
 
@@ -65,7 +63,6 @@ impl Dynamics {
         threads.share(things, |batches| batches.iter_mut().for_each(|batch| batch.prepare::<false>(links)));
 
         let (substep, fall) = (timing.substep, (timing.gravity * timing.substep).with(0.0));
-        let weight = SUDDEN_LOAD * timing.gravity.length() * substep;
         let springs =
             [FREQUENCY, THING_FREQUENCY].map(|frequency| Softness::spring(frequency, DAMPING, substep));
         for done in 0..timing.substeps {
@@ -73,8 +70,8 @@ impl Dynamics {
                 (row.velocity, row.spin) =
                     ((row.velocity + fall) * Lanes::splat(kept[0]), row.spin * Lanes::splat(kept[1]));
             }
-            pairs.iter_mut().for_each(|batch| batch.warm_start::<true>(rows, weight));
-            things.iter_mut().for_each(|batch| batch.warm_start::<false>(rows, weight));
+            pairs.iter_mut().for_each(|batch| batch.warm_start::<true>(rows));
+            things.iter_mut().for_each(|batch| batch.warm_start::<false>(rows));
             let elapsed = done as f32 * substep;
             pairs.iter_mut().for_each(|batch| batch.solve::<true>(rows, &springs[0], elapsed, substep));
             things.iter_mut().for_each(|batch| batch.solve::<false>(rows, &springs[1], elapsed, substep));

@@ -139,7 +139,11 @@ impl<K> Obstacle<K> {
             let manifold = own.contact.touching().filter(|_| own.convex.is_sheet())?;
             Some(own.frame.rotation.rotate(manifold.normal))
         };
-        let distance = |own: &&Self| (own.frame.to_outer(own.convex.centre) - core).square();
+        let distance = |own: &&Self| {
+            let core = own.frame.to_inner(core);
+            let Some((face, height)) = own.convex.face_under(core) else { return f32::MAX };
+            own.convex.rim(face).iter().map(|edge| edge.outward.dot(core - edge.start)).fold(height, greater)
+        };
         let touching = obstacles.iter().filter(|own| normal(own).is_some());
         let Some(outward) = touching.min_by(|a, b| distance(a).total_cmp(&distance(b))).and_then(normal)
         else {

@@ -20,6 +20,9 @@ const STILL_TIME: f32 = 0.2;
 /// up to the second number.
 const IMPATIENCE: f32 = 0.001;
 const MAX_STILL_DISTANCE: f32 = 0.01;
+/// A piece that is this many metres deep in another stays awake, for up to this many seconds after it woke.
+const JAMMED: f32 = 0.02;
+const PATIENCE: f32 = 6.0;
 /// Seconds between looks at what is still.
 const INTERVAL: f32 = 0.05;
 /// A contact bears a piece when its normal's upward part is above this.
@@ -107,6 +110,20 @@ impl<K: Key> Solver<K> {
         if standings[1..].iter().all(|&standing| standing == Standing::Restless) {
             return;
         }
+        // A piece that is jammed deep in another is not at rest yet. The other must give way, even if it is frozen.
+        let patience = self.timing.steps(PATIENCE);
+        for slots in
+            Vec::from_iter(self.overlaps().filter(|(_, depth)| *depth > JAMMED).map(|(slots, _)| slots))
+        {
+            for [own, other] in [slots, [slots[1], slots[0]]] {
+                let row = self.bodies[own.0].row as usize;
+                if standings[row] == Standing::Still && self.movers[row - 1].age < patience {
+                    standings[row] = Standing::Restless;
+                    self.wake(other);
+                    standings.resize(self.movers.len() + 1, Standing::Restless);
+                }
+            }
+        }
         let supports = self.supports(&standings);
         if self.timing.gravity == V3::ZERO {
             // With nothing to fall by, to be still is enough.
@@ -140,7 +157,7 @@ impl<K: Key> Solver<K> {
             self.stop_moving(slot);
             let body = &mut self.bodies[slot];
             (body.rest, body.previous) = (Rest::Asleep, body.frame);
-            (body.velocity, body.spin) = (V3::ZERO, V3::ZERO);
+            (body.velocity, body.spin, body.pace) = (V3::ZERO, V3::ZERO, 0.0);
             let sweep = &mut self.sweeps[slot as usize];
             (sweep.travel, sweep.turning) = (V3::ZERO, 0.0);
             if !std::mem::replace(&mut body.is_listed, true) {

@@ -14,15 +14,12 @@ const DEPTH: f32 = 0.02;
 /// ...and presses on it with this many times its usual weight, over and above what speeds it up.
 const FORCE: f32 = 5.0;
 /// A thing whose normal has an upward part above this carries a piece, and never lets it through.
-const CARRIES: f32 = 0.5;
+pub(crate) const CARRIES: f32 = 0.5;
 /// How fast a piece is eased out, in m/s, and for how many seconds at most.
 const EASING_SPEED: f32 = 1.2;
 const EASING_TIME: f32 = 1.5;
 /// A new piece may not have met what it is to pass through until this many seconds are up.
 const HEAD_START: f32 = 0.2;
-/// A moving thing leaves a piece no faster than this many times its own speed, and [`EASING_SPEED`] more. That is
-/// what a perfect bounce gives, where a wedge could give any speed.
-const MAX_REBOUND: f32 = 2.0;
 
 /// A thing that one piece is let through, until they have parted.
 #[derive(Clone)]
@@ -72,22 +69,18 @@ impl<K: Key> Passage<K> {
 /// Lets a piece through the thing that has squeezed it in this step, if one has. It had the velocity `before`.
 #[inline]
 pub(crate) fn relieve<K: Key>(
-    body: &mut Body,
+    body: &Body,
     before: V3,
     obstacles: &mut [Obstacle<K>],
     passages: &mut Vec<Passage<K>>,
     timing: &Timing,
 ) {
-    let (mut squeezer, mut fastest) = (None::<&Obstacle<K>>, None::<f32>);
+    let mut squeezer = None::<&Obstacle<K>>;
     for obstacle in obstacles.iter().filter(|obstacle| !obstacle.key.is_level() && !obstacle.is_passed) {
         let Some(manifold) = obstacle.contact.touching().filter(|manifold| manifold.outcome.pushed) else {
             continue;
         };
         let (normal, is_moving) = (manifold.outcome.normal, obstacle.end.is_some());
-        if is_moving {
-            let speed = obstacle.travel_at(body.frame.position).length() / timing.step;
-            fastest = Some(greater(speed, fastest.unwrap_or(0.0)));
-        }
         // What stands still stops a piece as the level does, unless the piece came to be inside it.
         let holds_core =
             || obstacle.convex.holds(obstacle.frame.to_inner(body.previous.to_outer(body.shape.core)), 0.0);
@@ -100,11 +93,6 @@ pub(crate) fn relieve<K: Key>(
         if squeezes && (is_moving || (squeezer.is_none() && holds_core())) {
             squeezer = Some(obstacle);
         }
-    }
-    if let Some(speed) = fastest {
-        let fall = timing.gravity.length() * timing.step;
-        body.velocity =
-            body.velocity.capped(greater(before.length() + fall, MAX_REBOUND * speed + EASING_SPEED));
     }
     if let Some(key) = squeezer.map(|obstacle| obstacle.key) {
         passages.push(Passage { key, assured: 0, eased: timing.steps(EASING_TIME) });

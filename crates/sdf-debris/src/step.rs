@@ -5,12 +5,12 @@ use crate::collide::Patch;
 use crate::constraint::{Link, Row};
 use crate::contact::SWING_SHARE;
 use crate::crossing;
-use crate::lanes::lesser;
+use crate::lanes::{greater, lesser};
 use crate::math::V3;
 use crate::obstacle::Obstacle;
 use crate::pair::Pair;
 use crate::solver::Solver;
-use crate::squeeze::{self, Passage};
+use crate::squeeze::{self, CARRIES, Passage};
 use crate::surroundings::{Key, Surroundings, Threads};
 use crate::timing::Timing;
 
@@ -26,10 +26,14 @@ const MAX_TURN: f32 = 0.75;
 /// The fastest that a piece spins, in rad/s, and flies, in m/s.
 const MAX_SPIN: f32 = 45.0;
 const MAX_SPEED: f32 = 400.0;
-/// A piece that lies on something, and has no point faster than this in m/s, is damped by the second number each second.
+/// A piece that lies on something, and has a [`pace`] under this in m/s, is damped by the second number each second.
 /// That stills the swaying of a heap, and is too little motion to be missed.
-const CALM_SPEED: f32 = 0.15;
+const CALM_SPEED: f32 = 0.1;
 const CALMING: f32 = 20.0;
+/// A piece leaves what strikes it at no more than this many times that one's pace, with its own bounce on top, and the
+/// second number in m/s besides.
+const MAX_GAIN: f32 = 1.25;
+const SPARE_SPEED: f32 = 0.25;
 /// A contact is an impact when it takes this share of the speed into it. Pieces that fall together touch and lose none.
 const STOPPING: f32 = 0.25;
 
@@ -37,6 +41,8 @@ const STOPPING: f32 = 0.25;
 #[derive(Clone, Copy, Default)]
 struct Felt {
     is_pushed: bool,
+    /// The greatest [`pace`] of what pushed it, in m/s.
+    pace: f32,
     /// The closing speed of its hardest impact in m/s, or zero; and where that was.
     speed: f32,
     point: V3,
@@ -80,6 +86,7 @@ impl<K: Key> Solver<K> {
             body.velocity = body.velocity.capped(MAX_SPEED);
             sweep.travel = body.velocity * timing.step;
             sweep.turning = body.shape.swing((body.spin * timing.step).capped(MAX_TURN));
+            body.pace = pace(body.velocity, sweep.turning / timing.step);
             if things.follow(&mut mover.obstacles) {
                 mover.regather.get_or_insert(0.0);
             }
@@ -183,7 +190,8 @@ impl<K: Key> Solver<K> {
         for pair in picked(pairs, close_pairs) {
             if let Some(manifold) = pair.contact.touching_mut() {
                 let (a, b) = (&bodies[pair.slots[0]], &bodies[pair.slots[1]]);
-                links.push(Link { manifold, a: Some(a), frame_a: &a.frame, b, surface: V3::ZERO });
+                let friction = greater(a.material.friction, b.material.friction);
+                links.push(Link { manifold, a: Some(a), frame_a: &a.frame, b, surface: V3::ZERO, friction });
             }
         }
         let slots = Vec::from_iter(movers.iter().map(|mover| mover.slot));
@@ -197,6 +205,9 @@ impl<K: Key> Solver<K> {
                 let moved = obstacle
                     .end
                     .map_or(V3::ZERO, |end| end.to_outer(middle) - obstacle.frame.to_outer(middle));
+                // Pieces slip off to either side of a pawn. With friction it would drive them before it for ever.
+                let is_pawn = obstacle.convex.rounding > 0.0 && obstacle.end.is_some();
+                let friction = if is_pawn { 0.0 } else { b.material.friction };
                 let manifold = obstacle.contact.touching_mut().expect("it was just seen");
                 links.push(Link {
                     manifold,
@@ -204,6 +215,7 @@ impl<K: Key> Solver<K> {
                     frame_a: &obstacle.frame,
                     b,
                     surface: moved * (1.0 / timing.step),
+                    friction,
                 });
                 // The level is solved last, and so prevails.
                 if !obstacle.key.is_level() {
@@ -219,10 +231,14 @@ impl<K: Key> Solver<K> {
         for link in links.iter().filter(|link| link.manifold.outcome.pushed) {
             let normal = link.manifold.outcome.normal;
             let speed = link.closing().dot(normal);
-            for (body, outward) in [(link.a, -1.0), (Some(link.b), 1.0)] {
+            // What comes down on a piece drives it into the ground, and gives it no speed to fly off with.
+            let is_from_above = link.a.is_none() && normal.dot(timing.up) < -CARRIES;
+            let pace_a =
+                link.a.map_or_else(|| if is_from_above { 0.0 } else { link.surface.length() }, |a| a.pace);
+            for (body, outward, pace) in [(link.a, -1.0, link.b.pace), (Some(link.b), 1.0, pace_a)] {
                 let Some(body) = body else { continue };
                 let own = &mut felt[body.row as usize];
-                own.is_pushed = true;
+                (own.is_pushed, own.pace) = (true, greater(own.pace, pace));
                 if speed >= body.impact_speed && speed > own.speed {
                     let change = V3::of_row(dynamics.rows[body.row as usize].velocity) - body.velocity;
                     if outward * change.dot(normal) >= STOPPING * speed {
@@ -260,11 +276,12 @@ impl<K: Key> Solver<K> {
             }
             if !mover.obstacles.is_empty() {
                 squeeze::relieve(body, before, &mut mover.obstacles, &mut mover.passages, timing);
-                crossing::undo(body, &mut mover.obstacles, path, timing.step);
             }
-            if felt.is_pushed && body.velocity.length() * timing.step + swing < CALM_SPEED * timing.step {
-                let kept = 1.0 / (1.0 + CALMING * timing.step);
-                (body.velocity, body.spin) = (body.velocity * kept, body.spin * kept);
+            if felt.is_pushed {
+                restrain(body, felt.pace, timing);
+            }
+            if !mover.obstacles.is_empty() {
+                crossing::undo(body, &mut mover.obstacles, path, timing.step);
             }
             let sweep = &mut sweeps[slot as usize];
             (sweep.position, sweep.turned) = (body.frame.position, sweep.turned + swing);
@@ -325,6 +342,24 @@ fn advance(body: &mut Body, row: &Row, timing: &Timing) -> f32 {
     body.velocity = V3::of_row(row.velocity);
     body.spin = V3::of_row(row.spin).scaled(agility).capped(lesser(MAX_SPIN, MAX_TURN / timing.step));
     body.shape.swing(turn)
+}
+
+/// The speed that has about the energy of a piece's motion, in m/s. `swing` is how fast its spin moves its corners.
+#[inline(always)]
+fn pace(velocity: V3, swing: f32) -> f32 {
+    // A rod's points turn with a third of the squared speed of its ends, on average.
+    (velocity.square() + swing * swing / 3.0).sqrt()
+}
+
+/// Takes from a piece that has been pushed the speed that it should not have. `pusher` is the pace of what did it.
+#[inline(always)]
+fn restrain(body: &mut Body, pusher: f32, timing: &Timing) {
+    // The impulses of a squeeze are far above any weight. When it ends they would throw the pieces as a spring does.
+    let given = (MAX_GAIN + body.material.restitution) * pusher;
+    let most = greater(body.pace, given) + SPARE_SPEED + 2.0 * timing.fall / timing.step;
+    let own = pace(body.velocity, body.shape.swing(body.spin));
+    let kept = if own < CALM_SPEED { 1.0 / (1.0 + CALMING * timing.step) } else { lesser(most / own, 1.0) };
+    (body.velocity, body.spin) = (body.velocity * kept, body.spin * kept);
 }
 
 #[cfg(test)]

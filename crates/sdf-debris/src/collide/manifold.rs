@@ -39,8 +39,6 @@ pub(crate) struct Manifold {
     pub(crate) pushes: [f32; MAX_POINTS],
     /// The same for friction: along the tangent, across it, and about the normal.
     pub(crate) friction: [f32; 3],
-    /// The sum of the impulses that the last substep started from.
-    pub(crate) load: f32,
     pub(crate) outcome: Outcome,
     /// The second body's pose when the points were found, and the steps since.
     found_at: Frame,
@@ -69,7 +67,6 @@ impl Manifold {
             spread: 0.0,
             pushes: [0.0; MAX_POINTS],
             friction: [0.0; 3],
-            load: 0.0,
             outcome: Outcome::default(),
             found_at,
             age: 0,
@@ -182,7 +179,6 @@ impl Manifold {
             }
             self.pushes[nearest] += push;
         }
-        self.load = old.load;
         self.friction = old.friction_along(self.normal, self.tangent);
     }
 }

@@ -122,3 +122,35 @@ fn a_prop_that_lands_on_debris_neither_buries_nor_launches_it() {
         );
     }
 }
+
+#[test]
+fn planks_do_not_shoot_up_when_the_crate_that_stood_on_theirs_lands_on_them() {
+    for tick_rate in [30, 60, 144] {
+        let mut room = Room::with(|settings| settings.tick_rate = tick_rate);
+        let height = CRATE.0.intact.bounds().unwrap().size().y;
+        room.put(A, &CRATE.0, CRATE.1.clone(), up(0.0));
+        room.put(B, &CRATE.0, CRATE.1.clone(), up(height));
+        room.run(tick_rate).hit(A, Hit::new(Power::Medium).damage(1.0e4)).unwrap();
+        let landing_speed = (2.0 * 9.81 * height).sqrt();
+        // By then the launch is over.
+        room.run(tick_rate / 4);
+        for _ in 0..2 * tick_rate {
+            let fastest = room.run(1).pieces().map(|piece| piece.velocity.y).fold(0.0, f32::max);
+            assert!(fastest < landing_speed && room.pieces().count() > 10, "{fastest} m/s at {tick_rate} Hz");
+        }
+    }
+}
+
+#[test]
+fn a_pawn_that_walks_through_shards_leaves_them_behind() {
+    let mut room = Room::new();
+    room.put(A, &POT.0, POT.1.with_json(r#"{"debris_lifetime": 99, "blow_strength": 0}"#).unwrap(), up(0.0));
+    let pawn = BodyDef::new(BodyKind::Pawn, ShapeDef::Capsule { radius: 0.3, height: 1.8 });
+    room.add_body(BodyId(1), pawn.at(v(-1.5, 0.9, 0.0))).unwrap();
+    room.hit(A, smash()).unwrap();
+    for tick in 0..400 {
+        room.run(1).move_body(BodyId(1), v(-1.5 + tick as f32 * 0.025, 0.9, 0.0)).unwrap();
+    }
+    let farthest = room.pieces().map(|piece| piece.pose.translation.x).fold(0.0, f32::max);
+    assert!(farthest < 3.0, "{farthest} m");
+}

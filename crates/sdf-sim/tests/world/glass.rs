@@ -187,24 +187,35 @@ fn shards_fly_along_the_hit_are_heard_landing_and_obey_the_cleanup() {
 
 #[test]
 fn two_thousand_shards_all_rest_on_top_of_a_triangle_floor() {
-    let mut room = Room::on(mesh_floor(), |settings| {
-        (settings.budgets.live_pieces, settings.kill_height) = (u32::MAX, -1.0)
-    });
-    for id in 0..20 {
-        let profile =
-            glass(&format!(r#""kind": "{}", "maximum_shards": 110"#, ["plate", "tempered"][id as usize % 2]));
-        room.put(
-            PropId(id),
-            &Asset::pane(&SQUARE, &[], 0.004).unwrap(),
-            profile,
-            v((id % 5) as f32 * 3.1 - 6.0, 1.0 + 0.3 * id as f32, (id / 5) as f32 * 4.1 - 6.0),
+    // Those that had to wait for a turn to collide are evicted if it finds them buried.
+    for (colliding, buried) in [(u32::MAX, 0), (Budgets::default().colliding_pieces, 5)] {
+        let mut room = Room::on(mesh_floor(), |settings| {
+            (settings.budgets.live_pieces, settings.kill_height) = (u32::MAX, -1.0);
+            settings.budgets.colliding_pieces = colliding;
+        });
+        for id in 0..20 {
+            let profile = glass(&format!(
+                r#""kind": "{}", "maximum_shards": 110"#,
+                ["plate", "tempered"][id as usize % 2]
+            ));
+            room.put(
+                PropId(id),
+                &Asset::pane(&SQUARE, &[], 0.004).unwrap(),
+                profile,
+                v((id % 5) as f32 * 3.1 - 6.0, 1.0 + 0.3 * id as f32, (id / 5) as f32 * 4.1 - 6.0),
+            );
+            room.hit(PropId(id), smash()).unwrap();
+        }
+        let loose = room.count(PieceState::Moving);
+        assert!(loose >= 2000, "{loose}");
+        let evicted = room.run(600).statistics().debris.evicted_live as usize;
+        assert!(
+            room.count(PieceState::Settled) + evicted == loose && evicted <= buried,
+            "{:?}",
+            room.statistics().debris
         );
-        room.hit(PropId(id), smash()).unwrap();
+        assert!(room.pieces().all(|piece| piece.pose.translation.y > 0.0));
     }
-    let loose = room.count(PieceState::Moving);
-    assert!(loose >= 2000, "{loose}");
-    assert_eq!(room.run(600).count(PieceState::Settled), loose);
-    assert!(room.pieces().all(|piece| piece.pose.translation.y > 0.0));
 }
 
 /// The middles of the fixture window's panes.
