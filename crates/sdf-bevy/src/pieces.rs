@@ -104,7 +104,10 @@ pub(crate) fn shrink(
     let props = BTreeSet::from_iter(shrinking.iter().map(|piece| piece.prop));
     for piece in props.into_iter().flat_map(|prop| world.pieces_of(prop)) {
         let drawn = shown.props.get(&piece.id.prop).and_then(|drawn| drawn.pieces.get(&piece.id));
-        if let Some(mut at) = drawn.filter(|_| shrinking.contains(&piece.id)).and_then(|(entity, _)| transforms.get_mut(*entity).ok()) {
+        if let Some(mut at) = drawn
+            .filter(|_| shrinking.contains(&piece.id))
+            .and_then(|(entity, _)| transforms.get_mut(*entity).ok())
+        {
             at.scale = Vec3::from_array(piece.scale.into());
         }
     }

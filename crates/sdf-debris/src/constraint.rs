@@ -7,6 +7,7 @@ use crate::body::Body;
 use crate::collide::{Anchors, MAX_POINTS, Manifold, Outcome};
 use crate::lanes::{LANES, Lanes, greater};
 use crate::math::{Frame, Quat, V3, Wide};
+use crate::softness::Softness;
 
 /// Overlap up to this many metres is left alone, so that a resting contact does not come and go.
 const SLOP: f32 = 2.5e-4;
@@ -38,32 +39,6 @@ pub(crate) struct Link<'a> {
     /// The velocity of a thing's surface, in m/s.
     pub(crate) surface: V3,
     pub(crate) friction: f32,
-}
-
-/// How a contact yields in one pass: as a damped spring, or not at all (Catto, "Solver2D", 2024).
-#[derive(Clone, Copy)]
-pub(crate) struct Softness {
-    /// The share of an overlap that it asks to undo each second.
-    pub(crate) recovery: f32,
-    pub(crate) mass_scale: f32,
-    pub(crate) impulse_scale: f32,
-}
-
-impl Softness {
-    /// It stops pieces and does not push them apart, which takes back the speed that pushing gave them.
-    pub(crate) const RIGID: Self = Self { recovery: 0.0, mass_scale: 1.0, impulse_scale: 0.0 };
-
-    /// A spring of this frequency in Hz and this damping ratio, in a substep of so many seconds.
-    pub(crate) fn spring(frequency: f32, damping: f32, substep: f32) -> Self {
-        let omega = std::f32::consts::TAU * frequency;
-        let drag = 2.0 * damping + substep * omega;
-        let stiffness = substep * omega * drag;
-        Self {
-            recovery: omega / drag,
-            mass_scale: stiffness / (1.0 + stiffness),
-            impulse_scale: 1.0 / (1.0 + stiffness),
-        }
-    }
 }
 
 /// What an impulse along one direction does to the spin of each side.

@@ -2,8 +2,9 @@
 
 use crate::body::Body;
 use crate::collide::MAX_POINTS;
-use crate::constraint::{Batch, Link, Row, Softness};
+use crate::constraint::{Batch, Link, Row};
 use crate::lanes::{LANES, Lanes};
+use crate::softness::Softness;
 use crate::surroundings::Threads;
 use crate::timing::Timing;
 

@@ -158,7 +158,7 @@ impl Manifold {
         (self.normal, self.tangent, self.points[0], self.count) = (normal, tangent, anchors, 1);
         (self.middle, self.spread, self.outcome.gap) = (anchors, 0.0, gap);
         // It is found in full as soon as they have slowed down.
-        (self.found_at, self.age) = (frame, STALE_AGE as u32);
+        (self.found_at, self.age) = (frame, STALE_AGE);
     }
 
     /// Its friction, with another normal and tangent.

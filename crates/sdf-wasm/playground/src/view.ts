@@ -81,7 +81,8 @@ export class View {
   update(world: World): boolean {
     const moves = world.drainMoved();
     // Blending rounds, so what has just stopped is put exactly where the world has it.
-    const stale = this.#stale || this.#shrinking.size > 0 || (moves.count === 0 && Boolean(this.#moves?.moves.count));
+    const stale =
+      this.#stale || this.#shrinking.size > 0 || (moves.count === 0 && Boolean(this.#moves?.moves.count));
     if (stale) this.#rebuild(world);
     const riders = Array.from(
       { length: moves.count },
