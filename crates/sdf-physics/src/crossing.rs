@@ -144,22 +144,26 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         patch: &ContactManifold,
         is_first: bool,
     ) -> Option<Vector> {
-        let contact = patch.data.solver_contacts.first()?;
-        let (on_first, on_second) =
-            patch.data.solver_contact_world_points(contact, &self.active.rapier.bodies);
-        let (surface, mut outward, child, face) = if is_first {
-            (on_second, -patch.data.normal, patch.subshape1, patch.subshape2)
-        } else {
-            (on_first, patch.data.normal, patch.subshape2, patch.subshape1)
-        };
+        let (child, face) =
+            if is_first { (patch.subshape1, patch.subshape2) } else { (patch.subshape2, patch.subshape1) };
         let own = &self.active.rapier.colliders[start.collider];
         let pose = own.position().append_translation(lift);
         let centre = pose * centre_of_part(own, child);
-        // Where a body pierces a triangle, the patch's normal is the shortest way out of that one triangle.
-        if let Some(mesh) = mesh_of(obstacle) {
-            let normal = obstacle.rotation() * mesh.triangle(face).normal()?;
-            outward = normal * normal.dot(centre - surface).signum();
-        }
+        let (surface, outward) = if let Some(mesh) = mesh_of(obstacle) {
+            // Where a body pierces a triangle, the patch's normal is the shortest way out of that one triangle. Its
+            // contacts may have been dropped for that, and then nothing else brings the corner out.
+            if patch.data.solver_contacts.is_empty() && patch.points.iter().all(|point| point.dist >= 0.0) {
+                return None;
+            }
+            let triangle = mesh.triangle(face).transformed(obstacle.position());
+            let normal = triangle.normal()?;
+            (triangle.a, normal * normal.dot(centre - triangle.a).signum())
+        } else {
+            let contact = patch.data.solver_contacts.first()?;
+            let (on_first, on_second) =
+                patch.data.solver_contact_world_points(contact, &self.active.rapier.bodies);
+            if is_first { (on_second, -patch.data.normal) } else { (on_first, patch.data.normal) }
+        };
         let corner = corner_of_part(own, child, &pose, -outward)?;
         if (surface - corner).dot(outward) <= start.tolerance() {
             return None;

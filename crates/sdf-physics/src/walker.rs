@@ -91,11 +91,11 @@ impl<'a> Walker<'a> {
         is_loose: impl Fn(Handle) -> bool,
     ) -> (Vector, Option<CastHit>) {
         let is_rising = travel.dot(self.up) > 0.0;
-        let Some(ground) = self.ground().filter(|_| !is_rising) else {
+        let Some(ground) = self.ground(&is_loose).filter(|_| !is_rising) else {
             self.drift(travel);
             // At a high tick rate the first step of a jump is still within reach of the ground.
             let is_leaving = |ground: &CastHit| is_rising && travel.dot(to_vector(&ground.normal)) > 0.0;
-            return (travel, self.ground().filter(|ground| !is_leaving(ground)));
+            return (travel, self.ground(&is_loose).filter(|ground| !is_leaving(ground)));
         };
         // The ground takes all of the way down.
         let level = travel.reject_from_normalized(self.up);
@@ -130,7 +130,7 @@ impl<'a> Walker<'a> {
             self.met.extend_from_slice(&climber.met[first_new..]);
             return (level, Some(tread));
         }
-        (level, self.set_down(self.footwork.step_height, is_loose))
+        (level, self.set_down(self.footwork.step_height, &is_loose))
     }
 
     /// The same move with a step up, and the stair that it ends on. `None` unless that is low enough over `ground`.
@@ -164,9 +164,9 @@ impl<'a> Walker<'a> {
                 self.pose.translation -= self.up * drop;
             }
         }
-        self.ground().or_else(|| {
+        self.ground(&is_loose).or_else(|| {
             self.pose = before;
-            self.ground()
+            self.ground(&is_loose)
         })
     }
 
@@ -228,11 +228,13 @@ impl<'a> Walker<'a> {
     }
 
     /// The most level thing that it stands on.
-    fn ground(&self) -> Option<CastHit> {
+    fn ground(&self, is_loose: impl Fn(Handle) -> bool) -> Option<CastHit> {
         let mut ground: Option<CastHit> = None;
         self.for_each_patch(GROUND_GAP, |collider, point, mut normal, _| {
             // A round foot meets the edge of a stair at any angle, so what counts is the tread behind the edge.
-            if normal.dot(self.up) > MIN_FOOTHOLD && !self.footwork.can_stand(normal, self.up) {
+            // An edge that it shoves before it is no stair, and would carry it through the air.
+            let is_edge = normal.dot(self.up) > MIN_FOOTHOLD && !self.footwork.can_stand(normal, self.up);
+            if is_edge && !is_loose(Handle::of(collider)) {
                 let inward = -normal.reject_from_normalized(self.up).normalize_or_zero();
                 let ray = Ray::new(point + (inward + self.up) * PAST_EDGE, -self.up);
                 let tread = collider.shape().cast_ray_and_get_normal(

@@ -326,3 +326,20 @@ fn a_pawn_does_not_step_onto_what_is_toppling() {
         assert_eq!(risen > 0.1, steps, "{risen} m");
     }
 }
+
+#[test]
+fn a_pawn_that_shoves_a_box_from_a_ledge_comes_down_behind_it() {
+    for tick_rate in [30, 60, 144] {
+        let mut room = Room::with(|settings| settings.tick_rate = tick_rate);
+        room.add_level(LevelId(1), slab(v(1.0, 0.25, 1.0), v(-0.8, 0.125, 0.0))).unwrap();
+        room.put(A, &block(v(0.3, 0.45, 0.4), 0), generic(""), up(0.225));
+        let pawn = BodyDef::new(BodyKind::Pawn, ShapeDef::Capsule { radius: 0.3, height: 1.8 });
+        room.add_body(BodyId(9), pawn.at(v(-0.9, 1.16, 0.0))).unwrap();
+        for _ in 0..3 * tick_rate {
+            room.move_and_slide(BodyId(9), v(1.2, -1.0, 0.0)).unwrap();
+            room.run(1);
+        }
+        let at = room.body_pose(BodyId(9)).unwrap().translation.vector;
+        assert!(at.x > 1.0 && at.y < 0.93, "{at:?} at {tick_rate} Hz");
+    }
+}
