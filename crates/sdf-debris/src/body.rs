@@ -102,6 +102,8 @@ pub(crate) struct Body {
     pub(crate) pace: f32,
     /// One more than its place among the movers; 0 while it sleeps, which is the row of all that is fixed.
     pub(crate) row: u32,
+    /// Tells it from the pieces that had its slot before.
+    pub(crate) serial: u32,
     pub(crate) shape: Arc<Shape>,
     pub(crate) material: Material,
     /// Infinite if it reports none.
@@ -118,7 +120,7 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    pub(crate) fn new(spec: PieceSpec) -> Self {
+    pub(crate) fn new(spec: PieceSpec, serial: u32) -> Self {
         let given = Frame::from(spec.motion.pose);
         let frame = Frame { rotation: given.rotation.after(spec.shape.principal), ..given };
         Self {
@@ -127,6 +129,7 @@ impl Body {
             spin: frame.rotation.inverse().rotate(spec.motion.spin.into()),
             pace: 0.0,
             row: 0,
+            serial,
             shape: spec.shape,
             material: spec.material,
             impact_speed: spec.impact_speed.unwrap_or(f32::INFINITY),

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use sdf_core::Vec3;
 
+use crate::facet::Facet;
 use crate::lanes::{LANES, Lanes, greater, highest};
 use crate::math::{Aabb, V3, Wide};
 
@@ -25,6 +26,8 @@ pub struct Convex {
     /// The mean of its corners.
     pub(crate) centre: V3,
     pub(crate) bounds: Aabb,
+    /// Only for a triangle of smooth ground.
+    pub(crate) facet: Option<Facet>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,15 +69,17 @@ impl Convex {
         Self::polyhedron(&corners, FACES.iter().map(|face| &face[..]))
     }
 
-    /// A triangle, which collides from both sides.
-    pub fn triangle(corners: [Vec3; 3]) -> Self {
+    /// A triangle, which collides from both sides. `others` are those of its mesh that may share an edge with it; where
+    /// they make smooth ground, that is met more quickly.
+    pub fn triangle(corners: [Vec3; 3], others: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
         let [a, b, c] = corners.map(V3::from);
         let (mut faces, mut rims) = (Vec::with_capacity(2), Vec::with_capacity(6));
         if let Some(normal) = (b - a).cross(c - a).unit() {
             add_face(&[a, b, c], normal, &mut faces, &mut rims);
             add_face(&[a, c, b], -normal, &mut faces, &mut rims);
         }
-        Self::new([a, b, c].into(), faces, rims, 0.0)
+        let facet = Facet::new([a, b, c], others.into_iter().map(|other| other.map(V3::from)));
+        Self { facet, ..Self::new([a, b, c].into(), faces, rims, 0.0) }
     }
 
     /// All that is within `radius` of the line between two points. If they are the same, that is a ball.
@@ -116,6 +121,7 @@ impl Convex {
             faces: faces.into(),
             rims: rims.into(),
             rounding,
+            facet: None,
         }
     }
 

@@ -3,10 +3,13 @@
 //! A floor is made of many parts, and a piece must slide over the seams between them. So an edge that a neighbouring
 //! part covers gives no normal of its own. That takes no knowledge of how a mesh is joined, and holds between boxes too.
 
+mod ground;
+
 use std::sync::Arc;
 
+pub(crate) use self::ground::Role;
 use crate::body::{Body, Sweep};
-use crate::collide::{Couple, Features, Patch, Separation};
+use crate::collide::{Couple, Features, Patch, Separation, Terrain};
 use crate::contact::{Approach, Contact};
 use crate::convex::{Convex, Face};
 use crate::lanes::{greater, lesser};
@@ -41,6 +44,7 @@ pub(crate) struct Obstacle<K> {
     pub(crate) end: Option<Frame>,
     /// Whether the piece is let through it for now.
     pub(crate) is_passed: bool,
+    pub(crate) role: Role,
     pub(crate) contact: Contact,
     /// All of the part is less far than this along the contact's axis, in metres.
     pub(crate) summit: f32,
@@ -107,20 +111,30 @@ impl<K> Obstacle<K> {
         body: &Body,
         sweep: &Sweep,
         timing: &Timing,
-        patch: &mut Patch,
-    ) {
+        terrain: &mut Terrain,
+    ) where
+        K: Copy + Eq,
+    {
         let mut approach = Approach {
             offset: body.frame.position,
             turned: sweep.turned,
-            travel: V3::ZERO,
+            travel: sweep.travel,
             slack: body.shape.margin + timing.fall + sweep.turning,
         };
+        if obstacles.iter().any(|own| own.role != Role::Alone) {
+            for hull in 0..body.shape.parts.len() {
+                ground::update(obstacles, (body, hull), (&approach, sweep.turning), terrain);
+            }
+        }
         for index in 0..obstacles.len() {
+            if obstacles[index].role == Role::Ground {
+                continue;
+            }
             approach.travel = sweep.travel - obstacles[index].travel_at(body.frame.position);
             if !obstacles[index].contact.is_clear(&approach) {
                 let (before, rest) = obstacles.split_at_mut(index);
                 let (own, after) = rest.split_first_mut().expect("the index is in range");
-                own.look(body, sweep.turning, &approach, [before, after], patch);
+                own.look(body, sweep.turning, &approach, [before, after], &mut terrain.patch);
             }
         }
         let is_pierced = |own: &Self| {

@@ -18,7 +18,7 @@ const GLANCING_GAP: f32 = 0.3;
 pub(crate) struct Pair {
     /// The larger piece first, so that the smaller one's turning measures their drift.
     pub(crate) slots: [u32; 2],
-    parts: [u16; 2],
+    pub(crate) parts: [u16; 2],
     /// That of the smaller piece.
     margin: f32,
     pub(crate) contact: Contact,
@@ -27,9 +27,14 @@ pub(crate) struct Pair {
 impl Pair {
     /// One for each two hulls of two pieces.
     #[inline]
-    pub(crate) fn add_all(pairs: &mut Vec<Self>, bodies: &Bodies, sweeps: &[Sweep], one: u32, other: u32) {
-        let slots =
-            if bodies[one].shape.radius >= bodies[other].shape.radius { [one, other] } else { [other, one] };
+    pub(crate) fn for_each(
+        bodies: &Bodies,
+        sweeps: &[Sweep],
+        [one, other]: [u32; 2],
+        mut add: impl FnMut(Self),
+    ) {
+        let rank = |slot: u32| (bodies[slot].shape.radius, slot);
+        let slots = if rank(one) > rank(other) { [one, other] } else { [other, one] };
         let (a, b) = (&*bodies[slots[0]].shape, &*bodies[slots[1]].shape);
         // Many are so far apart that the spheres round them show it.
         let (sweep_a, sweep_b) = (&sweeps[slots[0] as usize], &sweeps[slots[1] as usize]);
@@ -42,12 +47,7 @@ impl Pair {
         }
         for part_a in 0..a.parts.len() as u16 {
             for part_b in 0..b.parts.len() as u16 {
-                pairs.push(Self {
-                    slots,
-                    parts: [part_a, part_b],
-                    margin: b.margin,
-                    contact: contact.clone(),
-                });
+                add(Self { slots, parts: [part_a, part_b], margin: b.margin, contact: contact.clone() });
             }
         }
     }

@@ -7,6 +7,7 @@ use sdf_core::{Bounds, Pose, Vec3};
 
 use crate::body::{Bodies, Body, Impact, Motion, PieceSpec, Rest, Slot, Sweep};
 use crate::broad_phase::{BroadPhase, Claim};
+use crate::dormant::Dormant;
 use crate::dynamics::Dynamics;
 use crate::lanes::greater;
 use crate::math::{Aabb, Frame, V3};
@@ -25,6 +26,8 @@ const YOUTH: f32 = 8.0 / 60.0;
 pub struct Solver<K> {
     pub(crate) timing: Timing,
     pub(crate) steps: u32,
+    /// How many pieces it has been given.
+    added: u32,
     pub(crate) bodies: Bodies,
     /// By slot.
     pub(crate) sweeps: Vec<Sweep>,
@@ -41,6 +44,7 @@ pub struct Solver<K> {
     pub(crate) pairs: Vec<Pair>,
     /// The places of those that the last step could not pass over as clear.
     pub(crate) close_pairs: Vec<u32>,
+    pub(crate) dormant: Dormant,
     pub(crate) things: Things<K>,
     pub(crate) dynamics: Dynamics,
     pub(crate) moved: Vec<u32>,
@@ -81,6 +85,7 @@ impl<K: Key> Solver<K> {
         Self {
             timing: Timing::new((*gravity).into(), step),
             steps: 0,
+            added: 0,
             bodies: Bodies::default(),
             sweeps: Vec::new(),
             movers: Vec::new(),
@@ -91,6 +96,7 @@ impl<K: Key> Solver<K> {
             broad_phase: BroadPhase::default(),
             pairs: Vec::new(),
             close_pairs: Vec::new(),
+            dormant: Dormant::default(),
             things: Things::new(),
             dynamics: Dynamics::default(),
             moved: Vec::new(),
@@ -108,7 +114,8 @@ impl<K: Key> Solver<K> {
             self.bodies.0.len() as u32 - 1
         });
         let claim = Claim { layers: spec.layers, siblings: Some(spec.group), is_alone: false, ..Claim::NONE };
-        let body = Body::new(spec);
+        self.added = self.added.wrapping_add(1);
+        let body = Body::new(spec, self.added);
         // Its first step finds what it needs to claim. Until then, the sphere round it is quicker to find.
         let bounds = Aabb::of([body.frame.position]).grown(body.shape.radius);
         self.sweeps[slot as usize] = Sweep { position: body.frame.position, ..Sweep::default() };
@@ -157,6 +164,7 @@ impl<K: Key> Solver<K> {
                 self.stop_moving(slot);
             }
             self.let_go(slot);
+            self.dormant.forget(slot);
             if self.bodies[slot].is_leaned_on {
                 vacancies.push((slot, self.broad_phase.claim(slot).bounds));
             }

@@ -1,7 +1,7 @@
 //! The order of a step.
 
 use crate::body::Slot;
-use crate::collide::Patch;
+use crate::collide::{Patch, Terrain};
 use crate::constraint::Link;
 use crate::contact::SWING_SHARE;
 use crate::felt::Felt;
@@ -21,6 +21,9 @@ const FORESIGHT: f32 = 0.04;
 const MAX_FORESIGHT: f32 = 0.4;
 /// Once in this many steps, a piece that has slowed down gives up the room that it no longer needs.
 const TRIM_INTERVAL: u32 = 8;
+/// The share of their friction that holds between pieces. Sleepers do not give way and slow pieces are damped, so with
+/// all of it a heap of planks ends a fifth taller than in a solver that does neither.
+const HEAP_GRIP: f32 = 0.87;
 /// The fastest that a piece flies, in m/s.
 const MAX_SPEED: f32 = 400.0;
 
@@ -95,15 +98,24 @@ impl<K: Key> Solver<K> {
 
     fn drop_old_pairs(&mut self) {
         if self.broad_phase.has_changes() {
-            self.pairs.retain(|pair| self.broad_phase.keeps(pair.slots[0], pair.slots[1]));
+            let mut place = 0;
+            while let Some(Pair { slots: [a, b], .. }) = self.pairs.get(place) {
+                if self.broad_phase.keeps(*a, *b) {
+                    place += 1;
+                } else {
+                    self.dormant.keep(self.pairs.swap_remove(place), &self.bodies);
+                }
+            }
         }
         self.free.append(&mut self.vacated);
     }
 
     /// Adds the new pairs, and updates all from the `first` on.
     fn collide_pairs(&mut self, first: usize, threads: &impl Threads) {
-        let Self { broad_phase, pairs, close_pairs, bodies, sweeps, timing, .. } = self;
-        broad_phase.find_new_pairs(|one, other| Pair::add_all(pairs, bodies, sweeps, one, other));
+        let Self { broad_phase, pairs, dormant, close_pairs, bodies, sweeps, timing, .. } = self;
+        broad_phase.find_new_pairs(|one, other| {
+            Pair::for_each(bodies, sweeps, [one, other], |new| pairs.push(dormant.resume(new, bodies)));
+        });
         let known = close_pairs.len();
         // Which pairs are clear cannot be foretold, so they are listed without a branch.
         close_pairs.resize(known + pairs.len() - first, 0);
@@ -143,14 +155,14 @@ impl<K: Key> Solver<K> {
     fn collide_obstacles(&mut self, threads: &impl Threads) {
         let Self { movers, bodies, sweeps, timing, .. } = self;
         threads.share(movers, |movers| {
-            let mut patch = Patch::default();
+            let mut terrain = Terrain::default();
             for mover in movers {
                 Obstacle::update_all(
                     &mut mover.obstacles,
                     &bodies[mover.slot],
                     &sweeps[mover.slot as usize],
                     timing,
-                    &mut patch,
+                    &mut terrain,
                 );
             }
         });
@@ -166,7 +178,7 @@ impl<K: Key> Solver<K> {
         for pair in picked(pairs, close_pairs) {
             if let Some(manifold) = pair.contact.touching_mut() {
                 let (a, b) = (&bodies[pair.slots[0]], &bodies[pair.slots[1]]);
-                let friction = greater(a.material.friction, b.material.friction);
+                let friction = HEAP_GRIP * greater(a.material.friction, b.material.friction);
                 links.push(Link { manifold, a: Some(a), frame_a: &a.frame, b, surface: V3::ZERO, friction });
             }
         }

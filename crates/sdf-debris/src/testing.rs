@@ -219,8 +219,13 @@ pub(crate) fn grid(cells: u32, cell: f32, place: impl Fn(f32, f32) -> Vec3) -> V
     let point = |[x, z]: [u32; 2]| {
         place((x as f32 - cells as f32 / 2.0) * cell, (z as f32 - cells as f32 / 2.0) * cell)
     };
-    let cells = (0..cells * cells).map(|at| [at % cells, at / cells]);
-    let triangles =
-        cells.flat_map(|[x, z]| [[[x, z], [x, z + 1], [x + 1, z]], [[x + 1, z], [x, z + 1], [x + 1, z + 1]]]);
-    triangles.map(|corners| Convex::triangle(corners.map(&point))).collect()
+    let places = (0..cells * cells).map(|at| [at % cells, at / cells]);
+    let triangles = places
+        .flat_map(|[x, z]| [[[x, z], [x, z + 1], [x + 1, z]], [[x + 1, z], [x, z + 1], [x + 1, z + 1]]]);
+    let triangles = Vec::from_iter(triangles.map(|corners| corners.map(&point)));
+    // A triangle's neighbours are no more than a row of cells away.
+    let row = 2 * cells as usize + 2;
+    let near =
+        |index: usize| triangles[index.saturating_sub(row)..triangles.len().min(index + row)].iter().copied();
+    (0..triangles.len()).map(|index| Convex::triangle(triangles[index], near(index))).collect()
 }

@@ -8,7 +8,7 @@ use sdf_core::Layers;
 use crate::contact::Contact;
 use crate::convex::Convex;
 use crate::math::{Aabb, Frame};
-use crate::obstacle::Obstacle;
+use crate::obstacle::{Obstacle, Role};
 use crate::surroundings::{Key, Surroundings};
 
 /// Once this many parts have been fetched, all are forgotten. Those in use live on with their pieces.
@@ -122,6 +122,7 @@ impl<K: Key> Things<K> {
                 frame,
                 end,
                 is_passed: false,
+                role: if convex.facet.is_some() { Role::Facet } else { Role::Alone },
                 contact: Contact::new(),
                 summit: f32::MAX,
             }));

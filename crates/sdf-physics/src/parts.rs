@@ -48,7 +48,13 @@ fn convex_part(shape: &SharedShape, part: u32, scale: Vector) -> Convex {
         TypedShape::Ball(ball) => Convex::capsule([Vec3::zeros(); 2], ball.radius),
         TypedShape::Capsule(own) => Convex::capsule([own.segment.a, own.segment.b].map(scaled), own.radius),
         TypedShape::Cuboid(cuboid) => Convex::cuboid(&scaled(cuboid.half_extents * 2.0)),
-        TypedShape::TriMesh(mesh) => Convex::triangle(mesh.triangle(part).vertices().map(scaled)),
+        TypedShape::TriMesh(mesh) => {
+            let corners = |part: u32| mesh.triangle(part).vertices().map(scaled);
+            // Each neighbour holds the middle of an edge, and few other triangles come near to those.
+            let [a, b, c] = *mesh.triangle(part).vertices();
+            let bounds = Aabb::from_points([a.midpoint(b), b.midpoint(c), c.midpoint(a)]);
+            Convex::triangle(corners(part), mesh.bvh().intersect_aabb(&bounds).map(corners))
+        }
         TypedShape::ConvexPolyhedron(hull) => polyhedron(hull, &Offset::IDENTITY, scale),
         TypedShape::Compound(compound) => {
             let (offset, child) = &compound.shapes()[part as usize];

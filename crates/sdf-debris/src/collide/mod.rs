@@ -9,6 +9,7 @@ mod manifold;
 mod oracle;
 mod patch;
 mod separation;
+mod terrain;
 #[cfg(test)]
 mod tests;
 
@@ -16,3 +17,4 @@ pub(crate) use gjk::Features;
 pub(crate) use manifold::{Anchors, MAX_POINTS, Manifold, Outcome};
 pub(crate) use patch::Patch;
 pub(crate) use separation::{Couple, Separation};
+pub(crate) use terrain::{Footing, Footprint, MAX_CORNERS, Terrain};

@@ -27,7 +27,7 @@ fn any_obstacle(random: &mut Random) -> (Convex, Surface) {
     let of_hull = |hull: &Hull| Surface::of_hull(hull, &Pose::identity());
     let corners = [(); 3].map(|()| in_ball(random));
     match random.count(0, 5) {
-        0 => (Convex::triangle(corners), Surface::of_triangle(corners)),
+        0 => (Convex::triangle(corners, []), Surface::of_triangle(corners)),
         1 => (
             Convex::capsule([corners[0], corners[1]], 0.2),
             Surface::of_triangle([corners[0], corners[1], corners[1]]),

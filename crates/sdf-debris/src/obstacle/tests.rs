@@ -162,3 +162,15 @@ fn a_plank_that_is_stuck_through_a_mesh_comes_out_on_the_side_of_its_centre() {
         assert!((-0.012..0.002).contains(&lowest) && yard.at(slot).y > 0.0, "seed {seed}: {lowest} m");
     }
 }
+
+#[test]
+fn a_plank_that_reaches_under_a_shelf_of_the_same_mesh_stays_under_it() {
+    let mut yard = Yard::new(60, GRAVITY);
+    let mut parts = grid(16, 0.25, |x, z| v(x, 0.0, z));
+    parts.extend(grid(12, 0.1, |x, z| v(x + 0.8, 0.035, z)));
+    yard.add_thing(Name::Level(0), parts, Vec3::zeros());
+    yard.material.friction = 0.1;
+    let slot = yard.throw(&block(v(1.0, 0.02, 0.2)), v(-0.5, 0.01, 0.0), v(1.2, 0.0, 0.0), Vec3::zeros());
+    let top = yard.run(3.0).solver.bodies[slot.0].bounds().max;
+    assert!(top.x > 0.6 && top.y < 0.023 && yard.solver.is_at_rest(), "{top:?}");
+}

@@ -92,3 +92,18 @@ fn a_flake_sleeps_at_the_highest_rate() {
     let slot = yard.put(&block(v(0.02, 0.0003, 0.02)), v(0.0, 0.01, 0.0));
     assert!(yard.run(1.0).solver.freeze(slot));
 }
+
+#[test]
+fn a_tall_stack_that_is_woken_bears_its_load_at_once() {
+    let mut yard = Yard::with_floor(60, GRAVITY);
+    let slots = Vec::from_iter(
+        (0..12).map(|level| yard.put(&block(v(0.6, 0.1, 0.6)), v(0.0, 0.05 + 0.1 * level as f32, 0.0))),
+    );
+    assert!(yard.run(4.0).solver.is_at_rest());
+    // The lowest stays asleep, as it finds its load on the floor anew.
+    slots[1..].iter().for_each(|&slot| yard.solver.wake(slot));
+    let before = yard.at(slots[11]).y;
+    yard.step();
+    // Left to find the loads again, the top would fall freely, by 1.8 mm.
+    assert!((yard.at(slots[11]).y - before).abs() < 6.0e-4, "{} m", yard.at(slots[11]).y - before);
+}
