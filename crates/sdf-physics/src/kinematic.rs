@@ -1,10 +1,14 @@
 //! Where the host has sent its bodies, and how fast that makes them.
 
+use rapier3d::prelude::RigidBody;
 use sdf_core::{Pose, Vec3};
 
 use crate::convert::{from_pose, from_vector};
 use crate::pace::Pace;
 use crate::{Gait, Handle, Motion, Role, Space};
+
+/// A body that spun faster than this in the last step, in rad/s, was really turned.
+const FALSE_SPIN: f32 = 1.0e-3;
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Notes that a kinematic body has been sent somewhere.
@@ -50,6 +54,26 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             let velocity = self.next_pace(handle, pace).last;
             Gait { actual: velocity, wanted: velocity }
         })
+    }
+
+    /// Lets the bodies sleep that have stood still for a while. Call it before [`Space::advance_paces`].
+    ///
+    /// Rapier waits until the speed that it works out from their two poses is zero. For a body that is turned, rounding
+    /// keeps it from ever being so.
+    pub(crate) fn rest_what_stands(&mut self) {
+        let stands = |&handle: &Handle| {
+            let has_false_speed = |body: &RigidBody| {
+                body.is_kinematic() && body.next_position() == body.position() && body.is_moving()
+            };
+            self.body(handle).is_some_and(has_false_speed)
+                && !self.paces.get(&handle.0).is_some_and(Pace::is_recent)
+                && self.gait(handle).wanted == Vec3::zeros()
+                && self.state(handle).spin.norm() < FALSE_SPIN
+        };
+        for collider in Vec::from_iter(self.awake().filter(stands).filter_map(|handle| self.collider(handle)))
+        {
+            self.active_mut().body_mut(collider).sleep();
+        }
     }
 
     /// Takes in the moves of the coming step, and forgets the bodies that have stood still.

@@ -15,6 +15,10 @@ use crate::{Handle, Motion, Space, Strength};
 
 /// A body is underfoot if the way to it is within 45° of straight down. It is never pushed, so it cannot be tipped.
 const UNDERFOOT: f32 = 0.707;
+/// A round foot would roll up anything lower than this share of the pawn's width, as it would up a slope.
+const ANKLE: f32 = 0.2;
+/// A body lies on the floor that a pawn stands on if it reaches no more than this far below its feet, in metres.
+const SAME_FLOOR: f32 = 0.03;
 /// A body rides on a pawn if the way to it is within 60° of straight up.
 const OVERHEAD: f32 = 0.5;
 /// A pawn that overlaps a body by more than this, in metres, is inside it and has already struck it.
@@ -29,6 +33,8 @@ const BLOCKED: f32 = 0.01;
 const EASING_RATE: f32 = 10.0;
 /// And at no more than this, in m/s.
 const MAX_EASING: f32 = 0.6;
+/// Once a pawn has stood for this many seconds, it gives up on a body that does not move, so that the two can sleep.
+const EASING_TIME: f32 = 0.5;
 /// A pawn knocks with this share of its mass. Arms and legs give way, where a block of that mass would not.
 const KNOCKING_SHARE: f32 = 0.5;
 /// A steady push is made this share of the way from a body's centre of mass to its base. Any lower, and a drum that
@@ -89,6 +95,21 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             .is_some_and(|(strength, kg)| kg * self.grip(body) < strength.newtons)
     }
 
+    /// Whether a body lies at a pawn's feet and is so small, like a cup, that it is kicked away and never trodden on.
+    pub(crate) fn is_trinket(&self, pawn: Handle, body: Handle) -> bool {
+        let width = self.bounds(pawn).size().min();
+        if !self.can_shove(pawn, body) || self.bounds(body).size().max() > width {
+            return false;
+        }
+        let up = self.up();
+        let reach = |handle: Handle, way: Vec3| {
+            let pose = self.state(handle).pose;
+            pose.translation.vector.dot(&way) + self.shape(handle).reach_along(&pose.rotation, &way)
+        };
+        let (feet, base, top) = (-reach(pawn, -up), -reach(body, -up), reach(body, up));
+        base > feet - SAME_FLOOR && top < feet + ANKLE * width
+    }
+
     /// How fast friction slows a body that slides over a level floor, in m/s².
     fn grip(&self, body: Handle) -> f32 {
         self.record(body).stored.surface.friction * self.gravity().norm()
@@ -105,9 +126,12 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             let gait =
                 Gait { actual: actual.cap_magnitude(MAX_SPEED), wanted: wanted.cap_magnitude(MAX_SPEED) };
             let travel = gait.actual * self.step_length();
+            let has_stopped = gait.wanted == Vec3::zeros()
+                && self.body(pawn).is_some_and(|own| own.activation().time_since_can_sleep >= EASING_TIME);
+            let is_jammed = |body| has_stopped && self.state(body).velocity.norm() < BLOCKED;
             let mut near = Vec::new();
             self.for_each_near(&self.bounds(pawn).swept(travel).grown(PRESSING_GAP), |body| {
-                if self.is_dynamic(body) && self.layers(pawn).meet(self.layers(body)) {
+                if self.is_dynamic(body) && self.layers(pawn).meet(self.layers(body)) && !is_jammed(body) {
                     near.push(body);
                 }
             });
@@ -215,19 +239,23 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             &mut None,
         );
         let mut touches = Vec::new();
+        let is_trinket = !patches.is_empty() && self.is_trinket(pawn, body);
         for patch in &patches {
             let Some(nearest) = patch.find_deepest_contact() else { continue };
             let frame = other * patch.subshape_pos2().copied().unwrap_or_default();
             let direction = from_vector(frame.rotation * -patch.local_n2);
-            let rise = direction.dot(&up);
-            if rise > -UNDERFOOT && nearest.dist <= reach {
+            let (rise, point) = (direction.dot(&up), frame * nearest.local_p2);
+            // A runner is still far from a low edge one step before it treads on that, so the height must tell.
+            let is_underfoot = rise <= -UNDERFOOT
+                || shapes[0].as_capsule().is_some_and(|capsule| {
+                    let under = |end: Vector| from_vector(own * end - point).dot(&up);
+                    under(capsule.segment.a).min(under(capsule.segment.b))
+                        > UNDERFOOT * (capsule.radius + PRESSING_GAP)
+                });
+            if (!is_underfoot || is_trinket) && nearest.dist <= reach {
                 // A round foot would press low things into the floor.
                 let Some(direction) = (direction - up * rise.min(0.0)).try_normalize(0.0) else { continue };
-                touches.push(Touch {
-                    direction,
-                    point: from_vector(frame * nearest.local_p2),
-                    gap: nearest.dist,
-                });
+                touches.push(Touch { direction, point: from_vector(point), gap: nearest.dist });
             }
         }
         touches.sort_by(|a, b| a.gap.total_cmp(&b.gap));

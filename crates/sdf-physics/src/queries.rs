@@ -118,10 +118,12 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Whether `shape` at `pose` comes within `reach` metres of the body.
     pub fn within(&self, handle: Handle, shape: &Shape, pose: &Pose, reach: f32) -> bool {
-        let (at, body) = self.posed_shape(handle);
-        query::contact(&to_pose(pose), &*shape.unfolded(), &at, &*body, reach)
-            .is_ok_and(|contact| contact.is_some())
-            || self.overlaps(handle, shape, pose)
+        // This comes first, as finding how deep an overlap is takes many times as long.
+        self.overlaps(handle, shape, pose) || {
+            let (at, body) = self.posed_shape(handle);
+            query::contact(&to_pose(pose), &*shape.unfolded(), &at, &*body, reach)
+                .is_ok_and(|contact| contact.is_some())
+        }
     }
 
     /// Parry now and then finds no contact between shapes that only just overlap.

@@ -71,7 +71,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             ride.norm() + (velocity.norm() + ESCAPE_SPEED) * step + footwork.step_height + 2.0 * GROUND_GAP;
         let mut near = Vec::new();
         self.for_each_near(&shape.bounds(&start).grown(reach), |body| {
-            if blocks(body) {
+            if blocks(body) && !self.is_trinket(pawn, body) {
                 near.push(body);
             }
         });

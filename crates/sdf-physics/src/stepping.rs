@@ -25,6 +25,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         // What a pawn shoves is awake, and needs its own surroundings.
         self.shove();
         self.activate_within_reach();
+        self.rest_what_stands();
         self.advance_paces();
         self.adjust_ballast();
         let awake = self.awake_colliders();

@@ -343,3 +343,51 @@ fn a_pawn_that_shoves_a_box_from_a_ledge_comes_down_behind_it() {
         assert!(at.x > 1.0 && at.y < 0.93, "{at:?} at {tick_rate} Hz");
     }
 }
+
+#[test]
+fn a_pawn_kicks_a_cup_away_and_steps_onto_a_board_of_the_same_height() {
+    for (rate, speed) in RATES.into_iter().flat_map(|rate| [(rate, 1.4), (rate, 6.0)]) {
+        for height in [0.04, 0.07, 0.1] {
+            let mut room = yard(rate, v(0.08, height, 0.08), 0.2, pawn());
+            for _ in 0..(3.0 / speed * rate as f32) as u32 {
+                let at = room.move_and_slide(PAWN, v(speed, -3.0, 0.0)).unwrap();
+                room.step();
+                assert!(at.position.y < 0.92, "{:?} on {height} m at {rate} Hz", at.position);
+            }
+            assert!(place(&room, BOX).norm() > 0.3, "{height} m at {speed} m/s and {rate} Hz");
+        }
+        let mut room = yard(rate, v(2.0, 0.05, 1.0), 20.0, pawn());
+        let at = slide(&mut room, speed, 2.0 / speed).position;
+        assert!(at.y > 0.95 && place(&room, BOX).x < 0.01, "{at:?} at {speed} m/s and {rate} Hz");
+    }
+}
+
+#[test]
+fn a_body_that_is_left_turned_lets_what_it_touches_sleep() {
+    for (rate, is_pawn) in RATES.into_iter().flat_map(|rate| [(rate, true), (rate, false)]) {
+        let door = BodyDef::new(BodyKind::Kinematic, ShapeDef::Box(v(0.6, 1.8, 0.6)));
+        for step in 1..8 {
+            let mut room = yard(rate, v(0.4, 0.4, 0.4), 10.0, if is_pawn { pawn() } else { door.clone() });
+            room.put(A, &block(v(0.3, 0.3, 0.3), 0), tough(), v(0.0, 0.55, 0.0));
+            let turn = sdf_core::vectors::small_turn(up(0.21 * step as f32));
+            for tick in 0..=rate {
+                let at = v(-2.0 + 1.7 * tick as f32 / rate as f32, 0.9, 0.013);
+                room.move_body(PAWN, Pose::from_parts(at.into(), turn)).unwrap();
+                room.step();
+            }
+            room.run(4 * rate);
+            assert!(room.prop(A).unwrap().asleep, "turned by {step} steps at {rate} Hz");
+        }
+    }
+}
+
+#[test]
+fn a_crate_that_is_jammed_between_a_pawn_and_a_wall_sleeps() {
+    for rate in RATES {
+        let mut room = yard(rate, v(0.6, 0.6, 0.6), 20.0, pawn());
+        room.put(A, &block(v(0.2, 0.2, 0.2), 0), tough(), v(0.1, 0.7, 0.0));
+        room.add_level(LevelId(1), slab(v(1.0, 2.0, 4.0), v(0.8, 1.0, 0.0))).unwrap();
+        march(&mut room, 1.0, 1.45);
+        assert!(room.run(4 * rate).prop(A).unwrap().asleep, "at {rate} Hz");
+    }
+}
