@@ -3,7 +3,11 @@
 use crate::{Hit, Power, Rules};
 
 const POWERS: [Power; 5] = [Power::VeryLight, Power::Light, Power::Medium, Power::Heavy, Power::Massive];
-/// Each step of power shatters this many times the mass: a prop twice as large each way.
+/// A `Medium` blow shatters a prop of up to this bulk. With more, it would break a stone column and spare a stool.
+const MEDIUM_BULK: f32 = 3.0;
+/// A blow counts as more powerful than it says only from this much damage, which is all the health of usual wood.
+const TELLING_DAMAGE: f32 = 100.0;
+/// Each further step of power shatters this many times the mass: a prop twice as large each way.
 const MASS_PER_STEP: f32 = 8.0;
 /// A blast's own impulse makes it at most this many times as fast as its power does, or as slow.
 const MAX_BLAST_GAIN: f32 = 2.0;
@@ -57,12 +61,11 @@ impl Power {
 impl Rules {
     /// Whether one valid hit breaks the prop whatever its health, at this [`Rules::bulk`].
     pub(crate) fn shatters(&self, hit: &Hit, bulk: f32) -> bool {
-        // Damage that is usual for a higher power counts for one step.
-        let steps = usize::from(Power::for_damage(hit.damage) > hit.power);
+        let steps = usize::from(hit.damage >= TELLING_DAMAGE && Power::for_damage(hit.damage) > hit.power);
         let most = match POWERS[hit.power as usize + steps] {
             Power::VeryLight | Power::Light => 1.0,
-            Power::Medium => MASS_PER_STEP,
-            Power::Heavy => MASS_PER_STEP * MASS_PER_STEP,
+            Power::Medium => MEDIUM_BULK,
+            Power::Heavy => MEDIUM_BULK * MASS_PER_STEP,
             Power::Massive => f32::INFINITY,
         };
         self.profile().breaks_on_single_hit() && bulk <= most

@@ -25,13 +25,16 @@ fn larger_stone_takes_more_power_and_damage_counts_for_one_step() {
         room.hit(A, hit).unwrap() == HitOutcome::Destroyed
     };
     let powers = [Power::Light, Power::Medium, Power::Heavy, Power::Massive];
-    // 125 kg, 1 t, 8 t and 27 t.
-    for (scale, least) in [0.5, 1.0, 2.0, 3.0].into_iter().zip(powers) {
+    // 125 kg, 512 kg, 1 t and 8 t.
+    for (scale, least) in [0.5, 0.8, 1.0, 2.0].into_iter().zip(powers) {
         for power in powers {
             assert_eq!(breaks(scale, Hit::new(power).damage(1.0)), power >= least, "{power:?} at {scale}");
         }
     }
-    assert!(breaks(1.0, blow(1.0e6)) && !breaks(2.0, blow(1.0e6)));
+    assert!(breaks(0.8, blow(1.0e6)) && !breaks(1.0, blow(1.0e6)));
+    // What a wooden stool survives does not shatter a ton of stone.
+    let medium = |damage| Hit::new(Power::Medium).damage(damage);
+    assert!(!breaks(1.0, medium(99.0)) && breaks(1.0, medium(100.0)));
 }
 
 #[test]
