@@ -1,8 +1,9 @@
 //! What happened in a run, in the shape that `sdf run --json` prints.
 
 use sdf_sim::{
-    AnyEvent, CosmeticEvent, CosmeticKind, Difference, Event, HitOutcome, Object, PhysicsMode, PhysicsStatus,
-    PieceInfo, PieceState, PropId, PropInfo, Reached, Rejection, Rotation, Statistics, Vec3, World,
+    AnyEvent, BodyId, CosmeticEvent, CosmeticKind, Difference, Event, HitOutcome, Object, PhysicsMode,
+    PhysicsStatus, PieceInfo, PieceState, Pose, PropId, PropInfo, Reached, Rejection, Rotation, Statistics,
+    Vec3, World,
 };
 use serde::{Serialize, Serializer};
 
@@ -33,6 +34,9 @@ pub struct Report {
     /// By id.
     #[serde(serialize_with = "props")]
     pub props: Vec<PropInfo>,
+    /// The host's bodies, by id.
+    #[serde(serialize_with = "bodies")]
+    pub bodies: Vec<(BodyId, Pose)>,
     /// Those that stand, then the loose ones.
     #[serde(serialize_with = "pieces")]
     pub pieces: Vec<PieceInfo>,
@@ -69,11 +73,13 @@ impl Report {
         }
     }
 
-    pub(crate) fn finish(&mut self, world: &World) {
+    /// `bodies` are all that were ever added, in order.
+    pub(crate) fn finish(&mut self, world: &World, bodies: impl IntoIterator<Item = BodyId>) {
         self.ticks = world.tick();
         self.hash = world.hash();
         self.debris_hash = world.debris_hash();
         self.props = world.props().collect();
+        self.bodies = bodies.into_iter().filter_map(|id| Some((id, world.body_pose(id).ok()?))).collect();
         self.pieces = world.pieces().collect();
         self.statistics = world.statistics();
         self.recording = world.recording(0);
@@ -146,6 +152,21 @@ fn props<S: Serializer>(props: &[PropInfo], out: S) -> Result<S::Ok, S::Error> {
         last_support_wake_count: prop.last_support_wake_count,
         last_fall_height_cm: prop.last_fall_height_cm,
         last_fall_damage: prop.last_fall_damage,
+    }))
+}
+
+#[derive(Serialize)]
+struct BodyRow {
+    id: BodyId,
+    position: Vec3,
+    rotation: Rotation,
+}
+
+fn bodies<S: Serializer>(bodies: &[(BodyId, Pose)], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_seq(bodies.iter().map(|&(id, pose)| BodyRow {
+        id,
+        position: pose.translation.vector,
+        rotation: pose.rotation,
     }))
 }
 

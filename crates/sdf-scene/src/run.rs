@@ -1,5 +1,7 @@
 //! Plays a scene.
 
+use std::collections::BTreeSet;
+
 use sdf_core::{AssetId, Result};
 use sdf_sim::{Command, DebrisMode, Reached, SyncTest, World};
 
@@ -54,7 +56,9 @@ impl Scene {
             report.collect(&mut world, observer);
         }
         observer.frame(&world);
-        report.finish(&world);
+        let added =
+            |cue: &Cue| if let Command::AddBody { body, .. } = cue.command { Some(body) } else { None };
+        report.finish(&world, BTreeSet::from_iter(self.cues.iter().filter_map(added)));
         Ok(report)
     }
 

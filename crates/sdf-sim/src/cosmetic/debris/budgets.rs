@@ -1,6 +1,7 @@
 //! Keeps debris within its budgets, and counts what that costs.
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use sdf_core::Vec3;
 use sdf_debris::{Rest, Slot};
@@ -38,7 +39,7 @@ impl Debris {
         let excess = self.settled.len().saturating_sub(self.settings.budgets.settled_pieces as usize);
         if excess > 0 {
             let frozen = self.settled.iter().map(|claim| (self.seniority(claim), claim.slot));
-            self.retire(&first(frozen.collect(), excess), Removal::Evicted, outbox);
+            self.retire(&first(frozen, excess), Removal::Evicted, outbox);
             self.statistics.evicted_settled += excess as u64;
         }
         while let excess @ 1.. = self.live.len().saturating_sub(self.settings.budgets.live_pieces as usize) {
@@ -47,9 +48,8 @@ impl Debris {
                 ((standing, self.seniority(claim)), claim.slot)
             });
             // One that moves would cost as much while it shrank.
-            let (moving, lying): (Vec<_>, Vec<_>) = first(live.collect(), excess)
-                .into_iter()
-                .partition(|&slot| self.solver.rest(slot) == Rest::Awake);
+            let (moving, lying): (Vec<_>, Vec<_>) =
+                first(live, excess).into_iter().partition(|&slot| self.solver.rest(slot) == Rest::Awake);
             self.retire(&lying, Removal::Evicted, outbox);
             self.remove(&moving, Removal::Evicted, outbox);
             self.statistics.evicted_live += excess as u64;
@@ -77,8 +77,13 @@ impl Debris {
 }
 
 /// The `count` pieces with the least keys, in order.
-fn first<K: Ord>(mut candidates: Vec<(K, Slot)>, count: usize) -> Vec<Slot> {
-    candidates.select_nth_unstable(count - 1);
-    candidates[..count].sort_unstable();
-    candidates[..count].iter().map(|(_, slot)| *slot).collect()
+fn first<K: Ord>(mut candidates: impl Iterator<Item = (K, Slot)>, count: usize) -> Vec<Slot> {
+    // Few are wanted of many, so most are dismissed by one look at the top of the heap.
+    let mut least = BinaryHeap::from_iter(candidates.by_ref().take(count));
+    for candidate in candidates {
+        if let Some(mut greatest) = least.peek_mut().filter(|greatest| candidate < **greatest) {
+            *greatest = candidate;
+        }
+    }
+    least.into_sorted_vec().into_iter().map(|(_, slot)| slot).collect()
 }
