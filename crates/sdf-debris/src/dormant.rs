@@ -1,6 +1,7 @@
 //! The contacts between sleepers, which are kept with their loads until one of the two wakes.
 //!
 //! A heap that woke without them would sag until its contacts had found their loads again, and so wake all round it.
+//! Contacts with things are not kept, as a thing may change meanwhile. Being solved last, they find their loads quickly.
 
 use crate::body::Bodies;
 use crate::pair::Pair;
@@ -48,7 +49,7 @@ impl Dormant {
         entries.iter().position(is_same).map_or(new, |place| entries.swap_remove(place).pair)
     }
 
-    /// For a piece that is removed.
+    /// Drops the contacts of a piece that is removed, or that gets a new serial.
     pub(crate) fn forget(&mut self, slot: u32) {
         if let Some(entries) = self.0.get_mut(slot as usize) {
             *entries = Vec::new();

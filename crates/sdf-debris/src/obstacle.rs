@@ -2,6 +2,7 @@
 //!
 //! A floor is made of many parts, and a piece must slide over the seams between them. So an edge that a neighbouring
 //! part covers gives no normal of its own. That takes no knowledge of how a mesh is joined, and holds between boxes too.
+//! The triangles of smooth [`ground`] have a quicker way.
 
 mod ground;
 
@@ -101,6 +102,7 @@ impl<K> Obstacle<K> {
     /// Gives it the thing's poses for the coming step.
     pub(crate) fn place(&mut self, frame: Frame, end: Option<Frame>) {
         (self.frame, self.end, self.summit) = (frame, end, f32::MAX);
+        self.leave_ground();
         self.contact.doubt();
     }
 

@@ -26,8 +26,7 @@ const YOUTH: f32 = 8.0 / 60.0;
 pub struct Solver<K> {
     pub(crate) timing: Timing,
     pub(crate) steps: u32,
-    /// How many pieces it has been given.
-    added: u32,
+    last_serial: u32,
     pub(crate) bodies: Bodies,
     /// By slot.
     pub(crate) sweeps: Vec<Sweep>,
@@ -85,7 +84,7 @@ impl<K: Key> Solver<K> {
         Self {
             timing: Timing::new((*gravity).into(), step),
             steps: 0,
-            added: 0,
+            last_serial: 0,
             bodies: Bodies::default(),
             sweeps: Vec::new(),
             movers: Vec::new(),
@@ -114,8 +113,7 @@ impl<K: Key> Solver<K> {
             self.bodies.0.len() as u32 - 1
         });
         let claim = Claim { layers: spec.layers, siblings: Some(spec.group), is_alone: false, ..Claim::NONE };
-        self.added = self.added.wrapping_add(1);
-        let body = Body::new(spec, self.added);
+        let body = Body::new(spec, self.next_serial());
         // Its first step finds what it needs to claim. Until then, the sphere round it is quicker to find.
         let bounds = Aabb::of([body.frame.position]).grown(body.shape.radius);
         self.sweeps[slot as usize] = Sweep { position: body.frame.position, ..Sweep::default() };
@@ -123,6 +121,11 @@ impl<K: Key> Solver<K> {
         self.broad_phase.edit(slot, |own| *own = Claim { bounds, ..claim });
         self.start_moving(slot).youth = self.timing.steps(YOUTH);
         Slot(slot)
+    }
+
+    fn next_serial(&mut self) -> u32 {
+        self.last_serial = self.last_serial.wrapping_add(1);
+        self.last_serial
     }
 
     pub(crate) fn start_moving(&mut self, slot: u32) -> &mut Mover<K> {
@@ -262,6 +265,9 @@ impl<K: Key> Solver<K> {
         (mover.still, mover.age) = (0, 0);
         if is_alone {
             self.stop_holding(slot);
+            // It wakes with no pairs, so those that it slept with would else come back much later.
+            self.dormant.forget(slot);
+            self.bodies[slot].serial = self.next_serial();
         }
     }
 

@@ -17,4 +17,4 @@ pub(crate) use gjk::Features;
 pub(crate) use manifold::{Anchors, MAX_POINTS, Manifold, Outcome};
 pub(crate) use patch::Patch;
 pub(crate) use separation::{Couple, Separation};
-pub(crate) use terrain::{Footing, Footprint, MAX_CORNERS, Terrain};
+pub(crate) use terrain::{FLARE, Footing, Footprint, MAX_CORNERS, Terrain};

@@ -14,7 +14,7 @@ const BEARS: f32 = 0.7;
 /// A ridge may lie along a face that is within 18° of level, of which this is the cosine.
 const LIES_FLAT: f32 = 0.95;
 /// Over a ridge, the spaces above its two triangles leave a gap. Each is widened by this many metres for each in height.
-const FLARE: f32 = 0.25;
+pub(crate) const FLARE: f32 = 0.25;
 /// The search along a ridge ends once its gap is known to within this many metres, or after so many rounds.
 const PRECISION: f32 = 1.0e-4;
 const MAX_ROUNDS: usize = 6;
@@ -141,7 +141,8 @@ impl Terrain {
         self.normals.len() > known
     }
 
-    /// Adds the points of a ridge that are nearest to the hull. Returns false if it is in the hull, and not from below.
+    /// Adds the points of a ridge that are nearest to the hull. Returns false if it is in the hull from the side,
+    /// or deeper than the margin.
     fn add_ridge(&mut self, footprint: &Footprint, ends: [V3; 2], up: V3, highest: f32) -> bool {
         let Footprint { hull, at, .. } = footprint;
         let [start, end] = ends.map(|end| at.to_inner(end));

@@ -1,11 +1,12 @@
 //! One contact for all the triangles of smooth ground that a hull lies on.
 //!
 //! A plank on terrain is near a dozen of them, and a contact with each would cost several times all else that it does.
-//! One triangle keeps the manifold for them all. Any that the hull does not simply lie on is left to be met by itself.
+//! One triangle keeps the manifold for them all. One that the hull is under is met by itself, unless the hull is
+//! stuck through the ground.
 
 use super::Obstacle;
 use crate::body::Body;
-use crate::collide::{Footing, Footprint, MAX_CORNERS, Terrain};
+use crate::collide::{FLARE, Footing, Footprint, MAX_CORNERS, Terrain};
 use crate::contact::Approach;
 use crate::lanes::Lanes;
 use crate::math::{Transform, V3};
@@ -24,7 +25,7 @@ pub(crate) enum Role {
     Alone,
     /// By itself for now, though it is a facet.
     Facet,
-    /// With the rest of the ground.
+    /// With the rest of the ground, or not at all while it is clear.
     Ground,
 }
 
@@ -100,7 +101,8 @@ pub(super) fn update<K: Copy + Eq>(
     // A hull that is under a triangle is either stuck through the ground, or under something else, such as a shelf.
     let mut is_stuck = false;
     if !unclear.is_empty() {
-        let core = footprint.at.to_outer(shape.core);
+        // The way from the core of a hook to its far hull goes through the air.
+        let core = footprint.at.to_outer(if hulls == 1 { shape.core } else { footprint.hull.centre });
         for obstacle in own.map(|place| &obstacles[place]) {
             if let Some((facet, side)) = obstacle.convex.facet.as_ref().zip(side(obstacle)) {
                 is_stuck |= terrain.add_pierced(&footprint, core, facet, side);
@@ -128,7 +130,8 @@ pub(super) fn update<K: Copy + Eq>(
 }
 
 /// Of the facets at these places that are of the same thing as the `near` one, that which is nearest under or over the
-/// piece's core, and its normal on that side. `None` if there is none, or the thing moves or lets the piece through.
+/// piece's core, and its normal on that side. `None` if there is none, if the core is between a floor and a ceiling,
+/// or if the thing moves or lets the piece through.
 #[inline(always)]
 fn under_core<K: Copy + Eq>(
     obstacles: &[Obstacle<K>],
@@ -145,8 +148,15 @@ fn under_core<K: Copy + Eq>(
         let heights = facet.heights(core);
         let height = heights.to_array()[0];
         let beside = (heights * Lanes::new([0.0, 1.0, 1.0, 1.0])).greatest();
-        if beside <= 0.25 * height.abs() && height.abs() + beside < least {
-            (best, least) = (Some((place, facet.normal(0) * height.signum())), height.abs() + beside);
+        if beside > FLARE * height.abs() {
+            continue;
+        }
+        let up = facet.normal(0) * height.signum();
+        if best.is_some_and(|(_, other): (usize, V3)| other.dot(up) < 0.0) {
+            return None;
+        }
+        if height.abs() + beside < least {
+            (best, least) = (Some((place, up)), height.abs() + beside);
         }
     }
     best
@@ -164,7 +174,7 @@ impl<K> Obstacle<K> {
     }
 
     #[inline(always)]
-    fn leave_ground(&mut self) {
+    pub(super) fn leave_ground(&mut self) {
         if self.role == Role::Ground {
             self.role = Role::Facet;
         }

@@ -1,8 +1,9 @@
 use sdf_core::vectors::small_turn;
 use sdf_core::{Pose, Vec3};
+use sdf_fracture::Hull;
 
 use crate::testing::*;
-use crate::{Convex, Material, Rest};
+use crate::{Convex, Material, Rest, Shape};
 
 const DOOR: Name = Name::Body(0);
 
@@ -173,4 +174,48 @@ fn a_plank_that_reaches_under_a_shelf_of_the_same_mesh_stays_under_it() {
     let slot = yard.throw(&block(v(1.0, 0.02, 0.2)), v(-0.5, 0.01, 0.0), v(1.2, 0.0, 0.0), Vec3::zeros());
     let top = yard.run(3.0).solver.bodies[slot.0].bounds().max;
     assert!(top.x > 0.6 && top.y < 0.023 && yard.solver.is_at_rest(), "{top:?}");
+}
+
+#[test]
+fn a_splinter_that_leans_under_an_overhang_keeps_its_tip_on_the_floor() {
+    let mut yard = Yard::new(60, GRAVITY);
+    let mut parts = grid(12, 0.25, |x, z| v(x, 0.0, z));
+    parts.extend(grid(12, 0.25, |x, z| v(x, 0.108, z)));
+    yard.add_thing(Name::Level(0), parts, Vec3::zeros());
+    yard.add_box(Name::Level(1), v(0.1, 0.08, 1.0), v(0.33, 0.04, 0.0));
+    // It is heavy at its high end, so its core is nearer to the overhang.
+    let spike = [
+        [-0.6, 0.0, 0.0],
+        [0.2, 0.004, 0.03],
+        [0.2, 0.004, -0.03],
+        [0.2, -0.004, 0.03],
+        [0.2, -0.004, -0.03],
+    ];
+    let spike = Hull::around(&spike.map(Into::into), 5).unwrap();
+    let pose = Pose::from_parts(v(0.12, 0.0695, 0.0).into(), small_turn(v(0.0, 0.0, 0.115)));
+    let slot = yard.put(&shape(&spike), pose);
+    for _ in 0..60 {
+        yard.step();
+        let lowest = yard.solver.bodies[slot.0].bounds().min.y;
+        assert!(lowest > -0.002, "{lowest} m");
+    }
+}
+
+#[test]
+fn a_hook_hangs_on_a_shelf_of_small_triangles() {
+    let bar = |size: Vec3, at: Vec3| {
+        let corners = sdf_core::Bounds { min: at - size / 2.0, max: at + size / 2.0 }.corners();
+        convex(&Hull::around(&corners.map(|corner| corner.cast()), 8).unwrap())
+    };
+    let hulls = [
+        bar(v(0.8, 0.04, 0.2), v(0.0, 0.0, 0.0)),
+        bar(v(0.02, 0.1, 0.2), v(0.39, -0.07, 0.0)),
+        bar(v(0.5, 0.02, 0.2), v(0.15, -0.11, 0.0)),
+    ];
+    let hook = Shape::new(&hulls, 5.0, &v(0.03, 0.3, 0.3), &sdf_core::Rotation::identity());
+    let mut yard = Yard::new(60, GRAVITY);
+    yard.add_thing(Name::Level(0), grid(20, 0.1, |x, z| v(x - 0.65, 0.0, z)), Vec3::zeros());
+    let slot = yard.put(&hook.into(), v(0.0, 0.021, 0.0));
+    let at = yard.run(1.0).at(slot);
+    assert!((at - v(0.0, 0.02, 0.0)).norm() < 0.002 && yard.solver.is_at_rest(), "{at:?}");
 }
