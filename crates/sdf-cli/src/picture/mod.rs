@@ -1,5 +1,6 @@
 //! Pictures of runs and bakes, drawn without a GPU.
 
+mod cutaway;
 mod raster;
 mod render;
 mod sheet;

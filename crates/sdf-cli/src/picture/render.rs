@@ -5,6 +5,7 @@ use nalgebra::{Isometry3, Vector3};
 use sdf_author::{Material, Mesh};
 use sdf_core::{Bounds, Pose, Vec3};
 
+use super::cutaway::Cutaway;
 use super::raster::{Camera, Raster};
 
 /// The picture is this many times as wide as its subject needs.
@@ -79,7 +80,7 @@ pub(super) struct Thing<'a> {
     pub(super) looks: &'a [Look],
     pub(super) pose: Pose,
     pub(super) scale: Vec3,
-    /// Whether it is drawn with half-metre squares, to show scale.
+    /// Whether it is of the level, which is drawn with half-metre squares to show scale, and may be cut away.
     pub(super) tiled: bool,
 }
 
@@ -96,11 +97,20 @@ impl Thing<'_> {
             .map(|corner| self.place(corner).cast())
     }
 
-    fn draw(&self, index: u32, camera: &Camera, raster: &mut Raster) {
+    fn triangles(&self) -> impl Iterator<Item = [Point; 3]> + '_ {
+        let corner = |index: u32| self.place(self.mesh.positions[index as usize].into());
+        self.mesh.triangles.iter().map(move |corners| corners.map(corner))
+    }
+
+    /// Leaves out the triangles that are not `kept`, if that list is given.
+    fn draw(&self, index: u32, kept: Option<&[bool]>, camera: &Camera, raster: &mut Raster) {
         let points = Vec::from_iter(
             self.mesh.positions.iter().map(|&position| camera.to_view(&self.place(position.into()))),
         );
-        for (triangle, corners) in (0..).zip(&self.mesh.triangles) {
+        let triangles = (0..).zip(&self.mesh.triangles);
+        for (triangle, corners) in
+            triangles.filter(|(index, _)| kept.is_none_or(|kept| kept[*index as usize]))
+        {
             raster.draw(
                 corners.map(|corner| points[corner as usize]),
                 [index, triangle],
@@ -142,6 +152,7 @@ pub(super) struct Shot {
     sun: Camera,
     /// The width of a pixel of the shadow map, in metres.
     shadow_grain: f64,
+    cutaway: Cutaway,
 }
 
 impl Shot {
@@ -179,18 +190,21 @@ impl Shot {
                 near: SUN_NEAR * reach,
             },
             shadow_grain: 2.0 * reach / SHADOW_SIZE as f64,
+            cutaway: Cutaway::new(subject),
         }
     }
 
     pub(super) fn render(&self, things: &[Thing]) -> RgbImage {
+        let eye = self.camera.view.inverse().translation.vector;
+        let cut = |thing: &Thing| self.cutaway.kept(&eye, &Vec::from_iter(thing.triangles()));
+        let kept = Vec::from_iter(things.iter().map(|thing| if thing.tiled { cut(thing) } else { None }));
         let [view, shadows] = [self.camera, self.sun].map(|camera| {
             let mut raster = Raster::new(camera);
             for (index, thing) in (0..).zip(things) {
-                thing.draw(index, &camera, &mut raster);
+                thing.draw(index, kept[index as usize].as_deref(), &camera, &mut raster);
             }
             raster
         });
-        let eye = self.camera.view.inverse().translation.vector;
         let sun = self.sun.view.rotation.inverse() * Point::z();
         let sample = |pixel: [usize; 2]| {
             let index = pixel[1] * self.camera.size[0] + pixel[0];
