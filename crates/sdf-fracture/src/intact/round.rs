@@ -29,6 +29,8 @@ const MAX_SIDES: usize = 48;
 const MAX_RINGS: usize = 8;
 /// A ring is added only if the outline strays farther than this without it, in cells.
 const WORTH_A_RING: f64 = 0.5;
+/// A belly that stands out by less than this share of its radius is rolled on as if it were straight.
+const SLIGHT_BELLY: f64 = 0.06;
 /// Rings of a ball from pole to pole. They have as many corners as a hull can.
 const BALL_RINGS: usize = 14;
 /// What stands on a base wider than this share of its radius is a pot or a pumpkin, and no ball.
@@ -140,7 +142,8 @@ impl Axis {
 
     /// `radius` is the cloud's mean reach.
     fn rings(&self, cloud: &[Point], radius: f64, scale: Scale) -> Option<Vec<Ring>> {
-        let rings = few_rings(&Vec::from_iter(cloud.iter().map(|point| self.ring(point))), scale)?;
+        let mut rings = few_rings(&Vec::from_iter(cloud.iter().map(|point| self.ring(point))), scale)?;
+        level_belly(&mut rings);
         // Between the corners and the flats of the model, so that it neither floats nor sinks by much.
         let shrink = (radius / span(rings.iter().map(|ring| ring.radius)).1).min(1.0);
         Some(rings.into_iter().map(|ring| Ring { radius: ring.radius * shrink, ..ring }).collect())
@@ -217,6 +220,21 @@ fn few_rings(all: &[Ring], scale: Scale) -> Option<Vec<Ring>> {
         }
     }
     Some(rings)
+}
+
+/// Gives one radius to a belly and the hoops on both sides of it. A barrel would else lean on one of those, and roll in
+/// a circle as a cone does.
+fn level_belly(rings: &mut [Ring]) {
+    let widest = span(rings.iter().map(|ring| ring.radius)).1;
+    let is_wide = |ring: &Ring| ring.radius >= (1.0 - SLIGHT_BELLY) * widest;
+    let Some((first, last)) = rings.iter().position(is_wide).zip(rings.iter().rposition(is_wide)) else {
+        return;
+    };
+    if rings[first].radius < widest && rings[last].radius < widest {
+        for ring in &mut rings[first..=last] {
+            ring.radius = widest;
+        }
+    }
 }
 
 /// The hull of a ball, if the cloud is one.

@@ -150,3 +150,14 @@ fn scattered_parts_are_joined_down_to_the_limit_and_none_is_lost() {
     let hulls = hulls(&scattered);
     assert!(hulls.len() <= merge::MAX_HULLS && places.into_iter().all(|place| holds(&hulls, place)));
 }
+
+#[test]
+fn a_barrel_with_a_slight_belly_lies_on_a_straight_band() {
+    let barrel = turned(&[[0.24, -0.5], [0.324, -0.2], [0.34, 0.0], [0.324, 0.2], [0.24, 0.5]], 16);
+    let Fit::Round(hulls) = fit(&barrel) else { panic!("it is not round") };
+    let corners = hulls[0].to_solid().points;
+    let widest = corners.iter().map(|corner| corner.xz().norm()).fold(0.0, f64::max);
+    let band = corners.iter().filter(|corner| corner.xz().norm() > widest - 1.0e-4);
+    let (low, high) = crate::geometry::span(band.map(|corner| corner.y));
+    assert!(low < -0.19 && high > 0.19, "from {low} to {high}");
+}
