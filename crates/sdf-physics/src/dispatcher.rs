@@ -1,8 +1,10 @@
-//! Contact generation, changed in two respects.
+//! Contact generation, changed in three respects.
 //!
 //! A hull's face touches with the four corners that [`crate::faces`] picks.
 //!
 //! Contacts are found in the space of the much larger shape. In a pot's space a floor's corners are rounded too coarsely.
+//!
+//! A hull's points are kept for less of a tilt.
 
 use parry3d::query::details::{
     NormalConstraints, contact_manifold_pfm_pfm, contact_manifolds_composite_shape_composite_shape,
@@ -24,6 +26,10 @@ use crate::tile::Tile;
 /// A shape this many times the size of a hull has the contacts found in its space. Its far corners would lose
 /// three bits or more in the hull's.
 const MUCH_LARGER: Real = 8.0;
+
+/// The points of a contact are found anew once the two have tilted by this many radians. At Parry's 1°, a corner that
+/// is not among them sinks half a centimetre unseen, and pushing it out again rocks a heavy prop for minutes.
+const MAX_TILT: Real = 0.002;
 
 pub(crate) struct Dispatcher;
 
@@ -139,6 +145,11 @@ impl PersistentQueryDispatcher<ContactManifoldData, ContactData> for Dispatcher 
                         pose, a, rounding_a, limits_a, b, rounding_b, limits_b, reach, manifold,
                     );
                 };
+                let turned = manifold.local_n1.cross(pose.rotation * manifold.local_n2);
+                if turned.length_squared() > MAX_TILT * MAX_TILT {
+                    // Without this normal Parry finds the points anew, and still hands their impulses on.
+                    manifold.local_n2 = Vector::ZERO;
+                }
                 find(pose, reach, manifold);
                 if let (Some(floor), Some(hull)) = (floor, &wide[1]) {
                     flush::mend(floor, hull, pose, manifold, |lifted, manifold| {
