@@ -110,18 +110,29 @@ fn a_hull_that_is_flush_with_a_large_floor_is_never_found_deep_in_it() {
 }
 
 #[test]
-fn a_corner_of_the_next_face_is_found_as_a_hull_tilts_onto_it() {
-    // Its underside is two faces, of which the second rises by 25 mm in half a metre.
-    let outline = [[-0.5, 0.0], [0.0, 0.0], [0.5, 0.025], [0.0, 0.3]];
-    let corners = outline.iter().flat_map(|&[x, y]| [-0.2, 0.2].map(|z| Vector::new(x, y, z)));
+fn a_corner_that_is_not_in_the_quad_is_found_as_a_hull_tilts_onto_it() {
+    let base = [
+        [1.0, 0.0],
+        [0.7, 0.7],
+        [0.0, 1.0],
+        [-0.7, 0.7],
+        [-1.0, 0.0],
+        [-0.7, -0.7],
+        [0.0, -1.0],
+        [0.7, -0.7],
+    ];
+    let corners = base.iter().flat_map(|&[x, z]| [0.0, 0.3].map(|y| Vector::new(x, y, z)));
     let hull = SharedShape::convex_hull(&Vec::from_iter(corners)).unwrap();
-    let (floor, mut manifolds) = (Cuboid::new(Vector::new(2.0, 1.0, 2.0)), Vec::new());
-    for step in 0..12 {
-        let tilt =
-            to_rotation(&sdf_core::vectors::small_turn(sdf_core::Vec3::z() * (-0.048 - 0.001 * step as f32)));
-        let pose = Pose::from_parts(Vector::Y * 1.005, tilt);
-        Dispatcher.contact_manifolds(&pose, &floor, &*hull, 0.02, &mut manifolds, &mut None).unwrap();
-        let lowest = hull.as_support_map().unwrap().support_point(&pose, -Vector::Y).y - 1.0;
-        assert!(least_gap(&manifolds[0]) < lowest + 0.0011, "step {step}");
+    let floor = Cuboid::new(Vector::new(3.0, 1.0, 3.0));
+    for [x, z] in base {
+        let mut manifolds = Vec::new();
+        // It tilts through level, from one side to the other.
+        for step in -3..12 {
+            let tilt = sdf_core::vectors::small_turn(sdf_core::Vec3::new(z, 0.0, -x) * 0.001 * step as f32);
+            let pose = Pose::from_parts(Vector::Y * 1.015, to_rotation(&tilt));
+            Dispatcher.contact_manifolds(&pose, &floor, &*hull, 0.05, &mut manifolds, &mut None).unwrap();
+            let lowest = hull.as_support_map().unwrap().support_point(&pose, -Vector::Y).y - 1.0;
+            assert!(least_gap(&manifolds[0]) < lowest + 0.001, "towards {x}, {z} at step {step}");
+        }
     }
 }
