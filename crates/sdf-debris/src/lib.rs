@@ -18,6 +18,7 @@ mod dynamics;
 mod facet;
 mod felt;
 mod finishing;
+mod ground;
 mod lanes;
 mod math;
 mod obstacle;

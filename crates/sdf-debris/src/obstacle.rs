@@ -2,15 +2,12 @@
 //!
 //! A floor is made of many parts, and a piece must slide over the seams between them. So an edge that a neighbouring
 //! part covers gives no normal of its own. That takes no knowledge of how a mesh is joined, and holds between boxes too.
-//! The triangles of smooth [`ground`] have a quicker way.
-
-mod ground;
+//! The triangles of smooth [ground](crate::ground) have a quicker way.
 
 use std::sync::Arc;
 
-pub(crate) use self::ground::Role;
 use crate::body::{Body, Sweep};
-use crate::collide::{Couple, Features, Patch, Separation, Terrain};
+use crate::collide::{Couple, Features, Patch, Separation};
 use crate::contact::{Approach, Contact};
 use crate::convex::{Convex, Face};
 use crate::lanes::{greater, lesser};
@@ -49,6 +46,28 @@ pub(crate) struct Obstacle<K> {
     pub(crate) contact: Contact,
     /// All of the part is less far than this along the contact's axis, in metres.
     pub(crate) summit: f32,
+}
+
+/// How an obstacle is met.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Role {
+    /// Always by itself.
+    Alone,
+    /// By itself for now, though it is a facet.
+    Facet,
+    /// With the rest of the ground, or not at all while it is clear.
+    Ground,
+}
+
+/// How a piece moves against what stands still.
+#[inline(always)]
+pub(crate) fn approach(body: &Body, sweep: &Sweep, timing: &Timing) -> Approach {
+    Approach {
+        offset: body.frame.position,
+        turned: sweep.turned,
+        travel: sweep.travel,
+        slack: body.shape.margin + timing.fall + sweep.turning,
+    }
 }
 
 /// A piece's hull on its way to a part, in the space of that part.
@@ -106,6 +125,23 @@ impl<K> Obstacle<K> {
         self.contact.doubt();
     }
 
+    /// Drops a contact of its own. Its axis becomes this normal in the space of its `thing`, and is returned.
+    #[inline(always)]
+    pub(crate) fn join_ground(&mut self, thing: &Transform, normal: V3) -> V3 {
+        let axis = thing.rotate(normal);
+        (self.role, self.contact.axis, self.contact.manifold) = (Role::Ground, axis, None);
+        self.contact.doubt();
+        self.summit = axis.dot(thing.position) + self.convex.extent(normal);
+        axis
+    }
+
+    #[inline(always)]
+    pub(crate) fn leave_ground(&mut self) {
+        if self.role == Role::Ground {
+            self.role = Role::Facet;
+        }
+    }
+
     /// Brings the contact of each with the piece up to date for the coming step.
     #[inline]
     pub(crate) fn update_all(
@@ -113,21 +149,9 @@ impl<K> Obstacle<K> {
         body: &Body,
         sweep: &Sweep,
         timing: &Timing,
-        terrain: &mut Terrain,
-    ) where
-        K: Copy + Eq,
-    {
-        let mut approach = Approach {
-            offset: body.frame.position,
-            turned: sweep.turned,
-            travel: sweep.travel,
-            slack: body.shape.margin + timing.fall + sweep.turning,
-        };
-        if obstacles.iter().any(|own| own.role != Role::Alone) {
-            for hull in 0..body.shape.parts.len() {
-                ground::update(obstacles, (body, hull), (&approach, sweep.turning), terrain);
-            }
-        }
+        patch: &mut Patch,
+    ) {
+        let mut approach = approach(body, sweep, timing);
         for index in 0..obstacles.len() {
             if obstacles[index].role == Role::Ground {
                 continue;
@@ -136,7 +160,7 @@ impl<K> Obstacle<K> {
             if !obstacles[index].contact.is_clear(&approach) {
                 let (before, rest) = obstacles.split_at_mut(index);
                 let (own, after) = rest.split_first_mut().expect("the index is in range");
-                own.look(body, sweep.turning, &approach, [before, after], &mut terrain.patch);
+                own.look(body, sweep.turning, &approach, [before, after], patch);
             }
         }
         let is_pierced = |own: &Self| {

@@ -6,6 +6,7 @@ use crate::constraint::Link;
 use crate::contact::SWING_SHARE;
 use crate::felt::Felt;
 use crate::finishing::{MAX_TURN, pace};
+use crate::ground;
 use crate::lanes::greater;
 use crate::math::V3;
 use crate::obstacle::Obstacle;
@@ -157,13 +158,9 @@ impl<K: Key> Solver<K> {
         threads.share(movers, |movers| {
             let mut terrain = Terrain::default();
             for mover in movers {
-                Obstacle::update_all(
-                    &mut mover.obstacles,
-                    &bodies[mover.slot],
-                    &sweeps[mover.slot as usize],
-                    timing,
-                    &mut terrain,
-                );
+                let (body, sweep) = (&bodies[mover.slot], &sweeps[mover.slot as usize]);
+                ground::update_all(&mut mover.obstacles, body, sweep, timing, &mut terrain);
+                Obstacle::update_all(&mut mover.obstacles, body, sweep, timing, &mut terrain.patch);
             }
         });
         for mover in movers.iter_mut().filter(|mover| !mover.passages.is_empty()) {

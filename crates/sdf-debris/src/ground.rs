@@ -4,12 +4,13 @@
 //! One triangle keeps the manifold for them all. One that the hull is under is met by itself, unless the hull is
 //! stuck through the ground.
 
-use super::Obstacle;
-use crate::body::Body;
+use crate::body::{Body, Sweep};
 use crate::collide::{FLARE, Footing, Footprint, MAX_CORNERS, Terrain};
 use crate::contact::Approach;
 use crate::lanes::Lanes;
 use crate::math::{Transform, V3};
+use crate::obstacle::{self, Obstacle, Role};
+use crate::timing::Timing;
 
 /// A piece that goes farther than this in a step, in metres, may land on another slope than the one that it is over.
 const MAX_TRAVEL: f32 = 0.15;
@@ -18,19 +19,25 @@ const ONE_GROUND: f32 = 0.9;
 /// Points whose gaps are within this many metres of the least have the most say in the normal.
 const LEVEL: f32 = 0.002;
 
-/// How an obstacle is met.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Role {
-    /// Always by itself.
-    Alone,
-    /// By itself for now, though it is a facet.
-    Facet,
-    /// With the rest of the ground, or not at all while it is clear.
-    Ground,
+/// Call it before [`Obstacle::update_all`].
+#[inline]
+pub(crate) fn update_all<K: Copy + Eq>(
+    obstacles: &mut [Obstacle<K>],
+    body: &Body,
+    sweep: &Sweep,
+    timing: &Timing,
+    terrain: &mut Terrain,
+) {
+    if obstacles.iter().any(|own| own.role != Role::Alone) {
+        let approach = obstacle::approach(body, sweep, timing);
+        for hull in 0..body.shape.parts.len() {
+            update(obstacles, (body, hull), (&approach, sweep.turning), terrain);
+        }
+    }
 }
 
 /// Brings the contact of one hull with the ground up to date, and leaves each obstacle with its role for this step.
-pub(super) fn update<K: Copy + Eq>(
+fn update<K: Copy + Eq>(
     obstacles: &mut [Obstacle<K>],
     (body, hull): (&Body, usize),
     (approach, turning): (&Approach, f32),
@@ -160,23 +167,4 @@ fn under_core<K: Copy + Eq>(
         }
     }
     best
-}
-
-impl<K> Obstacle<K> {
-    /// Drops a contact of its own. Its axis becomes this normal in the space of its `thing`, and is returned.
-    #[inline(always)]
-    fn join_ground(&mut self, thing: &Transform, normal: V3) -> V3 {
-        let axis = thing.rotate(normal);
-        (self.role, self.contact.axis, self.contact.manifold) = (Role::Ground, axis, None);
-        self.contact.doubt();
-        self.summit = axis.dot(thing.position) + self.convex.extent(normal);
-        axis
-    }
-
-    #[inline(always)]
-    pub(super) fn leave_ground(&mut self) {
-        if self.role == Role::Ground {
-            self.role = Role::Facet;
-        }
-    }
 }
