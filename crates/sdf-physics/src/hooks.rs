@@ -42,7 +42,9 @@ impl<T: Copy + Ord + Send + Sync> PhysicsHooks for Hooks<'_, T> {
                 return pawn::limit_contacts(patch.solver_contacts, body, outward, self.up);
             }
         }
-        if thin::misleads(patch, colliders, bodies) {
+        if thin::misleads(patch, colliders, bodies)
+            || thin::trips(patch, colliders, bodies, (self.up, self.step))
+        {
             patch.solver_contacts.clear();
         } else {
             thin::add_far_corners(patch, colliders, bodies, self.step);

@@ -19,6 +19,10 @@ const UNDERFOOT: f32 = 0.707;
 const ANKLE: f32 = 0.2;
 /// A body lies on the floor that a pawn stands on if it reaches no more than this far below its feet, in metres.
 const SAME_FLOOR: f32 = 0.03;
+/// A body is light if this share of a pawn's push slides it: about 30 kg by default.
+const LIGHT: f32 = 0.2;
+/// What has less than this share of its mass, such as a cup on a stool, does not hold it up.
+const RIDER: f32 = 0.25;
 /// A body rides on a pawn if the way to it is within 60° of straight up.
 const OVERHEAD: f32 = 0.5;
 /// A pawn that overlaps a body by more than this, in metres, is inside it and has already struck it.
@@ -101,13 +105,40 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         if !self.can_shove(pawn, body) || self.bounds(body).size().max() > width {
             return false;
         }
+        let [base, top] = self.heights_over_feet(pawn, body);
+        base > -SAME_FLOOR && top < ANKLE * width
+    }
+
+    /// Whether a body that stands in the way of a pawn's `travel` is so light that it will go along, and has the room to.
+    pub(crate) fn gives_way(&self, pawn: Handle, body: Handle, travel: &Vec3) -> bool {
+        let (Some(strength), Some(kg)) = (self.strength(pawn), self.mass(body)) else { return false };
+        let ([base, top], up) = (self.heights_over_feet(pawn, body), self.up());
+        let is_beside = base > -SAME_FLOOR && top > ANKLE * self.bounds(pawn).size().min();
+        let level = travel - up * travel.dot(&up);
+        if !is_beside || kg * self.grip(body) > LIGHT * strength.newtons || level == Vec3::zeros() {
+            return false;
+        }
+        // It is lifted a little, or the floor would be all that it met.
+        let mut pose = self.state(body).pose;
+        pose.translation.vector += up * SAME_FLOOR;
+        let is_firm = |other| {
+            other != pawn
+                && other != body
+                && self.layers(body).meet(self.layers(other))
+                && self.mass(other).is_none_or(|theirs| theirs > RIDER * kg)
+        };
+        self.sweep(self.shape(body), &pose, &level, 0.0, is_firm).is_empty()
+    }
+
+    /// How high the base and the top of a body are over a pawn's feet, in metres.
+    fn heights_over_feet(&self, pawn: Handle, body: Handle) -> [f32; 2] {
         let up = self.up();
         let reach = |handle: Handle, way: Vec3| {
             let pose = self.state(handle).pose;
             pose.translation.vector.dot(&way) + self.shape(handle).reach_along(&pose.rotation, &way)
         };
-        let (feet, base, top) = (-reach(pawn, -up), -reach(body, -up), reach(body, up));
-        base > feet - SAME_FLOOR && top < feet + ANKLE * width
+        let depth_of_feet = reach(pawn, -up);
+        [depth_of_feet - reach(body, -up), depth_of_feet + reach(body, up)]
     }
 
     /// How fast friction slows a body that slides over a level floor, in m/s².

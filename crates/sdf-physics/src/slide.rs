@@ -35,6 +35,16 @@ pub struct Slid {
     pub met: Vec<CastHit>,
 }
 
+/// One try at a move.
+struct Walk {
+    pose: Pose,
+    /// The part of its own travel that it tried, and how far that took it, in metres.
+    tried: Vec3,
+    moved: Vec3,
+    ground: Option<CastHit>,
+    met: Vec<CastHit>,
+}
+
 /// The colliders within reach of one move.
 #[derive(Default)]
 struct Surroundings {
@@ -77,26 +87,42 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         });
         // The order settles ties, and must not depend on which bodies sleep.
         near.sort_by_key(|&body| (self.tag(body), body.0));
-        let Surroundings { colliders, tree } = &self.surroundings(&near, deck.map(|deck| deck.handle));
-        let (dispatcher, filter, bodies) =
-            (&DefaultQueryDispatcher, QueryFilter::default(), &RigidBodySet::new());
-        let queries = QueryPipeline { dispatcher, bvh: tree, bodies, colliders, filter };
-        let mut walker = Walker::new(queries, &*shape.shared, to_pose(&start), footwork, up);
-
-        // Each is a move of its own, so that neither a deck nor an overlap can put it through a wall.
-        walker.drift(to_vector(&ride));
-        walker.drift(walker.way_out().clamp_length_max(ESCAPE_SPEED * step));
-        let before = walker.pose.translation;
         // The boards of a bookcase that leans away would make a ladder.
         let is_tipping =
             |body| self.is_dynamic(body) && self.state(body).spin.cross(&self.up()).norm() > TIPPING;
         let is_loose = |body| self.can_shove(pawn, body) || is_tipping(body);
-        let (tried, ground) = walker.go(to_vector(velocity) * step, is_loose);
-        let (tried, pose) = (from_vector(tried) / step, from_pose(&walker.pose));
-        let own = (from_vector(walker.pose.translation - before) / step).cap_magnitude(tried.norm());
+        let walk_among = |near: &[Handle]| {
+            let Surroundings { colliders, tree } = &self.surroundings(near, deck.map(|deck| deck.handle));
+            let (dispatcher, filter, bodies) =
+                (&DefaultQueryDispatcher, QueryFilter::default(), &RigidBodySet::new());
+            let queries = QueryPipeline { dispatcher, bvh: tree, bodies, colliders, filter };
+            let mut walker = Walker::new(queries, &*shape.shared, to_pose(&start), footwork, up);
+
+            // Each is a move of its own, so that neither a deck nor an overlap can put it through a wall.
+            walker.drift(to_vector(&ride));
+            walker.drift(walker.way_out().clamp_length_max(ESCAPE_SPEED * step));
+            let before = walker.pose.translation;
+            let (tried, ground) = walker.go(to_vector(velocity) * step, is_loose);
+            let moved = from_vector(walker.pose.translation - before);
+            Walk { pose: from_pose(&walker.pose), tried: from_vector(tried), moved, ground, met: walker.met }
+        };
+        let mut walk = walk_among(&near);
+
+        // What gives way at once does so in this very step. Stopping for it would make the pawn hitch.
+        let (count, travel) = (near.len(), walk.tried);
+        near.retain(|&body| {
+            !(walk.met.iter().any(|hit| hit.handle == body) && self.gives_way(pawn, body, &travel))
+        });
+        if near.len() < count {
+            let brushed = walk.met.into_iter().filter(|hit| !near.contains(&hit.handle));
+            walk = walk_among(&near);
+            walk.met.splice(0..0, brushed);
+        }
+        let (pose, ground, tried) = (walk.pose, walk.ground, walk.tried / step);
+        let own = (walk.moved / step).cap_magnitude(tried.norm());
 
         let mut met = Vec::<CastHit>::new();
-        for hit in walker.met.into_iter().chain(ground) {
+        for hit in walk.met.into_iter().chain(ground) {
             // One mesh may be both the floor and a wall.
             let is_same = |known: &CastHit| {
                 self.tag(known.handle) == self.tag(hit.handle) && known.normal.dot(&hit.normal) > SAME_SIDE

@@ -97,6 +97,36 @@ pub(crate) fn misleads(
         .is_some_and(|corner| (corner - surface).dot(normal).abs() < SKIMMING)
 }
 
+/// Whether a patch is with the side of a solid whose top the body skims or clears, as at the seam of two floor tiles.
+pub(crate) fn trips(
+    patch: &ModifiableManifold,
+    colliders: [&Collider; 2],
+    bodies: [Option<&RigidBody>; 2],
+    (up, step): (Vector, f32),
+) -> bool {
+    let Some(side) = bodies.iter().position(|body| !body.is_some_and(RigidBody::is_dynamic)) else {
+        return false;
+    };
+    let (tile, body, outward) = (colliders[side], colliders[1 - side], [*patch.normal, -*patch.normal][side]);
+    // The tiles of a ramp are turned with it, so their top is along the axis of their own that is nearest to up.
+    let own_up = tile.rotation().inverse() * up;
+    let axis = Vector::AXES[own_up.abs().max_position()];
+    let top = tile.rotation() * axis * axis.dot(own_up).signum();
+    if top.dot(outward) >= FACE_ON || mesh_of(tile).is_some() {
+        return false;
+    }
+    let parts = [patch.manifold.subshape1, patch.manifold.subshape2];
+    let lowest = corner_of_part(body, parts[1 - side], body.position(), -top);
+    let highest = corner_of_part(tile, parts[side], tile.position(), top);
+    lowest.zip(highest).is_some_and(|(lowest, highest)| {
+        let height = (lowest - highest).dot(top);
+        let [own, theirs] = [1 - side, side]
+            .map(|side| bodies[side].map_or(0.0, |body| body.velocity_at_point(lowest).dot(top)));
+        // The rim of a plate is well clear of the floor, and would still be stopped short of the seam.
+        height > -SKIMMING && (height < SKIMMING || height + (own - theirs) * step > 0.0)
+    })
+}
+
 /// The mesh that a collider is, if it is one.
 pub(crate) fn mesh_of(collider: &Collider) -> Option<&TriMesh> {
     // Asking a scaled hull for its type would have it copied.

@@ -240,3 +240,33 @@ fn nothing_sleeps_in_the_air_however_weak_the_gravity() {
         }
     }
 }
+
+#[test]
+fn a_box_slides_as_far_over_tiles_as_over_one_floor_and_a_step_stops_it() {
+    let slid = |rate: f32, tiles: u32, rise: f32| {
+        let mut space = Space::new(Role::Gameplay, &Vec3::new(0.0, -GRAVITY, 0.0), 1.0 / rate);
+        let width = 6.0 / tiles as f32;
+        for tile in 0..tiles {
+            let pose = at((tile as f32 + 0.5) * width - 0.5, rise * tile as f32 - 0.1, 0.0);
+            space.add_static(
+                tile,
+                &Shape::cuboid(&Vec3::new(width, 0.2, 4.0)),
+                &pose,
+                ROUGH,
+                Layers::default(),
+            );
+        }
+        let (shape, motion) = slab([0.5, 0.2, 0.5], 400.0);
+        let state = BodyState { velocity: Vec3::x() * 5.0, ..BodyState::at(at(0.0, 0.1, 0.0)) };
+        let body = space.add(99, &BodySpec::new(&shape, motion, state, ROUGH));
+        settle(&mut space);
+        space.state(body).pose.translation.x
+    };
+    for rate in [30.0, 60.0, 144.0] {
+        let (whole, tiled, stepped) = (slid(rate, 1, 0.0), slid(rate, 6, 0.0), slid(rate, 6, 0.15));
+        assert!(
+            (tiled / whole - 1.0).abs() < 0.1 && stepped < 0.5,
+            "{whole}, {tiled}, {stepped} m at {rate} Hz"
+        );
+    }
+}

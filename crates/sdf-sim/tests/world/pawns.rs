@@ -391,3 +391,15 @@ fn a_crate_that_is_jammed_between_a_pawn_and_a_wall_sleeps() {
         assert!(room.run(4 * rate).prop(A).unwrap().asleep, "at {rate} Hz");
     }
 }
+
+#[test]
+fn a_light_box_costs_a_pawn_no_speed_until_it_meets_a_wall() {
+    for rate in RATES {
+        let mut room = yard(rate, v(0.4, 0.5, 0.4), 5.0, pawn());
+        room.add_level(LevelId(1), slab(v(1.0, 2.0, 4.0), v(3.0, 1.0, 0.0))).unwrap();
+        let walked = slide(&mut room, 1.5, 2.0).position.x + 2.0;
+        assert!(walked > 2.98, "{walked} m at {rate} Hz");
+        let stopped = slide(&mut room, 1.5, 2.0);
+        assert!((1.77..1.81).contains(&stopped.position.x), "{:?} at {rate} Hz", stopped.position);
+    }
+}
