@@ -71,7 +71,7 @@ impl ActiveSet {
         let mut hooks = ActiveHooks::empty();
         // Every contact has a dynamic body on one side.
         let is_dynamic = matches!(spec.motion, Motion::Dynamic(_));
-        hooks.set(ActiveHooks::MODIFY_SOLVER_CONTACTS, is_dynamic);
+        hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS, is_dynamic);
         let collider = ColliderBuilder::new(spec.shape.shared.clone())
             .user_data(handle.user_data())
             .mass_properties(mass)

@@ -84,9 +84,11 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let Some(own) = self.collider(upper) else { return Vec::new() };
         let mut beneath = Vec::new();
         for pair in self.active.rapier.narrow_phase.contact_pairs_with(own) {
-            let lower =
-                self.active.handle(if pair.collider1 == own { pair.collider2 } else { pair.collider1 });
-            beneath.extend(lower.filter(|&lower| accept(lower) && self.lies_on(own, pair)));
+            let other = if pair.collider1 == own { pair.collider2 } else { pair.collider1 };
+            // A bottle that is wedged between two boards does not bear its shelf, and ballasted it would shake that about.
+            let bears =
+                |&lower: &Handle| accept(lower) && self.lies_on(own, pair) && !self.lies_on(other, pair);
+            beneath.extend(self.active.handle(other).filter(bears));
         }
         if self.is_arriving(upper) {
             // One that is in the air itself is knocked away, and needs its true mass for that.

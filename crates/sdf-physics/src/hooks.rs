@@ -1,13 +1,15 @@
-//! What Rapier asks of a space in the middle of a step: at which points a pair collides.
+//! What Rapier asks of a space in the middle of a step: whether a pair is swept, and at which points it collides.
 
 use std::collections::BTreeMap;
 
-use rapier3d::prelude::{ContactModificationContext, ModifiableContacts, PhysicsHooks};
+use rapier3d::prelude::{
+    Collider, ContactModificationContext, ModifiableContacts, PairFilterContext, PhysicsHooks, SolverFlags,
+};
 use sdf_core::Vec3;
 
 use crate::record::Record;
 use crate::slots::Slots;
-use crate::{Handle, Motion, pawn, thin};
+use crate::{Handle, Motion, pawn, seams, thin};
 
 pub(crate) struct Hooks<'a, T> {
     pub(crate) records: &'a Slots<Record<T>>,
@@ -20,6 +22,17 @@ pub(crate) struct Hooks<'a, T> {
 }
 
 impl<T: Copy + Ord + Send + Sync> PhysicsHooks for Hooks<'_, T> {
+    /// Rapier asks this both for contacts and for sweeps. Only by the time of the sweep has a body somewhere to go.
+    fn filter_contact_pair(&self, pair: &PairFilterContext) -> Option<SolverFlags> {
+        let [own, other] = [pair.collider1, pair.collider2].map(|collider| &pair.colliders[collider]);
+        let shape = |collider: &Collider| Some(&self.records.get(Handle::of(collider).0)?.shape);
+        let body = pair.rigid_body1.map(|body| &pair.bodies[body]);
+        let swept = body.filter(|body| body.is_dynamic() && body.next_position() != body.position());
+        let passes = |body| Some(seams::passes_over((body, shape(own)?), (other, shape(other)?), self.up));
+        let is_spared = other.parent().is_none() && swept.and_then(passes) == Some(true);
+        (!is_spared).then_some(SolverFlags::default())
+    }
+
     fn modify_solver_contacts(&self, pair: &mut ContactModificationContext) {
         let ModifiableContacts::Rigid(patch) = &mut pair.contacts else { return };
         if patch.solver_contacts.is_empty() {
@@ -43,7 +56,7 @@ impl<T: Copy + Ord + Send + Sync> PhysicsHooks for Hooks<'_, T> {
             }
         }
         if thin::misleads(patch, colliders, bodies)
-            || thin::trips(patch, colliders, bodies, (self.up, self.step))
+            || seams::trips(patch, colliders, bodies, (self.up, self.step))
         {
             patch.solver_contacts.clear();
         } else {

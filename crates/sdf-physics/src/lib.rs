@@ -35,6 +35,7 @@ mod record;
 mod role;
 mod rolling;
 mod scalable;
+mod seams;
 mod shape;
 mod skin;
 mod sleeping_set;

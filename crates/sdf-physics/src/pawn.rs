@@ -118,6 +118,10 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         if !is_beside || kg * self.grip(body) > LIGHT * strength.newtons || level == Vec3::zeros() {
             return false;
         }
+        // One that the pawn has got into did not go along after all.
+        if self.touches(pawn, body, 0.0).first().is_some_and(|touch| touch.gap < -PRESSING_GAP) {
+            return false;
+        }
         // It is lifted a little, or the floor would be all that it met.
         let mut pose = self.state(body).pose;
         pose.translation.vector += up * SAME_FLOOR;

@@ -12,9 +12,9 @@ const FAST_TRAVEL: f32 = 0.005;
 /// A part pierces a triangle once it overlaps it by this much, in metres. One that rests on it sinks in less.
 const PIERCING: f32 = 0.0005;
 /// A patch is with a triangle's face, and not its edge, if their normals are within 25°, whose cosine this is.
-const FACE_ON: f32 = 0.9;
+pub(crate) const FACE_ON: f32 = 0.9;
 /// A part skims a plane if its lowest point is within this many metres of it.
-const SKIMMING: f32 = 0.002;
+pub(crate) const SKIMMING: f32 = 0.002;
 /// Points nearer than this to each other, in metres, are one corner that was found twice.
 const SAME_CORNER: f32 = 0.001;
 
@@ -95,36 +95,6 @@ pub(crate) fn misleads(
     let normal = normal * normal.dot(to_centre()).signum();
     corner_of_part(body, child, body.position(), -normal)
         .is_some_and(|corner| (corner - surface).dot(normal).abs() < SKIMMING)
-}
-
-/// Whether a patch is with the side of a solid whose top the body skims or clears, as at the seam of two floor tiles.
-pub(crate) fn trips(
-    patch: &ModifiableManifold,
-    colliders: [&Collider; 2],
-    bodies: [Option<&RigidBody>; 2],
-    (up, step): (Vector, f32),
-) -> bool {
-    let Some(side) = bodies.iter().position(|body| !body.is_some_and(RigidBody::is_dynamic)) else {
-        return false;
-    };
-    let (tile, body, outward) = (colliders[side], colliders[1 - side], [*patch.normal, -*patch.normal][side]);
-    // The tiles of a ramp are turned with it, so their top is along the axis of their own that is nearest to up.
-    let own_up = tile.rotation().inverse() * up;
-    let axis = Vector::AXES[own_up.abs().max_position()];
-    let top = tile.rotation() * axis * axis.dot(own_up).signum();
-    if top.dot(outward) >= FACE_ON || mesh_of(tile).is_some() {
-        return false;
-    }
-    let parts = [patch.manifold.subshape1, patch.manifold.subshape2];
-    let lowest = corner_of_part(body, parts[1 - side], body.position(), -top);
-    let highest = corner_of_part(tile, parts[side], tile.position(), top);
-    lowest.zip(highest).is_some_and(|(lowest, highest)| {
-        let height = (lowest - highest).dot(top);
-        let [own, theirs] = [1 - side, side]
-            .map(|side| bodies[side].map_or(0.0, |body| body.velocity_at_point(lowest).dot(top)));
-        // The rim of a plate is well clear of the floor, and would still be stopped short of the seam.
-        height > -SKIMMING && (height < SKIMMING || height + (own - theirs) * step > 0.0)
-    })
 }
 
 /// The mesh that a collider is, if it is one.

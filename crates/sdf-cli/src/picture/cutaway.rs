@@ -8,7 +8,7 @@ type Point = Vector3<f64>;
 /// The most places of the subject that are looked at.
 const MAX_PLACES: usize = 48;
 /// A shape is cut away if it hides more than this share of those.
-const HIDES: f64 = 0.2;
+const HIDES: f64 = 0.1;
 
 pub(super) struct Cutaway {
     places: Vec<Point>,

@@ -1,8 +1,10 @@
 use sdf_core::{Layers, Pose, Vec3};
 
 use super::*;
+use sdf_fracture::{Hull, Point};
+
 use crate::testing::{FLOOR_TAG, GRAVITY, ROUGH, at, ground, point, random, rotation, settle, slab, workers};
-use crate::{BodySpec, BodyState, Motion, Role, Shape, Surface};
+use crate::{BodyMass, BodySpec, BodyState, Motion, Role, Shape, Surface};
 
 const RATES: [f32; 3] = [30.0, 60.0, 144.0];
 const FLOORS: [&str; 6] = ["thick box", "thin box", "two triangles", "fine mesh", "hills", "deck"];
@@ -265,8 +267,26 @@ fn a_box_slides_as_far_over_tiles_as_over_one_floor_and_a_step_stops_it() {
     for rate in [30.0, 60.0, 144.0] {
         let (whole, tiled, stepped) = (slid(rate, 1, 0.0), slid(rate, 6, 0.0), slid(rate, 6, 0.15));
         assert!(
-            (tiled / whole - 1.0).abs() < 0.1 && stepped < 0.5,
+            (tiled / whole - 1.0).abs() < 0.03 && stepped < 0.5,
             "{whole}, {tiled}, {stepped} m at {rate} Hz"
         );
     }
+}
+
+#[test]
+fn a_jar_that_is_too_tall_for_its_shelf_is_not_made_heavy() {
+    let mut space = space_with("thick box", 60.0, GRAVITY);
+    let board = |y: f64| {
+        let corner = |bits: usize| {
+            Point::new((bits & 1) as f64 - 0.5, y + 0.05 * (bits >> 1 & 1) as f64, (bits >> 2) as f64 - 0.5)
+        };
+        Hull::around(&Vec::from_iter((0..8).map(corner)), 8).unwrap()
+    };
+    let motion = Motion::Dynamic(BodyMass::new(&board(0.1).mass(5000.0)).unwrap());
+    let shelf = Shape::hulls(&[board(0.0), board(0.29)]).unwrap();
+    space.add(1, &BodySpec::new(&shelf, motion, BodyState::at(at(0.0, 0.5, 0.0)), PROP));
+    let (jar, motion) = slab([0.07, 0.26, 0.07], 400.0);
+    let jar = space.add(2, &BodySpec::new(&jar, motion, BodyState::at(at(0.2, 0.67, 0.0)), PROP));
+    (0..20).for_each(|_| space.step(&workers()));
+    assert!(!space.is_ballasted(jar));
 }

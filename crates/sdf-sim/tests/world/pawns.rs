@@ -403,3 +403,16 @@ fn a_light_box_costs_a_pawn_no_speed_until_it_meets_a_wall() {
         assert!((1.77..1.81).contains(&stopped.position.x), "{:?} at {rate} Hz", stopped.position);
     }
 }
+
+#[test]
+fn a_pawn_does_not_walk_into_a_light_box_that_will_not_go_along() {
+    let mut room = yard(30, v(0.6, 0.8, 0.6), 20.0, pawn());
+    for _ in 0..60 {
+        // The host holds it back with more than the pawn's push.
+        let held = v(-2000.0 * place(&room, BOX).x.max(0.0), 0.0, 0.0).cap_magnitude(40.0);
+        room.send(Command::PushBody { body: BOX, impulse: held, point: None });
+        slide(&mut room, 3.0, 1.01 / 30.0);
+        let apart = place(&room, BOX).x - place(&room, PAWN).x;
+        assert!(apart > 0.35, "{apart} m between their centres");
+    }
+}
