@@ -109,13 +109,19 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         base > -SAME_FLOOR && top < ANKLE * width
     }
 
+    /// Whether a body is so light that it never moves a pawn.
+    pub(crate) fn is_light(&self, pawn: Handle, body: Handle) -> bool {
+        let both = self.strength(pawn).zip(self.mass(body));
+        both.is_some_and(|(strength, kg)| kg * self.grip(body) < LIGHT * strength.newtons)
+    }
+
     /// Whether a body that stands in the way of a pawn's `travel` is so light that it will go along, and has the room to.
     pub(crate) fn gives_way(&self, pawn: Handle, body: Handle, travel: &Vec3) -> bool {
-        let (Some(strength), Some(kg)) = (self.strength(pawn), self.mass(body)) else { return false };
+        let Some(kg) = self.mass(body).filter(|_| self.is_light(pawn, body)) else { return false };
         let ([base, top], up) = (self.heights_over_feet(pawn, body), self.up());
         let is_beside = base > -SAME_FLOOR && top > ANKLE * self.bounds(pawn).size().min();
         let level = travel - up * travel.dot(&up);
-        if !is_beside || kg * self.grip(body) > LIGHT * strength.newtons || level == Vec3::zeros() {
+        if !is_beside || level == Vec3::zeros() {
             return false;
         }
         // One that the pawn has got into did not go along after all.

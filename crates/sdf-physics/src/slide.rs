@@ -100,7 +100,9 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
             // Each is a move of its own, so that neither a deck nor an overlap can put it through a wall.
             walker.drift(to_vector(&ride));
-            walker.drift(walker.way_out().clamp_length_max(ESCAPE_SPEED * step));
+            walker.drift(
+                walker.way_out(|body| self.is_light(pawn, body)).clamp_length_max(ESCAPE_SPEED * step),
+            );
             let before = walker.pose.translation;
             let (tried, ground) = walker.go(to_vector(velocity) * step, is_loose);
             let moved = from_vector(walker.pose.translation - before);

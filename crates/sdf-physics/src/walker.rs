@@ -218,11 +218,14 @@ impl<'a> Walker<'a> {
         }
     }
 
-    /// The move that gives it back its offset from what has come too near.
-    pub(crate) fn way_out(&self) -> Vector {
+    /// The move that gives it back its offset from what has come too near, but for what `is_light`.
+    pub(crate) fn way_out(&self, is_light: impl Fn(Handle) -> bool) -> Vector {
         let mut way = Vector::ZERO;
-        self.for_each_patch(OFFSET / 2.0, |_, _, normal, gap| {
-            way += normal * (OFFSET - gap - way.dot(normal)).max(0.0);
+        self.for_each_patch(OFFSET / 2.0, |collider, _, normal, gap| {
+            // What it stands on lifts it, however light.
+            if !is_light(Handle::of(collider)) || self.footwork.can_stand(normal, self.up) {
+                way += normal * (OFFSET - gap - way.dot(normal)).max(0.0);
+            }
         });
         way
     }

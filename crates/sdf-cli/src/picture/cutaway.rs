@@ -7,8 +7,8 @@ type Point = Vector3<f64>;
 
 /// The most places of the subject that are looked at.
 const MAX_PLACES: usize = 48;
-/// A shape is cut away if it hides more than this share of those.
-const HIDES: f64 = 0.1;
+/// A shape is cut away if it hides any and is higher than all, as a wall is, or else if it hides this share of them.
+const HIDES: f64 = 0.2;
 
 pub(super) struct Cutaway {
     places: Vec<Point>,
@@ -27,9 +27,16 @@ impl Cutaway {
     ///
     /// What is under or behind the subject stays, as one mesh may be the floor and all the walls.
     pub(super) fn kept(&self, eye: &Point, triangles: &[[Point; 3]]) -> Option<Vec<bool>> {
-        let is_hidden = |place: &&Point| triangles.iter().any(|triangle| is_between(triangle, eye, place));
+        let highest = self.places.iter().map(|place| place.y).fold(f64::MIN, f64::max);
+        let (mut hidden, mut towers) = (0.0, false);
+        for place in &self.places {
+            if let Some(screen) = triangles.iter().find(|triangle| is_between(triangle, eye, place)) {
+                hidden += 1.0;
+                towers |= screen.iter().any(|corner| corner.y > highest);
+            }
+        }
         let count = self.places.len() as f64;
-        if self.places.iter().filter(is_hidden).count() as f64 <= HIDES * count {
+        if !towers && hidden <= HIDES * count {
             return None;
         }
         let middle = self.places.iter().sum::<Point>() / count;

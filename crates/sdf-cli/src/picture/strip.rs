@@ -110,10 +110,9 @@ pub fn strip(film: &Film, report: &Report) -> Vec<u8> {
         }
     }
     let frames = shots.into_par_iter().map(|Frame { tick, alone, shot, caption }| {
-        let shown = film
-            .tracks
-            .iter()
-            .filter(|track| alone.is_none() || owner(track).is_none_or(|id| alone == Some(id)));
+        let shown = film.tracks.iter().filter(|track| {
+            alone.is_none() || alone == owner(track) || matches!(track.object, Object::Level(_))
+        });
         (shot.render(&Vec::from_iter(shown.filter_map(|track| thing(track, tick)))), caption)
     });
     sheet::png(&sheet::grid(&frames.collect::<Vec<_>>(), COLUMNS as u32))

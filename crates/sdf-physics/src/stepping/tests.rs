@@ -290,3 +290,18 @@ fn a_jar_that_is_too_tall_for_its_shelf_is_not_made_heavy() {
     (0..20).for_each(|_| space.step(&workers()));
     assert!(!space.is_ballasted(jar));
 }
+
+#[test]
+fn a_thin_leg_is_never_held_up_at_the_seams_of_a_mesh() {
+    for rate in RATES {
+        let mut space = Space::new(Role::Gameplay, &Vec3::new(0.0, -GRAVITY, 0.0), 1.0 / rate);
+        let slippery = Surface { friction: 0.0, ..PROP };
+        space.add_static(FLOOR_TAG, &ground(20, 0.5, 0.0), &Pose::identity(), slippery, Layers::default());
+        let (foot, motion) = slab([0.04, 0.02, 0.04], 600.0);
+        let state = BodyState { velocity: Vec3::x() * 3.0, ..BodyState::at(at(-3.0, 0.01, 0.13)) };
+        let foot = space.add(1, &BodySpec::new(&foot, motion, state, slippery));
+        (0..2 * rate as u32).for_each(|_| space.step(&workers()));
+        let at = space.state(foot).pose.translation.x;
+        assert!(at > 2.9, "{at} m at {rate} Hz");
+    }
+}

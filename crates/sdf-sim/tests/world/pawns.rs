@@ -411,7 +411,8 @@ fn a_pawn_does_not_walk_into_a_light_box_that_will_not_go_along() {
         // The host holds it back with more than the pawn's push.
         let held = v(-2000.0 * place(&room, BOX).x.max(0.0), 0.0, 0.0).cap_magnitude(40.0);
         room.send(Command::PushBody { body: BOX, impulse: held, point: None });
-        slide(&mut room, 3.0, 1.01 / 30.0);
+        let before = place(&room, PAWN).x;
+        assert!(slide(&mut room, 3.0, 1.01 / 30.0).position.x > before - 0.001, "it was pushed back");
         let apart = place(&room, BOX).x - place(&room, PAWN).x;
         assert!(apart > 0.35, "{apart} m between their centres");
     }
