@@ -134,9 +134,14 @@ impl Observer for Film<'_> {
             }
             Command::AddLevel { level, def } if self.rolling => {
                 // The first is most likely the floor, which the rest must stand out from.
-                let colour =
-                    if self.fixed.is_empty() { [0.42, 0.43, 0.45, 1.0] } else { [0.22, 0.26, 0.22, 1.0] };
-                let model = self.add_scenery(outline(&def.shape), colour);
+                let mesh = outline(&def.shape);
+                let bounds = sdf_core::Bounds::of(mesh.0.iter().map(|&point| point.into()));
+                let lies_flat = bounds.is_some_and(|bounds| bounds.size().imin() == 1);
+                let is_floor = self.fixed.is_empty() || lies_flat;
+                let model = self.add_scenery(
+                    mesh,
+                    if is_floor { [0.42, 0.43, 0.45, 1.0] } else { [0.22, 0.26, 0.22, 1.0] },
+                );
                 let rotation = sdf_core::Rotation::new_normalize(def.rotation.into_inner());
                 self.fixed
                     .insert(Object::Level(*level), (model, Pose::from_parts(def.position.into(), rotation)));

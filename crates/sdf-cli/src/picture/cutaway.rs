@@ -27,7 +27,11 @@ impl Cutaway {
     ///
     /// What is under or behind the subject stays, as one mesh may be the floor and all the walls.
     pub(super) fn kept(&self, eye: &Point, triangles: &[[Point; 3]]) -> Option<Vec<bool>> {
-        let highest = self.places.iter().map(|place| place.y).fold(f64::MIN, f64::max);
+        let highest = self.places.iter().map(|place| place.y).reduce(f64::max)?;
+        // A ceiling would darken all that it does not hide.
+        if triangles.iter().flatten().all(|corner| corner.y > highest) {
+            return Some(vec![false; triangles.len()]);
+        }
         let (mut hidden, mut towers) = (0.0, false);
         for place in &self.places {
             if let Some(screen) = triangles.iter().find(|triangle| is_between(triangle, eye, place)) {
