@@ -37,6 +37,8 @@ const WALKING: f32 = 4.0;
 const ROLLING: f32 = 0.2;
 /// A prop is crushed once it has given way by this share of its diagonal.
 const CRUSH_DEPTH: f32 = 0.1;
+/// Or by this share of its height, if that is less. A plate that lies flat has little way to give.
+const CRUSH_SHARE: f32 = 0.15;
 /// The largest share of its closing speed that a body loses to a prop that it breaks.
 const MAX_SLOWING: f32 = 0.2;
 /// A thing runs into a prop, for the rules of `break_by_*`, if it brings this share of their closing speed.
@@ -175,10 +177,14 @@ impl Collision {
             && striker.kg >= struck.kg
             && met.speed >= CREEPING
             && met.depth >= PRESS_DEPTH * struck.size;
+        let height = gameplay
+            .handle(struck.object)
+            .map_or(0.0, |body| gameplay.space().bounds(body).size().dot(&gameplay.space().up().abs()));
+        let give = (CRUSH_DEPTH * struck.size).min(CRUSH_SHARE * height);
         Self {
             presses,
             energy,
-            crushing: if bears_down { weight * CRUSH_DEPTH * struck.size } else { 0.0 },
+            crushing: if bears_down { weight * give } else { 0.0 },
             instigator: gameplay.instigator_of(striker.object).or(sender),
             were_touching,
             point: met.point,

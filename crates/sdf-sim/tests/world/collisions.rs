@@ -230,6 +230,16 @@ fn a_great_weight_that_comes_down_slowly_crushes_and_a_small_one_does_not() {
 }
 
 #[test]
+fn a_stool_that_comes_down_gently_on_a_plate_leaves_it_whole() {
+    let mut room = Room::new();
+    room.place(A, &made_of("ceramic", v(0.25, 0.015, 0.25)), up(0.0075)).run(60);
+    let kg = 35.0 * room.info(A).mass;
+    let stool = BodyDef::new(BodyKind::Dynamic { mass: kg }, ShapeDef::Box(Vec3::repeat(0.4)));
+    room.add_body(BODY, stool.at(up(0.015 + 0.208))).unwrap();
+    assert!(!room.run(30).is_broken(A));
+}
+
+#[test]
 fn a_barrel_rolls_quietly_and_still_strikes_the_wall_of_the_mesh_that_it_rolls_on() {
     let barrel = fixture("barrel", "wooden_barrel");
     let size = barrel.0.intact.bounds().unwrap().size();
