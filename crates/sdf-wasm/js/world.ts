@@ -321,7 +321,7 @@ export class World {
   }
 
   /** Says where the cameras or the players are, until the next call. A full budget then spares the debris near them. */
-  setViewers(places: readonly data.Vec3[]): void {
+  setViewers(places: readonly Vec3[]): void {
     call(() => this.raw.set_viewers(json(places)));
   }
 
