@@ -1,6 +1,6 @@
 //! A world's assets, and the prototypes of them that props use.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use sdf_core::{AssetId, BUMP_SPEED, Code, Error, Profile, Result, Rules, Vec3, check};
 use sdf_fracture::Asset;
@@ -22,8 +22,8 @@ struct Held {
 #[derive(Clone, Default)]
 pub(crate) struct Catalog {
     assets: PagedMap<AssetId, (Asset, Arc<Rules>)>,
-    /// Each is built at its asset's first spawn. It holds `None` if the asset cannot be built.
-    models: PagedMap<AssetId, Arc<OnceLock<Option<Arc<Model>>>>>,
+    /// `None` for an asset that cannot be built.
+    models: PagedMap<AssetId, Option<Arc<Model>>>,
     prototypes: PagedMap<Key, Held>,
     /// The slowest pawn that any prop minds being struck by, in m/s; `None` if none minds any.
     pub(crate) slowest_pawn_impact: Option<f32>,
@@ -46,7 +46,9 @@ impl Catalog {
             // One asset under several profiles has one model.
             let twin =
                 self.assets.range(..).find(|(_, (other, _))| other.fingerprint() == asset.fingerprint());
-            let model = twin.and_then(|(twin, _)| self.models.get(twin)).cloned().unwrap_or_default();
+            let model = twin.and_then(|(twin, _)| self.models.get(twin)).cloned();
+            // Now, while the host is loading, so that a first spawn in the midst of play costs no long tick.
+            let model = model.unwrap_or_else(|| Model::new(&asset).map(Arc::new));
             self.models.insert(id, model);
             self.assets.insert(id, (asset, Arc::new(rules)));
         }
@@ -85,8 +87,8 @@ impl Catalog {
             check::within("scale", factor.abs(), 1.0e-3..=1.0e3)?;
         }
         let model = self.models.get(id).expect("every asset has a place for its model");
-        let model = model.get_or_init(|| Model::new(asset).map(Arc::new)).as_ref();
         let model = model
+            .as_ref()
             .ok_or_else(|| Error::new(Code::Asset, "a piece of the asset has a flat hull; bake it again"))?;
         match Prototype::new(id, asset, model, rules, scale) {
             Some(prototype) => Ok(Arc::new(prototype)),

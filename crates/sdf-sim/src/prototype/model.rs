@@ -1,4 +1,4 @@
-//! What an asset's props share whatever their scales. It is built at the first spawn.
+//! What an asset's props share whatever their scales. It is built when the asset is added.
 
 use std::sync::Arc;
 
