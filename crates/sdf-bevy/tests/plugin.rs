@@ -18,7 +18,8 @@ const SETUPS: [(&str, &str, &str); 4] = [
     (
         "fleeting",
         "block_1.sdf",
-        r#"{"destruction_mode": "geometry_collection", "remove_debris_after_lifetime": true, "debris_shrink_time": 1}"#,
+        r#"{"destruction_mode": "geometry_collection", "physics_mode": "simulated",
+            "remove_debris_after_lifetime": true, "debris_shrink_time": 1}"#,
     ),
 ];
 
