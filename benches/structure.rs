@@ -40,6 +40,8 @@ fn world_with(wall: &Asset, structure: bool) -> Result<World> {
         LevelDef::new(ShapeDef::Box(Vec3::new(60.0, 1.0, 4.0))).at(Vec3::new(0.0, base - 0.5, 0.0)),
     )?;
     world.spawn(WALL, PropDef::new(asset))?;
+    // A tap, so that it has an earlier answer to start from, as Blast has.
+    world.hit(WALL, Hit::new(Power::Heavy).damage(1.0).point(Vec3::new(0.5, 1.0, 0.0)))?;
     (0..600).for_each(|_| world.step());
     Ok(world)
 }
@@ -48,17 +50,12 @@ fn loads(world: &World) -> Vec<BondLoad> {
     world.bond_loads(WALL).ok().flatten().into_iter().flatten().collect()
 }
 
-/// Returns the ticks that the solve took.
-fn hit_and_solve(world: &mut World) -> u32 {
+/// Asking for the loads solves them at once, where steps would share the work out. Listing them is timed too.
+fn hit_and_solve(world: &mut World) -> Vec<BondLoad> {
     world
         .hit(WALL, Hit::new(Power::Heavy).damage(1000.0).point(Vec3::new(0.5, -1.0, 0.0)).radius(0.8))
         .expect("the wall exists");
-    let mut ticks = 0;
-    while world.bond_loads(WALL).is_ok_and(|loads| loads.is_none()) {
-        world.step();
-        ticks += 1;
-    }
-    ticks
+    loads(world)
 }
 
 /// The net forces on the pieces that stand as a share of their weights, given the force on each bond's first piece.
@@ -123,9 +120,7 @@ fn main() -> Result<()> {
     for pieces in [1_000, 10_000] {
         let wall = bake_wall(pieces)?;
         let (mut world, mut prop) = (world_with(&wall, true)?, world_with(&wall, false)?);
-        let mut damaged = world.clone();
-        let ticks = hit_and_solve(&mut damaged);
-        let (before, after) = (loads(&world), loads(&damaged));
+        let (before, after) = (loads(&world), hit_and_solve(&mut world.clone()));
 
         let mut whole = vec![blast::StressImpulse::default(); before.len()];
         Peer::new(&wall, &before).solve(&mut whole);
@@ -148,7 +143,7 @@ fn main() -> Result<()> {
             )
         };
         println!(
-            "{} pieces, {} bonds, {ticks} ticks; forces left over: SDF {:.1e}, Blast {:.1e}",
+            "{} pieces, {} bonds; forces left over: SDF {:.1e}, Blast {:.1e}",
             wall.pieces.len(),
             before.len(),
             imbalance(&wall, after.iter().map(|bond| (bond.pieces, bond.force))),
@@ -159,7 +154,9 @@ fn main() -> Result<()> {
         group.bench_function("standing/prop", |bench| bench.iter(|| prop.step()));
         group.bench_function("standing/structure", |bench| bench.iter(|| world.step()));
         group.bench_function("hit/sdf", |bench| {
-            bench.iter_batched_ref(|| world.clone(), hit_and_solve, BatchSize::PerIteration)
+            // Copies of a world share the loads last asked for, so those of the whole wall are asked for in between.
+            let fresh = || (loads(&world), world.clone()).1;
+            bench.iter_batched_ref(fresh, hit_and_solve, BatchSize::PerIteration)
         });
         group.bench_function("hit/blast", |bench| {
             bench.iter_batched_ref(|| start.clone(), |impulses| peer.solve(impulses), BatchSize::PerIteration)

@@ -2,6 +2,7 @@
 //!
 //! Usage: `table [ROW...]`. With no row named it runs them all, for several minutes.
 
+mod buildings;
 mod cutting;
 mod debris;
 mod frame;
@@ -9,7 +10,7 @@ mod report;
 mod scaling;
 mod threads;
 
-const ROWS: [(&str, fn()); 16] = [
+const ROWS: [(&str, fn()); 18] = [
     ("rest", frame::rest),
     ("idle", frame::idle),
     ("mover", frame::mover),
@@ -22,6 +23,8 @@ const ROWS: [(&str, fn()); 16] = [
     ("tenfold", debris::tenfold),
     ("snapshot", frame::snapshot),
     ("load", frame::load),
+    ("town", buildings::towns),
+    ("collapse", buildings::collapse),
     ("cutting", cutting::cutting),
     ("scaling", scaling::scaling),
     ("threads", threads::storm),

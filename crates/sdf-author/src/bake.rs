@@ -130,11 +130,16 @@ impl Bake {
         }
 
         progress(Step::Cut);
-        let simulates = self.will_simulate || profile.physics_mode == PhysicsMode::Simulated;
+        let simulates =
+            !profile.structure && (self.will_simulate || profile.physics_mode == PhysicsMode::Simulated);
         let centre = vessel.as_ref().unwrap_or(&solid).mass(1.0).centre().cast();
         let body = collision::Body { solid: &solid, centre };
         let (collision, kind) = collision::choose(source, &body, choices, simulates, &mut warnings)?;
-        let mut recipe = choices.recipe(source.diagonal());
+        let mut recipe = if profile.structure && choices.pieces == self.preset.choices().pieces {
+            choices.sized_for(vessel.as_ref().unwrap_or(&solid), source.diagonal()).recipe(source.diagonal())
+        } else {
+            choices.recipe(source.diagonal())
+        };
         if !matches!(profile.destruction_mode, DestructionMode::GeometryCollection | DestructionMode::Glass) {
             recipe.pieces = 0;
         }

@@ -1,10 +1,11 @@
 //! Every choice that a bake is made with.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use sdf_core::{Code, Error, PhysicsMode, Result, Vec3, check, json};
-use sdf_fracture::{Noise, Pattern, PieceCollision, Recipe};
+use sdf_fracture::{Noise, Pattern, PieceCollision, Recipe, Solid};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -12,6 +13,10 @@ use crate::{Length, PartKind, local_path};
 
 /// The most that `pieces` times `second_level_pieces` may be.
 const MAX_SECOND_LEVEL_PIECES: u64 = 65_536;
+/// Fewer pieces leave nothing to crack, and more would take minutes to bake.
+const SIZED_PIECES: RangeInclusive<u32> = 8..=2048;
+/// The noise on a structure's pieces is at most this share of their size. A preset gives it for a few large ones.
+const NOISE_SHARE: f32 = 0.05;
 
 /// Which way is up in the source file.
 #[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
@@ -96,6 +101,8 @@ pub struct Choices {
     pub pattern: Pattern,
     /// How many pieces to aim for, up to 16,384.
     pub pieces: u32,
+    /// About how wide the pieces of a structure are, which then decides their number. Giving `pieces` turns it off.
+    pub structure_piece_size: Option<Length>,
     /// Scales the number of pieces.
     pub fracture_density: FractureDensity,
     /// How many pieces each large piece can break into, up to 32; 0 for no second level.
@@ -151,6 +158,7 @@ impl Default for Choices {
             interior: "#a8a49c".into(),
             pattern: recipe.pattern,
             pieces: recipe.pieces,
+            structure_piece_size: None,
             fracture_density: FractureDensity::Medium,
             second_level_pieces: 0,
             seed: 0,
@@ -182,6 +190,9 @@ impl Choices {
             let path = local_path(file, &choices.interior).map_err(|error| error.at("interior"))?;
             choices.interior = path.to_string_lossy().into_owned();
         }
+        if gives(overrides, "pieces") && !gives(overrides, "structure_piece_size") {
+            choices.structure_piece_size = None;
+        }
         choices.check()?;
         Ok(choices)
     }
@@ -191,6 +202,9 @@ impl Choices {
         check::within("density", self.density, 1.0e-3..=1.0e5)?;
         check::within("length_cuts", self.length_cuts, -1..=32)?;
         check::amount("hollow", self.hollow.metres(1.0))?;
+        if let Some(size) = self.structure_piece_size {
+            check::within("structure_piece_size", size.metres(1.0), 1.0e-3..=1.0e3)?;
+        }
         if self.interior.is_empty() {
             return Err(
                 Error::new(Code::Value, "must be a colour such as #d9b99b, or an image file").at("interior")
@@ -207,6 +221,22 @@ impl Choices {
             return Err(Error::value("second_level_pieces", message));
         }
         Ok(())
+    }
+
+    /// These choices for a structure that is `solid`, with as many pieces as its size calls for.
+    pub(crate) fn sized_for(&self, solid: &Solid, diagonal: f32) -> Self {
+        let Some(size) = self.structure_piece_size.map(|size| size.metres(diagonal)) else {
+            return self.clone();
+        };
+        let side = f64::from(size);
+        // What is thinner than a piece is tiled with them, and has two sides.
+        let count = (solid.volume() / (side * side * side)).max(solid.area() / 2.0 / (side * side));
+        let noise = self.noise.metres(diagonal).min(NOISE_SHARE * size);
+        Self {
+            pieces: (count.round() as u32).clamp(*SIZED_PIECES.start(), *SIZED_PIECES.end()),
+            noise: Length::Metres(noise),
+            ..self.clone()
+        }
     }
 
     /// The cutting choices, for a prop of this diagonal in metres.
@@ -237,4 +267,9 @@ impl Choices {
             keep_solid: self.runtime_cutting,
         }
     }
+}
+
+/// Whether a JSON object has this field, however it is spelt.
+pub(crate) fn gives(overrides: &Value, field: &str) -> bool {
+    overrides.as_object().is_some_and(|fields| fields.keys().any(|key| json::same_name(key, field)))
 }

@@ -6,6 +6,7 @@ use sdf_core::{Code, Error, Family, Profile, Result, json};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::choices::gives;
 use crate::fields::{Fields, canonical, respelled};
 use crate::{Choices, Files};
 
@@ -177,6 +178,10 @@ impl Preset {
         let mut profile = self.family.map(Family::profile).unwrap_or_default();
         if let (Some(_), Some(diagonal)) = (self.family, diagonal) {
             profile.geometry_collection_damage_radius_cm = (diagonal * 1000.0).ceil() / 10.0;
+        }
+        // A health that is spelt out is the prop's own, whatever it weighs. A layer may still ask for both.
+        if self.layers.iter().any(|layer| gives(layer, "max_health")) {
+            profile.toughens_above_mass = None;
         }
         // Layers are checked only as a whole, since a later one may put right what an earlier one leaves odd.
         let profile =

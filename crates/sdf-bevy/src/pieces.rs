@@ -131,11 +131,13 @@ impl Painter<'_, '_, '_> {
             && let Some(setup) = self.directory.setup_of(prop.asset, self.world)
         {
             if let Some(&entity) =
-                self.directory.entities.get(&Object::Prop(id)).filter(|_| !prop.destroyed && !prop.structure)
+                self.directory.entities.get(&Object::Prop(id)).filter(|_| prop.intact)
             {
                 drawn.intact = setup.dress(entity, &setup.intact, self.commands);
             }
-            for piece in self.world.pieces_of(id) {
+            // An intact structure has pieces too, but its one mesh shows them all.
+            let is_shown = |piece: &sdf::PieceInfo| !prop.intact || piece.state != sdf::PieceState::Attached;
+            for piece in self.world.pieces_of(id).filter(is_shown) {
                 // A rollback can give a shard's id to another shard.
                 let kept = (!self.shards.contains_key(&piece.id)).then(|| old.remove(&piece.id)).flatten();
                 let entity = kept.map_or_else(|| self.spawn(&piece, setup), |(entity, _)| entity);

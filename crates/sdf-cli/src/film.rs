@@ -1,12 +1,12 @@
 //! Records where everything was during a run, for pictures and for the animated GLB.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use sdf_author::{Material, Mesh, Source};
 use sdf_core::{AssetId, BodyId, Pose, PropId, Vec3};
 use sdf_scene::{Observer, Scene};
-use sdf_sim::{AnyEvent, Command, CosmeticKind, Object, Piece, PieceSource, ShapeDef, World};
+use sdf_sim::{AnyEvent, Command, CosmeticKind, Object, Piece, PieceSource, PieceState, ShapeDef, World};
 
 use crate::shapes::{Outline, crack_ribbons, outline};
 
@@ -85,6 +85,11 @@ impl<'a> Film<'a> {
             self.prop_assets.get(&prop).map_or("prop", |&asset| &self.scene.assets[asset].name),
             prop.0
         )
+    }
+
+    /// The model of one of an asset's pieces.
+    pub fn piece_model(&self, asset: AssetId, index: u32) -> Model {
+        Model::Piece { asset: self.asset_index[&asset], index }
     }
 
     /// The mesh, its materials, and a number that all models with those materials share.
@@ -183,11 +188,13 @@ impl Observer for Film<'_> {
             .bodies
             .iter()
             .filter_map(|(&id, &model)| Some((Object::Body(id), model, unscaled, world.body_pose(id).ok()?)));
-        let props = world.props().filter(|prop| !prop.destroyed && !prop.structure);
+        let props = world.props().filter(|prop| prop.intact);
+        let intact = BTreeSet::from_iter(world.props().filter(|prop| prop.intact).map(|prop| prop.id));
         let props = props.map(|prop| {
             (Object::Prop(prop.id), Model::Intact { asset: index[&prop.asset] }, prop.scale, prop.pose)
         });
-        let pieces = world.pieces().map(|piece| {
+        let pieces = world.pieces().filter(|piece| piece.state != PieceState::Attached || !intact.contains(&piece.id.prop));
+        let pieces = pieces.map(|piece| {
             let model = match piece.source {
                 PieceSource::Baked { asset, index: piece } => {
                     Model::Piece { asset: index[&asset], index: piece }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use sdf_author::{Disk, Staged};
 use sdf_core::Result;
 use sdf_scene::{Report, RunOptions, Scene};
-use sdf_sim::DebrisMode;
+use sdf_sim::{DebrisMode, EventKind};
 
 use crate::film::Film;
 use crate::outputs::Output;
@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Draw a sheet of frames
     #[arg(long, value_name = "OUT.png")]
     png: Option<PathBuf>,
+    /// Colour the structures in that sheet by their load, and show their joints and anchors
+    #[arg(long, requires = "png")]
+    loads: bool,
     /// Write a recording for `sdf replay`
     #[arg(long, value_name = "OUT")]
     record: Option<PathBuf>,
@@ -79,12 +82,18 @@ pub fn run(arguments: &Arguments, threads: Option<u32>) -> Result<ExitCode> {
         (play()?, None)
     };
 
+    // The timeline is cut short, and may be in a pipe, so a slip in placing a module is named here too.
+    for event in report.gameplay_events().filter(|event| event.kind == EventKind::Unsupported) {
+        console::warn(&format!("{} is a structure that nothing holds up", film.prop_name(event.id.prop)));
+    }
+
     let mut staged = Staged::default();
     if let Some(path) = gltf {
         Output::Animation.stage(&mut staged, path, &animation::glb(&film))?;
     }
     if let Some(path) = png {
-        Output::Picture.stage(&mut staged, path, &picture::strip(&film, &report))?;
+        let sheet = if arguments.loads { picture::loads(&film, &report)? } else { picture::strip(&film, &report) };
+        Output::Picture.stage(&mut staged, path, &sheet)?;
     }
     if let (Some(path), Some(bytes)) = (record, &report.recording) {
         Output::Recording.stage(&mut staged, path, bytes)?;

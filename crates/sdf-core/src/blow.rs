@@ -58,17 +58,28 @@ impl Power {
     }
 }
 
+/// How many times the mass that a `Light` blow breaks this one does.
+fn most_bulk(hit: &Hit) -> f32 {
+    let steps = usize::from(hit.damage >= TELLING_DAMAGE && Power::for_damage(hit.damage) > hit.power);
+    match POWERS[hit.power as usize + steps] {
+        Power::VeryLight | Power::Light => 1.0,
+        Power::Medium => MEDIUM_BULK,
+        Power::Heavy => MEDIUM_BULK * MASS_PER_STEP,
+        Power::Massive => f32::INFINITY,
+    }
+}
+
 impl Rules {
     /// Whether one valid hit breaks the prop whatever its health, at this [`Rules::bulk`].
     pub(crate) fn shatters(&self, hit: &Hit, bulk: f32) -> bool {
-        let steps = usize::from(hit.damage >= TELLING_DAMAGE && Power::for_damage(hit.damage) > hit.power);
-        let most = match POWERS[hit.power as usize + steps] {
-            Power::VeryLight | Power::Light => 1.0,
-            Power::Medium => MEDIUM_BULK,
-            Power::Heavy => MEDIUM_BULK * MASS_PER_STEP,
-            Power::Massive => f32::INFINITY,
-        };
-        self.profile().breaks_on_single_hit() && bulk <= most
+        self.profile().breaks_on_single_hit() && bulk <= most_bulk(hit)
+    }
+
+    /// The share of a hit's damage that wears the bonds of a structure's piece of `kg`.
+    pub fn wear_share(&self, hit: &Hit, kg: f32) -> f32 {
+        // By the root, as a heavy prop's health is.
+        let chip_mass = self.profile().structure_settings.chip_mass;
+        chip_mass.map_or(1.0, |chip| (chip * most_bulk(hit) / kg).sqrt().min(1.0))
     }
 
     /// How many times heavier a prop of `kg` is than those that size does not toughen; at least 1.

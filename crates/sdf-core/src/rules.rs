@@ -53,6 +53,8 @@ pub struct Si {
     pub dice_size: f32,
     pub drop_per_crack: f32,
     pub knock_out_speed: f32,
+    /// In m³.
+    pub rubble_volume: Option<f32>,
     /// Each debris entry's offset and size.
     pub debris_boxes: Vec<(Vec3, Vec3)>,
     pub propagation_radius: Option<f32>,
@@ -81,6 +83,7 @@ impl Si {
             dice_size: si(profile.glass_settings.dice_size_cm),
             drop_per_crack: si(profile.structure_settings.drop_per_crack_cm),
             knock_out_speed: si(profile.structure_settings.knock_out_speed_cm_s),
+            rubble_volume: profile.rubble_size_cm.map(si).map(|side| side * side * side),
             spawn_radius: si(profile.spawn_radius_cm),
             default_impulse: si(profile.default_impulse_strength_kg_cm_s),
             debris_boxes: profile

@@ -100,6 +100,8 @@ pub struct PropDef {
     pub spin: Vec3,
     /// Who answers for what it does next, such as the player who threw it.
     pub instigator: Optional<u64>,
+    /// Whether it keeps apart from the structures that it touches. It then neither joins them nor falls with them.
+    pub standalone: Bool,
 }
 
 impl Growing for PropDef {
@@ -127,6 +129,7 @@ impl PropDef {
             velocity: def.velocity.into(),
             spin: def.spin.into(),
             instigator: Optional::default(),
+            standalone: def.standalone.into(),
         }
     }
 
@@ -141,6 +144,7 @@ impl PropDef {
             (self.composite.get(), self.layers.into(), self.loot_point.into());
         (def.velocity, def.spin, def.instigator) =
             (self.velocity.into(), self.spin.into(), self.instigator.read());
+        def.standalone = self.standalone.get();
         def.reveal = self.reveal.read("reveal", identity)?;
         def.anchors = self.anchors.read("anchors", Into::into)?;
         Ok(def)

@@ -21,7 +21,7 @@ pub struct PropInfo {
     pub asleep: Bool,
     /// Whether it is kept still because something that it touched is unloaded.
     pub held: Bool,
-    /// Whether it is a structure, which is drawn as its pieces from the start.
+    /// Whether it is a structure, which loses pieces long before it is destroyed.
     pub structure: Bool,
     pub health: f32,
     /// The worst damage stage reached, by rank; -1 for none.
@@ -43,6 +43,8 @@ pub struct PropInfo {
     pub carrier: Optional<u64>,
     /// Of the whole prop, in kg.
     pub mass: f32,
+    /// Whether it has lost no piece, and so can be drawn as its intact mesh.
+    pub intact: Bool,
 }
 
 impl Growing for PropInfo {
@@ -73,6 +75,7 @@ pub unsafe extern "C" fn sdf_get_prop(world: World, prop: PropId, out: *mut Prop
             last_support_wake_count: info.last_support_wake_count,
             last_fall_height_cm: info.last_fall_height_cm,
             last_fall_damage: info.last_fall_damage,
+            intact: info.intact.into(),
             carrier: info.carrier.map(|body| body.0).into(),
             mass: info.mass,
         })
@@ -194,10 +197,13 @@ pub struct BondLoad {
     pub integrity: f32,
     /// The load as a share of what the bond bears. Above 1 it breaks.
     pub utilisation: f32,
-    pub reserved: [u32; 3],
+    /// Whether it is a joint with another structure.
+    pub is_joint: Bool,
+    /// That structure, which has the second piece.
+    pub other: PropId,
 }
 
-/// What the standing bonds of a structure carry. There are none while that is being solved, or if it is no structure.
+/// What the standing bonds, anchors and joints of a structure carry at rest. There are none if it is no structure.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_get_bond_loads(world: World, prop: PropId, out: *mut List<BondLoad>) -> Status {
     world.answer(out, |held| {
@@ -210,7 +216,8 @@ pub unsafe extern "C" fn sdf_get_bond_loads(world: World, prop: PropId, out: *mu
             moment: load.moment.into(),
             integrity: load.integrity,
             utilisation: load.utilisation,
-            reserved: [0; 3],
+            is_joint: load.other.is_some().into(),
+            other: load.other.map_or(0, |other| other.0),
         })))
     })
 }

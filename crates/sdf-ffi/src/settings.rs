@@ -9,7 +9,7 @@ use crate::memory::{Growing, fill, slice};
 use crate::status::Result;
 use crate::{Authority, Bool, Convention, DebrisMode, Status, Vec3, World};
 
-/// A world's settings. Peers must agree on the seed, the tick rate, gravity and the kill height.
+/// A world's settings. Peers must agree on the seed, the tick rate, gravity, the kill height and the most chunks.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -32,9 +32,15 @@ pub struct Settings {
     pub record: Bool,
     /// Threads that step the physics, from 1 to 64. More than 1 needs a library built with `parallel`. Default 1.
     pub threads: u32,
+    /// Never read. It was padding at the end of the first release's struct.
+    pub reserved: u32,
+    /// The most chunks and large pieces of rubble at one time, up to 65,536. Default 256.
+    pub maximum_chunks: u32,
 }
 
-impl Growing for Settings {}
+impl Growing for Settings {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, maximum_chunks);
+}
 
 impl Settings {
     fn new(settings: sim::Settings, convention: sim::Convention) -> Self {
@@ -50,6 +56,8 @@ impl Settings {
             debris: MaybeUninit::new(settings.debris.into()),
             record: false.into(),
             threads: settings.threads,
+            reserved: 0,
+            maximum_chunks: settings.maximum_chunks,
         }
     }
 
@@ -59,6 +67,7 @@ impl Settings {
         let convention = Convention::read("convention", given.convention)?;
         (settings.seed, settings.tick_rate, settings.threads) = (given.seed, given.tick_rate, given.threads);
         (settings.gravity, settings.kill_height) = (given.gravity.into(), given.kill_height);
+        settings.maximum_chunks = given.maximum_chunks;
         settings.authority = Authority::read("authority", given.authority)?;
         settings.debris = DebrisMode::read("debris", given.debris)?;
         let make = if given.record.get() { sim::World::recorded } else { sim::World::new };

@@ -46,7 +46,7 @@ pub(crate) struct AssetEntry {
     seed: Option<u64>,
     /// Other bake choices.
     bake: Option<Value>,
-    /// Whether the pieces that touch the level are anchored, and the rest carry load.
+    /// Whether the pieces carry load, held by the level and by the other structures that they touch.
     #[serde(default)]
     structure: bool,
 }
@@ -127,7 +127,9 @@ impl AssetEntry {
         if let Some(overrides) = &self.bake {
             bake.choices = bake.choices.with_overrides(overrides, scene).map_err(|error| error.at("bake"))?;
         }
-        bake.choices.pieces = self.pieces.unwrap_or(bake.choices.pieces);
+        if let Some(pieces) = self.pieces {
+            (bake.choices.pieces, bake.choices.structure_piece_size) = (pieces, None);
+        }
         bake.choices.seed = self.seed.unwrap_or(bake.choices.seed);
         bake.will_simulate = will_simulate;
         Ok(bake)

@@ -241,7 +241,7 @@ export class World {
     return ask(() => this.raw.props());
   }
 
-  /** Every piece: those left standing, those of structures, and then the loose ones. */
+  /** Every piece: those left standing, those of structures and large rubble, and then the loose ones. */
   pieces(): data.PieceInfo[] {
     return ask(() => this.raw.pieces());
   }
@@ -286,7 +286,7 @@ export class World {
     return ask(() => this.raw.last_stage_change(json(prop)));
   }
 
-  /** What the standing bonds of a structure carry; null while that is being solved, or if it is no structure. */
+  /** What the standing bonds, anchors and joints of a structure carry at rest; null if it is no structure. */
   bondLoads(prop: PropId): data.BondLoad[] | null {
     return ask(() => this.raw.bond_loads(json(prop)));
   }

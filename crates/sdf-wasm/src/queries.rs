@@ -73,7 +73,7 @@ impl RawWorld {
     }
 
     pub fn bond_loads(&self, prop: &str) -> Result<String> {
-        let row = |load| row!(self.for_host::<BondLoad>(load) => pieces, centre, force, moment, integrity, utilisation);
+        let row = |load| row!(self.for_host::<BondLoad>(load) => pieces, other, centre, force, moment, integrity, utilisation);
         let loads = self.world.bond_loads(argument("prop", prop)?)?;
         Ok(write(&loads.map(|loads| Vec::from_iter(loads.map(row)))))
     }
@@ -111,7 +111,7 @@ impl RawWorld {
 impl RawWorld {
     fn prop_row(&self, prop: PropInfo) -> impl Serialize {
         row!(self.for_host(prop) =>
-            id, asset, life, destroyed, health, stage, pose, scale, velocity, asleep, held, structure, body,
+            id, asset, life, destroyed, health, stage, pose, scale, velocity, asleep, held, structure, intact, body,
             physics_mode, physics_status, last_support_wake_count, last_fall_height_cm, last_fall_damage,
             mass, carrier)
     }

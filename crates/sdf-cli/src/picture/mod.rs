@@ -1,6 +1,7 @@
 //! Pictures of runs and bakes, drawn without a GPU.
 
 mod cutaway;
+mod loads;
 mod raster;
 mod render;
 mod sheet;
@@ -11,6 +12,7 @@ use rayon::prelude::*;
 use sdf_author::Baked;
 use sdf_core::{Pose, Vec3};
 
+pub use loads::loads;
 pub use strip::strip;
 
 use render::{Look, Shot, Thing};

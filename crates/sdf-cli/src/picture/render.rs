@@ -60,6 +60,11 @@ impl Look {
         materials.iter().map(look).collect()
     }
 
+    /// One colour, in linear RGB, for each of so many slots.
+    pub(super) fn plain(colour: Vec3, slots: usize) -> Vec<Self> {
+        (0..slots).map(|_| Self { colour, opacity: 1.0, image: None }).collect()
+    }
+
     fn colour_at(&self, uv: [f32; 2]) -> Vec3 {
         let Some((image, [scale, offset])) = &self.image else { return self.colour };
         let [x, y] = [(0, image.width()), (1, image.height())].map(|(axis, size)| {

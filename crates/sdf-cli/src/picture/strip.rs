@@ -11,11 +11,13 @@ use super::render::{Look, Shot, Thing};
 use super::sheet;
 use crate::film::{Film, Track};
 
-const FRAME_SIZE: [u32; 2] = [560, 420];
-const COLUMNS: usize = 3;
+pub(super) const FRAME_SIZE: [u32; 2] = [560, 420];
+pub(super) const COLUMNS: usize = 3;
 const OVERVIEWS: usize = 6;
 /// Seconds after a break at which it is most telling.
 const AFTER_BREAK: [f32; 3] = [0.1, 0.3, 0.6];
+/// A collapse that takes this many seconds is shown by the clock, and not by its first breaks.
+const LONG_FALL: f32 = 0.8;
 /// The share of loose pieces that a frame must show. The rest have flown too far to be worth the room.
 const PIECES_SHOWN: f32 = 0.85;
 /// Frames are at least this many seconds apart, or they would look alike.
@@ -137,7 +139,7 @@ fn without_strays(boxes: Vec<(Object, Bounds)>) -> Vec<Vec3> {
 }
 
 /// The start, the end, moments just after breaks, and even steps to make up the number.
-fn telling_ticks(film: &Film, report: &Report) -> Vec<u64> {
+pub(super) fn telling_ticks(film: &Film, report: &Report) -> Vec<u64> {
     let rate = film.scene.settings.tick_rate as f32;
     let breaks = report.gameplay_events().filter(|event| {
         matches!(
@@ -148,10 +150,18 @@ fn telling_ticks(film: &Film, report: &Report) -> Vec<u64> {
     let after_breaks = AFTER_BREAK
         .into_iter()
         .flat_map(|seconds| breaks.clone().map(move |event| event.tick + (seconds * rate) as u64));
+    // A building takes seconds to fall, and breaks all the way. It is shown at even steps through most of that.
+    let falls = breaks.clone().filter(|event| matches!(event.kind, EventKind::StructureChanged { .. }));
+    let falls = Vec::from_iter(falls.map(|event| event.tick));
+    let span = falls.first().map(|&first| (first, falls[falls.len() * 9 / 10] - first));
+    let span = span.filter(|(_, ticks)| *ticks as f32 >= LONG_FALL * rate);
+    let parts = OVERVIEWS as u64 - 2;
+    let through_fall = span.into_iter().flat_map(|(first, ticks)| (1..=parts).map(move |part| first + ticks * part / parts));
     let steps = OVERVIEWS as u64 - 1;
     let mut ticks = Vec::new();
     for tick in [0, report.ticks]
         .into_iter()
+        .chain(through_fall)
         .chain(after_breaks)
         .chain((1..steps).map(|step| report.ticks * step / steps))
     {

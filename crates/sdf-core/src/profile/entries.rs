@@ -145,6 +145,9 @@ properties! {
     StructureSettings {
         /// The damage that breaks a bond.
         bond_health: f32 = 100.0, in 0.001..=10_000.0;
+        /// The heaviest piece that a `light` hit wears in full, in kg; more power wears heavier ones. Off the rest it
+        /// knocks chips. If absent, size changes nothing and there are no chips.
+        chip_mass: Option<f32> = None;
         /// The most that a bond bears when pressed.
         compression_limit: f32 = 1.0e7, in 1.0..=1.0e12;
         /// The most that a bond bears when pulled or bent.
@@ -155,13 +158,13 @@ properties! {
         iterations_per_tick: u32 = 32, in 1..=10_000;
         /// How fast a hit throws the pieces that it knocks out.
         knock_out_speed_cm_s: f32 = 450.0;
-        /// An island with fewer pieces crumbles into debris.
+        /// An island with fewer pieces crumbles into debris, unless it is as large as `rubble_size_cm`.
         minimum_chunk_pieces: u32 = 3, in 2..=100_000;
-        /// The most chunks at one time. Past it the smallest new ones crumble.
+        /// The most chunks of one prop at one time. Past it the smallest new ones crumble.
         maximum_chunks: u32 = 32, in 0..=1024;
-        /// A chunk gets one more crack, up to four, for each such length that it falls.
+        /// The shortest drop that crushes or cracks a chunk. How far it then breaks follows from its stress.
         drop_per_crack_cm: f32 = 50.0, in 1.0..=1.0e7;
-        /// The power of a chunk's hit on a prop.
+        /// The power of a chunk's hit on a prop that is no structure.
         chunk_power: Power = Power::Heavy;
         /// The damage of that hit for each m/s of its speed.
         chunk_damage_per_speed: f32 = 40.0;

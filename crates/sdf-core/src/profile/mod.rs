@@ -58,6 +58,8 @@ impl Profile {
         for (place, value) in [
             ("toughens_above_mass", self.toughens_above_mass),
             ("breaking_speed_cm_s", self.breaking_speed_cm_s),
+            ("rubble_size_cm", self.rubble_size_cm),
+            ("structure_settings.chip_mass", self.structure_settings.chip_mass),
         ] {
             if value == Some(0.0) {
                 return Err(Error::value(place, "must be above 0, or null to switch it off"));

@@ -70,7 +70,7 @@ properties! {
         destruction_mode: DestructionMode = DestructionMode::None;
         /// How a pane breaks.
         glass_settings: GlassSettings = GlassSettings::default();
-        /// Whether the pieces carry load, anchored to the level. Hits then wear bonds, and health and physics mode do not apply.
+        /// Whether the pieces carry load, held by the level and by other structures. Hits then wear bonds, and health and physics mode do not apply.
         structure: bool = false;
         /// How strong such a structure is.
         structure_settings: StructureSettings = StructureSettings::default();
@@ -95,6 +95,8 @@ properties! {
         geometry_collection_restitution: f32 = 0.0, in 0.0..=1.0;
         /// The pieces' coefficient of friction.
         geometry_collection_friction: f32 = 0.8;
+        /// A piece with the volume of a cube this wide stays in gameplay, as a chunk. If absent, all pieces are debris.
+        rubble_size_cm: Option<f32> = None;
         /// Whether a piece with a baked second level splits when it strikes something.
         break_again: bool = false;
         /// The sudden change of speed that splits it.

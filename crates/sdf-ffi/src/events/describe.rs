@@ -97,6 +97,7 @@ pub(super) fn gameplay(kind: Gameplay, data: &mut EventData, arena: &Arena) -> E
             };
             EventKind::Bumped
         }
+        Gameplay::Unsupported => EventKind::Unsupported,
         Gameplay::Loaded => EventKind::Loaded,
         Gameplay::Reset => EventKind::Reset,
         Gameplay::Lost => EventKind::Lost,

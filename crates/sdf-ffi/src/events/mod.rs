@@ -81,6 +81,7 @@ pub unsafe extern "C" fn sdf_event_name(kind: MaybeUninit<EventKind>) -> Text {
         (EventKind::ChunkSettled, c"chunk_settled"),
         (EventKind::Loaded, c"loaded"),
         (EventKind::Bumped, c"bumped"),
+        (EventKind::Unsupported, c"unsupported"),
         (EventKind::PieceSpawned, c"piece_spawned"),
         (EventKind::PieceSettled, c"piece_settled"),
         (EventKind::PieceThawed, c"piece_thawed"),

@@ -27,6 +27,8 @@ pub enum EventKind {
     /// The prop was put in another state, and started a new life. Read how it looks now.
     Loaded = 14,
     Bumped = 15,
+    /// The structure was placed where neither the level nor another structure holds it.
+    Unsupported = 16,
     PieceSpawned = 64,
     /// A piece came to rest and was frozen.
     PieceSettled = 65,

@@ -77,6 +77,9 @@ pub struct PropDef {
     /// Boxes in the world that anchor the pieces of a structure whose centres they hold, besides those on the level.
     #[serde(default)]
     pub anchors: Vec<Bounds>,
+    /// Whether it keeps apart from the structures that it touches. It then neither joins them nor falls with them.
+    #[serde(default)]
+    pub standalone: bool,
     /// The velocity that it starts with, in m/s. It must simulate to have one.
     #[serde(default)]
     pub velocity: Vec3,
@@ -216,6 +219,7 @@ impl PropDef {
             loot_point: Vec3::zeros(),
             reveal: Vec::new(),
             anchors: Vec::new(),
+            standalone: false,
             velocity: Vec3::zeros(),
             spin: Vec3::zeros(),
             instigator: None,

@@ -101,15 +101,15 @@ pub enum EventKind {
     /// Bonds of a structure broke.
     #[non_exhaustive]
     BondsBroken {
-        /// The two pieces of each. An anchor has its one piece twice.
+        /// The two pieces of each. An anchor, or a joint with another structure, has its one piece twice.
         bonds: Vec<[u32; 2]>,
         /// What broke them.
         cause: BondCause,
     },
-    /// Pieces of a structure came away, or a chunk of it broke up or left the world.
+    /// Pieces of a structure came away, a broken prop left large rubble, or a chunk broke up or left the world.
     #[non_exhaustive]
     StructureChanged {
-        /// The chunk that they were in, which is gone; absent if they stood.
+        /// The chunk that they were in, which is gone with all that it had; absent if they stood.
         from_chunk: Option<u32>,
         /// The chunks that they are in now.
         chunks: Vec<Chunk>,
@@ -120,7 +120,7 @@ pub enum EventKind {
         /// Round the space that changed, for navigation.
         bounds: Bounds,
     },
-    /// A chunk of a structure came to rest.
+    /// A chunk came to rest.
     #[non_exhaustive]
     ChunkSettled {
         /// Its index.
@@ -142,6 +142,8 @@ pub enum EventKind {
     Lost,
     /// The prop ran into something, or something into it. Any hit that comes of it follows.
     Bumped(Bump),
+    /// The structure was placed where neither the level nor another structure holds it. It stays there until it is hit.
+    Unsupported,
 }
 
 /// A collision, as one prop has it. Between two props, each sends its own.
@@ -185,6 +187,7 @@ impl EventKind {
             Self::ChunkSettled { .. } => 13,
             Self::Loaded => 14,
             Self::Bumped(_) => 15,
+            Self::Unsupported => 16,
         }
     }
 }
@@ -197,7 +200,7 @@ impl EventKind {
 pub enum BondCause {
     /// A hit's damage.
     Hit,
-    /// Weight, or a hit's impulse.
+    /// Weight, a hit's impulse, or something that ran into it.
     Stress,
     /// The chunk that they were in landed.
     Landing,
@@ -205,7 +208,7 @@ pub enum BondCause {
     Level,
 }
 
-/// Pieces of a structure that move as one body.
+/// Pieces of a structure that move as one body, or one large piece of any prop.
 #[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -36,8 +36,10 @@ pub struct PropInfo {
     pub asleep: bool,
     /// Whether it is kept still because something that it touched is unloaded.
     pub held: bool,
-    /// Whether it is a structure, which is drawn as its pieces from the start.
+    /// Whether it is a structure, which loses pieces long before it is destroyed.
     pub structure: bool,
+    /// Whether it has lost no piece, and so can be drawn as its intact mesh.
+    pub intact: bool,
     /// What moves it.
     pub body: PropBody,
     /// The profile's mode with the prop's override applied.
@@ -95,13 +97,15 @@ pub struct PieceInfo {
     pub offset: Vec3,
 }
 
-/// What one bond of a structure carries.
+/// What one bond, anchor or joint of a structure carries.
 #[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct BondLoad {
     /// The two pieces. An anchor has its one piece twice.
     pub pieces: [u32; 2],
+    /// The prop that the second piece belongs to, if this is a joint with another structure.
+    pub other: Option<PropId>,
     /// In the prop's space, at its scale.
     pub centre: Vec3,
     /// On the first piece, in N, along the prop's axes.

@@ -5,6 +5,8 @@ use sdf_core::limits::at_most;
 
 /// The most props in one world. The same limit holds for host bodies, and for level shapes.
 pub const MAX_PROPS: usize = 1_000_000;
+/// The most that a world's limit on chunks can be.
+pub(super) const MAX_CHUNKS: u32 = 65_536;
 /// The most threads that step one world.
 pub(super) const MAX_THREADS: u32 = 64;
 /// The most triangles, or points, of one shape of the level or a body.

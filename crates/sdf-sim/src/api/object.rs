@@ -21,7 +21,7 @@ pub enum Object {
     Body(BodyId),
     /// A loose piece.
     Piece(PieceId),
-    /// A rigid part of a structure.
+    /// A rigid part of a structure, or a large piece of rubble.
     Section(SectionId),
 }
 

@@ -27,7 +27,7 @@ pub enum Keep {
     /// Health, stages and what is broken. Props load where they were placed.
     #[default]
     Damage,
-    /// Also where props have moved to, and the chunks of structures.
+    /// Also where props have moved to, and where chunks and large rubble lie.
     DamageAndPoses,
 }
 
@@ -45,6 +45,8 @@ pub(crate) struct SavedProp {
 }
 
 /// What makes sense only for the pieces that it was saved with.
+///
+/// A whole prop that has one with nothing in it was fixed to a building, and has been cut loose.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Damage {
     /// A digest of the asset's geometry and the prop's scale.
@@ -59,6 +61,12 @@ pub(crate) struct Damage {
     pub(crate) worn: Vec<(u32, f32)>,
     pub(crate) gone: Vec<u32>,
     pub(crate) chunks: Vec<(Vec<u32>, Pose)>,
+}
+
+impl Damage {
+    pub(crate) fn is_empty(&self) -> bool {
+        *self == Self { geometry: self.geometry, next_crack: self.next_crack, ..Self::default() }
+    }
 }
 
 /// What a load could not match. All else was loaded.

@@ -4,7 +4,7 @@ use sdf_core::{Result, Vec3, check};
 use serde::{Deserialize, Serialize};
 
 use super::convention::{Conversion, Convert};
-use super::limits::MAX_THREADS;
+use super::limits::{MAX_CHUNKS, MAX_THREADS};
 
 /// A world's settings. Peers must agree on all but `authority`, `debris`, `budgets` and `threads`.
 #[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
@@ -20,6 +20,9 @@ pub struct Settings {
     pub gravity: Vec3,
     /// What falls below this height is lost, in metres. Default -1,000.
     pub kill_height: f32,
+    /// The most chunks and large pieces of rubble at one time, up to 65,536. Past it the oldest at rest crumble into
+    /// debris, and then the lightest. Default 256.
+    pub maximum_chunks: u32,
     /// Who decides gameplay.
     pub authority: Authority,
     /// Who simulates debris.
@@ -95,6 +98,7 @@ impl Default for Settings {
             tick_rate: 60,
             gravity: Vec3::new(0.0, -9.81, 0.0),
             kill_height: -1000.0,
+            maximum_chunks: 256,
             authority: Authority::default(),
             debris: DebrisMode::default(),
             budgets: Budgets::default(),
@@ -124,19 +128,21 @@ pub(crate) struct SharedSettings {
     tick_rate: u32,
     gravity: Vec3,
     kill_height: f32,
+    maximum_chunks: u32,
 }
 
 impl Settings {
     pub(crate) fn check(&self) -> Result<()> {
         check::within("tick_rate", self.tick_rate, 10..=1000)?;
+        check::within("maximum_chunks", self.maximum_chunks, 0..=MAX_CHUNKS)?;
         check::within("threads", self.threads, 1..=MAX_THREADS)?;
         check::within("kill_height", self.kill_height, -sdf_core::MAX_COORDINATE..=sdf_core::MAX_COORDINATE)?;
         self.gravity.iter().try_for_each(|&part| check::within("gravity", part, -1000.0..=1000.0))
     }
 
     pub(crate) fn shared(&self) -> SharedSettings {
-        let Self { seed, tick_rate, gravity, kill_height, .. } = *self;
-        SharedSettings { seed, tick_rate, gravity, kill_height }
+        let Self { seed, tick_rate, gravity, kill_height, maximum_chunks, .. } = *self;
+        SharedSettings { seed, tick_rate, gravity, kill_height, maximum_chunks }
     }
 
     /// The length of a tick, in seconds.

@@ -47,7 +47,7 @@ impl Server {
                 false
             }
             Change::Launched(launched) => {
-                self.note_move(Object::Prop(launched.prop));
+                self.note_move(launched.object);
                 false
             }
             Change::PropMoved(moved) => moved.teleport || !has_body(moved.prop),

@@ -25,6 +25,8 @@ pub(crate) struct Catalog {
     /// `None` for an asset that cannot be built.
     models: PagedMap<AssetId, Option<Arc<Model>>>,
     prototypes: PagedMap<Key, Held>,
+    /// The unscaled prototype of each structure, whether props use it or not. Its graph is dear to build.
+    structures: PagedMap<AssetId, Arc<Prototype>>,
     /// The slowest pawn that any prop minds being struck by, in m/s; `None` if none minds any.
     pub(crate) slowest_pawn_impact: Option<f32>,
     /// The same for other bodies.
@@ -50,7 +52,12 @@ impl Catalog {
             // Now, while the host is loading, so that a first spawn in the midst of play costs no long tick.
             let model = model.unwrap_or_else(|| Model::new(&asset).map(Arc::new));
             self.models.insert(id, model);
+            let is_structure = rules.profile().structure;
             self.assets.insert(id, (asset, Arc::new(rules)));
+            if is_structure && let Ok(prototype) = self.prototype(id, &Vec3::repeat(1.0)) {
+                prototype.build_clusters();
+                self.structures.insert(id, prototype);
+            }
         }
         Ok(id)
     }
@@ -69,6 +76,7 @@ impl Catalog {
         }
         self.assets.remove(id);
         self.models.remove(id);
+        self.structures.remove(id);
         Ok(())
     }
 
@@ -79,7 +87,8 @@ impl Catalog {
 
     /// The prototype for a new prop, which is built unless it is held. Call [`Catalog::hold`] if the prop is spawned.
     pub(crate) fn prototype(&self, id: AssetId, scale: &Vec3) -> Result<Arc<Prototype>> {
-        if let Some(prototype) = self.held(id, scale) {
+        let unscaled = || self.structures.get(id).filter(|known| known.scale == *scale).cloned();
+        if let Some(prototype) = self.held(id, scale).or_else(unscaled) {
             return Ok(prototype);
         }
         let (asset, rules) = self.get(id)?;
@@ -98,7 +107,8 @@ impl Catalog {
 
     /// The same assets, with no prop placed from any.
     pub(crate) fn unused(&self) -> Self {
-        Self { assets: self.assets.clone(), models: self.models.clone(), ..Self::default() }
+        let Self { assets, models, structures, .. } = self.clone();
+        Self { assets, models, structures, ..Self::default() }
     }
 
     pub(crate) fn hold(&mut self, prototype: &Arc<Prototype>) {

@@ -1,6 +1,6 @@
 //! What an asset's props share whatever their scales. It is built when the asset is added.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use sdf_core::{Bounds, PhysicsStatus};
 use sdf_fracture::{Asset, Collision};
@@ -20,6 +20,7 @@ pub(super) struct Model {
     pub(super) refusal: Option<PhysicsStatus>,
     /// Those of the first level, and then those of the second.
     pub(super) pieces: Vec<PieceModel>,
+    triangles: OnceLock<Option<Arc<ScalableShape>>>,
 }
 
 impl Model {
@@ -34,7 +35,15 @@ impl Model {
         // Glass and its frame must leave no gap for a ray.
         let shrink = if asset.panes.is_empty() { PIECE_SHRINK } else { 1.0 };
         let pieces = asset.all_pieces().map(|piece| PieceModel::new(piece, shrink)).collect::<Option<_>>()?;
-        Some(Self { bounds, shape: shape.map(Arc::new), refusal, pieces })
+        Some(Self { bounds, shape: shape.map(Arc::new), refusal, pieces, triangles: OnceLock::new() })
+    }
+
+    /// The intact mesh of its `asset` as a shape, even if that has hulls. Those may close a doorway.
+    pub(super) fn triangles(&self, asset: &Asset) -> Option<&Arc<ScalableShape>> {
+        if self.refusal.is_some() {
+            return self.shape.as_ref();
+        }
+        self.triangles.get_or_init(|| ScalableShape::triangles(&asset.intact).map(Arc::new)).as_ref()
     }
 }
 

@@ -44,6 +44,8 @@ pub(super) struct PieceModel {
     /// One hull round its several, and about how far that gets from them, in metres.
     wrap: Option<(ScalableShape, f32)>,
     mass: Mass,
+    /// Of its hulls, in m³.
+    pub(super) volume: f32,
     /// By what factor those are smaller than the piece.
     shrink: f32,
 }
@@ -55,7 +57,8 @@ impl PieceModel {
         let hulls = Vec::from_iter(piece.hulls.iter().map(shrunk));
         let wrap = if hulls.len() > 1 { Wrap::around(&hulls) } else { None };
         let wrap = wrap.and_then(|wrap| Some((ScalableShape::hulls(vec![wrap.hull])?, wrap.slack)));
-        Some(Self { shape: ScalableShape::hulls(hulls)?, wrap, mass: piece.mass, shrink })
+        let volume = piece.hulls.iter().map(|hull| hull.mass(1.0).kg()).sum();
+        Some(Self { shape: ScalableShape::hulls(hulls)?, wrap, mass: piece.mass, volume, shrink })
     }
 
     /// The piece at any scale at all. This runs at a break, where there is no way to refuse.

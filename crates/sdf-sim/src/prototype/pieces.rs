@@ -30,6 +30,16 @@ impl Pieces {
         self.model.pieces.len()
     }
 
+    /// In m³. This builds none either.
+    pub(crate) fn volume_of(&self, piece: u32) -> f32 {
+        self.model.pieces[piece as usize].volume * self.scale.product().abs()
+    }
+
+    /// A copy of a piece that is smaller by the factor `size`.
+    pub(crate) fn chip_of(&self, piece: u32, size: f32) -> PiecePrototype {
+        self.model.pieces[piece as usize].at(&(self.scale * size))
+    }
+
     fn built(&self) -> &[Arc<PiecePrototype>] {
         self.built
             .get_or_init(|| self.model.pieces.iter().map(|piece| Arc::new(piece.at(&self.scale))).collect())

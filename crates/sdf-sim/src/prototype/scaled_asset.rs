@@ -1,6 +1,6 @@
 //! An asset at one scale. It holds a few numbers, and shares its geometry with every other scale.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use sdf_core::{AssetId, Bounds, DestructionMode, MAX_COORDINATE, PhysicsStatus, Profile, Rules, Vec3};
 use sdf_fracture::Asset;
@@ -10,7 +10,7 @@ use super::model::Model;
 use super::piece::PiecePrototype;
 use super::pieces::Pieces;
 use crate::collections::digest;
-use crate::structure::Graph;
+use crate::structure::{Graph, JointCache};
 
 /// How a prop comes apart.
 pub(crate) enum Kind {
@@ -39,6 +39,9 @@ pub(crate) struct Prototype {
     /// The mass to simulate with, or why the asset cannot simulate.
     pub(crate) mass: Result<BodyMass, PhysicsStatus>,
     pub(crate) pieces: Pieces,
+    pub(crate) joints: JointCache,
+    /// The shape of each of a structure's clusters while all its pieces stand.
+    clusters: Box<[OnceLock<Option<Shape>>]>,
 }
 
 impl Prototype {
@@ -70,6 +73,10 @@ impl Prototype {
             Kind::Plain
         };
         let weightless_centre = bounds.map_or_else(Vec3::zeros, |bounds| bounds.centre());
+        let (shape, clusters) = match &kind {
+            Kind::Structure(graph) => (model.triangles(asset), graph.clusters.len()),
+            Kind::Plain | Kind::Glass => (model.shape.as_ref(), 0),
+        };
         Some(Self {
             id,
             asset: asset.clone(),
@@ -79,9 +86,11 @@ impl Prototype {
             bounds,
             centre: if mass.kg() > 0.0 { mass.centre() } else { weightless_centre },
             kg: mass.kg(),
-            shape: model.shape.as_ref().map(|shape| shape.stretched(scale)),
+            shape: shape.map(|shape| shape.stretched(scale)),
             mass: body_mass,
             pieces: Pieces::new(model.clone(), *scale),
+            joints: JointCache::default(),
+            clusters: vec![OnceLock::new(); clusters].into(),
         })
     }
 
@@ -107,6 +116,37 @@ impl Prototype {
     /// The pieces that a first break makes.
     pub(crate) fn first_level(&self) -> &[Arc<PiecePrototype>] {
         &self.pieces[..self.asset.pieces.len()]
+    }
+
+    /// The pieces of the second level that one of the first breaks into.
+    pub(crate) fn children_of(&self, piece: u32) -> std::ops::Range<u32> {
+        self.asset.piece(piece).map_or(0..0, |piece| piece.children.clone())
+    }
+
+    /// Whether these pieces together are large enough to stay in gameplay.
+    pub(crate) fn is_rubble(&self, pieces: &[u32]) -> bool {
+        let volume = || pieces.iter().map(|&piece| self.pieces.volume_of(piece)).sum::<f32>();
+        self.rules.si().rubble_volume.is_some_and(|least| volume() >= least)
+    }
+
+    /// The shape of those `pieces` that stand in a structure's section of this index.
+    pub(crate) fn standing_shape(&self, index: u32, pieces: &[u32]) -> Option<Shape> {
+        let Kind::Structure(graph) = &self.kind else { return None };
+        if pieces.len() == graph.centres.len() && self.shape.is_some() {
+            self.shape.clone()
+        } else if graph.clusters.get(index as usize).is_some_and(|cluster| cluster == pieces) {
+            self.clusters[index as usize].get_or_init(|| self.shape_of(pieces)).clone()
+        } else {
+            self.shape_of(pieces)
+        }
+    }
+
+    /// Builds now what a structure's first loss of a piece would have to.
+    pub(super) fn build_clusters(&self) {
+        let Kind::Structure(graph) = &self.kind else { return };
+        for (index, pieces) in (0..).zip(&graph.clusters) {
+            self.standing_shape(index, pieces);
+        }
     }
 
     /// Some of its pieces as one shape. `None` if there are none, or it has no such piece.

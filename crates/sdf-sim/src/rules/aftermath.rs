@@ -1,6 +1,6 @@
 //! What follows a hit on a prop of any kind: a push and a reaction if it survives, and loot if it breaks.
 
-use sdf_core::{Hit, Loot, PropId, Purpose, Random, Vec3};
+use sdf_core::{Hit, Loot, PropId, Purpose, Random, SectionId, Vec3};
 
 use super::blame;
 use super::strike::{Cause, Strike};
@@ -56,6 +56,15 @@ pub(super) fn push(cx: &mut Context, id: PropId, strike: &Strike) {
         }
         Cause::Blast(wave) => throw_by_wave(cx, object, &wave, strike.strength),
         Cause::Blow | Cause::Contact | Cause::Crash(_) => {}
+    }
+}
+
+/// Moves a chunk by a weapon's blow that it has withstood. A blast's wave has moved it already.
+pub(super) fn knock(cx: &mut Context, chunk: SectionId, strike: &Strike) {
+    let (hit, body) = (&strike.hit, cx.sections().get(chunk).map(|section| section.handle));
+    if let (Cause::Blow, Some(kg)) = (strike.cause, body.and_then(|body| cx.space().mass(body))) {
+        let speed = cx.props()[chunk.prop].prototype.rules.speed_from(hit, kg).min(MAX_KNOCK);
+        shove(cx, Object::Section(chunk), hit.heading() * (speed * kg), None);
     }
 }
 

@@ -180,11 +180,11 @@ impl Attack<'_> {
         let (prop, is_ray) = (&cx.props()[id], matches!(reach, Reach::Ray { .. }));
         let mut follows = self.struck.contains(&id);
         // A wide attack finds a structure once for each section, and wears all that it reaches in one hit.
-        if follows && !is_ray {
+        if follows && !is_ray && prop.prototype.is_structure() {
             return;
         }
         // A chain may have taken the prop meanwhile, and a swing stays in a prop for several ticks. Neither is a hit.
-        let passed_over = if !cx.is_solid(id) {
+        let passed_over = if !cx.is_solid(id) || (!prop.prototype.is_structure() && cx.handle(touch.object).is_none()) {
             Some(Rejection::Destroyed)
         } else {
             (!follows && prop.has_taken_attack_of(self.hit)).then_some(Rejection::RepeatedAttack)

@@ -76,7 +76,7 @@ pub(super) fn drop_all(cx: &mut Context, body: BodyId) {
 /// Sets a prop moving, if it simulates.
 pub(super) fn launch(cx: &mut Context, id: PropId, velocity: Vec3, spin: Vec3, instigator: Option<u64>) {
     blame::pass_on(cx, id, instigator);
-    cx.commit(Launched { prop: id, velocity, spin });
+    cx.commit(Launched { object: Object::Prop(id), velocity, spin });
 }
 
 fn check_is_loose(gameplay: &Gameplay, id: PropId) -> Result<()> {

@@ -1,18 +1,18 @@
-//! What comes away from a structure when its bonds break.
+//! What comes away from a building, or from a chunk, when its bonds break.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use sdf_core::{Hit, Power, PropId, SectionId};
+use sdf_core::{Hit, PropId, SectionId};
 
 use super::aftermath::{give_loot, shove};
+use super::blame;
+use super::crumbling::come_apart;
+use super::rubble::{keep_chunks_few, throw_rubble};
 use crate::api::{BondCause, Chunk, Object};
-use crate::state::change::{BondsWorn, Broke, Crumbled, Regrouped};
+use crate::state::change::{BondsWorn, Broke};
 use crate::state::{Break, Context, Gameplay};
-use crate::structure::{BLOW_TIME, PieceLocation};
-
-/// Pieces within this many metres beyond a hit's radius are launched by it.
-const LAUNCH_MARGIN: f32 = 1.0;
+use crate::structure::{BLOW_TIME, Member, PieceLocation, islands};
 
 /// Wear on bonds that are all in what stands, or all in one chunk.
 pub(super) struct Wear<'a> {
@@ -24,145 +24,156 @@ pub(super) struct Wear<'a> {
     pub(super) hit: Option<&'a Hit>,
 }
 
-/// What wear did to a structure.
-pub(super) enum Collapse {
-    /// No piece came away.
-    Held,
-    Partial,
-    /// The last of what stood came away. This hit stands for the cause, in the chain reaction that the caller starts.
-    Total(Box<Hit>),
+/// What has come of some broken bonds.
+#[derive(Default)]
+pub(super) struct Collapse {
+    /// The props that lost pieces, or whose chunks broke up.
+    pub(super) damaged: BTreeSet<PropId>,
+    /// Those of which nothing stands any more. Each has the hit that stands for the cause in its chain reaction.
+    pub(super) destroyed: BTreeMap<PropId, Hit>,
 }
 
-pub(super) fn wear(cx: &mut Context, id: PropId, Wear { location, mut bonds, cause, hit }: Wear) -> Collapse {
+/// Wears bonds, and lets go what that cuts off. The caller starts the chain reactions.
+pub(super) fn wear(cx: &mut Context, id: PropId, Wear { location, bonds, cause, hit }: Wear) -> Collapse {
+    let ends = commit_wear(cx, id, location, bonds, cause);
+    match location {
+        _ if ends.is_empty() => Collapse::default(),
+        PieceLocation::Chunk(index) => split_chunk(cx, SectionId { prop: id, index }, hit),
+        PieceLocation::Standing | PieceLocation::Gone => {
+            let instigator = hit.and_then(|hit| hit.instigator).or(cx.instigator_of(Object::Prop(id)));
+            drop_islands(cx, ends, hit.map(|hit| (id, hit)), instigator)
+        }
+    }
+}
+
+/// Returns the pieces at either end of the bonds that break. Only those can have been cut off.
+pub(super) fn commit_wear(
+    cx: &mut Context,
+    id: PropId,
+    location: PieceLocation,
+    mut bonds: Vec<(u32, f32)>,
+    cause: BondCause,
+) -> Vec<Member> {
     // Earlier wear from the same hit may have broken some of them, or taken them away in a chunk.
     let structure = &cx.structures()[id];
-    bonds.retain(|&(bond, _)| {
-        structure.holds(bond)
-            && structure.edge(bond).is_some_and(|edge| structure.location_of(edge) == location)
+    bonds.retain(|&(bond, _)| structure.holds(bond) && structure.location_of(bond) == location);
+    let mut ends = Vec::new();
+    for &(bond, _) in bonds.iter().filter(|(_, left)| *left == 0.0) {
+        let [first, second] = structure.pieces_of(bond);
+        ends.extend([(id, first), (id, second)]);
+        if bond == structure.joint_of(first) {
+            ends.extend(structure.joints_of(first).map(|(other, joint)| (other, joint.edge.pieces[1])));
+        }
+    }
+    if !bonds.is_empty() {
+        cx.commit(BondsWorn { prop: id, bonds, blow: None, cause });
+    }
+    ends
+}
+
+/// Lets go each group of pieces that has one of `starts` in it and no path to an anchor.
+///
+/// The hit launches pieces of the prop that it `struck`. Those of the rest only drop.
+pub(super) fn drop_islands(
+    cx: &mut Context,
+    starts: impl IntoIterator<Item = Member>,
+    struck: Option<(PropId, &Hit)>,
+    instigator: Option<u64>,
+) -> Collapse {
+    let structures = cx.structures();
+    let starts = starts.into_iter().filter(|&(id, piece)| structures[id].stands(piece));
+    let mut leaving = BTreeMap::<PropId, Vec<u32>>::new();
+    for (id, piece) in islands(structures, starts, &cx.space().up()).into_iter().flatten() {
+        leaving.entry(id).or_default().push(piece);
+    }
+    leaving.values_mut().for_each(|pieces| pieces.sort_unstable());
+    // All is decided before anything moves, so that no module is taken to stand because its turn has not come.
+    let groups = leaving.iter().map(|(&id, pieces)| {
+        (id, regroup(cx, id, pieces, would_jam(cx, id, &leaving), None))
     });
-    if bonds.is_empty() {
-        return Collapse::Held;
-    }
-    let broken = bonds.iter().filter(|(_, left)| *left == 0.0).filter_map(|&(bond, _)| structure.edge(bond));
-    let ends = Vec::from_iter(broken.flat_map(|edge| edge.pieces));
-    cx.commit(BondsWorn { prop: id, bonds, blow: None, cause });
 
-    // Only a piece at a broken bond can have been cut off. A chunk has no anchor, so it is one island to begin with.
-    let islands = cx.structures()[id].islands(ends, &BTreeSet::new());
-    let (from_chunk, islands_before) = match location {
-        PieceLocation::Chunk(index) => (Some(index), 1),
-        PieceLocation::Standing | PieceLocation::Gone => (None, 0),
+    let mut collapse = Collapse::default();
+    for (id, groups) in Vec::from_iter(groups) {
+        if instigator.is_some() {
+            blame::pass_on(cx, id, instigator);
+        }
+        let hit = struck.filter(|(prop, _)| *prop == id).map(|(_, hit)| hit);
+        let chunks = groups.0.clone();
+        let plan = come_apart(cx, id, None, groups, hit);
+        carry_on_blow(cx, id, &chunks);
+        throw_rubble(cx, id, &chunks, &plan);
+        collapse.damaged.insert(id);
+        if cx.structures()[id].standing == 0 && cx.props()[id].is_whole() {
+            let cause = plan.hit.clone();
+            cx.commit(Broke { prop: id, plan: Break { loose: Vec::new(), chips: Vec::new(), ..plan } });
+            give_loot(cx, id, &cause);
+            collapse.destroyed.insert(id, cause);
+        }
+        debug_assert!(cx.structures()[id].holds_only_within_locations(), "what came away is tied to nothing else");
+    }
+    keep_chunks_few(cx);
+    collapse
+}
+
+/// The pieces that must crumble, of those that are `leaving` one prop.
+///
+/// A jagged face would lock a chunk to what it broke from. And where two modules overlap, one of them must make room.
+fn would_jam(gameplay: &Gameplay, id: PropId, leaving: &BTreeMap<PropId, Vec<u32>>) -> BTreeSet<u32> {
+    let structures = gameplay.structures();
+    let leaves = |(id, piece): Member| leaving.get(&id).is_some_and(|own| own.binary_search(&piece).is_ok());
+    let stays = |member: Member| structures[member.0].stands(member.1) && !leaves(member);
+    let weighed = |member: Member| (structures[member.0].graph.masses[member.1 as usize], member);
+    let structure = &structures[id];
+    let jams = |&piece: &u32| {
+        structure.graph.neighbours[piece as usize].iter().any(|&(other, _)| stays((id, other)))
+            || structure.joints_of(piece).any(|(other, joint)| {
+                let other = (other, joint.edge.pieces[1]);
+                stays(other) || (joint.is_buried && leaves(other) && weighed((id, piece)) < weighed(other))
+            })
     };
-    if islands.len() <= islands_before {
-        return Collapse::Held;
-    }
-    let (chunks, loose) = regroup(cx, id, islands, from_chunk);
-    let plan = plan_crumbling(cx, id, from_chunk, &loose, hit);
-    come_away(cx, Regrouped { prop: id, from_chunk, chunks, loose });
-    cx.commit(Crumbled { prop: id, plan: plan.clone() });
-    debug_assert!(
-        cx.structures()[id].holds_only_within_locations(),
-        "what came away is tied to nothing else"
-    );
-
-    if cx.structures()[id].standing > 0 || !cx.props()[id].is_whole() {
-        return Collapse::Partial;
-    }
-    let cause = plan.hit.clone();
-    cx.commit(Broke { prop: id, plan: Break { loose: Vec::new(), ..plan } });
-    give_loot(cx, id, &cause);
-    Collapse::Total(Box::new(cause))
+    leaving[&id].iter().copied().filter(jams).collect()
 }
 
-/// Commits a regrouping. The blow that frees a chunk from what stands carries on into it.
-fn come_away(cx: &mut Context, change: Regrouped) {
-    let id = change.prop;
-    let blow = if change.from_chunk.is_none() { cx.structures()[id].stress.blow } else { None };
+fn split_chunk(cx: &mut Context, id: SectionId, hit: Option<&Hit>) -> Collapse {
+    let pieces = &cx.sections()[id].pieces;
+    let groups = regroup(cx, id.prop, pieces, BTreeSet::new(), Some(id.index));
+    if matches!(&groups.0[..], [whole] if whole.pieces.len() == pieces.len()) {
+        return Collapse::default();
+    }
+    let chunks = groups.0.clone();
+    let plan = come_apart(cx, id.prop, Some(id.index), groups, hit);
+    throw_rubble(cx, id.prop, &chunks, &plan);
+    keep_chunks_few(cx);
+    Collapse { damaged: BTreeSet::from([id.prop]), ..Collapse::default() }
+}
+
+/// The blow that frees a chunk from what stands carries on into it.
+fn carry_on_blow(cx: &mut Context, id: PropId, chunks: &[Chunk]) {
+    let structure = &cx.structures()[id];
+    let Some(blow) = structure.stress.blow else { return };
     // The piece that took the blow has often crumbled, and then the largest chunk takes it.
-    let struck = blow.and_then(|blow| change.chunks.iter().find(|chunk| chunk.pieces.contains(&blow.piece)));
-    let index = struck.or(change.chunks.first()).map(|chunk| chunk.index);
-    cx.commit(change);
-    if let (Some(blow), Some(index)) = (blow, index) {
-        let state = cx.props()[id].state;
-        let chunk = Object::Section(SectionId { prop: id, index });
-        shove(cx, chunk, state.pose * blow.force * BLOW_TIME, Some(state.point(&blow.at)));
+    if let Some(chunk) = chunks.iter().find(|chunk| chunk.pieces.contains(&blow.piece)).or(chunks.first()) {
+        let (impulse, point) = (structure.pose * blow.force * BLOW_TIME, structure.point(&blow.at));
+        shove(cx, Object::Section(SectionId { prop: id, index: chunk.index }), impulse, Some(point));
     }
 }
 
-/// The islands as chunks, largest first, and the pieces that crumble instead.
+/// The chunks that some `pieces` of a structure make, largest first; and the pieces that crumble, the `loose` ones included.
 fn regroup(
     gameplay: &Gameplay,
     id: PropId,
-    islands: Vec<Vec<u32>>,
+    pieces: &[u32],
+    mut loose: BTreeSet<u32>,
     from_chunk: Option<u32>,
 ) -> (Vec<Chunk>, Vec<u32>) {
-    let structure = &gameplay.structures()[id];
-    let settings = &gameplay.props()[id].prototype.profile().structure_settings;
-    let leaving = BTreeSet::from_iter(islands.into_iter().flatten());
+    let (structure, prototype) = (&gameplay.structures()[id], &gameplay.props()[id].prototype);
+    let least = structure.settings().minimum_chunk_pieces as usize;
+    let is_large = |part: &Vec<u32>| part.len() >= least || prototype.is_rubble(part);
+    let (mut large, small): (Vec<_>, Vec<_>) = structure.parts(pieces, &loose).into_iter().partition(is_large);
+    large.sort_by_key(|part| Reverse(part.len()));
+    let crowded_out = large.split_off(gameplay.room_for_chunks(id, from_chunk).min(large.len()));
+    loose.extend(small.into_iter().chain(crowded_out).flatten());
 
-    // A jagged face would lock a chunk to what it broke from, so the pieces along it crumble.
-    let stays = |piece: u32| {
-        structure.locations[piece as usize] == PieceLocation::Standing && !leaving.contains(&piece)
-    };
-    let on_the_crack =
-        |piece: &u32| structure.graph.neighbours[*piece as usize].iter().any(|&(other, _)| stays(other));
-    let mut loose = match from_chunk {
-        None => leaving.iter().copied().filter(on_the_crack).collect(),
-        Some(_) => BTreeSet::new(),
-    };
-
-    // Without those, an island may fall into several. The largest become chunks, as far as there is room for more.
-    let mut islands = structure.islands(leaving.iter().copied(), &loose);
-    islands.sort_by_key(|island| Reverse(island.len()));
-    let other_chunks = gameplay
-        .sections_of(id)
-        .filter(|(other, section)| section.is_chunk() && Some(other.index) != from_chunk);
-    let room = (settings.maximum_chunks as usize).saturating_sub(other_chunks.count());
-    let large = islands.partition_point(|island| island.len() >= settings.minimum_chunk_pieces as usize);
-    loose.extend(islands.split_off(large.min(room)).into_iter().flatten());
-
-    let chunks = (structure.next_section..).zip(islands).map(|(index, pieces)| Chunk { index, pieces });
+    let chunks = (structure.next_section..).zip(large).map(|(index, pieces)| Chunk { index, pieces });
     (chunks.collect(), loose.into_iter().collect())
-}
-
-/// How `loose` pieces leave a prop, or one of its chunks. Without a hit they only drop.
-pub(super) fn plan_crumbling(
-    gameplay: &Gameplay,
-    id: PropId,
-    from_chunk: Option<u32>,
-    loose: &[u32],
-    hit: Option<&Hit>,
-) -> Break {
-    let prop = &gameplay.props()[id];
-    let (state, centre) = match from_chunk {
-        Some(index) => {
-            let chunk = &gameplay.sections()[SectionId { prop: id, index }];
-            (chunk.state, chunk.centre)
-        }
-        None => (prop.state, prop.prototype.centre),
-    };
-    // Sounds and effects need a place even if there was no hit.
-    let first = state
-        .point(&loose.first().map_or(centre, |&piece| prop.piece_source().pieces[piece as usize].centre));
-    Break {
-        hit: hit.cloned().unwrap_or_else(|| {
-            let mut stand_in = Hit::new(Power::Heavy).point(first);
-            stand_in.instigator = gameplay.instigator_of(Object::Prop(id));
-            stand_in
-        }),
-        point: hit.and_then(|hit| hit.point).unwrap_or(first),
-        launch_radius: hit.map(|hit| hit.radius.unwrap_or(0.0) + LAUNCH_MARGIN),
-        landing_speed: 0.0,
-        wave: None,
-        pose: state.pose,
-        centre: state.point(&centre),
-        velocity: state.velocity,
-        spin: state.spin,
-        into: None,
-        knocked_out: hit.is_some() && from_chunk.is_none(),
-        scatters: false,
-        loose: loose.to_vec(),
-        standing: Vec::new(),
-        crack: None,
-    }
 }

@@ -7,6 +7,7 @@ use sdf_physics::{Approach, FACES_UP};
 use super::aftermath::shove;
 use super::blame;
 use super::chain::strike;
+use super::crushing::{Ram, crush};
 use super::masses::{Party, lost_energy};
 use super::standing::damage_radius;
 use super::strike::{Cause, Crash, Strike};
@@ -15,7 +16,7 @@ use crate::prototype::Kind;
 use crate::state::change::{Notice, Noticed};
 use crate::state::{Context, Gameplay, Harm, Prop};
 
-/// A chunk of a structure hits any prop that it closes in on at this speed, in m/s.
+/// A chunk hits any prop that it closes in on at this speed, in m/s.
 pub(super) const CRUSHING: f32 = 2.0;
 /// A kinematic body that closes in at this speed, in m/s, crushes what cannot get out of its way.
 pub(super) const CREEPING: f32 = 0.05;
@@ -98,11 +99,17 @@ pub(super) fn collide(
     let harms = on_struck.is_some() || on_striker.is_some();
     // The next corner of a barrel that rolls comes down at a small share of its speed.
     let rolls = speed < ROLLING * cx.handle(mover).map_or(0.0, |body| cx.space().next_velocity(body).norm());
-    if !harms && (speed < BUMP_SPEED || rolls || earlier.is_some()) {
+    if !harms && (speed < BUMP_SPEED || ((rolls || earlier.is_some()) && !collision.rams(cx))) {
         return None;
     }
     for (party, other) in [(&striker, &struck), (&struck, &striker)] {
-        collision.announce(cx, party, other);
+        if harms || !(rolls || earlier.is_some()) {
+            collision.announce(cx, party, other);
+        }
+    }
+
+    if collision.goes_through(cx, met) {
+        return Some(Way::Clear);
     }
 
     // Both hits were judged as things stood, so it does not matter to either which comes first.
@@ -195,13 +202,37 @@ impl Collision {
         }
     }
 
+    /// Whether it is one that could break through a structure. A pawn never does, nor what it swings about.
+    fn rams(&self, gameplay: &Gameplay) -> bool {
+        let striker = self.striker.object;
+        let is_free = gameplay.simulates(striker) || (matches!(striker, Object::Body(_)) && !gameplay.is_pawn(striker));
+        is_free && self.speed >= CRUSHING && gameplay.standing_structure(self.struck.object).is_some()
+    }
+
+    /// Crushes a way through the structure that is struck, if the striker can, and slows that for it.
+    fn goes_through(&self, cx: &mut Context, met: &Approach) -> bool {
+        let Self { striker, struck, point, speed, energy, instigator, .. } = *self;
+        let (true, Some(id), Some(body)) = (self.rams(cx), struck.object.prop(), cx.handle(striker.object)) else {
+            return false;
+        };
+        let bounds = cx.space().bounds(body).swept(met.travel);
+        let ram = Ram { point, direction: struck.normal, bounds, kg: striker.kg, speed, energy, instigator };
+        let Some(share) = crush(cx, id, &ram) else { return false };
+        shove(cx, striker.object, striker.normal * (striker.kg * speed * (1.0 - share)), None);
+        true
+    }
+
     fn announce(&self, cx: &mut Context, party: &Party, other: &Party) {
         let Some(id) = party.object.prop() else { return };
         let Self { point, speed, energy, instigator, .. } = *self;
         if cx.simulates(party.object) {
             blame::pass_on(cx, id, instigator);
         }
-        if speed >= BUMP_SPEED && cx.props()[id].prototype.rules.si().breaking_speed.is_some() {
+        // The host must hear whom a chunk has struck, whatever the profile.
+        let is_chunk = matches!(party.object, Object::Section(id) if cx.chunks().contains(&id));
+        let is_minded = cx.props()[id].prototype.rules.si().breaking_speed.is_some()
+            || (is_chunk && matches!(other.object, Object::Body(_)));
+        if speed >= BUMP_SPEED && is_minded {
             let is_striker = party.object == self.striker.object;
             let bump = Bump {
                 other: other.object,
@@ -216,9 +247,12 @@ impl Collision {
         }
     }
 
-    /// The hit that `party` takes from `other`; `None` if it is no prop, or takes no harm.
+    /// The hit that `party` takes from `other`; `None` if it is no prop or only rubble of one, or takes no harm.
     fn hit(&self, gameplay: &Gameplay, party: &Party, other: &Party) -> Option<Hit> {
         let prop = &gameplay.props()[party.object.prop()?];
+        if matches!(party.object, Object::Section(_)) && !prop.prototype.is_structure() {
+            return None;
+        }
         let is_striker = party.object == self.striker.object;
         let mut hit = self.fixed_hit(gameplay, prop, other).or_else(|| {
             let tag = if gameplay.is_pawn(other.object) { PAWN_TAG } else { BODY_TAG };

@@ -1,16 +1,17 @@
 //! Acts on what a physics step found.
 
-use super::landings::{land, land_chunk};
+use super::chunks::strain;
+use super::landings::land;
 use crate::state::change::{BodyParked, Lost, Notice, Noticed, Regrouped};
-use crate::state::{Consequence, Context};
+use crate::state::{Consequence, Context, Strained};
 
 pub(crate) fn act_on(cx: &mut Context, consequence: Consequence) {
     match consequence {
         // An earlier consequence may have broken the chunk up.
-        Consequence::ChunkLanded(id, _) | Consequence::ChunkSettled(id) | Consequence::ChunkLost(id)
+        Consequence::ChunkStrained(Strained { chunk: id, .. }) | Consequence::ChunkSettled(id) | Consequence::ChunkLost(id)
             if !cx.sections().contains(id) => {}
         Consequence::Landed(id, landing) => land(cx, id, &landing),
-        Consequence::ChunkLanded(id, landing) => land_chunk(cx, id, &landing),
+        Consequence::ChunkStrained(strained) => strain(cx, &strained),
         Consequence::ChunkSettled(id) => {
             let bounds = cx.space().bounds(cx.sections()[id].handle);
             cx.commit(Noticed { prop: id.prop, notice: Notice::ChunkSettled { chunk: id.index, bounds } });

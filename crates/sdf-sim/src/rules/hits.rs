@@ -1,14 +1,16 @@
 //! What one hit does to one prop.
 
-use sdf_core::{Condition, HitOutcome, Pose, PropId, Rejection, Verdict};
+use sdf_core::{Condition, HitOutcome, Pose, PropId, Rejection, SectionId, Vec3, Verdict};
 
-use super::aftermath::{give_loot, react};
+use super::aftermath::{give_loot, knock, react};
 use super::gates::{self, Finds, reject};
 use super::glass::{self, Aim};
+use super::rubble::{break_again, break_up};
 use super::strike::{Cause, Crash, Strike};
 use super::{blame, standing, structure_hits};
+use crate::api::Object;
 use crate::prototype::{Kind, Prototype};
-use crate::state::change::{Broke, ConditionSet, HitTaken, PaneWorn};
+use crate::state::change::{ConditionSet, HitTaken, PaneWorn, RubbleWorn};
 use crate::state::{Break, Context, Gameplay, Prop};
 
 /// Strikes a prop of any kind, and starts no chain reaction.
@@ -25,7 +27,10 @@ pub(super) fn strike_alone(cx: &mut Context, id: PropId, mut strike: Strike) -> 
     let outcome = match prop.prototype.kind {
         Kind::Plain => {
             hit.direction.get_or_insert(inwards);
-            strike_by_health(cx, id, &strike, Target::Prop)
+            match rubble_at(cx, id, &point).filter(|_| aimed) {
+                Some(chunk) => strike_rubble(cx, chunk, &strike),
+                None => strike_by_health(cx, id, &strike, Target::Prop),
+            }
         }
         Kind::Glass => {
             let aim = glass::aim(prop, &point, hit, aimed);
@@ -39,6 +44,39 @@ pub(super) fn strike_alone(cx: &mut Context, id: PropId, mut strike: Strike) -> 
     };
     cx.report_hit(id, outcome);
     outcome
+}
+
+/// The piece of a prop's rubble that is nearest to a point, unless what stands of the prop is nearer.
+fn rubble_at(gameplay: &Gameplay, id: PropId, point: &Vec3) -> Option<SectionId> {
+    let space = gameplay.space();
+    let distance = |body| (space.nearest_point(body, point) - point).norm();
+    let rubble = gameplay.sections_of(id).map(|(chunk, section)| (chunk, distance(section.handle)));
+    let (chunk, least) = rubble.min_by(|a, b| a.1.total_cmp(&b.1))?;
+    gameplay.handle(Object::Prop(id)).is_none_or(|standing| least < distance(standing)).then_some(chunk)
+}
+
+/// A piece of rubble is judged as a whole prop of its mass would be.
+fn strike_rubble(cx: &mut Context, id: SectionId, strike: &Strike) -> HitOutcome {
+    let (prop, chunk, hit) = (&cx.props()[id.prop], &cx.sections()[id], &strike.hit);
+    if let Err(reason) = gates::pass(prop, hit, strike.follows, Finds::Something) {
+        return reject(cx, id.prop, strike, reason);
+    }
+    let (rules, whole) = (&prop.prototype.rules, prop.prototype.rules.undamaged());
+    let health = whole.health * chunk.looseness.map_or(1.0, |looseness| looseness.health);
+    let bulk = rules.bulk(prop.piece_source().pieces[id.index as usize].kg);
+    let verdict = rules.judge(Condition { health, ..whole }, hit, bulk);
+    let (fatal, chain_depth) = (matches!(verdict, Verdict::Breaks), strike.chain_depth);
+    cx.commit(HitTaken { prop: id.prop, hit: hit.clone(), health_lost: 0.0, health: 0.0, fatal, chain_depth });
+    blame::pass_on(cx, id.prop, hit.instigator);
+    let Verdict::Survives(after) = verdict else {
+        break_again(cx, id, hit);
+        return HitOutcome::Chipped;
+    };
+    if after.health < health {
+        cx.commit(RubbleWorn { chunk: id, health: after.health / whole.health });
+    }
+    knock(cx, id, strike);
+    HitOutcome::Survived { health_lost: 0.0 }
 }
 
 /// Where a hit lands on a prop that is no structure.
@@ -96,9 +134,10 @@ fn strike_by_health(cx: &mut Context, id: PropId, strike: &Strike, target: Targe
             if let Target::Glass(aim) = target {
                 glass::crack(cx, id, aim, &mut plan);
             }
+            let pieces = pieces.clone();
             cx.commit(taken);
             blame::pass_on(cx, id, hit.instigator);
-            cx.commit(Broke { prop: id, plan });
+            break_up(cx, id, plan, &pieces);
             if !was_whole {
                 return HitOutcome::Chipped;
             }
@@ -170,5 +209,6 @@ fn plan_break(gameplay: &Gameplay, prop: &Prop, pieces: &Prototype, strike: &Str
         loose,
         standing,
         crack: None,
+        chips: Vec::new(),
     }
 }

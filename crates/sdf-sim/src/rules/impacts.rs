@@ -24,11 +24,11 @@ struct Course {
     meetings: Vec<(Object, Approach)>,
 }
 
-/// Costs nothing unless some profile asks for it, or there are structures.
+/// Costs nothing unless some profile asks for it, or there are chunks.
 pub(crate) fn strike_what_is_in_the_way(cx: &mut Context) {
     let catalog = cx.catalog();
     let minded = catalog.slowest_pawn_impact.is_some() || catalog.slowest_body_impact.is_some();
-    if cx.space().is_idle() || (!minded && cx.structures().len() == 0) {
+    if cx.space().is_idle() || (!minded && cx.chunks().is_empty()) {
         return;
     }
     // All courses are found first, so that none depends on what an earlier one broke.
@@ -49,7 +49,11 @@ fn course(gameplay: &Gameplay, handle: Handle) -> Option<Course> {
     };
     let is_pressing = !gameplay.pressed_by(mover).is_empty();
     // The level matters to a prop, and to a body that it may stop short of one.
-    let matters = |other: Object| simulates || mover.prop().is_some() || other.prop().is_some();
+    // What a chunk does with the level and with structures is read from the step, which costs far less.
+    let matters = |other: Object| match mover {
+        Object::Section(_) => matches!(other, Object::Prop(_) | Object::Body(_)),
+        _ => simulates || mover.prop().is_some() || other.prop().is_some(),
+    };
     let met = space.approaches(handle, if is_pressing { 0.0 } else { slowest }, matters);
     let meetings = Vec::from_iter(met.into_iter().map(|met| (space.tag(met.other), met)));
     (is_pressing || !meetings.is_empty()).then_some(Course { mover, simulates, meetings })

@@ -40,7 +40,7 @@ pub(super) fn spawn_many(cx: &mut Context, props: Vec<(PropId, PropDef)>) -> Res
         if cx.props().contains(spawn.prop) || !ids.insert(spawn.prop) {
             return Err(in_batch(taken(spawn.prop)));
         }
-        let (prop, _) = spawn.build(cx).map_err(in_batch)?;
+        let prop = spawn.build(cx).map_err(in_batch)?;
         cx.keep_prototype(prop.prototype);
     }
     for spawn in spawns {

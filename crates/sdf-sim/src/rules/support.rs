@@ -1,29 +1,77 @@
-//! What gives way with no hit: under its own weight, or because the level that held it has gone.
+//! What gives way with no hit: under its load, or because what held it has gone.
 
 use std::collections::BTreeSet;
 
 use sdf_core::{Hit, LevelId, PropId};
 
 use super::chain::spread;
-use super::collapse::{Collapse, Wear, plan_crumbling, wear};
+use super::collapse::{Collapse, Wear, commit_wear, drop_islands, wear};
+use super::crumbling::plan_crumbling;
+use super::fixtures;
+use super::rubble::{break_up, keep_chunks_few};
 use super::standing::split_by_support;
-use crate::api::BondCause;
+use crate::api::{BondCause, Object};
 use crate::prototype::Kind;
-use crate::state::change::Broke;
-use crate::state::{Break, Context, Gameplay, anchor};
-use crate::structure::PieceLocation;
+use crate::state::change::{Notice, Noticed};
+use crate::state::{Break, Context, Gameplay, Overload, anchor};
+use crate::structure::{Building, Footing, PieceLocation};
 
 /// A prop this near the box of a level shape may be held by it, in metres. Each is then looked at closely.
 const NEAR_LEVEL: f32 = 1.0;
 
-/// One tick's share of solving each structure's stress. The bonds that it finds overloaded break.
+/// Lets fall what has lost its support, and gives each building its share of solving. Overloaded bonds break.
 pub(crate) fn bear_loads(cx: &mut Context) {
-    cx.solve_structures(|cx, id, overloaded| {
-        break_bonds(cx, id, PieceLocation::Standing, overloaded, BondCause::Stress, None);
-    });
+    check_support(cx);
+    for Overload { building, bonds } in cx.solve_structures() {
+        let (instigator, mut ends) = (culprit(cx, &building), Vec::new());
+        for (id, bonds) in bonds {
+            let bonds = bonds.into_iter().map(|bond| (bond, 0.0)).collect();
+            ends.extend(commit_wear(cx, id, PieceLocation::Standing, bonds, BondCause::Stress));
+        }
+        let collapse = drop_islands(cx, ends, None, instigator);
+        spread_all(cx, collapse);
+    }
 }
 
-/// Breaks bonds outright. A structure that this brings down starts a chain reaction, as one that is struck down does.
+/// It waits for the step, so that the order of a tick's spawns, despawns and loads does not matter.
+fn check_support(cx: &mut Context) {
+    let (mut structures, fixed): (BTreeSet<_>, BTreeSet<_>) =
+        cx.take_unchecked().into_iter().partition(|&id| cx.structures().contains(id));
+    while let Some(&first) = structures.first() {
+        let members = Building::members(cx.structures(), first);
+        let doubtful = Vec::from_iter(members.iter().copied().filter(|id| structures.remove(id)));
+        let building = Building::new(cx.structures(), &members, cx.settings().gravity);
+        if !building.is_founded() {
+            for prop in doubtful {
+                cx.commit(Noticed { prop, notice: Notice::Unsupported });
+            }
+        } else if building.is_damaged() {
+            let pieces = |&id: &PropId| cx.structures()[id].graph.pieces().map(move |piece| (id, piece));
+            let (starts, instigator) = (Vec::from_iter(doubtful.iter().flat_map(pieces)), culprit(cx, &members));
+            let collapse = drop_islands(cx, starts, None, instigator);
+            spread_all(cx, collapse);
+        }
+    }
+    for id in fixed {
+        fixtures::check(cx, id);
+    }
+    // A save may have brought more than there is room for.
+    keep_chunks_few(cx);
+}
+
+/// Who last did harm to a building, or else who answers for the heaviest thing on it.
+fn culprit(gameplay: &Gameplay, building: &BTreeSet<PropId>) -> Option<u64> {
+    let blames = building.iter().filter_map(|&id| gameplay.props()[id].blame);
+    let latest = blames.filter(|blame| gameplay.tick() <= blame.until).max_by_key(|blame| blame.until);
+    latest.map(|blame| blame.instigator).or_else(|| {
+        let burdens = building.iter().flat_map(|&id| gameplay.structures()[id].stress.burdens.iter());
+        let weights = burdens.map(|(object, own)| (*object, own.iter().map(|burden| burden.weight).sum::<f32>()));
+        let (heaviest, _): (Object, f32) = weights.max_by(|a, b| a.1.total_cmp(&b.1))?;
+        gameplay.instigator_of(heaviest)
+    })
+}
+
+/// Breaks bonds outright.
 pub(super) fn break_bonds(
     cx: &mut Context,
     id: PropId,
@@ -32,8 +80,14 @@ pub(super) fn break_bonds(
     cause: BondCause,
     hit: Option<&Hit>,
 ) {
-    let bonds = bonds.into_iter().map(|bond| (bond, 0.0)).collect();
-    if let Collapse::Total(cause) = wear(cx, id, Wear { location, bonds, cause, hit }) {
+    let bonds = BTreeSet::from_iter(bonds).into_iter().map(|bond| (bond, 0.0)).collect();
+    let collapse = wear(cx, id, Wear { location, bonds, cause, hit });
+    spread_all(cx, collapse);
+}
+
+/// A structure that comes down starts a chain reaction, as one that is struck down does.
+pub(super) fn spread_all(cx: &mut Context, collapse: Collapse) {
+    for (id, cause) in collapse.destroyed {
         spread(cx, id, &cause);
     }
 }
@@ -59,7 +113,7 @@ pub(super) fn undermine(cx: &mut Context, id: PropId) {
             let (loose, standing) = split_by_support(cx, prop, prop.piece_source(), prop.present(), |_| true);
             if !loose.is_empty() {
                 let plan = Break { standing, ..plan_crumbling(cx, id, None, &loose, None) };
-                cx.commit(Broke { prop: id, plan });
+                break_up(cx, id, plan, &prop.piece_source().clone());
             }
         }
         // A whole fixed prop needs no support, and shards are held by their frame.
@@ -69,11 +123,8 @@ pub(super) fn undermine(cx: &mut Context, id: PropId) {
 
 fn break_lost_anchors(cx: &mut Context, id: PropId) {
     let (prop, structure) = (&cx.props()[id], &cx.structures()[id]);
-    let is_lost = |&piece: &u32| {
-        structure.holds(structure.anchor_of(piece))
-            && anchor(cx, prop, piece, &structure.footing.volumes).is_none()
-    };
-    let pieces = 0..structure.locations.len() as u32;
-    let lost = Vec::from_iter(pieces.filter(is_lost).map(|piece| structure.anchor_of(piece)));
+    let Footing { anchors, volumes, .. } = &**structure.footing();
+    let is_lost = |&&piece: &&u32| anchor(cx, prop, piece, volumes).is_none();
+    let lost = Vec::from_iter(anchors.keys().filter(is_lost).map(|&piece| structure.anchor_of(piece)));
     break_bonds(cx, id, PieceLocation::Standing, lost, BondCause::Level, None);
 }

@@ -1,45 +1,34 @@
 //! Where pieces are held: by the level, or inside the host's volumes.
 
+use std::collections::BTreeMap;
+
 use sdf_core::vectors::unit;
-use sdf_core::{Bounds, Code, Error, Pose, PropId, Result, Vec3, check};
-use sdf_physics::Handle;
+use sdf_core::{Bounds, Pose, Vec3};
+use sdf_physics::{Handle, Shape};
 
 use super::gameplay::Gameplay;
 use super::prop::Prop;
-use crate::api::{Object, PropBody, PropDef};
+use crate::api::Object;
 use crate::prototype::PiecePrototype;
-use crate::structure::{Edge, Footing, Graph};
+use crate::structure::{Edge, Graph, moved};
 
 /// A piece this near the level is held by it, in metres.
 const ANCHOR_REACH: f32 = 0.02;
 /// Added to that, as a share of the piece's radius, because its hull is a little smaller than it is.
 const HULL_SLACK: f32 = 0.1;
 
-/// The anchors of a structure that is about to be spawned.
-pub(super) fn footing(
-    gameplay: &Gameplay,
-    id: PropId,
-    prop: &Prop,
-    graph: &Graph,
-    def: &PropDef,
-) -> Result<Footing> {
-    for volume in &def.anchors {
-        check::vector("anchors", &volume.min)?;
-        check::vector("anchors", &volume.max)?;
-    }
-    if def.body != PropBody::Fixed || def.parent.is_some() {
-        let message = format!("{id} is a structure, so it must be `fixed` and have no parent");
-        return Err(Error::new(Code::WrongState, message));
-    }
-    let pieces = 0..graph.centres.len() as u32;
-    let anchors = Vec::from_iter(pieces.map(|piece| anchor(gameplay, prop, piece, &def.anchors)));
-    if anchors.iter().all(Option::is_none) {
-        let message = format!(
-            "{id} is a structure with no anchor; add the level first and place it on that, or give it `anchors`"
-        );
-        return Err(Error::new(Code::WrongState, message));
-    }
-    Ok(Footing::new(graph, anchors, def.anchors.clone()))
+/// The anchors that a structure has as things stand, by piece.
+pub(super) fn anchors(gameplay: &Gameplay, prop: &Prop, graph: &Graph, volumes: &[Bounds]) -> BTreeMap<u32, Edge> {
+    // Most of a building is nowhere near the ground, and one box tells that of a whole cluster.
+    let may_be_held = |local: &Bounds| {
+        let (shape, pose) = (Shape::cuboid(&local.size()), prop.placed * Pose::from(local.centre()));
+        let reach = ANCHOR_REACH + HULL_SLACK * local.size().norm();
+        volumes.iter().any(|volume| volume.overlaps(&moved(local, &prop.placed)))
+            || level_near(gameplay, &shape, &pose, reach).is_some()
+    };
+    let clusters = graph.clusters.iter().zip(&graph.cluster_boxes).filter(|(_, local)| may_be_held(local));
+    let pieces = clusters.flat_map(|(pieces, _)| pieces);
+    pieces.filter_map(|&piece| Some((piece, anchor(gameplay, prop, piece, volumes)?))).collect()
 }
 
 /// What ties a piece of a structure to the ground, if one of `volumes` or the level holds it.
@@ -65,17 +54,17 @@ pub(crate) fn anchor(gameplay: &Gameplay, prop: &Prop, piece: u32, volumes: &[Bo
 
 /// A level shape that holds a piece of a prop that is at `prop_pose`.
 pub(crate) fn level_under(gameplay: &Gameplay, prop_pose: &Pose, piece: &PiecePrototype) -> Option<Handle> {
-    let space = &gameplay.space;
     let pose = prop_pose * Pose::from(piece.centre);
-    let reach = ANCHOR_REACH + HULL_SLACK * piece.radius;
-    let mut found = None;
-    space.for_each_near(&piece.shape.bounds(&pose).grown(reach), |other| {
-        if found.is_none()
-            && matches!(space.tag(other), Object::Level(_))
-            && space.within(other, &piece.shape, &pose, reach)
-        {
-            found = Some(other);
-        }
+    level_near(gameplay, &piece.shape, &pose, ANCHOR_REACH + HULL_SLACK * piece.radius)
+}
+
+fn level_near(gameplay: &Gameplay, shape: &Shape, pose: &Pose, reach: f32) -> Option<Handle> {
+    let space = &gameplay.space;
+    let mut level = Vec::new();
+    space.for_each_near(&shape.bounds(pose).grown(reach), |other| {
+        level.extend(matches!(space.tag(other), Object::Level(_)).then_some(other));
     });
-    found
+    // A client's space finds them in another order than its server's.
+    level.sort_by_key(|&tile| (space.tag(tile), space.state(tile).pose.translation.vector.data.0[0].map(f32::to_bits)));
+    level.into_iter().find(|&other| space.within(other, shape, pose, reach))
 }

@@ -65,6 +65,40 @@ pub(crate) struct Break {
     pub(crate) loose: Vec<u32>,
     pub(crate) standing: Vec<u32>,
     pub(crate) crack: Option<Crack>,
+    pub(crate) chips: Vec<Chips>,
+}
+
+/// Small copies of a baked piece. They are debris that is finer than the asset was baked.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Chips {
+    pub(crate) piece: u32,
+    /// The index of the first among the prop's pieces.
+    pub(crate) first: u32,
+    pub(crate) count: u32,
+    /// As a share of the piece's.
+    pub(crate) size: f32,
+    /// Whether the piece has burst into them. If not, they are off its surface at the break's point.
+    pub(crate) replace_piece: bool,
+}
+
+impl Chips {
+    /// Their indices start far above those of baked pieces and shards.
+    pub(crate) const FIRST: u32 = 1 << 24;
+    /// The most of one piece.
+    pub(crate) const MOST: u32 = 6;
+    /// The indices of those off surfaces follow those of all pieces that could burst, and come round after so many hits.
+    const SPALLS: u32 = 1 << 24;
+
+    /// What a piece bursts into.
+    pub(crate) fn burst(piece: u32) -> Self {
+        Self { piece, first: Self::FIRST + piece * Self::MOST, count: Self::MOST, size: 0.5, replace_piece: true }
+    }
+
+    /// What a prop's hit of this number knocks off a piece.
+    pub(crate) fn spall(piece: u32, occasion: u32, size: f32) -> Self {
+        let first = 2 * Self::FIRST + occasion % Self::SPALLS * Self::MOST;
+        Self { piece, first, count: 2, size, replace_piece: false }
+    }
 }
 
 /// What a hit made of one pane.

@@ -1,5 +1,6 @@
 //! The one path by which rules, and a server's updates, alter gameplay.
 
+use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use super::change::{Apply, Change};
 use super::gameplay::Gameplay;
 use super::journal::Journal;
 use super::outbox::Outbox;
-use super::stepping;
+use super::solving::{self, Overload};
 use crate::api::{Reached, Slide, Struck};
 use crate::prototype::Prototype;
 
@@ -60,14 +61,14 @@ impl<'a> Context<'a> {
         change.is_valid(self.gameplay) && self.try_commit(change).is_ok()
     }
 
-    /// Gives each unsolved structure its share of this tick, and passes `give_way` the bonds found overloaded in it.
-    ///
-    /// It costs nothing while every structure is solved.
-    pub(crate) fn solve_structures(&mut self, mut give_way: impl FnMut(&mut Self, PropId, Vec<u32>)) {
-        for id in std::mem::take(&mut self.gameplay.solving) {
-            let overloaded = stepping::solve_stress(self.gameplay, id);
-            give_way(self, id, overloaded);
-        }
+    /// Gives the buildings whose stress has changed their share of this tick, and returns what it finds overloaded.
+    pub(crate) fn solve_structures(&mut self) -> Vec<Overload> {
+        solving::solve(self.gameplay)
+    }
+
+    /// The props whose support is in doubt, which the caller must then look at.
+    pub(crate) fn take_unchecked(&mut self) -> BTreeSet<PropId> {
+        std::mem::take(&mut self.gameplay.unchecked)
     }
 
     /// Keeps a prototype in the catalog while this context lasts, so that a rule that has built it to check it, and

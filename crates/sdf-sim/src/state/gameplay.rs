@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
+use std::sync::Arc;
 
 use sdf_core::{BodyId, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
 use sdf_physics::{CastHit, Handle, Motion, Role, Space};
@@ -10,10 +11,10 @@ use super::objects::{Body, Fuse, Pressed, Section, StaticShape};
 use super::probing;
 use super::prop::Prop;
 use super::sight::Sight;
-use crate::api::{Authority, Object, Probe, Settings, Touch};
-use crate::collections::{HashedMap, digest};
+use crate::api::{Authority, Object, Probe, Reach, Settings, Touch};
+use crate::collections::{HashedMap, PagedMap, digest};
 use crate::prototype::Catalog;
-use crate::structure::Structure;
+use crate::structure::{Solve, Structure};
 
 #[derive(Clone)]
 pub(crate) struct Gameplay {
@@ -27,8 +28,16 @@ pub(crate) struct Gameplay {
     /// One for each prop whose kind is a structure.
     pub(super) structures: HashedMap<PropId, Structure>,
     pub(super) sections: HashedMap<SectionId, Section>,
-    /// The structures whose stress is not solved yet.
-    pub(super) solving: BTreeSet<PropId>,
+    /// Those of the sections that are chunks.
+    pub(super) chunks: BTreeSet<SectionId>,
+    /// The structures and fixed props that may have lost what held them, or never had it. The next step looks.
+    pub(super) unchecked: BTreeSet<PropId>,
+    /// The structures whose stress has changed since its last solve began.
+    pub(super) disturbed: BTreeSet<PropId>,
+    /// The solves that are under way, by the first member of each one's building.
+    pub(super) solves: BTreeMap<PropId, Arc<Solve>>,
+    /// For each thing that weighs on structures, which they are.
+    pub(super) bearers: PagedMap<Object, Vec<PropId>>,
     /// Where each carried prop sits on its parent.
     pub(super) carried: BTreeMap<(BodyId, PropId), Pose>,
     /// What is held still, each with the unloaded things that it waits for.
@@ -52,7 +61,11 @@ impl Gameplay {
             level: HashedMap::default(),
             structures: HashedMap::default(),
             sections: HashedMap::default(),
-            solving: BTreeSet::new(),
+            chunks: BTreeSet::new(),
+            unchecked: BTreeSet::new(),
+            disturbed: BTreeSet::new(),
+            solves: BTreeMap::new(),
+            bearers: PagedMap::default(),
             carried: BTreeMap::new(),
             waiting: HashedMap::default(),
             pressing: HashedMap::default(),
@@ -96,6 +109,24 @@ impl Gameplay {
 
     pub(crate) fn sections(&self) -> &HashedMap<SectionId, Section> {
         &self.sections
+    }
+
+    pub(crate) fn chunks(&self) -> &BTreeSet<SectionId> {
+        &self.chunks
+    }
+
+    /// How many more chunks a prop may have, if the one that they are `replacing` goes. Others make room in the world.
+    pub(crate) fn room_for_chunks(&self, prop: PropId, replacing: Option<u32>) -> usize {
+        let own = self.chunks.range(SectionId { prop, index: 0 }..=SectionId { prop, index: u32::MAX });
+        let most = self.props[prop].prototype.profile().structure_settings.maximum_chunks;
+        let others = own.filter(|chunk| Some(chunk.index) != replacing).count();
+        (most.min(self.settings.maximum_chunks) as usize).saturating_sub(others)
+    }
+
+    /// The structure of which the object is a part that stands.
+    pub(crate) fn standing_structure(&self, object: Object) -> Option<PropId> {
+        let Object::Section(id) = object else { return None };
+        self.sections.get(id).filter(|section| !section.is_chunk()).map(|_| id.prop)
     }
 
     /// A prop that the host names, which may not be there.
@@ -183,12 +214,24 @@ impl Gameplay {
 
     /// What a probe finds, nearest first.
     pub(crate) fn query(&self, probe: &Probe) -> Result<Vec<Touch>> {
-        probing::touches(probe, &self.space, |_| true, |handle| self.shelters(handle))
+        let touches = probing::touches(probe, &self.space, |_| true, |handle| self.shelters(handle))?;
+        Ok(self.with_pieces(probe, touches))
     }
 
     /// The same as if nothing sheltered.
     pub(crate) fn query_unsheltered(&self, probe: &Probe) -> Result<Vec<Touch>> {
-        probing::touches(probe, &self.space, |_| true, |_| false)
+        Ok(self.with_pieces(probe, probing::touches(probe, &self.space, |_| true, |_| false)?))
+    }
+
+    /// An intact structure collides as its mesh, so the space cannot say which of its pieces a ray or a sweep meets.
+    fn with_pieces(&self, probe: &Probe, mut touches: Vec<Touch>) -> Vec<Touch> {
+        for touch in touches.iter_mut().filter(|_| !matches!(probe.reach, Reach::Blast(_))) {
+            if let (None, Some(id)) = (touch.part, self.standing_structure(touch.object)) {
+                let structure = &self.structures[id];
+                touch.part = structure.graph.piece_at(&structure.local(&touch.point), |_| true);
+            }
+        }
+        touches
     }
 
     /// Whether a body can shelter what is behind it. A pawn cannot, nor what it has picked up.
@@ -247,7 +290,11 @@ impl Gameplay {
             // These follow from the parts and their history, and show in them as soon as they matter.
             catalog: _,
             space: _,
-            solving: _,
+            chunks: _,
+            unchecked: _,
+            disturbed: _,
+            solves: _,
+            bearers: _,
             carried: _,
         } = self;
         [

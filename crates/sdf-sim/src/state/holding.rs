@@ -2,6 +2,7 @@
 
 use sdf_physics::{Handle, Motion};
 
+use super::buildings::drop_stubs;
 use super::gameplay::Gameplay;
 use super::journal::Journal;
 use super::physics_bodies::{rebuild_body, rebuild_chunk, rebuild_prop};
@@ -29,6 +30,9 @@ pub(super) fn release_what_waits_for(gameplay: &mut Gameplay, support: Object, j
     let waiting = gameplay.waiting.iter().filter(|(_, supports)| supports.contains(&support));
     for object in Vec::from_iter(waiting.map(|(object, _)| object)) {
         gameplay.waiting.edit(object, |supports| supports.remove(&support));
+        if let (Object::Prop(id), Object::Prop(returned)) = (object, support) {
+            drop_stubs(gameplay, id, returned);
+        }
         if gameplay.waiting[object].is_empty() {
             gameplay.waiting.remove(object);
             rebuild(gameplay, object, journal);

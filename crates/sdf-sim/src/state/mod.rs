@@ -4,7 +4,8 @@
 //! write them only in these ways:
 //!
 //! - [`Context::commit`], which applies a [`Change`]. Every rule goes through it.
-//! - `stepping.rs`: the physics step, the count of ticks, and the stress solver, by [`Context::solve_structures`].
+//! - `stepping.rs`: the physics step and the count of ticks; and `weighing.rs`, what the step shows to rest on structures.
+//! - `solving.rs`: the stress solver, by [`Context::solve_structures`]; and [`Context::take_unchecked`].
 //! - `replica.rs`: the ticks and moves that a client is sent in place of those.
 //! - `setup.rs`: assets, budgets, and putting a whole other state in this one's place.
 //!
@@ -12,6 +13,7 @@
 
 mod anchors;
 mod breaking;
+mod buildings;
 pub(crate) mod change;
 mod context;
 mod gameplay;
@@ -29,11 +31,15 @@ pub(crate) mod save;
 mod setup;
 mod sight;
 mod snapshot;
+mod solving;
 mod stepping;
+pub(crate) mod throwing;
 mod validate;
+mod weighing;
 
 pub(crate) use anchors::{anchor, level_under};
-pub(crate) use breaking::{Break, Crack, Wave};
+pub(crate) use breaking::{Break, Chips, Crack, Wave};
+pub(crate) use buildings::FIXING_REACH;
 pub(crate) use change::Change;
 pub(crate) use context::{Context, Observer};
 pub(crate) use gameplay::Gameplay;
@@ -43,4 +49,6 @@ pub(crate) use outbox::Outbox;
 pub(crate) use prop::{Blame, Prop};
 pub(crate) use sight::Sight;
 pub(crate) use snapshot::PackedGameplay;
+pub(crate) use solving::Overload;
 pub(crate) use stepping::Consequence;
+pub(crate) use weighing::{Pressure, Strained};

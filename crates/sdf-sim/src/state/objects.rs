@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use sdf_core::{Hit, Layers, Pose, PropId, Vec3};
-use sdf_physics::{BodyState, Fall, Footwork, Handle, Motion, Shape};
+use sdf_physics::{BodyState, Footwork, Handle, Motion, Shape};
 use serde::{Deserialize, Serialize};
 
 use crate::api::{BodyKind, Object, ShapeDef};
@@ -45,13 +45,13 @@ pub(crate) struct StaticShape {
     pub(super) shape_def: Arc<ShapeDef>,
 }
 
-/// A rigid part of a structure: a cluster of the pieces that stand, or a chunk that has come away.
+/// A rigid part of a prop: pieces of a structure that stand, or a chunk that has come away from a prop of any kind.
 ///
 /// Its pose is where the prop's pivot would be.
 #[derive(Clone, Serialize)]
 pub(crate) struct Section {
     /// Only a chunk has one.
-    pub(super) fall: Option<Fall>,
+    pub(crate) looseness: Option<Looseness>,
     pub(crate) state: BodyState,
     #[serde(skip)]
     pub(crate) pieces: Arc<[u32]>,
@@ -65,9 +65,31 @@ pub(crate) struct Section {
     pub(crate) handle: Handle,
 }
 
+/// What a chunk has that a standing section has not.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Looseness {
+    /// The tick at which it came away.
+    pub(crate) since: u64,
+    /// From 1 to 0. Only a chunk of one piece loses any, as the rest have bonds to wear.
+    pub(crate) health: f32,
+}
+
 impl Section {
     pub(crate) fn is_chunk(&self) -> bool {
-        self.fall.is_some()
+        self.looseness.is_some()
+    }
+
+    /// The piece of a chunk that has only one.
+    pub(crate) fn lone_piece(&self) -> Option<u32> {
+        match *self.pieces {
+            [piece] if self.is_chunk() => Some(piece),
+            _ => None,
+        }
+    }
+
+    /// How fast a point of the world moves with it in that `state`, in m/s.
+    pub(crate) fn velocity_at(&self, state: &BodyState, point: &Vec3) -> Vec3 {
+        state.velocity + state.spin.cross(&(point - state.point(&self.centre)))
     }
 }
 

@@ -10,7 +10,8 @@ use sdf_physics::{BodyMass, BodySpec, BodyState, Fall, Motion, Shape, Surface};
 
 use super::gameplay::Gameplay;
 use super::journal::Journal;
-use super::objects::Section;
+use super::objects::{Looseness, Section};
+use super::weighing::lift_off;
 use crate::api::{Object, PropBody};
 
 /// Everything in the gameplay world rubs alike, and nothing bounces.
@@ -54,6 +55,7 @@ pub(super) fn rebuild_prop(gameplay: &mut Gameplay, id: PropId, journal: &mut Jo
         prop.fall = Fall::from_height(prop.centre().dot(&space.up()));
         prop.summit = prop.centre().dot(&space.up());
     });
+    lift_off(gameplay, object);
     journal.rebuilt.push(object);
 }
 
@@ -73,6 +75,7 @@ pub(super) fn rebuild_body(
         body.handle =
             space.add(Object::Body(id), &BodySpec::new(&shape, motion, body.state, SURFACE).on(layers));
     });
+    lift_off(gameplay, Object::Body(id));
     journal.rebuilt.push(Object::Body(id));
 }
 
@@ -89,7 +92,7 @@ pub(super) fn rebuild_chunk(gameplay: &mut Gameplay, id: SectionId, motion: Moti
     journal.rebuilt.push(Object::Section(id));
 }
 
-/// Adds a chunk if it has a `parent`, and else a cluster that stands. With no pieces it adds nothing.
+/// Adds a chunk if it has a `parent`, and else a section that stands. With no pieces it adds nothing.
 pub(super) fn add_section(
     gameplay: &mut Gameplay,
     id: SectionId,
@@ -98,17 +101,18 @@ pub(super) fn add_section(
     journal: &mut Journal,
 ) {
     let prop = &gameplay.props[id.prop];
-    let Some(shape) = prop.prototype.shape_of(pieces) else { return };
-    let baked = &prop.prototype.asset.pieces;
-    let mass = Mass::combined(pieces.iter().map(|&piece| baked[piece as usize].mass.scaled(&prop.scale)));
+    let Some(shape) = prop.section_shape(id.index, pieces, parent.is_some()) else { return };
+    let asset = &prop.piece_source().asset;
+    let mass = Mass::combined(pieces.iter().filter_map(|&piece| Some(asset.piece(piece)?.mass.scaled(&prop.scale))));
     let centre = mass.centre();
-    let (mut state, mut motion, mut fall) = (prop.state, Motion::Fixed, None);
+    let (mut state, mut motion, mut looseness) = (prop.state, Motion::Fixed, None);
     if let Some(Parent { state: before, centre: old_centre }) = parent {
         // The velocity that the parent had at this chunk's centre of mass.
         let velocity = before.velocity + before.spin.cross(&(before.pose.rotation * (centre - old_centre)));
         state = BodyState { velocity, asleep: false, ..before };
         motion = BodyMass::new(&mass).map_or(Motion::Fixed, Motion::Dynamic);
-        fall = Some(Fall::from_height(state.point(&centre).dot(&gameplay.space.up())));
+        looseness = Some(Looseness { since: gameplay.tick, health: 1.0 });
+        gameplay.chunks.insert(id);
     }
     let handle =
         gameplay.space.add(Object::Section(id), &section_body(&shape, motion, state).on(prop.layers));
@@ -116,7 +120,7 @@ pub(super) fn add_section(
         !gameplay.sections.contains(id),
         "the body of the section that it replaces would be left behind"
     );
-    gameplay.sections.insert(id, Section { fall, state, pieces: pieces.into(), centre, motion, handle });
+    gameplay.sections.insert(id, Section { looseness, state, pieces: pieces.into(), centre, motion, handle });
     journal.rebuilt.push(Object::Section(id));
 }
 
@@ -126,6 +130,7 @@ pub(super) fn remove_section(
     journal: &mut Journal,
 ) -> Option<Section> {
     let section = gameplay.sections.remove(id)?;
+    gameplay.chunks.remove(&id);
     gameplay.space.remove(section.handle);
     journal.rebuilt.push(Object::Section(id));
     forget(gameplay, Object::Section(id), journal);
@@ -136,6 +141,7 @@ pub(super) fn remove_section(
 pub(super) fn forget(gameplay: &mut Gameplay, object: Object, journal: &mut Journal) {
     gameplay.pressing.remove(object);
     gameplay.waiting.remove(object);
+    lift_off(gameplay, object);
     journal.outbox.moved.remove(&object);
 }
 
@@ -152,10 +158,7 @@ pub(super) fn set_motion(
             replace(&mut prop.state, state)
         }),
         Object::Body(id) => gameplay.bodies.edit(id, |body| replace(&mut body.state, state)),
-        Object::Section(id) => gameplay.sections.edit(id, |section| {
-            section.fall = fall.or(section.fall);
-            replace(&mut section.state, state)
-        }),
+        Object::Section(id) => gameplay.sections.edit(id, |section| replace(&mut section.state, state)),
         Object::Level(_) | Object::Piece(_) => None,
     }
 }

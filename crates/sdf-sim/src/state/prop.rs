@@ -92,6 +92,9 @@ pub(crate) struct PropData {
     pub(crate) picked_up: bool,
     pub(crate) blame: Option<Blame>,
     composite: bool,
+    pub(crate) standalone: bool,
+    /// Whether the building that it was fixed to has gone, so that it simulates whatever its mode.
+    pub(super) cut_loose: bool,
     pub(crate) layers: Layers,
     pub(crate) group: Option<u64>,
     pub(crate) loot_point: Vec3,
@@ -144,6 +147,8 @@ impl Prop {
             picked_up: false,
             blame: None,
             composite: def.composite,
+            standalone: def.standalone,
+            cut_loose: false,
             layers: def.layers,
             group: def.group,
             loot_point: def.loot_point,
@@ -228,6 +233,11 @@ impl Prop {
         }
     }
 
+    /// The shape of its section of this index, with these pieces.
+    pub(super) fn section_shape(&self, index: u32, pieces: &[u32], is_chunk: bool) -> Option<Shape> {
+        if is_chunk { self.piece_source().shape_of(pieces) } else { self.prototype.standing_shape(index, pieces) }
+    }
+
     pub(super) fn set_shards(&mut self, shards: Arc<[Arc<Shard>]>) {
         self.shards_digest = digest(&shards);
         self.shards = shards;
@@ -274,6 +284,7 @@ impl Prop {
     pub(crate) fn mode(&self) -> PhysicsMode {
         match self.physics {
             _ if self.prototype.is_structure() => PhysicsMode::Static,
+            _ if self.cut_loose => PhysicsMode::Simulated,
             PhysicsOverride::UseProfile => self.prototype.profile().physics_mode,
             PhysicsOverride::ForceStatic => PhysicsMode::Static,
             PhysicsOverride::ForceSimulated => PhysicsMode::Simulated,
@@ -281,7 +292,7 @@ impl Prop {
     }
 
     /// Why it cannot simulate, if it cannot.
-    pub(super) fn refusal(&self) -> Option<PhysicsStatus> {
+    pub(crate) fn refusal(&self) -> Option<PhysicsStatus> {
         match self.prototype.mass.err() {
             Some(PhysicsStatus::RefusedNoIntact) => Some(PhysicsStatus::RefusedNoIntact),
             _ if self.parent.is_some() => Some(PhysicsStatus::RefusedIntactNotRoot),
@@ -307,6 +318,11 @@ impl Prop {
             (PhysicsMode::Simulated, Some(refusal)) => (self.arrived_as, refusal),
             _ => (self.arrived_as, PhysicsStatus::KeptExisting),
         };
+    }
+
+    /// Whether it stays where it is only for as long as something holds it there.
+    pub(crate) fn is_fixture(&self) -> bool {
+        self.body == PropBody::Fixed && self.handle.is_some() && !self.standalone
     }
 
     /// Whether it is whole, and simulates or would if it were let go.
@@ -391,6 +407,7 @@ impl Prop {
         self.stages.clear();
         self.attacks.clear();
         self.blame = None;
+        self.cut_loose = false;
         self.ordinals.clear();
     }
 

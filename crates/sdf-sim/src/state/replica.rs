@@ -13,7 +13,7 @@ impl Gameplay {
         match object {
             Object::Prop(id) => self.props.get(id).map(|prop| (prop.state, Some(prop.fall))),
             Object::Body(id) => self.bodies.get(id).map(|body| (body.state, None)),
-            Object::Section(id) => self.sections.get(id).map(|section| (section.state, section.fall)),
+            Object::Section(id) => self.sections.get(id).map(|section| (section.state, None)),
             Object::Level(_) | Object::Piece(_) => None,
         }
     }

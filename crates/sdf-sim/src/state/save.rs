@@ -63,7 +63,7 @@ fn saved_damage(gameplay: &Gameplay, id: PropId, poses: bool) -> Option<Box<Dama
     };
     if let Some(structure) = gameplay.structures.get(id) {
         let bonds = (0..).zip(structure.integrity.iter().copied());
-        damage.worn = bonds.filter(|&(bond, left)| left < 1.0 && structure.edge(bond).is_some()).collect();
+        damage.worn = bonds.filter(|&(_, left)| left < 1.0).collect();
         // Without their poses, the pieces of chunks are as good as gone.
         let is_gone = |piece: &u32| match structure.locations[*piece as usize] {
             PieceLocation::Standing => false,
@@ -71,10 +71,10 @@ fn saved_damage(gameplay: &Gameplay, id: PropId, poses: bool) -> Option<Box<Dama
             PieceLocation::Gone => true,
         };
         damage.gone = (0..structure.locations.len() as u32).filter(is_gone).collect();
-        let chunks = gameplay.sections_of(id).filter(|(_, section)| poses && section.is_chunk());
-        damage.chunks = chunks.map(|(_, chunk)| (chunk.pieces.to_vec(), chunk.state.pose)).collect();
     }
-    if damage == Damage::default() {
+    let chunks = gameplay.sections_of(id).filter(|(_, section)| poses && section.is_chunk());
+    damage.chunks = chunks.map(|(_, chunk)| (chunk.pieces.to_vec(), chunk.state.pose)).collect();
+    if damage.is_empty() && !(poses && prop.cut_loose && prop.is_whole()) {
         return None;
     }
     damage.geometry = prop.piece_source().geometry_digest();
@@ -143,14 +143,19 @@ pub(super) fn fits(saved: &SavedProp, prop: &Prop, structure: Option<&Structure>
         && can_have_been_in(prop, &saved.stages)
         && saved.pose.is_none_or(|pose| is_pose(&pose) && structure.is_none())
         && saved.damage.as_ref().is_none_or(|damage| damage_fits(damage, prop, structure))
+        && (saved.destroyed || structure.is_some() || saved.damage.as_ref().is_none_or(|own| own.chunks.is_empty()))
 }
 
 fn damage_fits(damage: &Damage, prop: &Prop, structure: Option<&Structure>) -> bool {
     // First, since the other checks index by these pieces.
+    let first_level = prop.prototype.asset.pieces.len();
     let in_chunks = damage.chunks.iter().flat_map(|(pieces, _)| pieces);
+    // Rubble may be of the second level.
+    let of_rubble = if structure.is_some() { first_level } else { prop.prototype.pieces.len() };
+    let pieces = damage.standing.iter().chain(&damage.gone).map(|piece| (piece, first_level));
     let mut seen = BTreeSet::new();
-    for &piece in damage.standing.iter().chain(&damage.gone).chain(in_chunks) {
-        if piece as usize >= prop.prototype.asset.pieces.len() || !seen.insert(piece) {
+    for (&piece, count) in pieces.chain(in_chunks.map(|piece| (piece, of_rubble))) {
+        if piece as usize >= count || !seen.insert(piece) {
             return false;
         }
     }
@@ -160,7 +165,7 @@ fn damage_fits(damage: &Damage, prop: &Prop, structure: Option<&Structure>) -> b
                 && structure.can_wear(&damage.worn, None)
                 && chunks_are_free(damage, structure)
         }
-        None => damage.worn.is_empty() && damage.gone.is_empty() && damage.chunks.is_empty(),
+        None => damage.worn.is_empty() && damage.gone.is_empty() && damage.chunks.iter().all(|(pieces, _)| pieces.len() == 1),
     };
     fits_its_kind
         && damage.standing.is_sorted()

@@ -6,17 +6,18 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use sdf_core::{BodyId, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
-use sdf_physics::{BodyState, Fall, Footwork, Handle, Motion, Omitted, Packed, Shape, Space};
+use sdf_physics::{BodyState, Footwork, Handle, Motion, Omitted, Packed, Shape, Space};
 use serde::{Deserialize, Serialize};
 
+use super::buildings::links_between;
 use super::gameplay::{Gameplay, empty_space};
-use super::objects::{Body, Fuse, Pressed, Section, StaticShape};
+use super::objects::{Body, Fuse, Looseness, Pressed, Section, StaticShape};
 use super::prop::{Prop, PropData};
-use super::validate::is_valid;
+use super::validate::{is_pose, is_valid};
 use crate::api::{BodyKind, Object, ShapeDef};
-use crate::collections::HashedMap;
+use crate::collections::{HashedMap, PagedMap};
 use crate::prototype::{Kind, Shard, build_shape};
-use crate::structure::{Footing, PieceLocation, Stress, Structure};
+use crate::structure::{Footing, PieceLocation, Solve, Stress, Structure};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct PackedGameplay {
@@ -27,7 +28,9 @@ pub(crate) struct PackedGameplay {
     level: Vec<(LevelId, PackedStaticShape)>,
     structures: Vec<(PropId, PackedStructure)>,
     sections: Vec<(SectionId, PackedSection)>,
-    solving: BTreeSet<PropId>,
+    unchecked: BTreeSet<PropId>,
+    disturbed: BTreeSet<PropId>,
+    solves: BTreeMap<PropId, Arc<Solve>>,
     carried: BTreeMap<(BodyId, PropId), Pose>,
     waiting: Vec<(Object, BTreeSet<Object>)>,
     pressing: Vec<(Object, Vec<Pressed>)>,
@@ -75,12 +78,14 @@ struct PackedStructure {
     footing: Arc<Footing>,
     integrity: Arc<Vec<f32>>,
     locations: Arc<Vec<PieceLocation>>,
-    stress: Arc<Stress>,
+    stress: Stress,
+    /// The joints with these are found again.
+    links: Vec<PropId>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct PackedSection {
-    fall: Option<Fall>,
+    looseness: Option<Looseness>,
     state: BodyState,
     pieces: Arc<[u32]>,
     centre: Vec3,
@@ -103,7 +108,12 @@ impl PackedGameplay {
             level,
             structures,
             sections,
-            solving,
+            unchecked,
+            disturbed,
+            solves,
+            // These two are indices of the rest.
+            chunks: _,
+            bearers: _,
             carried,
             waiting,
             pressing,
@@ -143,22 +153,17 @@ impl PackedGameplay {
                 PackedStaticShape { def_digest, pose, layers, tiles, shape_def }
             }),
             structures: listed(structures, |structure| {
-                let Structure {
-                    history,
-                    next_section,
-                    standing,
-                    footing,
-                    integrity,
-                    locations,
-                    stress,
-                    graph: _,
-                } = structure;
-                PackedStructure { history, next_section, standing, footing, integrity, locations, stress }
+                let (footing, links) = (structure.footing().clone(), &structure.links);
+                let links = links.iter().map(|link| link.other).collect();
+                let Structure { history, next_section, standing, integrity, locations, stress, .. } = structure;
+                PackedStructure { history, next_section, standing, footing, integrity, locations, stress, links }
             }),
-            sections: listed(sections, |Section { fall, state, pieces, centre, motion, handle }| {
-                PackedSection { fall, state, pieces, centre, motion, handle }
+            sections: listed(sections, |Section { looseness, state, pieces, centre, motion, handle }| {
+                PackedSection { looseness, state, pieces, centre, motion, handle }
             }),
-            solving: solving.clone(),
+            unchecked: unchecked.clone(),
+            disturbed: disturbed.clone(),
+            solves: solves.clone(),
             carried: carried.clone(),
             waiting: listed(waiting, |supports| supports),
             pressing: listed(pressing, |others| others),
@@ -183,7 +188,11 @@ impl PackedGameplay {
             level: HashedMap::default(),
             structures: HashedMap::default(),
             sections: HashedMap::default(),
-            solving: self.solving,
+            chunks: BTreeSet::new(),
+            unchecked: self.unchecked,
+            disturbed: self.disturbed,
+            solves: self.solves,
+            bearers: PagedMap::default(),
             carried: self.carried,
             waiting: self.waiting.into_iter().collect(),
             pressing: self.pressing.into_iter().collect(),
@@ -214,19 +223,10 @@ impl PackedGameplay {
                 Body { def_digest, kind, owner, instigator, footwork, state, motion, handle, shape_def },
             );
         }
-        for (id, packed) in self.structures {
-            let Some(Kind::Structure(graph)) = joined.props.get(id).map(|prop| &prop.prototype.kind) else {
-                return Err(invalid());
-            };
-            let graph = graph.clone();
-            let PackedStructure { history, next_section, standing, footing, integrity, locations, stress } =
-                packed;
-            let structure =
-                Structure { history, next_section, standing, graph, footing, integrity, locations, stress };
-            joined.structures.insert(id, structure);
-        }
-        for (id, PackedSection { fall, state, pieces, centre, motion, handle }) in self.sections {
-            joined.sections.insert(id, Section { fall, state, pieces, centre, motion, handle });
+        unpack_structures(&mut joined, self.structures).ok_or_else(invalid)?;
+        for (id, PackedSection { looseness, state, pieces, centre, motion, handle }) in self.sections {
+            joined.chunks.extend(looseness.map(|_| id));
+            joined.sections.insert(id, Section { looseness, state, pieces, centre, motion, handle });
         }
         // Before the space, whose shapes are built on trust from the pieces named here.
         if !is_valid(&joined) {
@@ -246,6 +246,38 @@ fn listed<K: Copy + Ord + Serialize, V: Clone + Serialize, P>(
     pack: impl Fn(V) -> P,
 ) -> Vec<(K, P)> {
     map.iter().map(|(key, value)| (key, pack(value.clone()))).collect()
+}
+
+/// `None` unless each is of a prop that is a structure, and both ends of each link have it.
+fn unpack_structures(joined: &mut Gameplay, structures: Vec<(PropId, PackedStructure)>) -> Option<()> {
+    let pairs = structures.iter().flat_map(|(id, packed)| packed.links.iter().map(|other| [*id, *other]));
+    let pairs = BTreeSet::from_iter(pairs);
+    for (id, packed) in structures {
+        let PackedStructure { history, next_section, standing, footing, integrity, locations, stress, links } = packed;
+        let prop = joined.props.get(id)?;
+        let Kind::Structure(graph) = &prop.prototype.kind else { return None };
+        let mut own = Structure::new(graph.clone(), prop.prototype.rules.clone(), prop.placed, footing);
+        (own.history, own.next_section, own.standing) = (history, next_section, standing);
+        (own.integrity, own.locations, own.stress) = (integrity, locations, stress);
+        for other in BTreeSet::from_iter(links) {
+            let is_placed = |id| joined.props.get(id).is_some_and(|prop| is_pose(&prop.placed));
+            if other == id || !pairs.contains(&[other, id]) || !is_placed(id) || !is_placed(other) {
+                return None;
+            }
+            let [link, _] = links_between(joined, [id, other])?;
+            own.links.push(link);
+        }
+        for &object in own.stress.burdens.keys() {
+            let mut bearers = joined.bearers.remove(object).unwrap_or_default();
+            bearers.push(id);
+            joined.bearers.insert(object, bearers);
+        }
+        if joined.structures.contains(id) {
+            return None;
+        }
+        joined.structures.insert(id, own);
+    }
+    Some(())
 }
 
 /// The world's `own` shape if it is the same one, and else the one that was `sent`.
@@ -296,7 +328,7 @@ fn unpack_space(joined: &Gameplay, packed: &Packed) -> Option<Space<Object>> {
         omitted.push(single(Object::Body(id), &body.handle, body.state, build_shape(&body.shape_def).ok()?));
     }
     for (id, section) in joined.sections.iter() {
-        let shape = joined.props.get(id.prop)?.prototype.shape_of(&section.pieces)?;
+        let shape = joined.props.get(id.prop)?.section_shape(id.index, &section.pieces, section.is_chunk())?;
         omitted.push(single(Object::Section(id), &section.handle, section.state, shape));
     }
     let space = joined.space.clone().unpack(packed, omitted)?;

@@ -1,16 +1,17 @@
-//! The writes of a tick that are no changes: bodies move, stress is solved, and the tick is counted.
+//! The writes of a tick that are no changes: bodies move, and the tick is counted.
 
 use sdf_core::{BodyId, PropId, SectionId};
 use sdf_physics::{Handle, Landing, Workers};
 
 use super::gameplay::Gameplay;
 use super::journal::Journal;
+use super::weighing::{Strained, weigh};
 use crate::api::{BodyKind, Object, PropBody};
 
 /// What a step found, for the rules to act on once every body has moved.
 pub(crate) enum Consequence {
     Landed(PropId, Landing),
-    ChunkLanded(SectionId, Landing),
+    ChunkStrained(Strained),
     ChunkSettled(SectionId),
     ChunkLost(SectionId),
     PropLost(PropId),
@@ -20,7 +21,8 @@ pub(crate) enum Consequence {
 impl Gameplay {
     /// Whether a tick has nothing to do but be counted.
     pub(crate) fn is_at_rest(&self) -> bool {
-        self.space.is_at_rest() && self.solving.is_empty() && self.fuses.len() == 0
+        let stands = self.unchecked.is_empty() && self.disturbed.is_empty() && self.solves.is_empty();
+        self.space.is_at_rest() && stands && self.fuses.len() == 0
     }
 
     /// Moves what is awake, and follows its falls. It costs nothing for what sleeps.
@@ -30,12 +32,17 @@ impl Gameplay {
         let mut consequences = Vec::new();
         for index in 0..self.space.moved().len() {
             let handle = self.space.moved()[index];
-            consequences.extend(match self.space.tag(handle) {
+            let object = self.space.tag(handle);
+            let is_weighed = self.structures.len() > 0 || matches!(object, Object::Section(_));
+            let before = is_weighed.then(|| self.motion_of(object)).flatten();
+            consequences.extend(match object {
                 Object::Prop(id) => follow_prop(self, id, handle, journal),
                 Object::Body(id) => follow_body(self, id, handle, journal),
                 Object::Section(id) => follow_chunk(self, id, handle, journal),
                 Object::Level(_) | Object::Piece(_) => None,
             });
+            let strained = before.and_then(|(state, _)| weigh(self, handle, &state));
+            consequences.extend(strained.map(Consequence::ChunkStrained));
         }
         for &(object, previous) in &journal.moved {
             if let Some(handle) = self.handle(object) {
@@ -48,19 +55,6 @@ impl Gameplay {
     pub(crate) fn end_tick(&mut self) {
         self.tick += 1;
     }
-}
-
-/// One tick's share of solving a structure. Returns the bonds that are overloaded.
-pub(super) fn solve_stress(gameplay: &mut Gameplay, id: PropId) -> Vec<u32> {
-    let prop = &gameplay.props[id];
-    let gravity = prop.state.pose.inverse_transform_vector(&gameplay.settings.gravity);
-    let settings = &prop.prototype.profile().structure_settings;
-    let overloaded = gameplay.structures.edit(id, |structure| structure.solve(&gravity, settings));
-    let overloaded = overloaded.expect("a structure that is removed is no longer being solved");
-    if !gameplay.structures[id].stress.is_solved() {
-        gameplay.solving.insert(id);
-    }
-    overloaded
 }
 
 fn follow_prop(
@@ -106,11 +100,7 @@ fn follow_chunk(
         if space.has_failed(handle) || settings.is_lost(&chunk.state.point(&chunk.centre), &space.up()) {
             return Some(Consequence::ChunkLost(id));
         }
-        if chunk.state.asleep {
-            return Some(Consequence::ChunkSettled(id));
-        }
-        let landing = chunk.fall.as_mut()?.follow(space, handle, &before, |_| true)?;
-        Some(Consequence::ChunkLanded(id, landing))
+        chunk.state.asleep.then_some(Consequence::ChunkSettled(id))
     })?
 }
 

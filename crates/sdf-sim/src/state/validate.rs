@@ -62,8 +62,7 @@ fn is_shard_index(prop: &Prop, index: u32) -> bool {
 
 /// Its space is checked apart, as it is unpacked.
 pub(super) fn is_valid(gameplay: &Gameplay) -> bool {
-    let Gameplay { tick, props, bodies, level, structures, sections, solving, carried, waiting, .. } =
-        gameplay;
+    let Gameplay { tick, props, bodies, level, structures, sections, carried, waiting, .. } = gameplay;
     let prop_fits = |(id, prop): (PropId, &Prop)| {
         is_valid_prop(prop, *tick)
             && prop.prototype.is_structure() == structures.contains(id)
@@ -81,7 +80,9 @@ pub(super) fn is_valid(gameplay: &Gameplay) -> bool {
         && level.iter().all(|(_, shape)| is_pose(&shape.pose))
         && structures.iter().all(|(_, structure)| structure.is_valid())
         && sections.iter().all(|(id, section)| is_valid_section(gameplay, id, section))
-        && solving.iter().all(|&id| structures.contains(id))
+        && gameplay.unchecked.iter().all(|&id| props.contains(id))
+        && gameplay.disturbed.iter().all(|&id| structures.contains(id))
+        && gameplay.solves.iter().all(|(key, solve)| solve.members.first() == Some(key) && solve.fits(structures))
         && gameplay.fuses.iter().all(|(id, fuse)| props.contains(id) && is_fuse(fuse))
         && waiting.iter().all(|(object, _)| exists(object))
         && carried.iter().all(|(&(body, id), offset)| {
@@ -129,20 +130,27 @@ fn has_valid_parts(prop: &Prop) -> bool {
 }
 
 fn is_valid_section(gameplay: &Gameplay, id: SectionId, section: &Section) -> bool {
-    let Some(structure) = gameplay.structures.get(id.prop) else { return false };
+    let Some(prop) = gameplay.props.get(id.prop) else { return false };
     let pieces = || section.pieces.iter().copied();
-    // Clusters have the first indices, and chunks the rest.
-    let fits_its_index = if (id.index as usize) < structure.graph.clusters.len() {
-        structure.all_at(PieceLocation::Standing, pieces())
-            && pieces().all(|piece| structure.graph.cluster_of(piece) == id.index)
-            && section.fall.is_none()
-            && matches!(section.motion, Motion::Fixed)
-    } else {
-        structure.all_at(PieceLocation::Chunk(id.index), pieces())
-            && section.fall.is_some_and(|fall| fall.is_valid())
+    let fits_its_index = match gameplay.structures.get(id.prop) {
+        // What stands has the first indices, and chunks the rest.
+        Some(structure) if (id.index as usize) < structure.graph.clusters.len() => {
+            let is_of_it = |piece| id.index == if structure.is_intact() { 0 } else { structure.graph.cluster_of(piece) };
+            structure.all_at(PieceLocation::Standing, pieces())
+                && pieces().all(is_of_it)
+                && !section.is_chunk()
+                && matches!(section.motion, Motion::Fixed)
+        }
+        Some(structure) => {
+            structure.all_at(PieceLocation::Chunk(id.index), pieces())
+                && section.pieces.is_sorted()
+                && section.is_chunk()
+                && id.index < structure.next_section
+        }
+        None => section.lone_piece() == Some(id.index) && !prop.is_whole(),
     };
     fits_its_index
-        && id.index < structure.next_section
+        && section.looseness.is_none_or(|own| own.since <= gameplay.tick && (0.0..=1.0).contains(&own.health))
         && section.state.is_valid()
         && section.motion.is_valid()
         && is_point(&section.centre)

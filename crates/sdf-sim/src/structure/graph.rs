@@ -1,7 +1,9 @@
 //! The support graph of an asset at one scale, which all of its props share.
 
+use std::sync::Arc;
+
 use sdf_core::vectors::unit;
-use sdf_core::{Bounds, Vec3};
+use sdf_core::{Bounds, Pose, Vec3};
 use sdf_fracture::{Asset, DisjointSets};
 use serde::{Deserialize, Serialize};
 
@@ -9,11 +11,13 @@ use serde::{Deserialize, Serialize};
 const CLUSTER_SIZE: usize = 32;
 /// Pieces tried, of a part that no bond joins to the rest, for the one nearest to it.
 const MAX_TRIED: usize = 64;
+/// A contact may lie this far from the piece that it pushes, in metres, since the solver acts before things touch.
+const CONTACT_SLACK: f32 = 0.2;
 
-/// A bond or an anchor, in the prop's space at its scale.
+/// A bond, an anchor or a joint, in the prop's space at its scale.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Edge {
-    /// An anchor has its one piece twice.
+    /// An anchor has its one piece twice. The second piece of a joint is the other prop's.
     pub(crate) pieces: [u32; 2],
     pub(crate) centre: Vec3,
     /// From the first piece to the second, or to the ground.
@@ -31,10 +35,20 @@ pub(crate) struct Graph {
     pub(crate) centres: Vec<Vec3>,
     /// By piece, in kg.
     pub(crate) masses: Vec<f32>,
+    /// By piece, in the prop's space.
+    pub(crate) boxes: Vec<Bounds>,
+    /// Round all of those.
+    pub(crate) bounds: Bounds,
+    /// Of all pieces.
+    pub(super) kg: f32,
     /// By piece, its place in an order in which each run of a power of two lies close together.
     pub(super) ranks: Vec<u32>,
     /// The pieces of each cluster.
     pub(crate) clusters: Vec<Vec<u32>>,
+    /// By cluster, round its pieces.
+    pub(crate) cluster_boxes: Vec<Bounds>,
+    /// The integrity of each bond of an undamaged structure, which all of them share.
+    pub(super) unworn: Arc<Vec<f32>>,
 }
 
 impl Graph {
@@ -52,11 +66,17 @@ impl Graph {
             }
         }));
         let masses = asset.pieces.iter().map(|piece| piece.mass.scaled(scale).kg()).collect();
-        Self::of_parts(centres, masses, edges)
+        let boxes = asset.pieces.iter().zip(&centres).map(|(piece, centre)| {
+            let corners = piece.hulls.iter().flat_map(|hull| hull.points());
+            Bounds::of(corners.map(|corner| centre + corner.component_mul(scale)).chain([*centre]))
+                .expect("the centre is a point")
+        });
+        let boxes = boxes.collect();
+        Self::of_parts(centres, masses, boxes, edges)
     }
 
-    /// The graph of pieces with these centres and masses.
-    pub(super) fn of_parts(centres: Vec<Vec3>, masses: Vec<f32>, mut edges: Vec<Edge>) -> Self {
+    /// The graph of pieces with these centres, masses and boxes.
+    pub(super) fn of_parts(centres: Vec<Vec3>, masses: Vec<f32>, boxes: Vec<Bounds>, mut edges: Vec<Edge>) -> Self {
         join_parts(&mut edges, &centres);
         let mut neighbours = vec![Vec::new(); centres.len()];
         for (bond, &Edge { pieces: [a, b], .. }) in (0..).zip(&edges) {
@@ -70,14 +90,41 @@ impl Graph {
         for (rank, &piece) in (0..).zip(&order) {
             ranks[piece as usize] = rank;
         }
+        let round = |pieces: &[u32]| {
+            let each = pieces.iter().map(|&piece| boxes[piece as usize]);
+            each.reduce(|a, b| a.union(&b)).expect("a structure has pieces")
+        };
         Self {
+            unworn: Arc::new(vec![1.0; edges.len() + 2 * centres.len()]),
+            kg: masses.iter().sum(),
+            bounds: round(&order),
+            cluster_boxes: order.chunks(CLUSTER_SIZE).map(round).collect(),
+            clusters: order.chunks(CLUSTER_SIZE).map(<[u32]>::to_vec).collect(),
             edges,
             neighbours,
             centres,
             masses,
+            boxes,
             ranks,
-            clusters: order.chunks(CLUSTER_SIZE).map(<[u32]>::to_vec).collect(),
         }
+    }
+
+    pub(crate) fn pieces(&self) -> std::ops::Range<u32> {
+        0..self.centres.len() as u32
+    }
+
+    /// The pieces whose boxes overlap `bounds`, which is in the prop's space.
+    pub(crate) fn pieces_in(&self, bounds: Bounds) -> impl Iterator<Item = u32> + '_ {
+        let near = self.clusters.iter().zip(&self.cluster_boxes).filter(move |(_, own)| own.overlaps(&bounds));
+        let pieces = near.flat_map(|(cluster, _)| cluster).copied();
+        pieces.filter(move |&piece| self.boxes[piece as usize].overlaps(&bounds))
+    }
+
+    /// The `wanted` piece at a point of the prop's surface, as far as boxes and centres tell.
+    pub(crate) fn piece_at(&self, point: &Vec3, wanted: impl Fn(u32) -> bool) -> Option<u32> {
+        let distance = |piece: u32| (self.centres[piece as usize] - point).norm_squared();
+        let near = self.pieces_in(Bounds { min: *point, max: *point }.grown(CONTACT_SLACK));
+        near.filter(|&piece| wanted(piece)).min_by(|&a, &b| distance(a).total_cmp(&distance(b)))
     }
 
     pub(crate) fn cluster_of(&self, piece: u32) -> u32 {
@@ -85,8 +132,15 @@ impl Graph {
     }
 }
 
+/// The box round one that is moved by `pose`.
+pub(crate) fn moved(bounds: &Bounds, pose: &Pose) -> Bounds {
+    let centre = pose.transform_point(&bounds.centre().into()).coords;
+    let half = pose.rotation.to_rotation_matrix().matrix().abs() * bounds.size() / 2.0;
+    Bounds { min: centre - half, max: centre + half }
+}
+
 /// Halves along the longest side, again and again, at powers of two.
-fn arrange(pieces: &mut [u32], centres: &[Vec3]) {
+pub(super) fn arrange(pieces: &mut [u32], centres: &[Vec3]) {
     if pieces.len() < 2 {
         return;
     }

@@ -1,13 +1,15 @@
-//! One placed structure: which bonds hold, where each piece is, and the stress in what stands.
+//! One placed structure: what it is joined to, which bonds hold, where each piece is, and the stress in what stands.
 
-use std::collections::VecDeque;
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 
-use sdf_core::Bounds;
+use sdf_core::{Bounds, Pose, PropId, Rules, StructureSettings, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::graph::{Edge, Graph};
+use super::graph::{Edge, Graph, moved};
+use super::joints::Joint;
 use super::stress::Stress;
+use crate::api::BondLoad;
 use crate::collections::digest;
 
 /// Where a piece is.
@@ -20,81 +22,142 @@ pub(crate) enum PieceLocation {
     Gone,
 }
 
-/// What holds one placed structure up.
-#[derive(Serialize, Deserialize)]
+/// What holds one placed structure up, besides its neighbours.
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Footing {
     /// By piece.
-    pub(crate) anchors: Vec<Option<Edge>>,
+    pub(crate) anchors: BTreeMap<u32, Edge>,
     /// The host's volumes, in the world.
     pub(crate) volumes: Vec<Bounds>,
-    /// By piece, the bonds from it to an anchor when all are whole. It steers the search for islands.
-    pub(super) depth: Vec<u32>,
+    /// In order of their pieces.
+    pub(crate) stubs: Vec<Stub>,
 }
+
+/// What is left of a joint with a prop that is no longer in the world. It stands in for all that lay beyond it.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Stub {
+    pub(crate) other: PropId,
+    /// It has its own piece twice, as an anchor has.
+    pub(crate) edge: Edge,
+    /// Whether the other is only unloaded. If not, the stub counts only in what the building was made to bear.
+    pub(crate) bears: bool,
+}
+
+/// The joints with one other structure.
+#[derive(Clone, Serialize)]
+pub(crate) struct Link {
+    pub(crate) other: PropId,
+    /// In order of this structure's pieces. They follow from the two props.
+    #[serde(skip)]
+    pub(crate) joints: Arc<[Joint]>,
+}
+
+/// The loads last worked out for the host, under a digest of all that they follow from.
+pub(super) type Surveyed = Option<(u64, Arc<[BondLoad]>)>;
 
 /// Its lists are shared with copies of the world until they change.
 ///
-/// Bonds are numbered as in the graph, followed by one anchor for each piece.
+/// Bonds are numbered as in the graph. Then comes one for each piece's anchor, and one for all of each piece's joints.
+/// So no number depends on what the prop touches, and a save holds whatever the order in which a level is loaded.
 #[derive(Clone, Serialize)]
 pub(crate) struct Structure {
-    /// A digest of its changes, which stands for its lists in the hash.
+    /// A digest of its changes, which stands for its lists in the hash. It is 0 until it is damaged.
     pub(crate) history: u64,
     /// The index of the next chunk. The clusters of what stands have the first ones.
     pub(crate) next_section: u32,
     /// How many pieces stand.
     pub(crate) standing: u32,
+    /// In order of the other props.
+    pub(crate) links: Vec<Link>,
+    footing_digest: u64,
+    #[serde(skip)]
+    footing: Arc<Footing>,
     #[serde(skip)]
     pub(crate) graph: Arc<Graph>,
+    /// Its prop's.
     #[serde(skip)]
-    pub(crate) footing: Arc<Footing>,
-    /// By bond, from 1 when whole to 0 when broken or absent.
+    pub(crate) rules: Arc<Rules>,
+    /// Its prop's.
+    #[serde(skip)]
+    pub(crate) pose: Pose,
+    /// By bond, from 1 when whole to 0 when broken.
     #[serde(skip)]
     pub(crate) integrity: Arc<Vec<f32>>,
     /// By piece.
     #[serde(skip)]
     pub(crate) locations: Arc<Vec<PieceLocation>>,
     #[serde(skip)]
-    pub(crate) stress: Arc<Stress>,
-}
-
-impl Footing {
-    pub(crate) fn new(graph: &Graph, anchors: Vec<Option<Edge>>, volumes: Vec<Bounds>) -> Self {
-        // Breadth first from all anchors at once. A piece that is never reached stays at the greatest depth.
-        let mut depth =
-            Vec::from_iter(anchors.iter().map(|anchor| if anchor.is_some() { 0 } else { u32::MAX }));
-        let mut queue =
-            VecDeque::from_iter((0..depth.len() as u32).filter(|&piece| depth[piece as usize] == 0));
-        while let Some(piece) = queue.pop_front() {
-            for &(other, _) in &graph.neighbours[piece as usize] {
-                if depth[other as usize] == u32::MAX {
-                    depth[other as usize] = depth[piece as usize] + 1;
-                    queue.push_back(other);
-                }
-            }
-        }
-        Self { anchors, volumes, depth }
-    }
+    pub(crate) stress: Stress,
+    /// It is no part of the state.
+    #[serde(skip)]
+    pub(super) surveyed: Arc<Mutex<Surveyed>>,
 }
 
 impl Structure {
-    /// An undamaged one.
-    pub(crate) fn new(graph: Arc<Graph>, footing: Arc<Footing>) -> Self {
-        let anchors = footing.anchors.iter().map(|anchor| if anchor.is_some() { 1.0 } else { 0.0 });
+    /// An undamaged one, joined to nothing.
+    pub(crate) fn new(graph: Arc<Graph>, rules: Arc<Rules>, pose: Pose, footing: Arc<Footing>) -> Self {
         Self {
-            history: digest(&footing.depth),
+            history: 0,
             next_section: graph.clusters.len() as u32,
-            standing: footing.anchors.len() as u32,
-            integrity: Arc::new(graph.edges.iter().map(|_| 1.0).chain(anchors).collect()),
-            locations: Arc::new(vec![PieceLocation::Standing; footing.anchors.len()]),
-            stress: Arc::default(),
-            graph,
+            standing: graph.centres.len() as u32,
+            links: Vec::new(),
+            footing_digest: digest(&footing),
+            integrity: graph.unworn.clone(),
+            locations: Arc::new(vec![PieceLocation::Standing; graph.centres.len()]),
+            stress: Stress::default(),
+            surveyed: Arc::default(),
             footing,
+            graph,
+            rules,
+            pose,
         }
     }
 
-    /// `None` for the anchor of a piece that has none.
-    pub(crate) fn edge(&self, bond: u32) -> Option<&Edge> {
-        let (bond, edges) = (bond as usize, &self.graph.edges);
-        edges.get(bond).or_else(|| self.footing.anchors[bond - edges.len()].as_ref())
+    /// Undoes all damage.
+    pub(crate) fn mend(&mut self) {
+        let mut whole = Self::new(self.graph.clone(), self.rules.clone(), self.pose, self.footing.clone());
+        whole.links = std::mem::take(&mut self.links);
+        whole.stress.burdens = self.stress.burdens.clone();
+        *self = whole;
+    }
+
+    pub(crate) fn footing(&self) -> &Arc<Footing> {
+        &self.footing
+    }
+
+    pub(crate) fn edit_footing(&mut self, edit: impl FnOnce(&mut Footing)) {
+        let footing = Arc::make_mut(&mut self.footing);
+        edit(footing);
+        footing.stubs.sort_by_key(|stub| (stub.edge.pieces[0], stub.other));
+        self.footing_digest = digest(&self.footing);
+    }
+
+    pub(crate) fn settings(&self) -> &StructureSettings {
+        &self.rules.profile().structure_settings
+    }
+
+    /// Whether every piece stands.
+    pub(crate) fn is_intact(&self) -> bool {
+        self.standing as usize == self.locations.len()
+    }
+
+    pub(crate) fn stands(&self, piece: u32) -> bool {
+        self.locations[piece as usize] == PieceLocation::Standing
+    }
+
+    /// A point of the prop's space, in the world.
+    pub(crate) fn point(&self, local: &Vec3) -> Vec3 {
+        self.pose.transform_point(&(*local).into()).coords
+    }
+
+    /// Round all of its pieces as they were put up, in the world.
+    pub(crate) fn bounds(&self) -> Bounds {
+        moved(&self.graph.bounds, &self.pose)
+    }
+
+    /// A point of the world, in the prop's space.
+    pub(crate) fn local(&self, point: &Vec3) -> Vec3 {
+        self.pose.inverse_transform_point(&(*point).into()).coords
     }
 
     /// The number of the piece's anchor among the bonds.
@@ -102,21 +165,71 @@ impl Structure {
         self.graph.edges.len() as u32 + piece
     }
 
+    /// The number of the bond that stands for the piece's side of all its joints.
+    pub(crate) fn joint_of(&self, piece: u32) -> u32 {
+        self.anchor_of(piece) + self.locations.len() as u32
+    }
+
+    /// A bond's two pieces. An anchor, or a side of some joints, has its one piece twice.
+    pub(crate) fn pieces_of(&self, bond: u32) -> [u32; 2] {
+        let edges = &self.graph.edges;
+        let own = || [((bond as usize - edges.len()) % self.locations.len()) as u32; 2];
+        edges.get(bond as usize).map_or_else(own, |edge| edge.pieces)
+    }
+
+    /// The middle of a bond, in the prop's space.
+    pub(crate) fn centre_of(&self, bond: u32) -> Vec3 {
+        let [piece, _] = self.pieces_of(bond);
+        let anchor = || self.footing.anchors.get(&piece).filter(|_| bond == self.anchor_of(piece));
+        let edge = self.graph.edges.get(bond as usize).or_else(anchor);
+        edge.map_or(self.graph.centres[piece as usize], |edge| edge.centre)
+    }
+
+    /// Where the pieces of a bond that holds are.
+    pub(crate) fn location_of(&self, bond: u32) -> PieceLocation {
+        self.locations[self.pieces_of(bond)[0] as usize]
+    }
+
+    /// Whether a bond is unbroken. It may still be the anchor of a piece that has none.
     pub(crate) fn holds(&self, bond: u32) -> bool {
         self.integrity[bond as usize] > 0.0
     }
 
-    /// The piece's bonds that hold, its anchor included.
-    pub(crate) fn bonds_of(&self, piece: u32) -> impl Iterator<Item = u32> + '_ {
-        let all = self.graph.neighbours[piece as usize]
-            .iter()
-            .map(|&(_, bond)| bond)
-            .chain([self.anchor_of(piece)]);
-        all.filter(|&bond| self.holds(bond))
+    /// Whether the piece stands, and its side of its joints holds.
+    pub(crate) fn grips(&self, piece: u32) -> bool {
+        self.stands(piece) && self.holds(self.joint_of(piece))
     }
 
-    /// Where the pieces of a bond that holds are.
-    pub(crate) fn location_of(&self, edge: &Edge) -> PieceLocation {
-        self.locations[edge.pieces[0] as usize]
+    /// Whether the level, a volume or a neighbour that is unloaded holds the piece.
+    pub(super) fn is_anchored(&self, piece: u32) -> bool {
+        self.stands(piece)
+            && ((self.holds(self.anchor_of(piece)) && self.footing.anchors.contains_key(&piece))
+                || (self.holds(self.joint_of(piece)) && self.stubs_of(piece).any(|stub| stub.bears)))
     }
+
+    fn stubs_of(&self, piece: u32) -> impl Iterator<Item = &Stub> {
+        run_of(&self.footing.stubs, piece, |stub| &stub.edge)
+    }
+
+    /// The piece's joints, whether they hold or not, each with the other prop.
+    pub(crate) fn joints_of(&self, piece: u32) -> impl Iterator<Item = (PropId, &Joint)> {
+        self.links.iter().flat_map(move |link| {
+            run_of(&link.joints, piece, |joint| &joint.edge).map(move |joint| (link.other, joint))
+        })
+    }
+
+    /// The bonds that the piece has and that hold, its anchor and its side of its joints included.
+    pub(crate) fn bonds_of(&self, piece: u32) -> impl Iterator<Item = u32> + '_ {
+        let stands = self.stands(piece);
+        let anchor = (stands && self.footing.anchors.contains_key(&piece)).then(|| self.anchor_of(piece));
+        let is_joined = stands && (self.joints_of(piece).next().is_some() || self.stubs_of(piece).next().is_some());
+        let inner = self.graph.neighbours[piece as usize].iter().map(|&(_, bond)| bond);
+        inner.chain(anchor).chain(is_joined.then(|| self.joint_of(piece))).filter(|&bond| self.holds(bond))
+    }
+}
+
+/// Those of one piece, from a list that is in order of its first pieces.
+fn run_of<T>(list: &[T], piece: u32, edge: fn(&T) -> &Edge) -> impl Iterator<Item = &T> {
+    let start = list.partition_point(|item| edge(item).pieces[0] < piece);
+    list[start..].iter().take_while(move |item| edge(item).pieces[0] == piece)
 }

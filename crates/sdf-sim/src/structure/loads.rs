@@ -1,170 +1,148 @@
-//! The loads in a structure's bonds, and which of them are too much.
+//! What weighs on a building, what each of its ties then carries, and how much of that it can bear.
 
-use std::sync::Arc;
+use sdf_core::Vec3;
 
-use sdf_core::{StructureSettings, Vec3};
+use super::building::{Building, Condition, Module, Tie};
+use super::instance::Structure;
+use super::section::Stresses;
+use super::solver::{Point, SpatialVector};
+use super::stress::Weighed;
 
-use super::graph::Edge;
-use super::instance::{PieceLocation, Structure};
-use super::solver::{Point, Solver, SpatialVector, Spring};
-use super::stress::Blow;
-use crate::api::BondLoad;
+/// A bond that its own building's weight would overload is made this many times as strong as that needs.
+pub(super) const MARGIN: f32 = 1.5;
+/// That margin is for chips and footsteps. It comes down to this as the building is broken up.
+const CUT_MARGIN: f32 = 1.05;
+/// It has come all the way down once this share of the pieces of the module, or of the building, has gone.
+const CUT_SHARE: f32 = 0.05;
+/// A load of this share of a module's weight, in the middle of a span, bends it by 0.4 of what that weight does.
+/// That is within the margin, so no solve is needed for it.
+const SLIGHT_LOAD: f32 = 0.2;
+/// However near to failing a module is, it takes no notice of less than this share of that.
+const LEAST_RESERVE: f32 = 0.1;
 
-/// A bond that its own structure's weight would overload is made this many times as strong as that needs.
-const MARGIN: f32 = 1.5;
-/// Of the overloaded bonds, those within this share of the worst break together. The rest may be relieved by that.
-const FIRST_TO_GO: f32 = 0.6;
-/// A spring is at least this share of its own width long, so that two centres at one place give a finite stiffness.
-const SHORTEST_SPRING: f64 = 0.1;
-
-/// What one bond carries, by the motions found so far.
-struct Carried {
+/// What one tie carries, along the world's axes.
+pub(super) struct Carried {
     /// On its first piece, in N.
-    force: Vec3,
+    pub(super) force: Vec3,
     /// On its first piece, in N·m.
-    moment: Vec3,
-    /// The worst of its stresses, as a share of the material's limit for that stress.
-    share: f32,
+    pub(super) moment: Vec3,
+    /// As a share of what its weaker material bears.
+    pub(super) share: f32,
 }
 
 impl Structure {
-    /// One tick's share of solving, under `gravity` in the prop's space. Returns the bonds that are overloaded.
-    ///
-    /// The undamaged structure is solved first, whatever has happened to it, to learn how strong its bonds must be.
-    pub(crate) fn solve(&mut self, gravity: &Vec3, settings: &StructureSettings) -> Vec<u32> {
-        let undamaged = self.stress.reinforcement.is_empty();
-        // Damage does not interrupt the first solve, which takes no notice of it.
-        if self.stress.solver.is_none() || (self.stress.stale && !undamaged) {
-            self.start_solving(gravity, undamaged);
-        }
-        let stress = Arc::make_mut(&mut self.stress);
-        let solver = stress.solver.as_mut().expect("a solve is under way");
-        if !solver.advance(&mut stress.motions, settings.iterations_per_tick) {
-            return Vec::new();
-        }
-        stress.solver = None;
-        if undamaged {
-            self.reinforce(settings);
-            return Vec::new();
-        }
-
-        let mut overloaded = Vec::from_iter(self.loads(settings).filter(|(_, load)| load.utilisation > 1.0));
-        // A blow goes on pressing for as long as bonds give way to it. Once it is borne, what stands is solved without it.
-        let stress = Arc::make_mut(&mut self.stress);
-        stress.stale = overloaded.is_empty() && stress.blow.take().is_some();
-        let worst = overloaded.iter().map(|(_, load)| load.utilisation).fold(0.0, f32::max);
-        overloaded.retain(|(_, load)| load.utilisation >= FIRST_TO_GO * worst);
-        overloaded.into_iter().map(|(bond, _)| bond).collect()
+    /// The weight in N that can come or go, under `gravity` m/s², with no bond the worse for it.
+    pub(crate) fn slight_load(&self, gravity: f32) -> f32 {
+        let reserve = ((1.0 - self.stress.peak) / (1.0 - 1.0 / MARGIN)).clamp(LEAST_RESERVE, 1.0);
+        SLIGHT_LOAD * self.graph.kg * gravity * (1.0 - self.lost_share()) * reserve
     }
 
-    fn start_solving(&mut self, gravity: &Vec3, undamaged: bool) {
-        let (springs, loads) = (self.springs(undamaged), self.node_loads(gravity, undamaged));
-        let stress = Arc::make_mut(&mut self.stress);
-        // It starts from the last answer, which a hit changes only in part.
-        stress.motions.resize(loads.len(), SpatialVector::default());
-        stress.solver = Some(Solver::new(springs, loads, &stress.motions));
-        if !undamaged {
-            stress.stale = false;
+    /// Whether its burdens have changed enough to be worth a solve. If so, later ones are measured against these.
+    pub(crate) fn takes_notice(&mut self, gravity: f32) -> bool {
+        let (mut now, before, bounds) = (Weighed::default(), self.stress.weighed, self.graph.bounds);
+        for burden in self.stress.all_burdens() {
+            now.weight += burden.weight;
+            now.moment += (burden.at - bounds.centre()) * burden.weight;
+            now.dressing += if burden.is_dressing { burden.weight } else { 0.0 };
         }
+        let slight = self.slight_load(gravity);
+        let has_shifted = (now.moment - before.moment).norm() > slight * bounds.size().amax() / 2.0;
+        if (now.weight - before.weight).abs() <= slight && !has_shifted {
+            return false;
+        }
+        // Dressing takes a moment to settle, and the building must bear it however it comes to lie.
+        if now.dressing > before.dressing + slight || (has_shifted && now.dressing >= now.weight) {
+            self.stress.forget_baseline();
+        }
+        self.stress.weighed = Weighed { dressing: now.dressing.max(before.dressing), ..now };
+        true
     }
 
-    /// Strengthens the bonds that the artist's shape needs stronger, so that it stands until it is hit.
-    fn reinforce(&mut self, settings: &StructureSettings) {
-        let needed = |bond: u32| match self.edge(bond) {
-            Some(edge) => (MARGIN * self.carried(edge, settings).share).max(1.0),
-            None => 1.0,
+    fn lost_share(&self) -> f32 {
+        1.0 - self.standing as f32 / self.locations.len() as f32
+    }
+
+    /// How many times its material's strength a bond has now, where its building has lost this share of its pieces.
+    fn strength(&self, bond: u32, lost: f32) -> f32 {
+        let cut = (lost.max(self.lost_share()) / CUT_SHARE).min(1.0);
+        let needed = self.stress.baseline.as_ref().and_then(|baseline| baseline.needs.get(&bond));
+        let reinforced = needed.map_or(1.0, |need| (need * (MARGIN + (CUT_MARGIN - MARGIN) * cut)).max(1.0));
+        self.integrity[bond as usize] * reinforced
+    }
+}
+
+impl Tie<'_> {
+    /// How many times its material's strength it has now. A joint is as strong as its weaker side.
+    pub(super) fn strength(&self, lost: f32) -> f32 {
+        let far = self.far_side().map_or(f32::MAX, |(other, bond)| other.structure.strength(bond, lost));
+        self.module.structure.strength(self.bond, lost).min(far)
+    }
+}
+
+impl Building<'_> {
+    pub(super) fn lost_share(&self) -> f32 {
+        let count = |of: fn(&Structure) -> u32| self.structures().map(of).sum::<u32>() as f32;
+        1.0 - count(|own| own.standing) / count(|own| own.locations.len() as u32)
+    }
+
+    /// The share of its dressing that it is made to bear: all, up to its own weight.
+    fn dressing_share(&self) -> f32 {
+        let burdens = self.structures().flat_map(|own| own.stress.all_burdens());
+        let dressing: f32 = burdens.filter(|burden| burden.is_dressing).map(|burden| burden.weight).sum();
+        let weight = self.structures().map(|own| own.graph.kg).sum::<f32>() * self.gravity.norm();
+        if dressing > weight { weight / dressing } else { 1.0 }
+    }
+
+    /// Whether anything is asked of it that it was not made to bear.
+    pub(crate) fn is_tried(&self) -> bool {
+        let is_loaded = |own: &Structure| {
+            let live = own.stress.all_burdens().filter(|burden| !burden.is_dressing);
+            own.stress.blow.is_some()
+                || live.map(|burden| burden.weight).sum::<f32>() > own.slight_load(self.gravity.norm())
         };
-        let reinforcement = (0..self.integrity.len() as u32).map(needed).collect();
-        Arc::make_mut(&mut self.stress).reinforcement = reinforcement;
+        self.is_damaged() || self.dressing_share() < 1.0 || self.structures().any(is_loaded)
     }
 
-    fn standing_edges(&self) -> impl Iterator<Item = (u32, &Edge)> {
-        (0..self.integrity.len() as u32)
-            .filter(|&bond| self.holds(bond))
-            .filter_map(|bond| Some((bond, self.edge(bond)?)))
-            .filter(|(_, edge)| self.location_of(edge) == PieceLocation::Standing)
-    }
-
-    /// The loads of the bonds that stand, as far as the solver has got. There are none before it starts.
-    pub(crate) fn loads<'a>(
-        &'a self,
-        settings: &'a StructureSettings,
-    ) -> impl Iterator<Item = (u32, BondLoad)> + 'a {
-        self.standing_edges().filter(|_| !self.stress.motions.is_empty()).map(move |(bond, edge)| {
-            let Carried { force, moment, share } = self.carried(edge, settings);
-            let integrity = self.integrity[bond as usize];
-            let strength = integrity * self.stress.reinforcement.get(bond as usize).unwrap_or(&1.0);
-            let utilisation = share / strength;
-            (
-                bond,
-                BondLoad { pieces: edge.pieces, centre: edge.centre, force, moment, integrity, utilisation },
-            )
-        })
-    }
-
-    /// Positions are measured from the first piece, since a pivot can be far away.
-    fn position(&self, at: &Vec3) -> Point {
-        (at - self.graph.centres[0]).cast()
-    }
-
-    /// A bond is a short, square prism. Only the ratios of stiffness matter, so its modulus is 1.
-    fn spring(&self, edge: &Edge) -> Spring {
-        let graph = &self.graph;
-        let [a, b] = edge.pieces.map(|piece| piece as usize);
-        let ground = graph.ranks.len() as u32;
-        let (other, end) = if a == b { (ground, edge.centre) } else { (graph.ranks[b], graph.centres[b]) };
-        let area = f64::from(edge.area);
-        let length = f64::from((end - graph.centres[a]).norm()).max(SHORTEST_SPRING * area.sqrt());
-        // A prism's stiffness is EA/L along it, and EI/L in bending, where a square's I is its area squared over 12.
-        let sliding = area / length;
-        Spring {
-            nodes: [graph.ranks[a], other],
-            at: self.position(&edge.centre),
-            stiffness: [sliding, sliding * area / 12.0],
-        }
-    }
-
-    fn springs(&self, undamaged: bool) -> Vec<Spring> {
-        if undamaged {
-            let anchors = self.footing.anchors.iter().flatten();
-            self.graph.edges.iter().chain(anchors).map(|edge| self.spring(edge)).collect()
-        } else {
-            self.standing_edges().map(|(_, edge)| self.spring(edge)).collect()
-        }
-    }
-
-    /// The weight of each piece that stands, and the blow; by rank, and last nothing for the ground.
-    fn node_loads(&self, gravity: &Vec3, undamaged: bool) -> Vec<SpatialVector> {
-        let graph = &self.graph;
-        let weight = |piece: usize| Blow {
-            piece: piece as u32,
-            at: graph.centres[piece],
-            force: gravity * graph.masses[piece],
-        };
-        let blow = if undamaged { None } else { self.stress.blow };
-        let mut loads = vec![SpatialVector::default(); graph.ranks.len() + 1];
-        for Blow { piece, at, force } in (0..graph.centres.len()).map(weight).chain(blow) {
-            if undamaged || self.locations[piece as usize] == PieceLocation::Standing {
-                let load = SpatialVector::force(force.cast(), &self.position(&at));
-                loads[graph.ranks[piece as usize] as usize].add(&load, 1.0);
+    /// Visits each weight in that condition with its node, its place, and its size in N.
+    pub(super) fn for_each_weight(&self, condition: Condition, mut visit: impl FnMut(u32, Point, f32)) {
+        let (undamaged, gravity) = (condition == Condition::Undamaged, self.gravity.norm());
+        let dressing = self.dressing_share();
+        for module in &self.modules {
+            let Module { structure, .. } = module;
+            let counts = |piece: u32| undamaged || structure.stands(piece);
+            for piece in structure.graph.pieces().filter(|&piece| counts(piece)) {
+                visit(module.node(piece), module.centre(piece), structure.graph.masses[piece as usize] * gravity);
+            }
+            for burden in structure.stress.all_burdens().filter(|burden| !undamaged || burden.is_dressing) {
+                if let Some(piece) = structure.graph.piece_at(&burden.at, counts) {
+                    let weight = if undamaged { burden.weight * dressing } else { burden.weight };
+                    visit(module.node(piece), module.position(&burden.at), weight);
+                }
             }
         }
+    }
+
+    /// The weights by node, and last nothing for the ground.
+    pub(super) fn node_loads(&self, condition: Condition) -> Vec<SpatialVector> {
+        let (mut loads, down) = (vec![SpatialVector::default(); self.nodes as usize + 1], -self.up());
+        self.for_each_weight(condition, |node, at, weight| {
+            loads[node as usize].add(&SpatialVector::force(down.cast(), &at), weight.into());
+        });
         loads
     }
 
-    fn carried(&self, edge: &Edge, settings: &StructureSettings) -> Carried {
-        let [force, moment] = self.spring(edge).load(&self.stress.motions).map(|load| load.cast::<f32>());
-        let (pull, twist) = (force.dot(&edge.normal), moment.dot(&edge.normal));
+    pub(super) fn carried(&self, tie: &Tie, motions: &[SpatialVector]) -> Carried {
+        let [force, moment] = self.spring(tie).load(motions).map(|load| load.cast::<f32>());
+        let (normal, area) = (tie.module.turn * tie.edge.normal, tie.edge.area);
+        let (pull, twist) = (force.dot(&normal), moment.dot(&normal));
         // The section moduli of a square are its side cubed over 6 in bending, and over 4.8 in torsion.
-        let side_cubed = edge.area * edge.area.sqrt();
-        let bending = 6.0 * (moment - edge.normal * twist).norm() / side_cubed;
-        let shear = (force - edge.normal * pull).norm() / edge.area + 4.8 * twist.abs() / side_cubed;
-        // Bending presses one edge of the bond and pulls at the other.
-        let shares = [
-            (bending - pull / edge.area) / settings.compression_limit,
-            (bending + pull / edge.area) / settings.tension_limit,
-            shear / settings.shear_limit,
-        ];
-        Carried { force, moment, share: shares.into_iter().fold(0.0, f32::max) }
+        let side_cubed = area * area.sqrt();
+        let stresses = Stresses {
+            pull: pull / area,
+            bending: 6.0 * (moment - normal * twist).norm() / side_cubed,
+            shear: (force - normal * pull).norm() / area + 4.8 * twist.abs() / side_cubed,
+        };
+        let far = tie.far_side().map_or(0.0, |(other, _)| stresses.share(&other.structure.rules));
+        Carried { force, moment, share: stresses.share(&tie.module.structure.rules).max(far) }
     }
 }

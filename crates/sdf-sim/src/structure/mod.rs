@@ -1,15 +1,28 @@
-//! Load-bearing props: the support graph, the stress in it, and the islands that broken bonds leave.
+//! Load-bearing props: the support graph, the joints between props, the stress in it all, and what that breaks.
 
+mod building;
+mod cracks;
 mod graph;
 mod instance;
 mod islands;
+mod joints;
 mod loads;
+mod section;
+mod solve;
 mod solver;
 mod stress;
+mod survey;
 #[cfg(test)]
 mod tests;
+mod toppling;
 mod validate;
 
-pub(crate) use graph::{Edge, Graph};
-pub(crate) use instance::{Footing, PieceLocation, Structure};
-pub(crate) use stress::{BLOW_TIME, Blow, Stress};
+pub(crate) use building::Building;
+pub(crate) use cracks::Strain;
+pub(crate) use graph::{Edge, Graph, moved};
+pub(crate) use instance::{Footing, Link, PieceLocation, Structure, Stub};
+pub(crate) use islands::{Member, islands};
+pub(crate) use joints::{JOINT_GAP, JointCache, Side};
+pub(crate) use solve::{Progress, Solve};
+pub(crate) use stress::{BLOW_TIME, Blow, Burden, Stress};
+pub(crate) use survey::survey;

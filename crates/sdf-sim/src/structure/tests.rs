@@ -3,13 +3,25 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use sdf_core::{Purpose, Random, StructureSettings, Vec3};
+use sdf_core::{Bounds, Pose, Profile, PropId, Purpose, Random, Rules, StructureSettings, Vec3};
 
-use super::{Blow, Edge, Footing, Graph, Structure};
+use super::building::Structures;
+use super::{Blow, Building, Edge, Footing, Graph, Progress, Solve, Structure, islands, survey};
 
+const WALL: PropId = PropId(1);
 const KG: f32 = 100.0;
 const GRAVITY: f32 = 10.0;
 const WEIGHT: f32 = KG * GRAVITY;
+const DOWN: Vec3 = Vec3::new(0.0, -GRAVITY, 0.0);
+
+fn cubes(centres: Vec<Vec3>, edges: Vec<Edge>) -> Graph {
+    let boxes = centres.iter().map(|&at| Bounds { min: at, max: at }.grown(0.5)).collect();
+    Graph::of_parts(centres.clone(), vec![KG; centres.len()], boxes, edges)
+}
+
+fn alone(structure: Structure) -> Structures {
+    Structures::from_iter([(WALL, structure)])
+}
 
 /// A wall in the XY plane, numbered row by row. Its bottom row or its first column is anchored, as `towards` points.
 fn wall(columns: u32, rows: u32, towards: Vec3) -> Structure {
@@ -26,22 +38,19 @@ fn wall(columns: u32, rows: u32, towards: Vec3) -> Structure {
         .filter(|piece| piece % columns + 1 < columns)
         .map(|piece| edge([piece, piece + 1], Vec3::x()));
     let above = (0..columns * (rows - 1)).map(|piece| edge([piece, piece + columns], Vec3::y()));
-    let graph = Graph::of_parts(
-        pieces.clone().map(centre).collect(),
-        vec![KG; pieces.len()],
-        beside.chain(above).collect(),
-    );
-    let anchors = pieces.map(|piece| (centre(piece).dot(&towards) == 0.0).then(|| edge([piece; 2], towards)));
-    let footing = Footing::new(&graph, anchors.collect(), Vec::new());
-    Structure::new(Arc::new(graph), Arc::new(footing))
+    let graph = cubes(pieces.clone().map(centre).collect(), beside.chain(above).collect());
+    let held = pieces.filter(|&piece| centre(piece).dot(&towards) == 0.0);
+    let anchors = held.map(|piece| (piece, edge([piece; 2], towards))).collect();
+    let (footing, rules) = (Footing { anchors, ..Footing::default() }, Rules::new(Profile::default()).unwrap());
+    Structure::new(Arc::new(graph), Arc::new(rules), Pose::identity(), Arc::new(footing))
 }
 
-/// Returns the first bonds to give way, or none once it is solved.
-fn solve(structure: &mut Structure, settings: &StructureSettings) -> Vec<u32> {
-    for _ in 0..1000 {
-        let overloaded = structure.solve(&(Vec3::y() * -GRAVITY), settings);
-        if !overloaded.is_empty() || structure.stress.is_solved() {
-            return overloaded;
+/// Returns the first bonds to give way.
+fn solve(structures: &mut Structures) -> Vec<u32> {
+    for _ in 0..2 {
+        let mut solve = Solve::start(&Building::new(structures, &BTreeSet::from([WALL]), DOWN));
+        if let Progress::Solved(mut broken) = solve.advance(structures, DOWN, u32::MAX) {
+            return broken.remove(&WALL).unwrap_or_default();
         }
     }
     panic!("the stress was never solved");
@@ -53,11 +62,11 @@ fn assert_near(found: f32, expected: f32) {
 
 #[test]
 fn each_bond_of_a_column_carries_the_weight_above_it() {
-    let (mut column, settings) = (wall(1, 10, -Vec3::y()), StructureSettings::default());
-    assert_eq!(solve(&mut column, &settings), [0_u32; 0]);
-    let loads = Vec::from_iter(column.loads(&settings));
+    let (mut column, settings) = (alone(wall(1, 10, -Vec3::y())), StructureSettings::default());
+    assert_eq!(solve(&mut column), [0_u32; 0]);
+    let loads = survey(&column, WALL, DOWN);
     assert_eq!(loads.len(), 10);
-    for (_, load) in loads {
+    for load in loads.iter() {
         let [below, above] = load.pieces;
         // An anchor holds its piece up, and a bond presses its lower piece down.
         let pieces = if below == above { 10.0 } else { -((10 - above) as f32) };
@@ -68,10 +77,9 @@ fn each_bond_of_a_column_carries_the_weight_above_it() {
 
 #[test]
 fn the_moment_in_a_cantilever_grows_with_the_square_of_the_overhang() {
-    let (mut beam, settings) = (wall(8, 1, -Vec3::x()), StructureSettings::default());
-    solve(&mut beam, &settings);
-    assert_eq!(beam.loads(&settings).count(), 8);
-    for (_, load) in beam.loads(&settings) {
+    let loads = survey(&alone(wall(8, 1, -Vec3::x())), WALL, DOWN);
+    assert_eq!(loads.len(), 8);
+    for load in loads.iter() {
         let overhang = 7.5 - load.centre.x;
         assert_near(load.force.y.abs(), overhang * WEIGHT);
         assert_near(load.moment.z.abs(), overhang * overhang * WEIGHT / 2.0);
@@ -80,24 +88,25 @@ fn the_moment_in_a_cantilever_grows_with_the_square_of_the_overhang() {
 
 #[test]
 fn a_beam_too_weak_for_itself_stands_until_a_blow_breaks_it_near_the_root() {
-    let mut settings = StructureSettings::default();
-    settings.tension_limit = 1.0e5;
-    let mut beam = wall(8, 1, -Vec3::x());
-    assert_eq!(solve(&mut beam, &settings), [0_u32; 0]);
-    let root = beam.loads(&settings).find(|(bond, _)| *bond == beam.anchor_of(0)).unwrap().1;
+    let (mut profile, mut beam) = (Profile::default(), wall(8, 1, -Vec3::x()));
+    profile.structure_settings.tension_limit = 1.0e5;
+    beam.rules = Arc::new(Rules::new(profile).unwrap());
+    let mut beam = alone(beam);
+    assert_eq!(solve(&mut beam), [0_u32; 0]);
+    let root = *survey(&beam, WALL, DOWN).iter().find(|load| load.pieces == [0, 0]).unwrap();
     // Its weight alone gives 6 × 32,000 Pa there, so it has been reinforced, with a margin of 1.5.
     assert_near(root.utilisation, 1.0 / 1.5);
 
     // The margin leaves 16,000 N·m at the root, which is 7.5 m from the blow.
     let blow = |newtons: f32| Some(Blow { piece: 7, at: Vec3::x() * 7.0, force: Vec3::y() * -newtons });
     let mut lightly_struck = beam.clone();
-    Arc::make_mut(&mut lightly_struck.stress).disturb(blow(1000.0));
-    assert_eq!(solve(&mut lightly_struck, &settings), [0_u32; 0]);
-    assert!(lightly_struck.stress.blow.is_none());
+    lightly_struck.edit(WALL, |beam| beam.stress.strike(blow(1000.0)));
+    assert_eq!(solve(&mut lightly_struck), [0_u32; 0]);
+    assert!(lightly_struck[WALL].stress.blow.is_none());
 
-    Arc::make_mut(&mut beam.stress).disturb(blow(2500.0));
-    let broken = solve(&mut beam, &settings);
-    assert!(broken.contains(&beam.anchor_of(0)) && !broken.contains(&6), "{broken:?}");
+    beam.edit(WALL, |beam| beam.stress.strike(blow(2500.0)));
+    let broken = solve(&mut beam);
+    assert!(broken.contains(&beam[WALL].anchor_of(0)) && !broken.contains(&6), "{broken:?}");
 }
 
 /// The pieces that bonds join to `start`.
@@ -118,7 +127,7 @@ fn flood(structure: &Structure, start: u32, absent: &BTreeSet<u32>) -> BTreeSet<
 }
 
 #[test]
-fn the_islands_are_those_of_a_flood_fill() {
+fn the_islands_and_the_parts_are_those_of_a_flood_fill() {
     let mut islands_seen = 0;
     for seed in 0..60 {
         let mut random = Random::new(seed, Purpose::Pattern, [0, 0]);
@@ -132,14 +141,15 @@ fn the_islands_are_those_of_a_flood_fill() {
         let absent = BTreeSet::from_iter((0..3).map(|_| random.index(42) as u32));
         let starts = Vec::from_iter((0..20).map(|_| random.index(42) as u32));
 
-        let groups = starts
-            .iter()
-            .filter(|start| !absent.contains(start))
-            .map(|&start| flood(&structure, start, &absent));
-        let floats =
-            |group: &BTreeSet<u32>| !group.iter().any(|&piece| structure.holds(structure.anchor_of(piece)));
-        let expected = BTreeSet::from_iter(groups.filter(floats).map(Vec::from_iter));
-        let mut found = structure.islands(starts, &absent);
+        let present = (0..42).filter(|piece| !absent.contains(piece));
+        let parts = BTreeSet::from_iter(present.map(|piece| Vec::from_iter(flood(&structure, piece, &absent))));
+        assert_eq!(structure.parts(&Vec::from_iter(0..42), &absent), Vec::from_iter(parts), "seed {seed}");
+
+        let groups = starts.iter().map(|&start| flood(&structure, start, &BTreeSet::new()));
+        let is_held = |&piece: &u32| piece < 7 && structure.holds(structure.anchor_of(piece));
+        let expected = BTreeSet::from_iter(groups.filter(|group| !group.iter().any(is_held)));
+        let found = islands(&alone(structure), starts.iter().map(|&start| (WALL, start)), &Vec3::y());
+        let mut found = Vec::from_iter(found.iter().map(|island| BTreeSet::from_iter(island.iter().map(|own| own.1))));
         found.sort();
         islands_seen += found.len();
         assert_eq!(found, Vec::from_iter(expected), "seed {seed}");
@@ -169,7 +179,7 @@ fn a_part_that_touches_nothing_is_tied_to_the_nearest_piece() {
         normal: Vec3::x(),
         area: 1.0 + first as f32,
     };
-    let graph = Graph::of_parts(centres.to_vec(), vec![KG; 4], vec![edge(0), edge(1)]);
+    let graph = cubes(centres.to_vec(), vec![edge(0), edge(1)]);
     let [_, _, added] = graph.edges[..] else { panic!("one bond is added") };
     assert_eq!((added.pieces, added.centre.x, added.normal.x, added.area), ([3, 2], 3.5, -1.0, 1.5));
 }

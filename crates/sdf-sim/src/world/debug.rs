@@ -5,6 +5,7 @@ use sdf_physics::Space;
 
 use super::facade::World;
 use crate::api::{DebugLine, Object, PieceState};
+use crate::structure::{Structure, survey};
 
 const FROZEN_BROWN: [u8; 3] = [140, 100, 60];
 const DEBRIS_ORANGE: [u8; 3] = [255, 160, 40];
@@ -13,7 +14,7 @@ const ASLEEP_BLUE: [u8; 3] = [80, 130, 255];
 const MOVING_GREEN: [u8; 3] = [70, 220, 90];
 
 impl World {
-    /// The edges of the props, host bodies and pieces, and the bonds of the structures, that reach into `bounds`.
+    /// The edges of the props, host bodies and pieces, and the bonds and joints of the structures, that reach into `bounds`.
     pub fn debug_lines(&self, bounds: &Bounds) -> Result<Vec<DebugLine>> {
         check::vector("bounds.min", &bounds.min)?;
         check::vector("bounds.max", &bounds.max)?;
@@ -24,12 +25,14 @@ impl World {
             let edges = shape.outline(&piece.pose).into_iter();
             lines.extend(edges.map(|ends| DebugLine { ends, object: piece.carrier, colour }));
         }
-        for (id, structure) in self.gameplay.structures().iter() {
-            let prop = &self.gameplay.props()[id];
-            for (_, load) in structure.loads(&prop.prototype.profile().structure_settings) {
-                let [a, b] = load.pieces.map(|piece| structure.graph.centres[piece as usize]);
-                // An anchor has no second piece, so its line ends where it is held.
-                let ends = [a, if a == b { load.centre } else { b }].map(|end| prop.state.point(&end));
+        let structures = self.gameplay.structures();
+        let is_near = |own: &Structure| own.bounds().overlaps(bounds);
+        for (id, structure) in structures.iter().filter(|(_, structure)| is_near(structure)) {
+            for load in survey(structures, id, self.settings().gravity).iter() {
+                let [a, b] = load.pieces;
+                // An anchor's line ends where it is held, and each side of a joint draws its own half.
+                let end = if a == b || load.other.is_some() { load.centre } else { structure.graph.centres[b as usize] };
+                let ends = [structure.graph.centres[a as usize], end].map(|end| structure.point(&end));
                 let colour = [2.0 * load.utilisation, 2.0 - 2.0 * load.utilisation, 0.0]
                     .map(|part| (part * 255.0) as u8);
                 if Bounds::of(ends).is_some_and(|own| own.overlaps(bounds)) {

@@ -7,7 +7,7 @@ use crate::api::{Object, PieceInfo, PieceSource, PieceState};
 use crate::state::{Prop, Section};
 
 impl World {
-    /// Every piece: those left standing, those of structures, and then the loose ones.
+    /// Every piece: those left standing, those of structures and large rubble, and then the loose ones.
     pub fn pieces(&self) -> impl Iterator<Item = PieceInfo> + '_ {
         self.pieces_between(PropId(0), PropId(u64::MAX))
     }
@@ -57,11 +57,11 @@ fn section_pieces(id: SectionId, section: &Section, prop: &Prop) -> impl Iterato
         (true, false) => PieceState::Moving,
     };
     section.pieces.iter().map(move |&index| {
-        let part = &prop.prototype.pieces[index as usize];
+        let part = &prop.piece_source().pieces[index as usize];
         let arm = body.pose.rotation * (part.centre - section.centre);
         PieceInfo {
             id: PieceId { prop: id.prop, life: prop.life, index },
-            source: PieceSource::Baked { asset: prop.asset, index },
+            source: PieceSource::Baked { asset: prop.piece_source().id, index },
             scale: prop.scale,
             pose: body.pose * Pose::from(part.centre),
             velocity: body.velocity + body.spin.cross(&arm),

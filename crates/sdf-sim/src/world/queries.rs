@@ -9,6 +9,7 @@ use super::facade::World;
 use crate::api::{BondLoad, Object, Probe, PropInfo, Reached, Touch};
 use crate::prototype::Kind;
 use crate::state::Prop;
+use crate::structure::{Structure, survey};
 
 impl World {
     /// An asset that was added, with its profile.
@@ -47,11 +48,13 @@ impl World {
         &self.journal.outbox.last_attack
     }
 
-    /// What the standing bonds of a structure carry; `None` while that is being solved, or if it is no structure.
+    /// What the standing bonds, anchors and joints of a structure carry at rest; `None` if it is no structure.
+    ///
+    /// It solves the structure's whole building there and then, unless that is unchanged since it was last asked.
     pub fn bond_loads(&self, id: PropId) -> Result<Option<impl Iterator<Item = BondLoad> + '_>> {
-        let settings = &self.gameplay.prop(id)?.prototype.profile().structure_settings;
-        let solved = self.gameplay.structures().get(id).filter(|structure| structure.stress.is_solved());
-        Ok(solved.map(|structure| structure.loads(settings).map(|(_, load)| load)))
+        let is_structure = self.gameplay.prop(id)?.prototype.is_structure();
+        let loads = is_structure.then(|| survey(self.gameplay.structures(), id, self.settings().gravity));
+        Ok(loads.map(|loads| (0..loads.len()).map(move |index| loads[index])))
     }
 
     /// The geometry of a shard that stands in its frame, for a host that did not see it made.
@@ -121,6 +124,7 @@ impl World {
             asleep: prop.state.asleep,
             held: self.gameplay.is_held(Object::Prop(id)),
             structure: prop.prototype.is_structure(),
+            intact: prop.is_whole() && self.gameplay.structures().get(id).is_none_or(Structure::is_intact),
             body: prop.body,
             physics_mode: prop.mode(),
             physics_status: prop.status,

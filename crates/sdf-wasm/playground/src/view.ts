@@ -129,7 +129,7 @@ export class View {
     const props = new Map(world.props().map((prop): [number, PropInfo] => [prop.id, prop]));
     for (const prop of props.values()) {
       const kind = this.cast.kindOf(prop.asset);
-      if (!kind || prop.destroyed || prop.structure) continue;
+      if (!kind || !prop.intact) continue;
       const { intact } = kind.model;
       ride(
         `prop ${prop.id}`,
@@ -137,7 +137,9 @@ export class View {
       );
     }
     for (const piece of world.pieces()) {
-      const kind = this.cast.kindOf(props.get(piece.id.prop)?.asset ?? "");
+      const prop = props.get(piece.id.prop);
+      if (prop?.intact && piece.state === "attached") continue;
+      const kind = this.cast.kindOf(prop?.asset ?? "");
       const geometry = kind && this.#geometryOf(piece, kind);
       if (!geometry) continue;
       const node = show(`${pieceKey(piece.id)} ${geometry.id}`, () => solid(geometry, kind), piece);

@@ -82,7 +82,8 @@ impl Fragment {
 
     pub(super) fn children(&self) -> Range<u32> {
         let PieceSource::Baked { index, .. } = self.description.source else { return 0..0 };
-        self.owner().asset.piece(index).map_or(0..0, |piece| piece.children.clone())
+        // A chip is only a copy of its piece.
+        if index == self.id.index { self.owner().children_of(index) } else { 0..0 }
     }
 
     pub(super) fn material(&self) -> Material {

@@ -10,7 +10,7 @@ use super::rank::Rank;
 use super::scatter::scatter;
 use super::shown::BreakKey;
 use super::store::Debris;
-use super::throwing::{throw_piece, throw_shard};
+use crate::state::throwing::{throw_chip, throw_piece, throw_shard};
 use crate::api::{CosmeticKind, DebrisMode, PieceSource, PropBody, Removal};
 use crate::prototype::PiecePrototype;
 use crate::state::{Break, Gameplay, Outbox};
@@ -41,7 +41,7 @@ impl Debris {
             outbox.post_cosmetic(
                 self.tick,
                 (id, prop.life),
-                plan.loose.first().copied().unwrap_or(0),
+                pieces[0].index,
                 CosmeticKind::PresentationSuppressed,
             );
             return;
@@ -63,13 +63,13 @@ impl Debris {
         }
     }
 
-    /// Lets a piece go through what stands of its own structure, where it would otherwise jam.
+    /// Lets a piece go through the structures that stand round it, where it would otherwise jam.
     fn let_out(&mut self, slot: Slot, gameplay: &Gameplay) {
         let (piece, centre) = (&self.fragments[slot], self.solver.position(slot));
         let round_it = Bounds { min: centre, max: centre }.grown(piece.prototype().radius + WAY_OUT);
         gameplay.space().for_each_near(&round_it, |other| {
             let object = gameplay.space().tag(other);
-            if object.prop() == Some(piece.id.prop) && gameplay.space().is_fixed(other) {
+            if gameplay.standing_structure(object).is_some() {
                 self.solver.let_through(slot, object);
             }
         });
@@ -123,7 +123,7 @@ impl Debris {
     }
 }
 
-/// The fragments that the profile scatters, or else the shards or the baked pieces that came loose.
+/// The fragments that the profile scatters, or else the shards, or the baked pieces and the chips, that came loose.
 fn pieces_of_break(gameplay: &Gameplay, id: PropId, plan: &Break, key: BreakKey) -> Vec<Launched> {
     let prop = &gameplay.props()[id];
     let random = |purpose| Random::new(gameplay.settings().seed, purpose, [id.0, prop.life.into()]);
@@ -155,7 +155,18 @@ fn pieces_of_break(gameplay: &Gameplay, id: PropId, plan: &Break, key: BreakKey)
                 state,
             }
         });
-        return baked.collect();
+        let chips = plan.chips.iter().flat_map(|chips| {
+            let (piece, chip) = (&owner.pieces[chips.piece as usize], owner.pieces.chip_of(chips.piece, chips.size));
+            let source = PieceSource::Baked { asset: owner.id, index: chips.piece };
+            let description = PieceDescription { scale: prop.scale * chips.size, ..describe(source, &Arc::new(chip)) };
+            let launches = &launches;
+            (0..chips.count).map(move |number| {
+                let (index, both) = (chips.first + number, [&**piece, &*description.prototype]);
+                let state = throw_chip(prop, plan, (chips, number), both, gravity, launches.for_item(index.into()));
+                Launched { index, description: description.clone(), state }
+            })
+        });
+        return baked.chain(chips).collect();
     };
     let loose = crack.shards.iter().filter(|shard| plan.loose.binary_search(&shard.index).is_ok());
     let loose = loose.filter_map(|shard| Some((shard.index, &shard.built(owner)?.prototype)));

@@ -17,7 +17,6 @@ mod shown;
 mod step;
 mod store;
 mod things;
-mod throwing;
 mod turns;
 mod viewers;
 

@@ -6,7 +6,7 @@ use sdf_core::{Pose, Profile, Random, Rotation, Vec3};
 use sdf_debris::Motion;
 
 use super::fragment::{Origin, PieceDescription};
-use super::throwing::{blown, tumble};
+use crate::state::throwing::{blown, tumble};
 use crate::api::PieceSource;
 use crate::prototype::PiecePrototype;
 use crate::state::{Break, Gameplay, Prop};

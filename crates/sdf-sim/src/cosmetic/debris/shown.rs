@@ -40,7 +40,7 @@ impl BreakKey {
         Self {
             prop,
             life,
-            outcome: digest(&(&plan.loose, plan.into, plan.crack.as_ref().map(|_| plan.point))),
+            outcome: digest(&(&plan.loose, &plan.chips, plan.into, plan.crack.as_ref().map(|_| plan.point))),
         }
     }
 }

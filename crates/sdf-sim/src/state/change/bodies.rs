@@ -1,6 +1,6 @@
 //! The host's bodies come, move and go; and any moving body is pushed, or presses on props.
 
-use sdf_core::{BodyId, Error, Pose, PropId, Result, Vec3, check};
+use sdf_core::{BodyId, Error, Pose, Result, Vec3, check};
 use sdf_physics::{BodySpec, BodyState, Gait, Motion};
 use serde::{Deserialize, Serialize};
 
@@ -162,10 +162,10 @@ impl Apply for Pushed {
     }
 }
 
-/// A prop that simulates is given this motion.
+/// A prop or a chunk that simulates is given this motion.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Launched {
-    pub(crate) prop: PropId,
+    pub(crate) object: Object,
     /// In m/s and rad/s.
     pub(crate) velocity: Vec3,
     pub(crate) spin: Vec3,
@@ -178,7 +178,7 @@ impl Apply for Launched {
     }
 
     fn apply(&self, gameplay: &mut Gameplay, _: &mut Journal) -> Result<()> {
-        let object = Object::Prop(self.prop);
+        let object = self.object;
         if let Some(handle) = gameplay.handle(object)
             && gameplay.space.is_dynamic(handle)
         {

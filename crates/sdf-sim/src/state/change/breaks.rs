@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::apply::{Apply, announce};
 use crate::api::{EventKind, MAX_COUNT};
-use crate::state::breaking::{Break, Crack, Wave};
+use crate::state::breaking::{Break, Chips, Crack, Wave};
 use crate::state::gameplay::Gameplay;
 use crate::state::grip::loosen_grip;
 use crate::state::journal::Journal;
@@ -27,6 +27,7 @@ pub(crate) struct Broke {
 impl Apply for Broke {
     fn is_valid(&self, gameplay: &Gameplay) -> bool {
         is_valid_plan(&self.plan)
+            && self.plan.chips.is_empty()
             && gameplay.props.get(self.prop).is_some_and(|prop| can_break(gameplay, prop, &self.plan))
     }
 
@@ -58,7 +59,7 @@ impl Apply for Broke {
     }
 }
 
-/// How the pieces that have just come loose from a structure fly off. It is for debris and effects.
+/// How the pieces that have just come loose from a structure or a chunk fly off. It is for debris and effects.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Crumbled {
     pub(crate) prop: PropId,
@@ -67,10 +68,23 @@ pub(crate) struct Crumbled {
 
 impl Apply for Crumbled {
     fn is_valid(&self, gameplay: &Gameplay) -> bool {
-        let Some(structure) = gameplay.structures.get(self.prop) else { return false };
+        let Some(prop) = gameplay.props.get(self.prop) else { return false };
+        let exists = |piece: u32| (piece as usize) < prop.piece_source().pieces.len();
+        let is_gone = |piece: u32| {
+            let location = gameplay.structures.get(self.prop).and_then(|own| own.locations.get(piece as usize));
+            location.is_none_or(|location| *location == PieceLocation::Gone)
+        };
+        let fits = |chips: &Chips| {
+            exists(chips.piece)
+                && (Chips::FIRST..MAX_COUNT).contains(&chips.first)
+                && chips.count <= Chips::MOST
+                && (1.0e-3..=1.0).contains(&chips.size)
+        };
         is_valid_plan(&self.plan)
             && only_crumbles(&self.plan)
-            && structure.all_at(PieceLocation::Gone, self.plan.loose.iter().copied())
+            && self.plan.loose.iter().all(|&piece| exists(piece) && is_gone(piece))
+            && self.plan.chips.iter().all(fits)
+            && self.plan.chips.is_sorted_by(|a, b| a.first + a.count <= b.first)
     }
 
     fn apply(&self, gameplay: &mut Gameplay, _: &mut Journal) -> Result<()> {

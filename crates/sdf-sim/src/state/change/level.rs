@@ -7,6 +7,7 @@ use super::apply::Apply;
 use crate::api::{LevelDef, Object};
 use crate::collections::digest;
 use crate::prototype::build_shape;
+use crate::state::buildings::found_on_level;
 use crate::state::gameplay::Gameplay;
 use crate::state::holding::{hold_what_touches, release_what_waits_for};
 use crate::state::journal::Journal;
@@ -30,10 +31,12 @@ impl Apply for LevelAdded {
         let pose = def.pose()?;
         let shape = build_shape(&def.shape)?;
         let tiles = gameplay.space.add_static(object, &shape, &pose, SURFACE, def.layers);
+        let bounds = shape.bounds(&pose);
         let shape_def = def.shape.clone().into();
         let added =
             StaticShape { def_digest: digest(def), pose, layers: def.layers, shape, tiles, shape_def };
         gameplay.level.insert(self.level, added);
+        found_on_level(gameplay, &bounds);
         release_what_waits_for(gameplay, object, journal);
         Ok(())
     }

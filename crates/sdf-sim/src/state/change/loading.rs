@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use sdf_core::{Condition, PropId, Result, SectionId};
-use sdf_physics::Fall;
 use serde::{Deserialize, Serialize};
 
 use super::apply::{Apply, announce};
 use super::breaks::leave_standing;
-use super::props::{Reset, teleport_prop};
+use super::props::{CutLoose, Reset, teleport_prop};
 use super::structures::{BondsWorn, Regrouped};
 use crate::api::{BondCause, Chunk, Damage, EventKind, SavedProp};
 use crate::prototype::Shard;
@@ -74,6 +73,9 @@ fn restore(gameplay: &mut Gameplay, id: PropId, saved: &SavedProp, journal: &mut
         );
         prop.next_shard += damage.shards.len() as u32;
     });
+    if saved.damage.is_some() && damage.is_empty() && !saved.destroyed && !gameplay.structures.contains(id) {
+        CutLoose { prop: id }.apply(gameplay, journal)?;
+    }
     if let Some(pose) = saved.pose {
         teleport_prop(gameplay, id, pose, journal);
     }
@@ -82,37 +84,39 @@ fn restore(gameplay: &mut Gameplay, id: PropId, saved: &SavedProp, journal: &mut
         let all_gone = saved.destroyed && saved.damage.is_none();
         let gone =
             if all_gone { (0..structure.locations.len() as u32).collect() } else { damage.gone.clone() };
-        restore_structure(gameplay, id, damage, gone, journal)?;
+        BondsWorn { prop: id, bonds: damage.worn.clone(), blow: None, cause: BondCause::Hit }
+            .apply(gameplay, journal)?;
+        restore_chunks(gameplay, id, damage, gone, journal)?;
     }
     if saved.destroyed {
         let mut standing = damage.standing.clone();
         standing.extend(gameplay.props[id].shards.iter().map(|shard| shard.index));
         leave_standing(gameplay, id, &standing, journal);
+        if !gameplay.structures.contains(id) {
+            restore_chunks(gameplay, id, damage, Vec::new(), journal)?;
+        }
     }
     Ok(())
 }
 
-fn restore_structure(
+fn restore_chunks(
     gameplay: &mut Gameplay,
     id: PropId,
     damage: &Damage,
     gone: Vec<u32>,
     journal: &mut Journal,
 ) -> Result<()> {
-    BondsWorn { prop: id, bonds: damage.worn.clone(), blow: None, cause: BondCause::Hit }
-        .apply(gameplay, journal)?;
-    let numbered = (gameplay.structures[id].next_section..).zip(&damage.chunks);
-    let chunks =
-        numbered.clone().map(|(index, (pieces, _))| Chunk { index, pieces: pieces.clone() }).collect();
-    Regrouped { prop: id, from_chunk: None, chunks, loose: gone }.apply(gameplay, journal)?;
+    let first = gameplay.structures.get(id).map(|structure| structure.next_section);
+    let chunks = Vec::from_iter((0..).zip(&damage.chunks).map(|(number, (pieces, _))| {
+        let mut pieces = pieces.clone();
+        pieces.sort_unstable();
+        Chunk { index: first.map_or(pieces[0], |first| first + number), pieces }
+    }));
+    Regrouped { prop: id, from_chunk: None, chunks: chunks.clone(), loose: gone }.apply(gameplay, journal)?;
     // The chunks have come away in place, and now go to where they lay.
-    let up = gameplay.space.up();
-    for (index, (_, pose)) in numbered {
+    for (Chunk { index, .. }, (_, pose)) in chunks.into_iter().zip(&damage.chunks) {
         let section = SectionId { prop: id, index };
-        gameplay.sections.edit(section, |chunk| {
-            chunk.state.pose = *pose;
-            chunk.fall = Some(Fall::from_height(chunk.state.point(&chunk.centre).dot(&up)));
-        });
+        gameplay.sections.edit(section, |chunk| chunk.state.pose = *pose);
         rebuild_chunk(gameplay, section, gameplay.sections[section].motion, journal);
     }
     Ok(())

@@ -89,4 +89,6 @@ changes! {
     FuseSet,
     ProfileSet,
     Launched,
+    CutLoose,
+    RubbleWorn,
 }

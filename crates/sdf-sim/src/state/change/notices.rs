@@ -60,6 +60,7 @@ pub(crate) enum Notice {
     Loot(Loot),
     ChunkSettled { chunk: u32, bounds: Bounds },
     Bumped(Bump),
+    Unsupported,
 }
 
 impl From<Notice> for EventKind {
@@ -71,6 +72,7 @@ impl From<Notice> for EventKind {
                 Self::Reaction { power, point, direction, impulse, applied }
             }
             Notice::Bumped(bump) => Self::Bumped(bump),
+            Notice::Unsupported => Self::Unsupported,
             Notice::Loot(loot) => Self::Loot(loot),
             Notice::ChunkSettled { chunk, bounds } => Self::ChunkSettled { chunk, bounds },
         }

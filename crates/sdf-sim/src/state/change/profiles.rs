@@ -53,13 +53,9 @@ impl Apply for ProfileSet {
             reapply_mode(gameplay, id, mode, journal);
         }
         // Its bonds may bear less than they did.
-        if gameplay
-            .structures
-            .edit(id, |structure| Arc::make_mut(&mut structure.stress).disturb(None))
-            .is_some()
-        {
-            gameplay.solving.insert(id);
-        }
+        let rules = gameplay.props[id].prototype.rules.clone();
+        let has_bonds = gameplay.structures.edit(id, |structure| structure.rules = rules).is_some();
+        gameplay.disturbed.extend(has_bonds.then_some(id));
         Ok(())
     }
 }

@@ -5,10 +5,8 @@ use sdf_physics::Fall;
 use serde::{Deserialize, Serialize};
 
 use super::apply::{Apply, announce};
-use super::structures::{erect, remove_structure};
 use crate::api::{BodyKind, EventKind, Object, PhysicsOverride, PropBody, PropDef};
-use crate::prototype::Kind;
-use crate::state::anchors::footing;
+use crate::state::buildings::{erect, mend, take_down};
 use crate::state::gameplay::Gameplay;
 use crate::state::grip::loosen_grip;
 use crate::state::holding::{hold_what_touches, release_what_waits_for};
@@ -16,7 +14,6 @@ use crate::state::journal::Journal;
 use crate::state::physics_bodies::{forget, rebuild_prop};
 use crate::state::prop::Prop;
 use crate::state::validate::is_pose;
-use crate::structure::Footing;
 
 /// A prop is added, and its physics mode is applied.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,7 +29,7 @@ impl Apply for Spawned {
 
     fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
         let id = self.prop;
-        let (prop, footing) = self.build(gameplay)?;
+        let prop = self.build(gameplay)?;
         if let Some(parent) = prop.parent {
             let offset = gameplay.bodies[parent].state.pose.inv_mul(&prop.placed);
             gameplay.carried.insert((parent, id), offset);
@@ -41,17 +38,15 @@ impl Apply for Spawned {
         gameplay.props.insert(id, prop);
         apply_mode(gameplay, id, journal);
         rebuild_prop(gameplay, id, journal);
-        if let Some(footing) = footing {
-            erect(gameplay, id, footing.into(), journal);
-        }
+        erect(gameplay, id, &self.def.anchors, journal);
         release_what_waits_for(gameplay, Object::Prop(id), journal);
         Ok(())
     }
 }
 
 impl Spawned {
-    /// The prop that it would add, with its anchors if it is a structure; or why it cannot be added.
-    pub(crate) fn build(&self, gameplay: &Gameplay) -> Result<(Prop, Option<Footing>)> {
+    /// The prop that it would add, or why it cannot be added.
+    pub(crate) fn build(&self, gameplay: &Gameplay) -> Result<Prop> {
         let Self { prop: id, def } = self;
         check::vector("loot_point", &def.loot_point)?;
         check::list("reveal", &def.reveal)?;
@@ -80,11 +75,15 @@ impl Spawned {
             let message = format!("{parent} is dynamic; only a pawn or a kinematic body can carry props");
             return Err(Error::new(Code::WrongState, message).at("parent"));
         }
-        let footing = match &prop.prototype.kind {
-            Kind::Structure(graph) => Some(footing(gameplay, *id, &prop, graph, def)?),
-            Kind::Plain | Kind::Glass => None,
-        };
-        Ok((prop, footing))
+        for volume in &def.anchors {
+            check::vector("anchors", &volume.min)?;
+            check::vector("anchors", &volume.max)?;
+        }
+        if prop.prototype.is_structure() && (def.body != PropBody::Fixed || def.parent.is_some()) {
+            let message = format!("{id} is a structure, so it must be `fixed` and have no parent");
+            return Err(Error::new(Code::WrongState, message));
+        }
+        Ok(prop)
     }
 }
 
@@ -110,7 +109,7 @@ impl Apply for Despawned {
         } else {
             journal.rebuilt.push(object);
         }
-        remove_structure(gameplay, id, self.unloaded, journal);
+        take_down(gameplay, id, self.unloaded, journal);
         let prop = gameplay.props.remove(id).expect("a valid change names a prop that is there");
         if let Some(handle) = prop.handle {
             gameplay.space.remove(handle);
@@ -141,14 +140,17 @@ impl Apply for Reset {
         let id = self.prop;
         loosen_grip(gameplay, id);
         gameplay.fuses.remove(id);
+        let had_fallen = gameplay.props[id].cut_loose;
         gameplay.props.edit(id, Prop::start_new_life);
         announce(gameplay, id, EventKind::Reset, journal);
-        if let Some(structure) = gameplay.structures.get(id) {
-            erect(gameplay, id, structure.footing.clone(), journal);
-        }
+        mend(gameplay, id, journal);
         apply_mode(gameplay, id, journal);
         let prop = &gameplay.props[id];
-        if prop.status == PhysicsStatus::AppliedSimulated {
+        if had_fallen {
+            teleport_prop(gameplay, id, prop.placed, journal);
+            // Its wall may still be missing.
+            gameplay.unchecked.insert(id);
+        } else if prop.status == PhysicsStatus::AppliedSimulated {
             teleport_prop(gameplay, id, prop.placed, journal);
         } else if gameplay.simulates(Object::Prop(id)) {
             // A body that its mode only kept goes on as it was moving, and its fall starts here.
@@ -157,6 +159,25 @@ impl Apply for Reset {
         } else {
             rebuild_prop(gameplay, id, journal);
         }
+        Ok(())
+    }
+}
+
+/// What a fixed prop was fixed to has gone, and it simulates until it is reset.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct CutLoose {
+    pub(crate) prop: PropId,
+}
+
+impl Apply for CutLoose {
+    fn is_valid(&self, gameplay: &Gameplay) -> bool {
+        gameplay.props.get(self.prop).is_some_and(|prop| !prop.prototype.is_structure())
+    }
+
+    fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
+        let mode = gameplay.props[self.prop].mode();
+        gameplay.props.edit(self.prop, |prop| prop.cut_loose = true);
+        reapply_mode(gameplay, self.prop, mode, journal);
         Ok(())
     }
 }

@@ -1,4 +1,4 @@
-//! A structure's bonds wear, and its pieces go from what stands into chunks and debris.
+//! A structure's bonds wear, and the pieces of any prop go into chunks and out of them.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -9,13 +9,14 @@ use serde::{Deserialize, Serialize};
 use super::apply::{Apply, announce};
 use crate::api::{BondCause, Chunk, EventKind, MAX_COUNT};
 use crate::collections::digest;
-use crate::prototype::Kind;
+use crate::state::buildings::doubt_fixtures;
 use crate::state::gameplay::Gameplay;
 use crate::state::journal::Journal;
 use crate::state::objects::Section;
 use crate::state::physics_bodies::{Parent, add_section, remove_section};
 use crate::state::prop::Prop;
-use crate::structure::{Blow, Footing, PieceLocation, Structure};
+use crate::state::validate::ascend;
+use crate::structure::{Blow, PieceLocation, Structure};
 
 /// Bonds of a structure wear or break, and a blow pushes on what stands.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -39,24 +40,24 @@ impl Apply for BondsWorn {
         // Only what stands is under stress. A chunk's bonds break by hits and landings alone.
         let mut stressed = blow.is_some();
         for &(bond, left) in bonds {
-            let edge = structure.edge(bond).expect("a valid change names bonds that exist");
-            stressed |= structure.location_of(edge) == PieceLocation::Standing;
+            stressed |= structure.location_of(bond) == PieceLocation::Standing;
             if left == 0.0 {
-                broken.push(edge.pieces);
+                broken.push(structure.pieces_of(bond));
             }
         }
         gameplay.structures.edit(id, |structure| {
-            structure.history = digest(&(structure.history, bonds, blow));
-            let integrity = Arc::make_mut(&mut structure.integrity);
-            for &(bond, left) in bonds {
-                integrity[bond as usize] = left;
+            // A blow alone is no damage.
+            if !bonds.is_empty() {
+                structure.history = digest(&(structure.history, bonds));
+                let integrity = Arc::make_mut(&mut structure.integrity);
+                for &(bond, left) in bonds {
+                    integrity[bond as usize] = left;
+                }
             }
-            if stressed {
-                Arc::make_mut(&mut structure.stress).disturb(blow);
-            }
+            structure.stress.strike(blow);
         });
         if stressed {
-            gameplay.solving.insert(id);
+            gameplay.disturbed.insert(id);
         }
         if !broken.is_empty() {
             announce(gameplay, id, EventKind::BondsBroken { bonds: broken, cause }, journal);
@@ -65,7 +66,11 @@ impl Apply for BondsWorn {
     }
 }
 
-/// Pieces of a structure that stood, or all those of a chunk, go into new chunks or come loose.
+/// Pieces that stood in a structure or have just broken from another prop, or all those of a chunk, go into new chunks
+/// or come loose.
+///
+/// A prop that is no structure has only chunks of one piece, each under that piece's index. A chunk of one piece
+/// gives way to the pieces of that one's second level.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Regrouped {
     pub(crate) prop: PropId,
@@ -77,15 +82,25 @@ pub(crate) struct Regrouped {
 
 impl Apply for Regrouped {
     fn is_valid(&self, gameplay: &Gameplay) -> bool {
-        let Some(structure) = gameplay.structures.get(self.prop) else { return false };
+        let Some(prop) = gameplay.props.get(self.prop) else { return false };
         let is_chunk = |index| gameplay.sections.get(self.section(index)).is_some_and(Section::is_chunk);
-        let is_next = |(index, chunk): (u32, &Chunk)| {
-            chunk.index == index && index < MAX_COUNT && !chunk.pieces.is_empty()
+        let fits_its_prop = match gameplay.structures.get(self.prop) {
+            Some(structure) => {
+                let is_next = |(index, chunk): (u32, &Chunk)| {
+                    chunk.index == index && index < MAX_COUNT && !chunk.pieces.is_empty() && chunk.pieces.is_sorted()
+                };
+                let location = self.from_chunk.map_or(PieceLocation::Standing, PieceLocation::Chunk);
+                structure.all_at(location, self.moving()) && (structure.next_section..).zip(&self.chunks).all(is_next)
+            }
+            None => {
+                let is_new = |chunk: &Chunk| chunk.pieces == [chunk.index] && !is_chunk(chunk.index);
+                !prop.is_whole()
+                    && self.moving().all(|piece| (piece as usize) < prop.piece_source().pieces.len())
+                    && self.chunks.iter().all(is_new)
+                    && ascend(self.chunks.iter().map(|chunk| chunk.index))
+            }
         };
-        self.from_chunk.is_none_or(is_chunk)
-            && structure
-                .all_at(self.from_chunk.map_or(PieceLocation::Standing, PieceLocation::Chunk), self.moving())
-            && (structure.next_section..).zip(&self.chunks).all(is_next)
+        self.from_chunk.is_none_or(is_chunk) && fits_its_prop
     }
 
     fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
@@ -104,18 +119,14 @@ impl Apply for Regrouped {
             gameplay.space.wake(body);
         }
 
+        let was_intact = gameplay.structures.get(id).is_some_and(Structure::is_intact);
         gameplay.structures.edit(id, |structure| self.relocate(structure));
-        // Each section that lost a piece is built again from those of its pieces that still stand, if any do.
-        let graph = &gameplay.structures[id].graph;
-        let changed = BTreeSet::from_iter(
-            self.moving().map(|piece| self.from_chunk.unwrap_or_else(|| graph.cluster_of(piece))),
-        );
-        for section in changed.into_iter().map(|index| self.section(index)) {
-            let Some(old) = remove_section(gameplay, section, journal) else { continue };
-            let locations = &gameplay.structures[id].locations;
-            let stands = |piece: &u32| locations[*piece as usize] == PieceLocation::Standing;
-            let left = Vec::from_iter(old.pieces.iter().copied().filter(stands));
-            add_section(gameplay, section, &left, None, journal);
+        if let Some(index) = self.from_chunk {
+            remove_section(gameplay, self.section(index), journal);
+        } else if gameplay.structures.contains(id) && self.moving().next().is_some() {
+            self.rebuild_what_stands(gameplay, was_intact, journal);
+            doubt_fixtures(gameplay, id, &Vec::from_iter(self.moving()), &bounds);
+            gameplay.disturbed.insert(id);
         }
         for chunk in &self.chunks {
             add_section(gameplay, self.section(chunk.index), &chunk.pieces, Some(parent), journal);
@@ -144,12 +155,32 @@ impl Regrouped {
 
     /// The box round the pieces that move, whose section is at `pose`.
     fn bounds(&self, prop: &Prop, pose: &Pose) -> Bounds {
-        let parts = self.moving().map(|piece| &prop.prototype.pieces[piece as usize]);
+        let parts = self.moving().map(|piece| &prop.piece_source().pieces[piece as usize]);
         let boxes = parts.map(|part| part.shape.bounds(&(pose * Pose::from(part.centre))));
         boxes.reduce(|a, b| a.union(&b)).unwrap_or(Bounds { min: prop.centre(), max: prop.centre() })
     }
 
+    /// Builds each cluster that lost a piece again, from those that still stand. An intact structure had none yet.
+    fn rebuild_what_stands(&self, gameplay: &mut Gameplay, was_intact: bool, journal: &mut Journal) {
+        let graph = gameplay.structures[self.prop].graph.clone();
+        let changed = if was_intact {
+            (0..graph.clusters.len() as u32).collect()
+        } else {
+            BTreeSet::from_iter(self.moving().map(|piece| graph.cluster_of(piece)))
+        };
+        for index in changed {
+            remove_section(gameplay, self.section(index), journal);
+            let structure = &gameplay.structures[self.prop];
+            let mut left = graph.clusters[index as usize].clone();
+            left.retain(|&piece| structure.stands(piece));
+            add_section(gameplay, self.section(index), &left, None, journal);
+        }
+    }
+
     fn relocate(&self, structure: &mut Structure) {
+        if self.moving().next().is_none() {
+            return;
+        }
         structure.history = digest(&(structure.history, &self.chunks, &self.loose));
         structure.next_section += self.chunks.len() as u32;
         if self.from_chunk.is_none() {
@@ -172,30 +203,22 @@ impl Regrouped {
     }
 }
 
-/// Puts up an undamaged structure in place of whatever is left of it.
-pub(super) fn erect(gameplay: &mut Gameplay, id: PropId, footing: Arc<Footing>, journal: &mut Journal) {
-    let Kind::Structure(graph) = &gameplay.props[id].prototype.kind else {
-        unreachable!("only a structure has a footing");
-    };
-    let graph = graph.clone();
-    remove_structure(gameplay, id, false, journal);
-    for (index, pieces) in (0..).zip(&graph.clusters) {
-        add_section(gameplay, SectionId { prop: id, index }, pieces, None, journal);
-    }
-    gameplay.structures.insert(id, Structure::new(graph, footing));
-    gameplay.solving.insert(id);
+/// A chunk of one piece is left with this share of its health.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct RubbleWorn {
+    pub(crate) chunk: SectionId,
+    pub(crate) health: f32,
 }
 
-/// Does nothing to a prop that is no structure.
-pub(super) fn remove_structure(gameplay: &mut Gameplay, id: PropId, unloaded: bool, journal: &mut Journal) {
-    let rebuilt = journal.rebuilt.len();
-    for section in Vec::from_iter(gameplay.sections_of(id).map(|(section, _)| section)) {
-        remove_section(gameplay, section, journal);
+impl Apply for RubbleWorn {
+    fn is_valid(&self, gameplay: &Gameplay) -> bool {
+        gameplay.chunks.contains(&self.chunk) && (0.0..=1.0).contains(&self.health)
     }
-    if unloaded {
-        // Debris that hears of no change stays frozen.
-        journal.rebuilt.truncate(rebuilt);
+
+    fn apply(&self, gameplay: &mut Gameplay, _: &mut Journal) -> Result<()> {
+        gameplay.sections.edit(self.chunk, |chunk| {
+            chunk.looseness.as_mut().expect("a valid change names a chunk").health = self.health;
+        });
+        Ok(())
     }
-    gameplay.structures.remove(id);
-    gameplay.solving.remove(&id);
 }

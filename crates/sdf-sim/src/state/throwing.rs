@@ -1,11 +1,12 @@
-//! The pose, velocity and spin with which a piece leaves a break.
+//! The pose, velocity and spin with which a piece leaves a break, whether as debris or as rubble.
 
 use sdf_core::vectors::unit;
 use sdf_core::{Pose, Random, Vec3};
 use sdf_debris::Motion;
 
+use super::breaking::{Break, Chips};
+use super::prop::Prop;
 use crate::prototype::PiecePrototype;
-use crate::state::{Break, Prop};
 
 /// How far a piece's launch may stray, as a share of its speed.
 const SCATTER: f32 = 0.25;
@@ -31,13 +32,17 @@ const SPILL: f32 = 0.5;
 /// It is at most this multiple of the profile's launch speed.
 const MAX_SPILL: f32 = 2.0;
 
+/// The speed of chips off a wall, and that at which the parts of a piece that bursts leave each other, in m/s.
+const SPALL_SPEED: f32 = 3.0;
+const BURST_SPEED: f32 = 1.5;
+
 /// A spin to go with being `thrown`.
-pub(super) fn tumble(thrown: &Vec3, piece: &PiecePrototype, random: &mut Random) -> Vec3 {
+pub(crate) fn tumble(thrown: &Vec3, piece: &PiecePrototype, random: &mut Random) -> Vec3 {
     random.in_ball().cast::<f32>() * (thrown.norm() / piece.radius).min(MAX_SPIN)
 }
 
 /// Baked pieces near the hit fly between its direction and straight away from it, and the farther ones more slowly.
-pub(super) fn throw_piece(
+pub(crate) fn throw_piece(
     prop: &Prop,
     plan: &Break,
     piece: &PiecePrototype,
@@ -75,12 +80,40 @@ pub(super) fn throw_piece(
             thrown += unit(direction + (away + stray) * SCATTER) * (carry * fade * random.amount(0.6, 1.4));
         }
     }
-    if !prop.prototype.is_structure() && plan.standing.is_empty() {
+    if !prop.prototype.is_structure() && plan.standing.is_empty() && plan.chips.is_empty() {
         let spill = spill(prop, plan, &centre, gravity, &mut random) * profile.blow_strength.min(1.0);
         // A profile that asks for a gentle break gets one.
         thrown += spill.cap_magnitude(MAX_SPILL * rules.si().break_speed);
     }
     leaving(plan, piece, centre, thrown.cap_magnitude(MAX_SPEED), gravity, random)
+}
+
+/// The chip of this number, of those that come of `piece`. Chips fly back off a surface, or part from each other.
+pub(crate) fn throw_chip(
+    prop: &Prop,
+    plan: &Break,
+    (chips, number): (&Chips, u32),
+    [piece, chip]: [&PiecePrototype; 2],
+    gravity: &Vec3,
+    mut random: Random,
+) -> Motion {
+    let stray: Vec3 = random.in_ball().cast();
+    if !chips.replace_piece {
+        let outwards = plan.hit.normal.map_or(-plan.hit.heading(), unit);
+        let centre = plan.point + (outwards * 1.5 + stray * 0.5) * chip.radius;
+        return leaving(plan, chip, centre, (outwards + stray) * SPALL_SPEED / 2.0, gravity, random);
+    }
+    // Copies at half the size stay about within the piece, on either side of its centre along each axis.
+    let side = Vec3::ith((number / 2 % 3) as usize, if number.is_multiple_of(2) { 1.0 } else { -1.0 });
+    let side = plan.pose.rotation * side;
+    let whole = throw_piece(prop, plan, piece, gravity, random.for_item(0));
+    let arm = side * piece.shape.reach_along(&plan.pose.rotation, &side) * (1.0 - chips.size);
+    let parting = unit(side + stray) * BURST_SPEED;
+    Motion {
+        pose: Pose::from(arm) * whole.pose,
+        velocity: whole.velocity + parting,
+        spin: whole.spin + tumble(&parting, chip, &mut random),
+    }
 }
 
 /// The velocity that takes a piece off those under it. Pieces that fit each other would else stay as a cracked whole.
@@ -111,7 +144,7 @@ fn spill(prop: &Prop, plan: &Break, centre: &Vec3, gravity: &Vec3, random: &mut 
 /// Shards go along the hit near it, and by their own weight farther out.
 ///
 /// `loose_kg` is the mass of all that this hit knocked out, which shares its impulse.
-pub(super) fn throw_shard(
+pub(crate) fn throw_shard(
     prop: &Prop,
     plan: &Break,
     shard: &PiecePrototype,
@@ -132,7 +165,7 @@ pub(super) fn throw_shard(
 }
 
 /// The velocity that the blast of a break, if it had one, gives to a piece at `centre`.
-pub(super) fn blown(plan: &Break, centre: &Vec3, piece: &PiecePrototype, gravity: &Vec3) -> Vec3 {
+pub(crate) fn blown(plan: &Break, centre: &Vec3, piece: &PiecePrototype, gravity: &Vec3) -> Vec3 {
     let Some(wave) = plan.wave else { return Vec3::zeros() };
     wave.velocity(centre, piece.kg, wave.strength_at(centre), &-unit(*gravity))
 }
