@@ -125,8 +125,12 @@ impl Prototype {
 
     /// Whether these pieces together are large enough to stay in gameplay.
     pub(crate) fn is_rubble(&self, pieces: &[u32]) -> bool {
-        let volume = || pieces.iter().map(|&piece| self.pieces.volume_of(piece)).sum::<f32>();
-        self.rules.si().rubble_volume.is_some_and(|least| volume() >= least)
+        self.rules.si().rubble_volume.is_some_and(|least| self.volume_of(pieces) >= least)
+    }
+
+    /// In m³.
+    pub(crate) fn volume_of(&self, pieces: &[u32]) -> f32 {
+        pieces.iter().map(|&piece| self.pieces.volume_of(piece)).sum()
     }
 
     /// The shape of those `pieces` that stand in a structure's section of this index.

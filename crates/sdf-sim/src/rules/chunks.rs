@@ -13,13 +13,13 @@ use crate::state::{Context, Gameplay, Pressure, Section, Strained};
 use crate::structure::{BLOW_TIME, PieceLocation, Strain, Structure};
 
 /// The share of a landing's energy that crushes the pieces that struck.
-const CRUSHING_SHARE: f32 = 0.2;
+const CRUSHING_SHARE: f32 = 0.1;
 /// The solver stops a chunk as one body. Once it has broken, its parts go on with this share of what that took.
 const CARRIES_ON: f32 = 0.75;
 /// A material that bears less than this share as much pull as pressure is brittle, and crumbles along its cracks.
 const BRITTLE: f32 = 0.15;
 /// The chance that a piece of it does, for each bond of that piece that a crack runs through.
-const CRUMBLING: f64 = 0.12;
+const CRUMBLING: f64 = 0.08;
 
 /// A pressure that stopped some part of a chunk short.
 #[derive(Clone, Copy)]
@@ -142,7 +142,8 @@ fn cracks(gameplay: &Gameplay, strained: &Strained, is_landing: bool, mut random
     let forces = strained.pressures.iter().map(|pressure| {
         (to_prop.transform_point(&pressure.point.into()).coords, to_prop * pressure.normal * (pressure.impulse / seconds))
     });
-    let strain = Strain { forces: forces.collect(), spin: to_prop * chunk.state.spin };
+    let volume = gameplay.props()[strained.chunk.prop].prototype.volume_of(&chunk.pieces);
+    let strain = Strain { forces: forces.collect(), spin: to_prop * chunk.state.spin, volume };
     let mut broken = structure.cracks(&chunk.pieces, &chunk.centre, &strain, random.for_item(gameplay.tick()));
     if settings.tension_limit < BRITTLE * settings.compression_limit {
         let crumbling = broken.iter().filter(|_| random.unit() < CRUMBLING).map(|&bond| structure.pieces_of(bond)[0]);

@@ -99,7 +99,7 @@ fn shatter(cx: &mut Context, id: PropId, pane: u32, instigator: Option<u64>) {
         return;
     };
     let point = prop.state.point(&prop.pane_point(pane, &shard.outline.centroid()).component_mul(&prop.scale));
-    let mut hit = Hit::new(Power::Massive).damage(prop.prototype.profile().max_health).point(point).tag(FALL_TAG);
+    let mut hit = Hit::new(Power::Heavy).damage(prop.prototype.profile().max_health).point(point).tag(FALL_TAG);
     (hit.direction, hit.instigator) = (Some(Vec3::zeros()), instigator);
     strike_alone(cx, id, Strike::new(hit, Cause::Contact));
 }

@@ -6,10 +6,10 @@ use std::sync::Arc;
 use sdf_core::PropId;
 
 use super::gameplay::Gameplay;
-use crate::structure::{Building, Progress, Solve};
+use crate::structure::{Building, Progress, ROUGH, Solve};
 
-/// All buildings together get the work of `iterations_per_tick` on this many pieces. A larger one gets fewer iterations.
-const PIECES_PER_TICK: u64 = 3200;
+/// All buildings together get the work of `iterations_per_tick` on this many bonds. A larger one gets fewer iterations.
+const BONDS_PER_TICK: u64 = 12_000;
 /// Laying a solve out costs about as much as this many iterations.
 const LAYING_OUT: u64 = 10;
 
@@ -26,7 +26,7 @@ struct Budget(f32);
 impl Budget {
     /// Spends on up to so many `iterations` of a solve, and returns how many it can have: at least one.
     fn spend(&mut self, gameplay: &Gameplay, solve: &Solve, iterations: u64) -> u32 {
-        let each = solve.size() as f32 / (PIECES_PER_TICK * allowance(gameplay, solve)) as f32;
+        let each = solve.size() as f32 / (BONDS_PER_TICK * allowance(gameplay, solve)) as f32;
         let granted = ((self.0 / each) as u64).clamp(1, iterations);
         self.0 -= granted as f32 * each;
         granted as u32
@@ -67,7 +67,7 @@ fn begin(gameplay: &mut Gameplay, busy: &BTreeSet<PropId>, budget: &mut Budget) 
         let building = Building::new(&gameplay.structures, &members, gameplay.settings.gravity);
         let stands = members.iter().any(|&member| gameplay.structures[member].standing > 0);
         if stands && building.is_founded() && building.is_tried() {
-            let (key, solve) = (*members.first().expect("it is a member itself"), Solve::start(&building));
+            let (key, solve) = (*members.first().expect("it is a member itself"), Solve::start(&building, ROUGH));
             budget.spend(gameplay, &solve, LAYING_OUT);
             gameplay.solves.insert(key, Arc::new(solve));
             begun.push(key);
@@ -84,7 +84,9 @@ fn advance(gameplay: &mut Gameplay, keys: Vec<PropId>, budget: &mut Budget) -> V
         }
         let mut solve = gameplay.solves.remove(&key).expect("the key is of a solve that is under way");
         let iterations = budget.spend(gameplay, &solve, allowance(gameplay, &solve));
-        match Arc::make_mut(&mut solve).advance(&mut gameplay.structures, gameplay.settings.gravity, iterations) {
+        let is_stale = !solve.members.is_disjoint(&gameplay.disturbed);
+        let gravity = gameplay.settings.gravity;
+        match Arc::make_mut(&mut solve).advance(&mut gameplay.structures, gravity, iterations, is_stale) {
             Progress::Unfinished => {
  gameplay.solves.insert(key, solve);
  }

@@ -12,6 +12,8 @@ use crate::collections::HashedMap;
 
 /// A spring is at least this share of its own width long, so that two centres at one place give a finite stiffness.
 const SHORTEST_SPRING: f64 = 0.1;
+/// A worn bond is softer in proportion, and so sheds its load, down to this share.
+const SOFTEST: f32 = 0.1;
 /// Each module's nodes start at a multiple of this, so that the solver's smaller groups never span two modules.
 const ALIGNMENT: u32 = 16;
 /// A face whose normal has this much of "up" in it had something lying on it.
@@ -68,6 +70,12 @@ impl<'a> Tie<'a> {
     pub(super) fn far_side(&self) -> Option<(&'a Module<'a>, u32)> {
         let other = self.other.filter(|other| other.id != self.module.id)?;
         Some((other, other.structure.joint_of(self.edge.pieces[1])))
+    }
+
+    /// That of its more worn side.
+    fn integrity(&self) -> f32 {
+        let far = self.far_side().map_or(1.0, |(other, bond)| other.structure.integrity[bond as usize]);
+        self.module.structure.integrity[self.bond as usize].min(far)
     }
 }
 
@@ -167,13 +175,15 @@ impl<'a> Building<'a> {
     }
 
     /// A tie is a short, square prism. Only the ratios of stiffness matter, so its modulus is 1.
-    pub(super) fn spring(&self, Tie { module, edge, other, .. }: &Tie) -> Spring {
+    pub(super) fn spring(&self, tie: &Tie, condition: Condition) -> Spring {
+        let Tie { module, edge, other, .. } = tie;
         let ([own, theirs], at) = (edge.pieces, module.position(&edge.centre));
         let (node, end) = other.map_or((self.nodes, at), |other| (other.node(theirs), other.centre(theirs)));
         let area = f64::from(edge.area);
         let length = (end - module.centre(own)).norm().max(SHORTEST_SPRING * area.sqrt());
         // A prism's stiffness is EA/L along it, and EI/L in bending, where a square's I is its area squared over 12.
-        let sliding = area / length;
+        let left = if condition == Condition::Present { tie.integrity().max(SOFTEST) } else { 1.0 };
+        let sliding = f64::from(left) * area / length;
         Spring { nodes: [module.node(own), node], at, stiffness: [sliding, sliding * area / 12.0] }
     }
 }

@@ -14,8 +14,10 @@ use super::section::Stresses;
 const CUTS: usize = 24;
 /// Besides the prop's three axes, this many directions are picked by chance, so that cracks are not all square.
 const SLANTS: usize = 2;
-/// A chunk has been shaken, and has lost the weight that pressed it together. It bears this share of its material's limits.
-const SHAKEN: f32 = 0.25;
+/// A chunk of this many m³ bears its material's limits. A larger one has worse flaws, and bears less by the root.
+const TRUE_TO_LIMITS: f32 = 6.0;
+/// But never less than this share.
+const WEAKEST: f32 = 0.25;
 /// The worst cut of each direction opens if it is within this share of the worst of all.
 const TOGETHER: f32 = 0.6;
 /// A bond that lies along a cut still gives it this share of its area.
@@ -28,6 +30,8 @@ pub(crate) struct Strain {
     pub(crate) forces: Vec<(Vec3, Vec3)>,
     /// In rad/s.
     pub(crate) spin: Vec3,
+    /// The chunk's own, in m³.
+    pub(crate) volume: f32,
 }
 
 /// The load on one piece, its inertia included. Positions are from the chunk's centre of mass.
@@ -82,10 +86,11 @@ impl Structure {
         let normals = [Vec3::x(), Vec3::y(), Vec3::z()].into_iter().chain(slants);
         // By piece, the slab between two cuts that it is in.
         let mut slabs = vec![0_u8; self.locations.len()];
+        let bears = (TRUE_TO_LIMITS / strain.volume).sqrt().max(WEAKEST);
         let worst_cuts = normals.filter_map(|normal| {
             self.slice(pieces, &normal, &mut slabs);
             let (cut, share) = self.worst_cut(pieces, centre, &loads, &normal, &slabs)?;
-            (share > SHAKEN).then_some((normal, cut, share))
+            (share > bears).then_some((normal, cut, share))
         });
         let worst_cuts = Vec::from_iter(worst_cuts);
         let worst = worst_cuts.iter().map(|(.., share)| *share).fold(0.0, f32::max);

@@ -51,7 +51,8 @@ impl Structure {
             return false;
         }
         // Dressing takes a moment to settle, and the building must bear it however it comes to lie.
-        if now.dressing > before.dressing + slight || (has_shifted && now.dressing >= now.weight) {
+        let is_settling = now.dressing > before.dressing + slight || (has_shifted && now.dressing >= now.weight);
+        if is_settling && self.stress.failures == 0 {
             self.stress.forget_baseline();
         }
         self.stress.weighed = Weighed { dressing: now.dressing.max(before.dressing), ..now };
@@ -131,8 +132,8 @@ impl Building<'_> {
         loads
     }
 
-    pub(super) fn carried(&self, tie: &Tie, motions: &[SpatialVector]) -> Carried {
-        let [force, moment] = self.spring(tie).load(motions).map(|load| load.cast::<f32>());
+    pub(super) fn carried(&self, tie: &Tie, condition: Condition, motions: &[SpatialVector]) -> Carried {
+        let [force, moment] = self.spring(tie, condition).load(motions).map(|load| load.cast::<f32>());
         let (normal, area) = (tie.module.turn * tie.edge.normal, tie.edge.area);
         let (pull, twist) = (force.dot(&normal), moment.dot(&normal));
         // The section moduli of a square are its side cubed over 6 in bending, and over 4.8 in torsion.

@@ -2,6 +2,7 @@
 
 mod building;
 mod cracks;
+mod failure;
 mod graph;
 mod instance;
 mod islands;
@@ -23,6 +24,6 @@ pub(crate) use graph::{Edge, Graph, moved};
 pub(crate) use instance::{Footing, Link, PieceLocation, Structure, Stub};
 pub(crate) use islands::{Member, islands};
 pub(crate) use joints::{JOINT_GAP, JointCache, Side};
-pub(crate) use solve::{Progress, Solve};
+pub(crate) use solve::{Progress, ROUGH, Solve};
 pub(crate) use stress::{BLOW_TIME, Blow, Burden, Stress};
 pub(crate) use survey::survey;

@@ -6,17 +6,20 @@ use std::sync::Arc;
 use sdf_core::{PropId, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::building::{Building, Condition, Structures};
-use super::loads::MARGIN;
+use super::building::{Building, Condition, Module, Structures};
+use super::failure::{RUNS_THROUGH, Strained, giving_way};
+use super::loads::{Carried, MARGIN};
 use super::solver::{Point, Solver, SpatialVector};
 use super::stress::{Baseline, Blow, Motions};
 
-/// Of the overloaded bonds, those within this share of the worst break together. The rest may be relieved by that.
-/// Each further solve that fails takes this share again, since a building that goes on giving way is not relieved.
-const FIRST_TO_GO: f32 = 0.6;
-/// From this many failures in a row, cracks run on through the bonds beside them that are loaded by half.
-const RUNAWAY: u32 = 3;
-const RUNS_THROUGH: f32 = 0.5;
+/// The share of the loads that a solve may leave unbalanced: to tell the host of them, and to tell what breaks.
+pub(super) const FINE: f64 = 1.0e-3;
+pub(crate) const ROUGH: f64 = 1.0e-2;
+/// A building that is about to fall is nearly a mechanism, which takes thousands of iterations to solve. Where it
+/// fails is plain long before, so the answer so far is looked at after each so many.
+const ROUND: u32 = 64;
+/// Such an answer is believed only of a bond that it shows to be overloaded this many times.
+const BEYOND_DOUBT: f32 = 2.0;
 /// A building that was made leaning may lean this many times as hard.
 const LEAN_MARGIN: f32 = 1.25;
 
@@ -29,7 +32,7 @@ pub(crate) enum Progress {
     Solved(BTreeMap<PropId, Vec<u32>>),
 }
 
-/// It works on the building as that was at its start. Damage meanwhile does not interrupt it, or it might never end.
+/// It works on the building as that was at its start. Damage meanwhile ends it only after a round, or it would get nowhere.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Solve {
     pub(crate) members: BTreeSet<PropId>,
@@ -37,17 +40,19 @@ pub(crate) struct Solve {
     /// The blows that it takes in.
     blows: BTreeMap<PropId, Blow>,
     solver: Solver,
+    /// Iterations since its answer was last looked at.
+    unseen: u32,
     /// By node, and last the ground.
     pub(super) motions: Vec<SpatialVector>,
 }
 
 impl Solve {
     /// The undamaged building is solved first, whatever has happened to it, to learn how strong its bonds must be.
-    pub(crate) fn start(building: &Building) -> Self {
+    pub(crate) fn start(building: &Building, tolerance: f64) -> Self {
         let is_prepared = building.structures().all(|own| own.stress.baseline.is_some());
         let condition = if is_prepared { Condition::Present } else { Condition::Undamaged };
         let mut springs = Vec::new();
-        building.for_each_tie(condition, |tie| springs.push(building.spring(&tie)));
+        building.for_each_tie(condition, |tie| springs.push(building.spring(&tie, condition)));
         let mut loads = building.node_loads(condition);
         let mut motions = vec![SpatialVector::default(); loads.len()];
         let mut blows = BTreeMap::new();
@@ -68,12 +73,13 @@ impl Solve {
             }
         }
         let members = building.modules.iter().map(|module| module.id).collect();
-        Self { members, condition, blows, solver: Solver::new(springs, loads, &motions), motions }
+        let solver = Solver::new(springs, loads, &mut motions, if is_prepared { tolerance } else { FINE });
+        Self { members, condition, blows, solver, unseen: 0, motions }
     }
 
-    /// How many pieces each iteration goes through.
-    pub(crate) fn size(&self) -> u32 {
-        self.motions.len() as u32
+    /// How many bonds each iteration goes through.
+    pub(crate) fn size(&self) -> usize {
+        self.solver.size()
     }
 
     /// Whether it is laid out for the building of its members, for one that was read from bytes.
@@ -88,24 +94,41 @@ impl Solve {
     }
 
     /// Takes up to so many `iterations`, and writes what it has found into the structures if that ends it.
-    pub(crate) fn advance(&mut self, structures: &mut Structures, gravity: Vec3, iterations: u32) -> Progress {
-        if !self.solver.advance(&mut self.motions, iterations) {
+    ///
+    /// It `is_stale` if the building has changed since its start.
+    pub(crate) fn advance(
+        &mut self,
+        structures: &mut Structures,
+        gravity: Vec3,
+        iterations: u32,
+        is_stale: bool,
+    ) -> Progress {
+        let is_solved = self.solver.advance(&mut self.motions, iterations);
+        self.unseen = self.unseen.saturating_add(iterations);
+        if !is_solved && (self.condition == Condition::Undamaged || self.unseen < ROUND) {
             return Progress::Unfinished;
         }
+        self.unseen = 0;
         let before = structures.clone();
         let building = Building::new(&before, &self.members, gravity);
-        for module in building.modules.iter() {
+        let progress = match self.condition {
+            Condition::Undamaged => {
+                self.reinforce(&building, structures);
+                Progress::Prepared
+            }
+            // New dressing has come meanwhile, and what the building was made to bear is no longer known.
+            Condition::Present if building.structures().any(|own| own.stress.baseline.is_none()) => Progress::Prepared,
+            Condition::Present => match self.judge(&building, structures, is_solved) {
+                broken if broken.is_empty() && !is_solved && !is_stale => return Progress::Unfinished,
+                broken => Progress::Solved(broken),
+            },
+        };
+        for module in &building.modules {
             let by_rank = self.motions[module.first_node as usize..][..module.structure.locations.len()].to_vec();
             let motions = Arc::new(Motions { origin: building.origin, by_rank });
             structures.edit(module.id, |structure| structure.stress.motions = Some(motions));
         }
-        match self.condition {
-            Condition::Undamaged => self.reinforce(&building, structures),
-            // New dressing has come meanwhile, and what the building was made to bear is no longer known.
-            Condition::Present if building.structures().any(|own| own.stress.baseline.is_none()) => {}
-            Condition::Present => return Progress::Solved(self.judge(&building, structures)),
-        }
-        Progress::Prepared
+        progress
     }
 
     /// Notes which bonds the artist's shape needs stronger, so that it stands until it is hit.
@@ -113,7 +136,7 @@ impl Solve {
         let lean = building.leans(Condition::Undamaged).iter().map(|(_, lean)| *lean).fold(0.0, f32::max);
         let mut needs = BTreeMap::<PropId, BTreeMap<u32, f32>>::new();
         building.for_each_tie(Condition::Undamaged, |tie| {
-            let share = building.carried(&tie, &self.motions).share;
+            let share = building.carried(&tie, Condition::Undamaged, &self.motions).share;
             if share * MARGIN > 1.0 {
                 for (module, bond) in [(tie.module, tie.bond)].into_iter().chain(tie.far_side()) {
                     let need = needs.entry(module.id).or_default().entry(bond).or_default();
@@ -127,32 +150,18 @@ impl Solve {
         }
     }
 
-    fn judge(&self, building: &Building, structures: &mut Structures) -> BTreeMap<PropId, Vec<u32>> {
-        let lost = building.lost_share();
-        let (mut strained, mut peaks) = (Vec::new(), BTreeMap::<PropId, f32>::new());
-        building.for_each_tie(Condition::Present, |tie| {
-            let utilisation = building.carried(&tie, &self.motions).share / tie.strength(lost);
-            if utilisation > RUNS_THROUGH {
-                let peak = peaks.entry(tie.module.id).or_default();
-                *peak = peak.max(utilisation);
-                // A joint comes away from the weaker material.
-                let limit = |id: PropId| structures[id].settings().tension_limit;
-                let weaker = tie.far_side().filter(|(other, _)| limit(other.id) < limit(tie.module.id));
-                let (module, bond) = weaker.unwrap_or((tie.module, tie.bond));
-                strained.push(Strained { prop: module.id, bond, nodes: building.spring(&tie).nodes, utilisation });
-            }
-        });
+    /// By prop, the bonds that give way.
+    fn judge(&self, building: &Building, structures: &mut Structures, is_solved: bool) -> BTreeMap<PropId, Vec<u32>> {
+        let (strained, peaks) = self.strained(building);
         let failures = building.structures().map(|own| own.stress.failures).max().unwrap_or(0);
-        let mut broken = giving_way(&strained, failures, building.nodes);
-        if broken.is_empty() {
-            let baselines = building.structures().filter_map(|own| own.stress.baseline.as_ref());
-            let most = baselines.map(|baseline| baseline.lean * LEAN_MARGIN).fold(1.0, f32::max);
-            for (stance, _) in building.leans(Condition::Present).iter().filter(|(_, lean)| *lean > most) {
-                broken.extend(stance.anchors());
-            }
+        let mut broken = giving_way(strained, if is_solved { 1.0 } else { BEYOND_DOUBT }, failures, building.nodes);
+        let baselines = building.structures().filter_map(|own| own.stress.baseline.as_ref());
+        let most = baselines.map(|baseline| baseline.lean * LEAN_MARGIN).fold(1.0, f32::max);
+        for (stance, _) in building.leans(Condition::Present).iter().filter(|(_, lean)| *lean > most) {
+            broken.extend(stance.anchors());
         }
 
-        for &id in &self.members {
+        for &id in self.members.iter().filter(|_| is_solved || !broken.is_empty()) {
             structures.edit(id, |structure| {
                 let stress = &mut structure.stress;
                 stress.peak = peaks.get(&id).copied().unwrap_or(0.0);
@@ -167,26 +176,26 @@ impl Solve {
         }
         by_prop
     }
-}
 
-/// A bond that bears a good part of what it can.
-struct Strained {
-    prop: PropId,
-    bond: u32,
-    nodes: [u32; 2],
-    utilisation: f32,
-}
-
-/// The bonds that break after so many solves in a row that broke some.
-fn giving_way(strained: &[Strained], failures: u32, ground: u32) -> BTreeSet<(PropId, u32)> {
-    let worst = strained.iter().map(|own| own.utilisation).fold(0.0, f32::max);
-    let least = (0..=failures.min(RUNAWAY)).fold(worst, |least, _| least * FIRST_TO_GO);
-    let gives_way = |own: &&Strained| own.utilisation > 1.0 && own.utilisation >= least;
-    let mut broken = Vec::from_iter(strained.iter().filter(gives_way));
-    if failures >= RUNAWAY {
-        // The next solve would move their load onto their neighbours, and find those overloaded.
-        let tips = BTreeSet::from_iter(broken.iter().flat_map(|own| own.nodes).filter(|&node| node != ground));
-        broken.extend(strained.iter().filter(|own| own.nodes.iter().any(|node| tips.contains(node))));
+    /// The bonds that bear a good part of what they can, and the highest utilisation in each prop that has one.
+    fn strained(&self, building: &Building) -> (Vec<Strained>, BTreeMap<PropId, f32>) {
+        let lost = building.lost_share();
+        let (mut strained, mut peaks) = (Vec::new(), BTreeMap::<PropId, f32>::new());
+        building.for_each_tie(Condition::Present, |tie| {
+            let Carried { force, moment, share } = building.carried(&tie, Condition::Present, &self.motions);
+            let utilisation = share / tie.strength(lost);
+            if utilisation > RUNS_THROUGH {
+                let peak = peaks.entry(tie.module.id).or_default();
+                *peak = peak.max(utilisation);
+                // A joint comes away from the weaker material.
+                let limit = |module: &Module| module.structure.settings().tension_limit;
+                let weaker = tie.far_side().filter(|(other, _)| limit(other) < limit(tie.module));
+                let (module, bond) = weaker.unwrap_or((tie.module, tie.bond));
+                let (nodes, width) = (building.spring(&tie, Condition::Present).nodes, tie.edge.area.sqrt());
+                let force = force.norm() + moment.norm() / width;
+                strained.push(Strained { prop: module.id, bond, nodes, utilisation, force });
+            }
+        });
+        (strained, peaks)
     }
-    broken.into_iter().map(|own| (own.prop, own.bond)).collect()
 }

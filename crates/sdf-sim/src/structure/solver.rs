@@ -10,8 +10,6 @@ pub(super) type Point = Vector3<f64>;
 
 /// Each level groups four of the level below.
 const GROUP_BITS: u32 = 2;
-/// It is solved when the forces left over are this share of the loads.
-const TOLERANCE: f64 = 1.0e-3;
 /// After this many iterations the answer is taken as it is.
 const MAX_ITERATIONS: u32 = 4000;
 
@@ -89,8 +87,14 @@ pub(super) struct Solver {
 }
 
 impl Solver {
-    /// Starts from `motions`. It and `loads` have an entry for each node, and a last one for the ground.
-    pub(super) fn new(springs: Vec<Spring>, loads: Vec<SpatialVector>, motions: &[SpatialVector]) -> Self {
+    /// Starts from `motions`, which it scales to fit best. It is done when the forces left over are the share
+    /// `tolerance` of the loads. Both lists have an entry for each node, and a last one for the ground.
+    pub(super) fn new(
+        springs: Vec<Spring>,
+        loads: Vec<SpatialVector>,
+        motions: &mut [SpatialVector],
+        tolerance: f64,
+    ) -> Self {
         debug_assert_eq!(loads.len(), motions.len(), "each node has a load and a motion");
         let count = loads.len() - 1;
         let compliances = Vec::from_iter(shifts(count).map(|shift| compliances(&springs, count, shift)));
@@ -99,7 +103,7 @@ impl Solver {
             arm_squared: 12.0
                 * springs.iter().map(|spring| spring.stiffness[1] / spring.stiffness[0]).sum::<f64>()
                 / springs.len() as f64,
-            goal: TOLERANCE * TOLERANCE * loads.iter().map(|load| load.linear.norm_squared()).sum::<f64>(),
+            goal: tolerance * tolerance * loads.iter().map(|load| load.linear.norm_squared()).sum::<f64>(),
             direction: motions.to_vec(),
             residual: loads,
             energy: 1.0,
@@ -109,11 +113,20 @@ impl Solver {
         };
         // What the springs bear already, at the motions that it starts from, is not left over.
         solver.resist();
-        for (residual, resisted) in solver.residual.iter_mut().zip(&solver.sums[0]) {
-            residual.add(resisted, -1.0);
+        // The answer for a building that was about to fall is far too large for what is left of it.
+        let work = |forces: &[SpatialVector]| motions.iter().zip(forces).map(|(a, b)| a.dot(b)).sum::<f64>();
+        let fit = Some(work(&solver.residual) / work(&solver.sums[0])).filter(|fit| fit.is_finite()).unwrap_or(0.0);
+        for ((residual, resisted), motion) in solver.residual.iter_mut().zip(&solver.sums[0]).zip(motions) {
+            residual.add(resisted, -fit);
+            *motion = SpatialVector { linear: motion.linear * fit, angular: motion.angular * fit };
         }
         solver.direction.fill(SpatialVector::default());
         solver
+    }
+
+    /// How many springs each iteration goes through.
+    pub(super) fn size(&self) -> usize {
+        self.springs.len()
     }
 
     /// Whether it is laid out for `count` nodes, for one that was read from bytes. No number in it can do harm.
@@ -329,7 +342,7 @@ mod tests {
 
     fn solve(springs: &[Spring], loads: &[SpatialVector], steps_at_a_time: u32) -> Vec<SpatialVector> {
         let mut motions = vec![SpatialVector::default(); loads.len()];
-        let mut solver = Solver::new(springs.to_vec(), loads.to_vec(), &motions);
+        let mut solver = Solver::new(springs.to_vec(), loads.to_vec(), &mut motions, 1.0e-3);
         assert!(solver.fits(loads.len() - 1));
         while !solver.advance(&mut motions, steps_at_a_time) {}
         assert!(solver.iterations < MAX_ITERATIONS);
@@ -359,7 +372,7 @@ mod tests {
     fn a_start_at_the_answer_takes_no_iteration() {
         let (springs, loads) = random_problem(1);
         let mut motions = solve(&springs, &loads, 1000);
-        let mut solver = Solver::new(springs, loads, &motions);
+        let mut solver = Solver::new(springs, loads, &mut motions, 1.0e-3);
         assert!(solver.advance(&mut motions, 1));
         assert_eq!(solver.iterations, 0);
     }

@@ -7,7 +7,7 @@ use sdf_core::{PropId, Vec3};
 
 use super::building::{Building, Condition, Module, Structures, Tie};
 use super::loads::Carried;
-use super::solve::{Progress, Solve};
+use super::solve::{FINE, Progress, Solve};
 use crate::api::BondLoad;
 use crate::collections::digest;
 
@@ -30,12 +30,12 @@ pub(crate) fn survey(structures: &Structures, id: PropId, gravity: Vec3) -> Arc<
         copy.edit(id, |structure| structure.stress.blow = None);
     }
     while Building::new(&copy, &members, gravity).is_founded() {
-        let mut solve = Solve::start(&Building::new(&copy, &members, gravity));
-        if let Progress::Solved(_) = solve.advance(&mut copy, gravity, u32::MAX) {
+        let mut solve = Solve::start(&Building::new(&copy, &members, gravity), FINE);
+        if let Progress::Solved(_) = solve.advance(&mut copy, gravity, u32::MAX, false) {
             let building = Building::new(&copy, &members, gravity);
             let lost = building.lost_share();
             building.for_each_tie(Condition::Present, |tie| {
-                for (prop, load) in describe(&tie, &building.carried(&tie, &solve.motions), lost) {
+                for (prop, load) in describe(&tie, &building.carried(&tie, Condition::Present, &solve.motions), lost) {
                     found.entry(prop).or_default().push(load);
                 }
             });

@@ -48,8 +48,8 @@ fn wall(columns: u32, rows: u32, towards: Vec3) -> Structure {
 /// Returns the first bonds to give way.
 fn solve(structures: &mut Structures) -> Vec<u32> {
     for _ in 0..2 {
-        let mut solve = Solve::start(&Building::new(structures, &BTreeSet::from([WALL]), DOWN));
-        if let Progress::Solved(mut broken) = solve.advance(structures, DOWN, u32::MAX) {
+        let mut solve = Solve::start(&Building::new(structures, &BTreeSet::from([WALL]), DOWN), super::solve::FINE);
+        if let Progress::Solved(mut broken) = solve.advance(structures, DOWN, u32::MAX, false) {
             return broken.remove(&WALL).unwrap_or_default();
         }
     }
