@@ -14,8 +14,8 @@ const PLOT: f32 = 10.0;
 const MODULES: u64 = 24;
 
 fn baked(size: Vec3, edit: impl FnOnce(&mut Bake)) -> (Asset, Profile) {
-    let mut bake = Bake::new(Preset::named("stone", &Disk).expect(VALID));
-    bake.profile.structure = true;
+    let stone = Preset::named("stone", &Disk).expect(VALID);
+    let mut bake = Bake::new(stone.with_profile(serde_json::json!({"structure": true})).expect(VALID));
     edit(&mut bake);
     let baked = bake.run(&Source::cuboid(size).expect(VALID), &Disk).expect(VALID);
     (baked.asset, baked.profile)
@@ -69,7 +69,8 @@ fn ticks(world: &mut World, count: u32, mut commands: impl FnMut(&mut World, u32
 
 pub fn towns() {
     let kit = [Vec3::new(3.0, 3.0, 0.3), Vec3::new(3.0, 0.2, 3.0)].map(|size| baked(size, |_| {}));
-    let [structures, fixed, one] = [(200, true), (200, false), (1, true)].map(|(houses, kind)| town(&kit, houses, kind));
+    let [structures, fixed, one] =
+        [(200, true), (200, false), (1, true)].map(|(houses, kind)| town(&kit, houses, kind));
     let per_tick = |world: &World, count: u32, commands: &dyn Fn(&mut World, u32)| {
         let mut world = world.clone();
         let all = timed(|| {
@@ -127,8 +128,15 @@ pub fn collapse() {
     let worst = |times: &[f64]| times.iter().copied().fold(0.0, f64::max);
     for (share, name) in [(1.0, "cut through"), (0.8, "cut four fifths through")] {
         let runs = rounds(|| [&large, &small].map(|wall| fell(wall, share).0));
-        let of = |measure: &dyn Fn(&[f64]) -> f64| Vec::from_iter(runs.iter().map(|run| run.each_ref().map(|times| measure(times))));
-        row(&format!("A wall of 10,000 pieces {name}, 15 s"), "1,000", Sense::Cost, &of(&|times| times.iter().sum()));
+        let of = |measure: &dyn Fn(&[f64]) -> f64| {
+            Vec::from_iter(runs.iter().map(|run| run.each_ref().map(|times| measure(times))))
+        };
+        row(
+            &format!("A wall of 10,000 pieces {name}, 15 s"),
+            "1,000",
+            Sense::Cost,
+            &of(&|times| times.iter().sum()),
+        );
         row("Its worst tick", "1,000", Sense::Cost, &of(&worst));
         let (times, world) = fell(&large, share);
         let standing = world.pieces().filter(|piece| piece.state == PieceState::Attached).count();

@@ -193,7 +193,9 @@ impl Observer for Film<'_> {
         let props = props.map(|prop| {
             (Object::Prop(prop.id), Model::Intact { asset: index[&prop.asset] }, prop.scale, prop.pose)
         });
-        let pieces = world.pieces().filter(|piece| piece.state != PieceState::Attached || !intact.contains(&piece.id.prop));
+        let pieces = world
+            .pieces()
+            .filter(|piece| piece.state != PieceState::Attached || !intact.contains(&piece.id.prop));
         let pieces = pieces.map(|piece| {
             let model = match piece.source {
                 PieceSource::Baked { asset, index: piece } => {

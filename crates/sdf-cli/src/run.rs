@@ -92,7 +92,8 @@ pub fn run(arguments: &Arguments, threads: Option<u32>) -> Result<ExitCode> {
         Output::Animation.stage(&mut staged, path, &animation::glb(&film))?;
     }
     if let Some(path) = png {
-        let sheet = if arguments.loads { picture::loads(&film, &report)? } else { picture::strip(&film, &report) };
+        let sheet =
+            if arguments.loads { picture::loads(&film, &report)? } else { picture::strip(&film, &report) };
         Output::Picture.stage(&mut staged, path, &sheet)?;
     }
     if let (Some(path), Some(bytes)) = (record, &report.recording) {

@@ -122,7 +122,9 @@ fn phrase(event: &Event) -> String {
             let verb = if *is_striker { "runs into" } else { "is struck by" };
             format!("{verb} {other} at {speed:.1} m/s")
         }
-        EventKind::Unsupported => "is held up by nothing: it touches neither the level nor a structure that does".into(),
+        EventKind::Unsupported => {
+            "is held up by nothing: it touches neither the level nor a structure that does".into()
+        }
         EventKind::Loaded => "is loaded from a save".into(),
         EventKind::Reset => "is reset".into(),
         EventKind::PhysicsRefused { status, .. } => format!("cannot simulate: {}", json::name_of(status)),

@@ -115,17 +115,20 @@ impl Family {
 
     /// Well below those of the bare material, since it is joints and flaws that give way.
     fn strength(self) -> StructureSettings {
-        let [bond_health, compression_limit, tension_limit, shear_limit, chip_mass, drop_per_crack_cm] = match self {
-            Self::Generic => return StructureSettings { chip_mass: Some(15.0), ..Default::default() },
-            Self::Stone => [150.0, 2.0e7, 8.0e5, 1.5e6, 15.0, 15.0],
-            Self::Ceramic => [40.0, 1.0e7, 3.0e5, 5.0e5, 15.0, 10.0],
-            Self::Glass | Self::GlassVessel | Self::GlassWindow => [20.0, 2.0e7, 1.0e6, 1.0e6, 15.0, 10.0],
-            Self::Wood
-            | Self::WoodenCrate
-            | Self::WoodenBarrel
-            | Self::WoodenFurniture
-            | Self::WoodenCoffin => [80.0, 1.5e7, 5.0e6, 2.0e6, 5.0, 50.0],
-        };
+        let [bond_health, compression_limit, tension_limit, shear_limit, chip_mass, drop_per_crack_cm] =
+            match self {
+                Self::Generic => return StructureSettings { chip_mass: Some(15.0), ..Default::default() },
+                Self::Stone => [150.0, 2.0e7, 8.0e5, 1.5e6, 15.0, 15.0],
+                Self::Ceramic => [40.0, 1.0e7, 3.0e5, 5.0e5, 15.0, 10.0],
+                Self::Glass | Self::GlassVessel | Self::GlassWindow => {
+                    [20.0, 2.0e7, 1.0e6, 1.0e6, 15.0, 10.0]
+                }
+                Self::Wood
+                | Self::WoodenCrate
+                | Self::WoodenBarrel
+                | Self::WoodenFurniture
+                | Self::WoodenCoffin => [80.0, 1.5e7, 5.0e6, 2.0e6, 5.0, 50.0],
+            };
         StructureSettings {
             bond_health,
             chip_mass: Some(chip_mass),

@@ -67,6 +67,16 @@ impl ActiveSet {
 
     /// Adds a body, awake. Queries see it at once.
     pub(crate) fn insert(&mut self, handle: Handle, spec: &BodySpec) -> ColliderHandle {
+        self.insert_onto(handle, spec, None)
+    }
+
+    /// The same, but as a part of the rigid body of `onto`, if that is given.
+    pub(crate) fn insert_onto(
+        &mut self,
+        handle: Handle,
+        spec: &BodySpec,
+        onto: Option<ColliderHandle>,
+    ) -> ColliderHandle {
         let mass = if let Motion::Dynamic(mass) = spec.motion { mass.0 } else { MassProperties::default() };
         let mut hooks = ActiveHooks::empty();
         // Every contact has a dynamic body on one side.
@@ -83,10 +93,16 @@ impl ActiveSet {
             .collision_groups(layer_groups(spec.layers))
             .active_hooks(hooks);
         // A fixed shape is a collider with no body, which Rapier never has to visit.
-        let collider = match self.rigid_body(spec) {
-            Some(body) => self.rapier.insert(body, collider).1,
-            None => self.rapier.insert_collider(collider.position(to_pose(&spec.state.pose)), None),
-        };
+        let pose = to_pose(&spec.state.pose);
+        let collider =
+            match (onto.and_then(|onto| self.rapier.colliders[onto].parent()), self.rigid_body(spec)) {
+                (Some(whole), _) => {
+                    let offset = self.rapier.bodies[whole].position().inv_mul(&pose);
+                    self.rapier.insert_collider(collider.position(offset), Some(whole))
+                }
+                (None, Some(body)) => self.rapier.insert(body, collider).1,
+                (None, None) => self.rapier.insert_collider(collider.position(pose), None),
+            };
         // Only now, or Rapier would have it copied in asking what type it is.
         if spec.shape.stretched().is_some() {
             self.rapier.colliders[collider].set_shape(spec.shape.unfolded());
@@ -188,7 +204,7 @@ impl ActiveSet {
         }
     }
 
-    /// Removes a body. Those that have a pair with it wake at the next step.
+    /// Removes a body, with all that are welded to it. Those that have a pair with it wake at the next step.
     pub(crate) fn remove(&mut self, collider: ColliderHandle) {
         self.wear.departures = self.wear.departures.saturating_add(1);
         match self.rapier.colliders[collider].parent() {
@@ -210,6 +226,15 @@ impl ActiveSet {
         self.rapier.colliders[collider].parent().map(|body| &self.rapier.bodies[body])
     }
 
+    /// The colliders of its rigid body, which are several if it is [welded](crate::welds). A fixed one has none.
+    pub(crate) fn weld_of(&self, collider: ColliderHandle) -> &[ColliderHandle] {
+        self.body(collider).map_or(&[], RigidBody::colliders)
+    }
+
+    pub(crate) fn is_welded(&self, collider: ColliderHandle) -> bool {
+        self.weld_of(collider).len() > 1
+    }
+
     /// The body of a collider that has one. Rapier looks it over in the next step.
     pub(crate) fn body_mut(&mut self, collider: ColliderHandle) -> &mut RigidBody {
         let body = self.rapier.colliders[collider].parent().expect("only a fixed collider has no body");
@@ -218,15 +243,24 @@ impl ActiveSet {
 
     /// The colliders of the bodies that Rapier counts as awake, which leaves out those added since the last step.
     pub(crate) fn awake(&self) -> impl Iterator<Item = ColliderHandle> + '_ {
-        self.rapier
-            .islands
-            .active_bodies()
-            .filter_map(|body| Some(self.rapier.bodies.get(body)?.colliders()[0]))
+        let bodies = self.rapier.islands.active_bodies().filter_map(|body| self.rapier.bodies.get(body));
+        bodies.flat_map(|body| body.colliders().iter().copied())
     }
 
     pub(crate) fn state(&self, collider: ColliderHandle) -> BodyState {
         match self.body(collider) {
             None => BodyState::at(from_pose(self.rapier.colliders[collider].position())),
+            Some(body) if body.colliders().len() > 1 => {
+                let own = &self.rapier.colliders[collider];
+                BodyState {
+                    pose: from_pose(own.position()),
+                    velocity: from_vector(
+                        body.velocity_at_point(own.position() * own.mass_properties().local_com),
+                    ),
+                    spin: from_vector(body.angvel()),
+                    asleep: body.is_sleeping(),
+                }
+            }
             Some(body) => BodyState {
                 pose: from_pose(body.position()),
                 velocity: from_vector(body.linvel()),

@@ -59,12 +59,14 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// The mass that a body should have under a `load` of so many kg. `None` if it has, since any edit wakes it anew.
     fn ballasted(&self, body: Handle, load: Option<f32>) -> Option<(ColliderHandle, MassProperties)> {
         let Motion::Dynamic(BodyMass(mut mass)) = self.record(body).stored.motion else { return None };
+        // What is welded has the mass of the others to bear a load with.
+        let collider = self.collider(body).filter(|&own| !self.active.is_welded(own))?;
         let (own, shown) = (mass.mass(), self.body(body)?.mass());
         let kg = load.map_or(own, |load| load / MAX_RATIO).max(shown * KEPT_SHARE);
         if kg != own {
             mass.set_mass(kg, true);
         }
-        ((shown / kg - 1.0).abs() > SAME_MASS).then_some((self.collider(body)?, mass))
+        ((shown / kg - 1.0).abs() > SAME_MASS).then_some((collider, mass))
     }
 
     /// Whether the solver has a body as heavier than it is.

@@ -48,9 +48,15 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         if staying == 0 || self.active.wear.peak as usize > MAX_OVERSIZE * (staying + SMALL_HEAP) {
             self.rebuild_active_set(&all);
         } else {
-            for &(collider, _) in all.iter().filter(|(_, stays)| !stays) {
+            let leaving = all.iter().filter(|(_, stays)| !stays).map(|&(collider, _)| collider);
+            for collider in leaving.clone() {
                 self.record_as_sleeping(collider);
-                self.active_mut().remove(collider);
+            }
+            // Those that are welded go together.
+            for collider in leaving {
+                if self.active.rapier.colliders.contains(collider) {
+                    self.active_mut().remove(collider);
+                }
             }
         }
         self.clutter = Clutter::default();
@@ -99,8 +105,10 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let mut visited = 0;
         while let Some(&member) = heap.get(visited) {
             visited += 1;
-            for pair in rapier.narrow_phase.contact_pairs_with(member) {
-                let other = if pair.collider1 == member { pair.collider2 } else { pair.collider1 };
+            let pairs = rapier.narrow_phase.contact_pairs_with(member);
+            let paired =
+                pairs.map(|pair| if pair.collider1 == member { pair.collider2 } else { pair.collider1 });
+            for other in paired.chain(self.active.weld_of(member).iter().copied()) {
                 // A pair names a removed collider until the next step.
                 let Some(collider) = rapier.colliders.get(other) else { continue };
                 if collider.parent().is_none() {

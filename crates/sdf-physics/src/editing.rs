@@ -58,6 +58,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Removes a body. What touched it wakes.
     pub fn remove(&mut self, handle: Handle) {
+        self.unweld(handle);
         if self.role == Role::Gameplay {
             // Rapier would wake only the neighbours that are in the active set.
             self.wake_neighbours(handle);
@@ -101,6 +102,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Gives a dynamic body an impulse in N·s, at a point of the world or at its centre of mass.
     pub fn push(&mut self, handle: Handle, impulse: &Vec3, point: Option<&Vec3>) {
         let top_speed = self.top_speed();
+        self.unweld(handle);
         self.edit_body(handle, |body| {
             match point {
                 Some(point) => body.apply_impulse_at_point(to_vector(impulse), to_vector(point), true),
@@ -119,6 +121,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Sets a dynamic body's velocity in m/s, and its spin in rad/s.
     pub fn launch(&mut self, handle: Handle, velocity: &Vec3, spin: &Vec3) {
         let top_speed = self.top_speed();
+        self.unweld(handle);
         self.edit_body(handle, |body| {
             body.set_linvel(to_vector(velocity), true);
             body.set_angvel(to_vector(spin), true);

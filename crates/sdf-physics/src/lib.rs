@@ -54,6 +54,7 @@ mod tile;
 mod triangles;
 mod validation;
 mod walker;
+mod welds;
 mod workers;
 
 pub use approach::Approach;

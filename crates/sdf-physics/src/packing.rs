@@ -193,6 +193,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             let has_its_body = match (collider.parent(), stored.motion) {
                 (None, motion) => matches!(motion, Motion::Fixed),
                 (Some(_), Motion::Fixed) => false,
+                (Some(body), Motion::Dynamic(_)) => to.bodies.get(body)?.colliders().contains(&own),
                 (Some(body), _) => to.bodies.get(body)?.colliders() == [own],
             };
             let is_placed = BodyState::at(from_pose(collider.position())).is_valid();
@@ -207,7 +208,9 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             colliders += 1;
             bodies += usize::from(collider.parent().is_some());
         }
-        if colliders != to.colliders.len() || bodies != to.bodies.len() {
+        // A body with no collider counts too, so that it is refused.
+        let parts: usize = to.bodies.iter().map(|(_, body)| body.colliders().len().max(1)).sum();
+        if colliders != to.colliders.len() || bodies != parts {
             return None;
         }
         Some(())

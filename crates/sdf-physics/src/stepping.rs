@@ -16,11 +16,19 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Advances one step, unless it is idle.
     pub fn step(&mut self, workers: &Workers) {
+        self.step_welded(workers, &[]);
+    }
+
+    /// The same, with each list of dynamic bodies moving as one. A list of one parts that body from all others.
+    pub fn step_welded(&mut self, workers: &Workers, welds: &[Vec<Handle>]) {
         self.moved.clear();
         self.tidy();
         // Returning here also keeps the active set shared with any snapshot.
         if self.is_idle() {
             return;
+        }
+        for members in welds {
+            self.weld(members);
         }
         // What a pawn shoves is awake, and needs its own surroundings.
         self.shove();
@@ -28,9 +36,11 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         self.rest_what_stands();
         self.advance_paces();
         self.adjust_ballast();
-        let awake = self.awake_colliders();
-        self.resist_rolling(&awake);
+        let mut awake = self.awake_colliders();
         self.choose_substeps(&awake);
+        // What is welded is large and jagged. It neither rolls nor passes through floors.
+        awake.retain(|&collider| !self.active.is_welded(collider));
+        self.resist_rolling(&awake);
         self.choose_bullets(&awake);
         let starts = self.starts(&awake);
         self.edited = false;
@@ -51,7 +61,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
         // A body whose numbers stopped being finite is no longer awake, but the caller has to hear of it.
         let quarantined = active.rapier.quarantine().bodies().iter();
-        let failed = quarantined.map(|&body| active.rapier.bodies[body].colliders()[0]);
+        let failed = quarantined.flat_map(|&body| active.rapier.bodies[body].colliders().iter().copied());
         let changed = active.awake().chain(fell_asleep).chain(failed);
         moved.extend(changed.filter_map(|collider| active.handle(collider)));
         // Tags are the same on every peer, whatever the slots.

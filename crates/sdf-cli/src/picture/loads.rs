@@ -88,34 +88,54 @@ fn heat(utilisation: f32) -> Vec3 {
 pub fn loads(film: &Film, report: &Report) -> Result<Vec<u8>> {
     let surveys = telling_ticks(film, report).into_iter().map(|tick| (tick, Survey::default())).collect();
     let mut surveyor = Surveyor { film, surveys };
-    let options = RunOptions { ticks: Some(report.ticks), debris: Some(DebrisMode::Off), ..RunOptions::default() };
+    let options =
+        RunOptions { ticks: Some(report.ticks), debris: Some(DebrisMode::Off), ..RunOptions::default() };
     film.scene.run(&options, &mut surveyor)?;
 
     let mut cube = Mesh::default();
     (cube.positions, cube.triangles) = outline(&ShapeDef::Box(Vec3::repeat(1.0)));
     let cube = Source::from_mesh(cube, vec![Material::plain("mark", [1.0; 4])])?;
-    let structures = BTreeSet::from_iter(report.props.iter().filter(|prop| prop.structure).map(|prop| prop.id));
+    let structures =
+        BTreeSet::from_iter(report.props.iter().filter(|prop| prop.structure).map(|prop| prop.id));
     // Debris weighs on nothing, and would hide what does.
     let others = Vec::from_iter(film.tracks.iter().filter_map(|track| {
         let is_shown = !matches!(track.object, Object::Piece(_))
             && track.object.prop().is_none_or(|prop| !structures.contains(&prop));
         is_shown.then(|| (track, Look::all(film.model(track.model).1)))
     }));
-    let centres = surveyor.surveys.values().flat_map(|survey| &survey.pieces).filter(|(.., colour)| *colour != CHUNK_GREY);
+    let centres = surveyor
+        .surveys
+        .values()
+        .flat_map(|survey| &survey.pieces)
+        .filter(|(.., colour)| *colour != CHUNK_GREY);
     let bounds = sdf_core::Bounds::of(centres.map(|(_, pose, ..)| pose.translation.vector));
     let subject = Vec::from_iter(bounds.into_iter().flat_map(|bounds| bounds.grown(0.5).corners()));
     let mark_size = Vec3::repeat(bounds.map_or(1.0, |bounds| bounds.size().norm()) * MARK_SHARE);
     let shot = Shot::framing(&subject, Vec3::new(0.9, 0.62, 1.0), FRAME_SIZE);
 
     let frames = surveyor.surveys.par_iter().map(|(&tick, survey)| {
-        let tints = survey.pieces.iter().map(|&(model, .., colour)| Look::plain(colour, film.model(model).1.len()));
-        let (tints, mark_looks) = (Vec::from_iter(tints), [JOINT_BLUE, ANCHOR_BLACK].map(|own| Look::plain(own, 1)));
+        let tints =
+            survey.pieces.iter().map(|&(model, .., colour)| Look::plain(colour, film.model(model).1.len()));
+        let (tints, mark_looks) =
+            (Vec::from_iter(tints), [JOINT_BLUE, ANCHOR_BLACK].map(|own| Look::plain(own, 1)));
         let pieces = survey.pieces.iter().zip(&tints);
-        let pieces = pieces
-            .map(|(&(model, pose, scale, _), looks)| Thing { mesh: film.model(model).0, looks, pose, scale, tiled: false });
-        let marks = [&survey.joints, &survey.anchors].into_iter().zip(&mark_looks).flat_map(|(points, looks)| {
-            points.iter().map(|&at| Thing { mesh: cube.mesh(), looks, pose: at.into(), scale: mark_size, tiled: false })
+        let pieces = pieces.map(|(&(model, pose, scale, _), looks)| Thing {
+            mesh: film.model(model).0,
+            looks,
+            pose,
+            scale,
+            tiled: false,
         });
+        let marks =
+            [&survey.joints, &survey.anchors].into_iter().zip(&mark_looks).flat_map(|(points, looks)| {
+                points.iter().map(|&at| Thing {
+                    mesh: cube.mesh(),
+                    looks,
+                    pose: at.into(),
+                    scale: mark_size,
+                    tiled: false,
+                })
+            });
         let others = others.iter().filter_map(|(track, looks)| {
             let (mesh, tiled) = (film.model(track.model).0, matches!(track.object, Object::Level(_)));
             Some(Thing { mesh, looks, pose: track.pose_at(tick)?, scale: track.scale, tiled })

@@ -156,7 +156,8 @@ pub(super) fn telling_ticks(film: &Film, report: &Report) -> Vec<u64> {
     let span = falls.first().map(|&first| (first, falls[falls.len() * 9 / 10] - first));
     let span = span.filter(|(_, ticks)| *ticks as f32 >= LONG_FALL * rate);
     let parts = OVERVIEWS as u64 - 2;
-    let through_fall = span.into_iter().flat_map(|(first, ticks)| (1..=parts).map(move |part| first + ticks * part / parts));
+    let through_fall =
+        span.into_iter().flat_map(|(first, ticks)| (1..=parts).map(move |part| first + ticks * part / parts));
     let steps = OVERVIEWS as u64 - 1;
     let mut ticks = Vec::new();
     for tick in [0, report.ticks]

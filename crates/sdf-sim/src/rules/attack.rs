@@ -184,11 +184,12 @@ impl Attack<'_> {
             return;
         }
         // A chain may have taken the prop meanwhile, and a swing stays in a prop for several ticks. Neither is a hit.
-        let passed_over = if !cx.is_solid(id) || (!prop.prototype.is_structure() && cx.handle(touch.object).is_none()) {
-            Some(Rejection::Destroyed)
-        } else {
-            (!follows && prop.has_taken_attack_of(self.hit)).then_some(Rejection::RepeatedAttack)
-        };
+        let passed_over =
+            if !cx.is_solid(id) || (!prop.prototype.is_structure() && cx.handle(touch.object).is_none()) {
+                Some(Rejection::Destroyed)
+            } else {
+                (!follows && prop.has_taken_attack_of(self.hit)).then_some(Rejection::RepeatedAttack)
+            };
         if let Some(reason) = passed_over {
             return self.reached.push(Reached { touch, outcome: Some(HitOutcome::Rejected(reason)) });
         }

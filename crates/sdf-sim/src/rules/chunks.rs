@@ -1,16 +1,16 @@
-//! What the forces of a step do to a chunk: it goes through what it lands on, is crushed where it strikes, and cracks.
+//! What the forces of a step do to a chunk, or to an assembly of them: it goes through what it lands on, is crushed
+//! where it strikes, and cracks.
 
 use std::collections::BTreeSet;
 
-use sdf_core::{FALL_TAG, Hit, Purpose, Random, SectionId};
-use sdf_physics::BodyState;
+use sdf_core::{FALL_TAG, Hit, Pose, Purpose, Random, SectionId, Vec3};
 
 use super::crushing::{Ram, crush};
 use super::support::break_bonds;
 use crate::api::{BondCause, Bump, Object};
 use crate::state::change::{Launched, Notice, Noticed};
-use crate::state::{Context, Gameplay, Pressure, Section, Strained};
-use crate::structure::{BLOW_TIME, PieceLocation, Strain, Structure};
+use crate::state::{Context, Gameplay, Pressure, Strained};
+use crate::structure::{BLOW_TIME, Crack, Part, PieceLocation, Structure, cracks};
 
 /// The share of a landing's energy that crushes the pieces that struck.
 const CRUSHING_SHARE: f32 = 0.1;
@@ -24,6 +24,7 @@ const CRUMBLING: f64 = 0.08;
 /// A pressure that stopped some part of a chunk short.
 #[derive(Clone, Copy)]
 struct Jolt {
+    chunk: SectionId,
     pressure: Pressure,
     /// What it took from the chunk at its point, in m/s.
     speed: f32,
@@ -36,32 +37,40 @@ impl Jolt {
     }
 }
 
-pub(super) fn strain(cx: &mut Context, strained: &Strained) {
-    let (id, jolts) = (strained.chunk, jolts(cx, strained));
-    let hardest = jolts.iter().copied().max_by(|a, b| a.energy().total_cmp(&b.energy()));
-    let energy = jolts.iter().map(Jolt::energy).sum();
+/// For chunks that the step moved as one.
+pub(super) fn strain(cx: &mut Context, assembly: &[Strained]) {
+    let jolts = Vec::from_iter(assembly.iter().map(|strained| jolts(cx, strained)));
+    let hardest = jolts.iter().flatten().copied().max_by(|a, b| a.energy().total_cmp(&b.energy()));
+    let energy = jolts.iter().flatten().map(Jolt::energy).sum();
     if let Some(hardest) = hardest {
-        announce(cx, id, &hardest, energy);
-        if let Some(share) = go_through(cx, id, &hardest, energy) {
-            return carry_on(cx, id, &strained.before, share);
+        announce(cx, &hardest, energy);
+        let kg = assembly.iter().filter_map(|own| cx.space().mass(cx.sections()[own.chunk].handle)).sum();
+        if let Some(share) = go_through(cx, &hardest, kg, energy) {
+            return carry_on(cx, assembly, share);
         }
     }
-    let (Some(structure), chunk) = (cx.structures().get(id.prop), &cx.sections()[id]) else { return };
-    let subject = [id.prop.0, cx.props()[id.prop].life.into()];
-    let random = Random::new(cx.settings().seed, Purpose::Landing, subject).for_item(id.index.into());
-    let mut broken = crushed(structure, chunk, &jolts);
-    broken.extend(cracks(cx, strained, hardest.is_some(), random));
-    if broken.is_empty() {
-        return;
+    // A lone piece of a prop that is no structure has no bonds.
+    let Some(structure) = cx.structures().get(assembly[0].chunk.prop) else { return };
+    let hit = hardest.map(|Jolt { chunk, pressure, speed }| {
+        let hit = Hit::new(structure.settings().chunk_power).point(pressure.point).direction(pressure.normal);
+        let mut hit = hit.speed(speed).tag(FALL_TAG);
+        hit.instigator = cx.instigator_of(Object::Section(chunk));
+        hit
+    });
+    let mut broken = cracked(cx, assembly, hit.is_some());
+    for ((own, strained), jolts) in broken.iter_mut().zip(assembly).zip(&jolts) {
+        own.extend(crushed(cx, strained.chunk, jolts));
     }
-    let Some(Jolt { pressure, speed }) = hardest else {
-        return break_bonds(cx, id.prop, PieceLocation::Chunk(id.index), broken, BondCause::Stress, None);
-    };
-    let power = structure.settings().chunk_power;
-    let mut hit = Hit::new(power).point(pressure.point).direction(pressure.normal).speed(speed).tag(FALL_TAG);
-    hit.instigator = cx.instigator_of(Object::Section(id));
-    carry_on(cx, id, &strained.before, CARRIES_ON);
-    break_bonds(cx, id.prop, PieceLocation::Chunk(id.index), broken, BondCause::Landing, Some(&hit));
+    if hit.is_some() && broken.iter().any(|own| !own.is_empty()) {
+        carry_on(cx, assembly, CARRIES_ON);
+    }
+    let cause = if hit.is_some() { BondCause::Landing } else { BondCause::Stress };
+    for (bonds, &Strained { chunk: id, .. }) in broken.into_iter().zip(assembly) {
+        // Room may have been made for other chunks meanwhile.
+        if !bonds.is_empty() && cx.sections().contains(id) {
+            break_bonds(cx, id.prop, PieceLocation::Chunk(id.index), bonds, cause, hit.as_ref());
+        }
+    }
 }
 
 /// The pressures that took as much speed as the shortest drop that does harm gives.
@@ -71,53 +80,65 @@ fn jolts(gameplay: &Gameplay, Strained { chunk: id, before, pressures }: &Strain
     let least = (2.0 * 9.81 * rules.si().drop_per_crack).sqrt();
     let jolts = pressures.iter().map(|&pressure| {
         let [then, now] = [before, &chunk.state].map(|state| chunk.velocity_at(state, &pressure.point));
-        Jolt { pressure, speed: (now - then).dot(&pressure.normal) }
+        Jolt { chunk: *id, pressure, speed: (now - then).dot(&pressure.normal) }
     });
     jolts.filter(|jolt| jolt.speed >= least).collect()
 }
 
 /// A meeting with a prop or a host body has been foreseen, and announced then.
-fn announce(cx: &mut Context, id: SectionId, &Jolt { pressure, speed }: &Jolt, energy: f32) {
+fn announce(cx: &mut Context, &Jolt { chunk, pressure, speed }: &Jolt, energy: f32) {
     let Pressure { other, point, normal, .. } = pressure;
     if matches!(other, Object::Level(_) | Object::Section(_)) {
-        let instigator = cx.instigator_of(Object::Section(id));
+        let instigator = cx.instigator_of(Object::Section(chunk));
         let bump = Bump { other, point, normal, speed, energy, is_striker: true, instigator };
-        cx.commit(Noticed { prop: id.prop, notice: Notice::Bumped(bump) });
+        cx.commit(Noticed { prop: chunk.prop, notice: Notice::Bumped(bump) });
     }
 }
 
-/// The share of its speed that the chunk keeps, if it has struck a structure that gives way.
-fn go_through(cx: &mut Context, id: SectionId, &Jolt { pressure, speed }: &Jolt, energy: f32) -> Option<f32> {
-    let (struck, handle) = (cx.standing_structure(pressure.other)?, cx.sections()[id].handle);
+/// The share of its speed that a mass of `kg` keeps, if it has struck a structure that gives way.
+fn go_through(
+    cx: &mut Context,
+    &Jolt { chunk, pressure, speed }: &Jolt,
+    kg: f32,
+    energy: f32,
+) -> Option<f32> {
+    let struck = cx.standing_structure(pressure.other)?;
     let ram = Ram {
         point: pressure.point,
         direction: -pressure.normal,
-        bounds: cx.space().bounds(handle),
-        kg: cx.space().mass(handle)?,
+        bounds: cx.space().bounds(cx.sections()[chunk].handle),
+        kg,
         speed,
         energy,
-        instigator: cx.instigator_of(Object::Section(id)),
+        instigator: cx.instigator_of(Object::Section(chunk)),
     };
     crush(cx, struck, &ram)
 }
 
-/// Gives the chunk back a share of the motion that the step took from it, unless it has gone meanwhile.
-fn carry_on(cx: &mut Context, id: SectionId, before: &BodyState, share: f32) {
-    if let Some(now) = cx.sections().get(id).map(|chunk| chunk.state) {
-        let (velocity, spin) = (now.velocity.lerp(&before.velocity, share), now.spin.lerp(&before.spin, share));
-        cx.commit(Launched { object: Object::Section(id), velocity, spin });
+/// Gives each chunk back a share of the motion that the step took from it, unless it has gone meanwhile.
+fn carry_on(cx: &mut Context, assembly: &[Strained], share: f32) {
+    for Strained { chunk, before, .. } in assembly {
+        if let Some(now) = cx.sections().get(*chunk).map(|chunk| chunk.state) {
+            let (velocity, spin) =
+                (now.velocity.lerp(&before.velocity, share), now.spin.lerp(&before.spin, share));
+            cx.commit(Launched { object: Object::Section(*chunk), velocity, spin });
+        }
     }
 }
 
 /// The bonds of the pieces nearest to the jolts, as far as their energy goes.
-fn crushed(structure: &Structure, chunk: &Section, jolts: &[Jolt]) -> BTreeSet<u32> {
+fn crushed(gameplay: &Gameplay, id: SectionId, jolts: &[Jolt]) -> BTreeSet<u32> {
     if jolts.is_empty() {
         return BTreeSet::new();
     }
-    let points = jolts.iter().map(|jolt| chunk.state.pose.inverse_transform_point(&jolt.pressure.point.into()));
+    let (structure, chunk) = (&gameplay.structures()[id.prop], &gameplay.sections()[id]);
+    let points =
+        jolts.iter().map(|jolt| chunk.state.pose.inverse_transform_point(&jolt.pressure.point.into()));
     let points = Vec::from_iter(points);
     let distance = |piece: u32| {
-        let each = points.iter().map(|point| (structure.graph.centres[piece as usize] - point.coords).norm_squared());
+        let each = points
+            .iter()
+            .map(|point| (structure.graph.centres[piece as usize] - point.coords).norm_squared());
         each.fold(f32::MAX, f32::min)
     };
     let mut pieces = Vec::from_iter(chunk.pieces.iter().map(|&piece| (distance(piece).to_bits(), piece)));
@@ -127,28 +148,71 @@ fn crushed(structure: &Structure, chunk: &Section, jolts: &[Jolt]) -> BTreeSet<u
         left -= structure.rules.strength(structure.graph.masses[piece as usize]);
         left >= 0.0
     });
-    pieces.flat_map(|piece| structure.bonds_of(piece)).collect()
+    pieces.flat_map(|piece| all_ties(structure, piece)).collect()
 }
 
-/// The bonds that the chunk's stress breaks, and those of the pieces that crumble along the cracks.
-fn cracks(gameplay: &Gameplay, strained: &Strained, is_landing: bool, mut random: Random) -> Vec<u32> {
-    let (structure, chunk) = (&gameplay.structures()[strained.chunk.prop], &gameplay.sections()[strained.chunk]);
-    let (settings, step, to_prop) = (structure.settings(), gameplay.settings().step(), chunk.state.pose.inverse());
-    if chunk.pieces.len() < 2 * settings.minimum_chunk_pieces as usize {
-        return Vec::new();
+/// The bonds of a piece in a chunk, with its side of its joints if it has any.
+fn all_ties(structure: &Structure, piece: u32) -> impl Iterator<Item = u32> {
+    let joints = structure.joints_of(piece).next().map(|_| structure.joint_of(piece));
+    structure.bonds_of(piece).chain(joints)
+}
+
+/// For each chunk, the bonds that stress breaks, and those of the pieces that crumble along the cracks.
+fn cracked(gameplay: &Gameplay, assembly: &[Strained], is_landing: bool) -> Vec<Vec<u32>> {
+    let mut broken = vec![Vec::new(); assembly.len()];
+    let (parts, first) = (parts(gameplay, assembly, is_landing), assembly[0].chunk);
+    let pieces: usize = parts.iter().map(|part| part.pieces.len()).sum();
+    if pieces < 2 * parts[0].structure.settings().minimum_chunk_pieces as usize {
+        return broken;
     }
-    // A landing takes as long at any tick rate.
-    let seconds = if is_landing { BLOW_TIME } else { step.max(BLOW_TIME) };
-    let forces = strained.pressures.iter().map(|pressure| {
-        (to_prop.transform_point(&pressure.point.into()).coords, to_prop * pressure.normal * (pressure.impulse / seconds))
-    });
-    let volume = gameplay.props()[strained.chunk.prop].prototype.volume_of(&chunk.pieces);
-    let strain = Strain { forces: forces.collect(), spin: to_prop * chunk.state.spin, volume };
-    let mut broken = structure.cracks(&chunk.pieces, &chunk.centre, &strain, random.for_item(gameplay.tick()));
-    if settings.tension_limit < BRITTLE * settings.compression_limit {
-        let crumbling = broken.iter().filter(|_| random.unit() < CRUMBLING).map(|&bond| structure.pieces_of(bond)[0]);
-        let bonds = Vec::from_iter(crumbling.flat_map(|piece| structure.bonds_of(piece)));
-        broken.extend(bonds);
+    let subject = [first.prop.0, gameplay.props()[first.prop].life.into()];
+    let random =
+        Random::new(gameplay.settings().seed, Purpose::Landing, subject).for_item(first.index.into());
+    let mut random = random.for_item(gameplay.tick());
+    let state = gameplay.sections()[first].state;
+    let volume = parts.iter().map(|part| gameplay.props()[part.prop].prototype.volume_of(part.pieces)).sum();
+    let spin = state.pose.inverse_transform_vector(&state.spin);
+
+    for Crack { part, bond } in cracks(&parts, &spin, volume, random.for_item(0)) {
+        let structure = parts[part].structure;
+        let (settings, [piece, _]) = (structure.settings(), structure.pieces_of(bond));
+        let is_brittle = settings.tension_limit < BRITTLE * settings.compression_limit;
+        // Where two modules overlap, one of them must make room as they part.
+        let is_buried =
+            bond == structure.joint_of(piece) && structure.joints_of(piece).any(|(_, own)| own.is_buried);
+        broken[part].push(bond);
+        if is_buried || (is_brittle && random.unit() < CRUMBLING) {
+            broken[part].extend(all_ties(structure, piece));
+        }
     }
     broken
+}
+
+/// The chunks along the axes of the first, with the forces on them.
+fn parts<'a>(gameplay: &'a Gameplay, assembly: &[Strained], is_landing: bool) -> Vec<Part<'a>> {
+    let chunks = Vec::from_iter(assembly.iter().map(|own| &gameplay.sections()[own.chunk]));
+    let to_first = chunks[0].state.pose.inverse();
+    let (mut moment, mut mass) = (Vec3::zeros(), 0.0);
+    for chunk in &chunks {
+        let kg = gameplay.space().mass(chunk.handle).unwrap_or(1.0);
+        moment += (to_first * chunk.state.pose).transform_point(&chunk.centre.into()).coords * kg;
+        mass += kg;
+    }
+    let to_shared = Pose::from(-moment / mass) * to_first;
+    // A landing takes as long at any tick rate.
+    let seconds = if is_landing { BLOW_TIME } else { gameplay.settings().step().max(BLOW_TIME) };
+    let parts = assembly.iter().zip(chunks).map(|(Strained { chunk: id, pressures, .. }, chunk)| {
+        let to_prop = chunk.state.pose.inverse();
+        let forces = pressures.iter().map(|Pressure { point, normal, impulse, .. }| {
+            (to_prop.transform_point(&(*point).into()).coords, to_prop * normal * (impulse / seconds))
+        });
+        Part {
+            prop: id.prop,
+            structure: &gameplay.structures()[id.prop],
+            pieces: &chunk.pieces,
+            pose: to_shared * chunk.state.pose,
+            forces: forces.collect(),
+        }
+    });
+    parts.collect()
 }

@@ -88,9 +88,8 @@ pub(super) fn drop_islands(
     }
     leaving.values_mut().for_each(|pieces| pieces.sort_unstable());
     // All is decided before anything moves, so that no module is taken to stand because its turn has not come.
-    let groups = leaving.iter().map(|(&id, pieces)| {
-        (id, regroup(cx, id, pieces, would_jam(cx, id, &leaving), None))
-    });
+    let groups =
+        leaving.iter().map(|(&id, pieces)| (id, regroup(cx, id, pieces, would_jam(cx, id, &leaving), None)));
 
     let mut collapse = Collapse::default();
     for (id, groups) in Vec::from_iter(groups) {
@@ -109,7 +108,10 @@ pub(super) fn drop_islands(
             give_loot(cx, id, &cause);
             collapse.destroyed.insert(id, cause);
         }
-        debug_assert!(cx.structures()[id].holds_only_within_locations(), "what came away is tied to nothing else");
+        debug_assert!(
+            cx.structures()[id].holds_only_within_locations(),
+            "what came away is tied to nothing else"
+        );
     }
     keep_chunks_few(cx);
     collapse
@@ -117,7 +119,7 @@ pub(super) fn drop_islands(
 
 /// The pieces that must crumble, of those that are `leaving` one prop.
 ///
-/// A jagged face would lock a chunk to what it broke from. And where two modules overlap, one of them must make room.
+/// A jagged face would lock a chunk to what it broke from. And where two modules that overlap part, one must make room.
 fn would_jam(gameplay: &Gameplay, id: PropId, leaving: &BTreeMap<PropId, Vec<u32>>) -> BTreeSet<u32> {
     let structures = gameplay.structures();
     let leaves = |(id, piece): Member| leaving.get(&id).is_some_and(|own| own.binary_search(&piece).is_ok());
@@ -128,7 +130,9 @@ fn would_jam(gameplay: &Gameplay, id: PropId, leaving: &BTreeMap<PropId, Vec<u32
         structure.graph.neighbours[piece as usize].iter().any(|&(other, _)| stays((id, other)))
             || structure.joints_of(piece).any(|(other, joint)| {
                 let other = (other, joint.edge.pieces[1]);
-                stays(other) || (joint.is_buried && leaves(other) && weighed((id, piece)) < weighed(other))
+                let parts = !structure.grips(piece) || !structures[other.0].grips(other.1);
+                stays(other)
+                    || (joint.is_buried && parts && leaves(other) && weighed((id, piece)) < weighed(other))
             })
     };
     leaving[&id].iter().copied().filter(jams).collect()
@@ -169,7 +173,8 @@ fn regroup(
     let (structure, prototype) = (&gameplay.structures()[id], &gameplay.props()[id].prototype);
     let least = structure.settings().minimum_chunk_pieces as usize;
     let is_large = |part: &Vec<u32>| part.len() >= least || prototype.is_rubble(part);
-    let (mut large, small): (Vec<_>, Vec<_>) = structure.parts(pieces, &loose).into_iter().partition(is_large);
+    let (mut large, small): (Vec<_>, Vec<_>) =
+        structure.parts(pieces, &loose).into_iter().partition(is_large);
     large.sort_by_key(|part| Reverse(part.len()));
     let crowded_out = large.split_off(gameplay.room_for_chunks(id, from_chunk).min(large.len()));
     loose.extend(small.into_iter().chain(crowded_out).flatten());

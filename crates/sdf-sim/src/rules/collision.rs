@@ -205,14 +205,16 @@ impl Collision {
     /// Whether it is one that could break through a structure. A pawn never does, nor what it swings about.
     fn rams(&self, gameplay: &Gameplay) -> bool {
         let striker = self.striker.object;
-        let is_free = gameplay.simulates(striker) || (matches!(striker, Object::Body(_)) && !gameplay.is_pawn(striker));
+        let is_free =
+            gameplay.simulates(striker) || (matches!(striker, Object::Body(_)) && !gameplay.is_pawn(striker));
         is_free && self.speed >= CRUSHING && gameplay.standing_structure(self.struck.object).is_some()
     }
 
     /// Crushes a way through the structure that is struck, if the striker can, and slows that for it.
     fn goes_through(&self, cx: &mut Context, met: &Approach) -> bool {
         let Self { striker, struck, point, speed, energy, instigator, .. } = *self;
-        let (true, Some(id), Some(body)) = (self.rams(cx), struck.object.prop(), cx.handle(striker.object)) else {
+        let (true, Some(id), Some(body)) = (self.rams(cx), struck.object.prop(), cx.handle(striker.object))
+        else {
             return false;
         };
         let bounds = cx.space().bounds(body).swept(met.travel);

@@ -3,15 +3,15 @@
 use super::chunks::strain;
 use super::landings::land;
 use crate::state::change::{BodyParked, Lost, Notice, Noticed, Regrouped};
-use crate::state::{Consequence, Context, Strained};
+use crate::state::{Consequence, Context};
 
 pub(crate) fn act_on(cx: &mut Context, consequence: Consequence) {
     match consequence {
         // An earlier consequence may have broken the chunk up.
-        Consequence::ChunkStrained(Strained { chunk: id, .. }) | Consequence::ChunkSettled(id) | Consequence::ChunkLost(id)
-            if !cx.sections().contains(id) => {}
+        Consequence::ChunkSettled(id) | Consequence::ChunkLost(id) if !cx.sections().contains(id) => {}
+        Consequence::ChunksStrained(all) if all.iter().any(|own| !cx.sections().contains(own.chunk)) => {}
         Consequence::Landed(id, landing) => land(cx, id, &landing),
-        Consequence::ChunkStrained(strained) => strain(cx, &strained),
+        Consequence::ChunksStrained(all) => strain(cx, &all),
         Consequence::ChunkSettled(id) => {
             let bounds = cx.space().bounds(cx.sections()[id].handle);
             cx.commit(Noticed { prop: id.prop, notice: Notice::ChunkSettled { chunk: id.index, bounds } });

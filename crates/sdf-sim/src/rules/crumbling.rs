@@ -27,7 +27,8 @@ pub(super) fn come_apart(
 
 /// Debris is never as large as cover, which a player would try to hide behind. Such a piece bursts into smaller ones.
 fn broken_down(source: &Prototype, pieces: &[u32]) -> (Vec<u32>, Vec<Chips>) {
-    let (large, mut loose): (Vec<u32>, Vec<u32>) = pieces.iter().partition(|&&piece| source.is_rubble(&[piece]));
+    let (large, mut loose): (Vec<u32>, Vec<u32>) =
+        pieces.iter().partition(|&&piece| source.is_rubble(&[piece]));
     let mut chips = Vec::new();
     for piece in large {
         let children = source.children_of(piece);

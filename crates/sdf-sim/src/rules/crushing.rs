@@ -49,7 +49,11 @@ pub(super) fn crush(cx: &mut Context, id: PropId, ram: &Ram) -> Option<f32> {
     let effort = if is_backed(cx, id, ram) { GRINDING } else { PUNCHING };
     let cost = |piece: u32| structure.rules.strength(structure.graph.masses[piece as usize]) * effort;
     // Most things are far too light, and nothing is looked for on their account.
-    if structure.graph.piece_at(&structure.local(&ram.point), |_| true).is_some_and(|met| cost(met) > ram.energy) {
+    if structure
+        .graph
+        .piece_at(&structure.local(&ram.point), |_| true)
+        .is_some_and(|met| cost(met) > ram.energy)
+    {
         return None;
     }
 
@@ -84,7 +88,10 @@ fn is_backed(gameplay: &Gameplay, id: PropId, ram: &Ram) -> bool {
     let structure = &gameplay.structures()[id];
     let is_solid_at = |depth: f32| {
         let at = structure.local(&(ram.point + ram.direction * depth));
-        structure.graph.pieces_in(Bounds { min: at, max: at }.grown(ON_THE_LINE)).any(|piece| structure.stands(piece))
+        structure
+            .graph
+            .pieces_in(Bounds { min: at, max: at }.grown(ON_THE_LINE))
+            .any(|piece| structure.stands(piece))
     };
     let layers = gameplay.props()[id].layers;
     [DEPTH / 2.0, DEPTH].into_iter().all(is_solid_at)
@@ -94,14 +101,18 @@ fn is_backed(gameplay: &Gameplay, id: PropId, ram: &Ram) -> bool {
 /// The standing pieces on the line of the blow; and then the others in the ram's path, the nearest to that line first.
 fn in_the_way(structure: &Structure, ram: &Ram) -> (Vec<u32>, Vec<u32>) {
     let path = ram.bounds.swept(ram.direction * DEPTH);
-    let (point, direction) = (structure.local(&ram.point), structure.pose.inverse_transform_vector(&ram.direction));
+    let (point, direction) =
+        (structure.local(&ram.point), structure.pose.inverse_transform_vector(&ram.direction));
     let near = structure.graph.pieces_in(moved(&path, &structure.pose.inverse()));
     let mut found = Vec::new();
     for piece in near.filter(|&piece| structure.stands(piece)) {
-        let (centre, bounds) = (structure.graph.centres[piece as usize], &structure.graph.boxes[piece as usize]);
+        let (centre, bounds) =
+            (structure.graph.centres[piece as usize], &structure.graph.boxes[piece as usize]);
         let along = (centre - point).dot(&direction);
         let abreast = point + direction * along.clamp(0.0, DEPTH);
-        let is_on_line = [point, abreast].iter().any(|&at| bounds.overlaps(&Bounds { min: at, max: at }.grown(ON_THE_LINE)));
+        let is_on_line = [point, abreast]
+            .iter()
+            .any(|&at| bounds.overlaps(&Bounds { min: at, max: at }.grown(ON_THE_LINE)));
         // What is behind the point is beside the ram, as a wall is beside what falls on the floor.
         if is_on_line || (along > 0.0 && moved(bounds, &structure.pose).overlaps(&path)) {
             found.push((!is_on_line, (centre - abreast).norm(), piece));

@@ -94,12 +94,15 @@ fn fall_apart(cx: &mut Context, id: PropId, instigator: Option<u64>) {
 /// Cracks all that is left of a pane, as the twisting of its frame would.
 fn shatter(cx: &mut Context, id: PropId, pane: u32, instigator: Option<u64>) {
     let prop = &cx.props()[id];
-    let Some(shard) = prop.shards_of(pane).into_iter().max_by(|a, b| a.outline.area().total_cmp(&b.outline.area()))
+    let Some(shard) =
+        prop.shards_of(pane).into_iter().max_by(|a, b| a.outline.area().total_cmp(&b.outline.area()))
     else {
         return;
     };
-    let point = prop.state.point(&prop.pane_point(pane, &shard.outline.centroid()).component_mul(&prop.scale));
-    let mut hit = Hit::new(Power::Heavy).damage(prop.prototype.profile().max_health).point(point).tag(FALL_TAG);
+    let point =
+        prop.state.point(&prop.pane_point(pane, &shard.outline.centroid()).component_mul(&prop.scale));
+    let mut hit =
+        Hit::new(Power::Heavy).damage(prop.prototype.profile().max_health).point(point).tag(FALL_TAG);
     (hit.direction, hit.instigator) = (Some(Vec3::zeros()), instigator);
     strike_alone(cx, id, Strike::new(hit, Cause::Contact));
 }
@@ -112,7 +115,8 @@ fn drop_shards(cx: &mut Context, id: PropId, pane: u32) {
     }
     let loose = Vec::from_iter(shards.iter().map(|shard| shard.index));
     let standing = prop.present().into_iter().filter(|piece| !loose.contains(piece)).collect();
-    let crack = Crack { pane, shards, first_new: prop.next_shard, next_crack: prop.next_crack, lines: Vec::new() };
+    let crack =
+        Crack { pane, shards, first_new: prop.next_shard, next_crack: prop.next_crack, lines: Vec::new() };
     let plan = Break { loose, standing, crack: Some(crack), ..plan_crumbling(cx, id, None, &[], None) };
     cx.commit(Broke { prop: id, plan });
 }

@@ -66,7 +66,14 @@ fn strike_rubble(cx: &mut Context, id: SectionId, strike: &Strike) -> HitOutcome
     let bulk = rules.bulk(prop.piece_source().pieces[id.index as usize].kg);
     let verdict = rules.judge(Condition { health, ..whole }, hit, bulk);
     let (fatal, chain_depth) = (matches!(verdict, Verdict::Breaks), strike.chain_depth);
-    cx.commit(HitTaken { prop: id.prop, hit: hit.clone(), health_lost: 0.0, health: 0.0, fatal, chain_depth });
+    cx.commit(HitTaken {
+        prop: id.prop,
+        hit: hit.clone(),
+        health_lost: 0.0,
+        health: 0.0,
+        fatal,
+        chain_depth,
+    });
     blame::pass_on(cx, id.prop, hit.instigator);
     let Verdict::Survives(after) = verdict else {
         break_again(cx, id, hit);

@@ -12,7 +12,11 @@ use crate::state::{Break, Chips, Context, Gameplay};
 /// Breaks a prop that is no structure as planned, but keeps the large ones of its loose pieces.
 pub(super) fn break_up(cx: &mut Context, id: PropId, mut plan: Break, source: &Prototype) {
     let is_plain = matches!(cx.props()[id].prototype.kind, Kind::Plain);
-    let chunks = if is_plain { take_rubble(source, &mut plan.loose, cx.room_for_chunks(id, None)) } else { Vec::new() };
+    let chunks = if is_plain {
+        take_rubble(source, &mut plan.loose, cx.room_for_chunks(id, None))
+    } else {
+        Vec::new()
+    };
     if chunks.is_empty() {
         return cx.commit(Broke { prop: id, plan });
     }
@@ -55,7 +59,8 @@ pub(super) fn break_again(cx: &mut Context, id: SectionId, hit: &Hit) {
     let room = if prop.prototype.is_structure() { 0 } else { cx.room_for_chunks(id.prop, from_chunk) };
     let chunks = take_rubble(source, &mut loose, room);
     let reach = Some(hit.radius.unwrap_or(0.0) + 2.0 * source.pieces[piece as usize].radius);
-    let plan = Break { chips, launch_radius: reach, ..plan_crumbling(cx, id.prop, from_chunk, &loose, Some(hit)) };
+    let plan =
+        Break { chips, launch_radius: reach, ..plan_crumbling(cx, id.prop, from_chunk, &loose, Some(hit)) };
     cx.commit(Regrouped { prop: id.prop, from_chunk, chunks: chunks.clone(), loose: vec![piece] });
     throw_rubble(cx, id.prop, &chunks, &plan);
     cx.commit(Crumbled { prop: id.prop, plan });

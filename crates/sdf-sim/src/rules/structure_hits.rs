@@ -99,7 +99,8 @@ fn inflict(cx: &mut Context, id: PropId, wounds: Wounds, hit: &Hit) -> Option<Hi
             let [first, second] = structure.pieces_of(bond).map(harm_to);
             (bond, (structure.integrity[bond as usize] - first.max(second) * share).max(0.0))
         });
-        let mut collapse = wear(cx, id, Wear { location, bonds: worn.collect(), cause: BondCause::Hit, hit: Some(hit) });
+        let mut collapse =
+            wear(cx, id, Wear { location, bonds: worn.collect(), cause: BondCause::Hit, hit: Some(hit) });
         // The caller starts this prop's own chain reaction.
         if collapse.destroyed.remove(&id).is_some() {
             outcome = Some(HitOutcome::Destroyed);
@@ -126,7 +127,11 @@ fn spall(cx: &mut Context, id: PropId, piece: u32, hit: &Hit) {
         Power::Heavy | Power::Massive => 0.11,
     };
     let size = (radius / part.radius).clamp(CHIP_SHARES[0], CHIP_SHARES[1]);
-    let from_chunk = if let PieceLocation::Chunk(index) = structure.locations[piece as usize] { Some(index) } else { None };
+    let from_chunk = if let PieceLocation::Chunk(index) = structure.locations[piece as usize] {
+        Some(index)
+    } else {
+        None
+    };
     let chips = vec![Chips::spall(piece, prop.occasions, size)];
     let plan = Break { chips, knocked_out: false, ..plan_crumbling(cx, id, from_chunk, &[], Some(hit)) };
     cx.commit(Crumbled { prop: id, plan });
@@ -171,7 +176,9 @@ fn wounds_within_reach(
             let mut wounds = Wounds::default();
             let own = build_shape(shape).expect("the probe has been checked").bounds(&Pose::identity());
             let path = Bounds { min: *from, max: *from }.swept(to.unwrap_or(*from) - from);
-            for piece in pieces_swept(gameplay, id, sweep, &path.grown(own.min.abs().sup(&own.max.abs()).norm())) {
+            for piece in
+                pieces_swept(gameplay, id, sweep, &path.grown(own.min.abs().sup(&own.max.abs()).norm()))
+            {
                 wound_piece(&mut wounds, &gameplay.structures()[id], piece);
             }
             wounds
@@ -227,9 +234,12 @@ fn wounds_near(
         // Bonds are kept in the prop's space, which a chunk takes along.
         let local = pose.inverse_transform_point(&(*centre).into()).coords;
         let share_at = |middle: Vec3| Some((middle - local).norm()).filter(|&far| far <= radius).map(&share);
-        let (location, mut bonds) = (structure.locations[piece as usize], structure.bonds_of(piece).peekable());
+        let (location, mut bonds) =
+            (structure.locations[piece as usize], structure.bonds_of(piece).peekable());
         if let (PieceLocation::Chunk(index), None) = (location, bonds.peek()) {
-            wounds.rubble.extend(share_at(structure.graph.centres[piece as usize]).map(|share| (index, share)));
+            wounds
+                .rubble
+                .extend(share_at(structure.graph.centres[piece as usize]).map(|share| (index, share)));
         }
         let within = bonds.filter_map(|bond| Some((bond, share_at(structure.centre_of(bond))?)));
         wounds.bonds.entry(location).or_default().extend(within);

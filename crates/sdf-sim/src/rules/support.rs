@@ -47,7 +47,8 @@ fn check_support(cx: &mut Context) {
             }
         } else if building.is_damaged() {
             let pieces = |&id: &PropId| cx.structures()[id].graph.pieces().map(move |piece| (id, piece));
-            let (starts, instigator) = (Vec::from_iter(doubtful.iter().flat_map(pieces)), culprit(cx, &members));
+            let (starts, instigator) =
+                (Vec::from_iter(doubtful.iter().flat_map(pieces)), culprit(cx, &members));
             let collapse = drop_islands(cx, starts, None, instigator);
             spread_all(cx, collapse);
         }
@@ -65,7 +66,8 @@ fn culprit(gameplay: &Gameplay, building: &BTreeSet<PropId>) -> Option<u64> {
     let latest = blames.filter(|blame| gameplay.tick() <= blame.until).max_by_key(|blame| blame.until);
     latest.map(|blame| blame.instigator).or_else(|| {
         let burdens = building.iter().flat_map(|&id| gameplay.structures()[id].stress.burdens.iter());
-        let weights = burdens.map(|(object, own)| (*object, own.iter().map(|burden| burden.weight).sum::<f32>()));
+        let weights =
+            burdens.map(|(object, own)| (*object, own.iter().map(|burden| burden.weight).sum::<f32>()));
         let (heaviest, _): (Object, f32) = weights.max_by(|a, b| a.1.total_cmp(&b.1))?;
         gameplay.instigator_of(heaviest)
     })

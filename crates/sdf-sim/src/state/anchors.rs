@@ -18,7 +18,12 @@ const ANCHOR_REACH: f32 = 0.02;
 const HULL_SLACK: f32 = 0.1;
 
 /// The anchors that a structure has as things stand, by piece.
-pub(super) fn anchors(gameplay: &Gameplay, prop: &Prop, graph: &Graph, volumes: &[Bounds]) -> BTreeMap<u32, Edge> {
+pub(super) fn anchors(
+    gameplay: &Gameplay,
+    prop: &Prop,
+    graph: &Graph,
+    volumes: &[Bounds],
+) -> BTreeMap<u32, Edge> {
     // Most of a building is nowhere near the ground, and one box tells that of a whole cluster.
     let may_be_held = |local: &Bounds| {
         let (shape, pose) = (Shape::cuboid(&local.size()), prop.placed * Pose::from(local.centre()));
@@ -65,6 +70,8 @@ fn level_near(gameplay: &Gameplay, shape: &Shape, pose: &Pose, reach: f32) -> Op
         level.extend(matches!(space.tag(other), Object::Level(_)).then_some(other));
     });
     // A client's space finds them in another order than its server's.
-    level.sort_by_key(|&tile| (space.tag(tile), space.state(tile).pose.translation.vector.data.0[0].map(f32::to_bits)));
+    level.sort_by_key(|&tile| {
+        (space.tag(tile), space.state(tile).pose.translation.vector.data.0[0].map(f32::to_bits))
+    });
     level.into_iter().find(|&other| space.within(other, shape, pose, reach))
 }

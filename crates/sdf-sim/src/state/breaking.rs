@@ -91,7 +91,13 @@ impl Chips {
 
     /// What a piece bursts into.
     pub(crate) fn burst(piece: u32) -> Self {
-        Self { piece, first: Self::FIRST + piece * Self::MOST, count: Self::MOST, size: 0.5, replace_piece: true }
+        Self {
+            piece,
+            first: Self::FIRST + piece * Self::MOST,
+            count: Self::MOST,
+            size: 0.5,
+            replace_piece: true,
+        }
     }
 
     /// What a prop's hit of this number knocks off a piece.

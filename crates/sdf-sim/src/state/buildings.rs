@@ -35,9 +35,10 @@ pub(super) fn mend(gameplay: &mut Gameplay, id: PropId, journal: &mut Journal) {
     remove_sections(gameplay, id, journal);
     let Some(structure) = gameplay.structures.get(id) else { return };
     // The level that it stood on may have gone.
-    let is_undermined = structure.footing().anchors.keys().any(|&piece| !structure.holds(structure.anchor_of(piece)));
-    let found =
-        is_undermined.then(|| anchors(gameplay, &gameplay.props[id], &structure.graph, &structure.footing().volumes));
+    let is_undermined =
+        structure.footing().anchors.keys().any(|&piece| !structure.holds(structure.anchor_of(piece)));
+    let found = is_undermined
+        .then(|| anchors(gameplay, &gameplay.props[id], &structure.graph, &structure.footing().volumes));
     gameplay.structures.edit(id, |structure| {
         structure.mend();
         if let Some(anchors) = found {
@@ -86,7 +87,8 @@ pub(super) fn links_between(gameplay: &Gameplay, ids: [PropId; 2]) -> Option<[Li
     let mut joints = props[own].prototype.joints.between(sides[0], sides[1], geometries[1 - own]);
     joints.rotate_left(own);
     let [first, second] = joints;
-    (!first.is_empty()).then(|| [Link { other: ids[1], joints: first }, Link { other: ids[0], joints: second }])
+    (!first.is_empty())
+        .then(|| [Link { other: ids[1], joints: first }, Link { other: ids[0], joints: second }])
 }
 
 fn side(prop: &Prop) -> Option<Side<'_>> {
@@ -133,7 +135,11 @@ pub(super) fn take_down(gameplay: &mut Gameplay, id: PropId, unloaded: bool, jou
             let joints = link.expect("both ends have a link").joints;
             let stubs = joints.iter().map(|joint| {
                 let [own, theirs] = joint.edge.pieces;
-                Stub { other: id, edge: Edge { pieces: [own; 2], ..joint.edge }, bears: unloaded && gone.grips(theirs) }
+                Stub {
+                    other: id,
+                    edge: Edge { pieces: [own; 2], ..joint.edge },
+                    bears: unloaded && gone.grips(theirs),
+                }
             });
             structure.edit_footing(|footing| footing.stubs.extend(stubs));
             if unloaded {
@@ -169,7 +175,8 @@ pub(super) fn drop_stubs(gameplay: &mut Gameplay, id: PropId, returned: PropId) 
 pub(super) fn found_on_level(gameplay: &mut Gameplay, bounds: &Bounds) {
     for id in structures_near(gameplay, bounds) {
         let structure = &gameplay.structures[id];
-        let mut found = anchors(gameplay, &gameplay.props[id], &structure.graph, &structure.footing().volumes);
+        let mut found =
+            anchors(gameplay, &gameplay.props[id], &structure.graph, &structure.footing().volumes);
         found.retain(|piece, _| !structure.footing().anchors.contains_key(piece));
         if !found.is_empty() {
             gameplay.structures.edit(id, |structure| {
@@ -195,7 +202,12 @@ pub(super) fn doubt_fixtures(gameplay: &mut Gameplay, id: PropId, pieces: &[u32]
         let holds = |&piece: &u32| {
             let part = || &structure.prototype.pieces[piece as usize];
             graph.boxes[piece as usize].overlaps(&near)
-                && space.within(body, &part().shape, &(structure.placed * Pose::from(part().centre)), FIXING_REACH)
+                && space.within(
+                    body,
+                    &part().shape,
+                    &(structure.placed * Pose::from(part().centre)),
+                    FIXING_REACH,
+                )
         };
         doubtful.extend(pieces.iter().any(holds).then_some(fixture));
     });

@@ -12,6 +12,7 @@
 //! [`Context::keep_prototype`] also holds a prototype for a moment, which no hash and no rule can tell.
 
 mod anchors;
+mod assemblies;
 mod breaking;
 mod buildings;
 pub(crate) mod change;

@@ -103,7 +103,8 @@ pub(super) fn add_section(
     let prop = &gameplay.props[id.prop];
     let Some(shape) = prop.section_shape(id.index, pieces, parent.is_some()) else { return };
     let asset = &prop.piece_source().asset;
-    let mass = Mass::combined(pieces.iter().filter_map(|&piece| Some(asset.piece(piece)?.mass.scaled(&prop.scale))));
+    let mass =
+        Mass::combined(pieces.iter().filter_map(|&piece| Some(asset.piece(piece)?.mass.scaled(&prop.scale))));
     let centre = mass.centre();
     let (mut state, mut motion, mut looseness) = (prop.state, Motion::Fixed, None);
     if let Some(Parent { state: before, centre: old_centre }) = parent {

@@ -235,7 +235,11 @@ impl Prop {
 
     /// The shape of its section of this index, with these pieces.
     pub(super) fn section_shape(&self, index: u32, pieces: &[u32], is_chunk: bool) -> Option<Shape> {
-        if is_chunk { self.piece_source().shape_of(pieces) } else { self.prototype.standing_shape(index, pieces) }
+        if is_chunk {
+            self.piece_source().shape_of(pieces)
+        } else {
+            self.prototype.standing_shape(index, pieces)
+        }
     }
 
     pub(super) fn set_shards(&mut self, shards: Arc<[Arc<Shard>]>) {

@@ -143,7 +143,9 @@ pub(super) fn fits(saved: &SavedProp, prop: &Prop, structure: Option<&Structure>
         && can_have_been_in(prop, &saved.stages)
         && saved.pose.is_none_or(|pose| is_pose(&pose) && structure.is_none())
         && saved.damage.as_ref().is_none_or(|damage| damage_fits(damage, prop, structure))
-        && (saved.destroyed || structure.is_some() || saved.damage.as_ref().is_none_or(|own| own.chunks.is_empty()))
+        && (saved.destroyed
+            || structure.is_some()
+            || saved.damage.as_ref().is_none_or(|own| own.chunks.is_empty()))
 }
 
 fn damage_fits(damage: &Damage, prop: &Prop, structure: Option<&Structure>) -> bool {
@@ -165,7 +167,11 @@ fn damage_fits(damage: &Damage, prop: &Prop, structure: Option<&Structure>) -> b
                 && structure.can_wear(&damage.worn, None)
                 && chunks_are_free(damage, structure)
         }
-        None => damage.worn.is_empty() && damage.gone.is_empty() && damage.chunks.iter().all(|(pieces, _)| pieces.len() == 1),
+        None => {
+            damage.worn.is_empty()
+                && damage.gone.is_empty()
+                && damage.chunks.iter().all(|(pieces, _)| pieces.len() == 1)
+        }
     };
     fits_its_kind
         && damage.standing.is_sorted()

@@ -155,8 +155,18 @@ impl PackedGameplay {
             structures: listed(structures, |structure| {
                 let (footing, links) = (structure.footing().clone(), &structure.links);
                 let links = links.iter().map(|link| link.other).collect();
-                let Structure { history, next_section, standing, integrity, locations, stress, .. } = structure;
-                PackedStructure { history, next_section, standing, footing, integrity, locations, stress, links }
+                let Structure { history, next_section, standing, integrity, locations, stress, .. } =
+                    structure;
+                PackedStructure {
+                    history,
+                    next_section,
+                    standing,
+                    footing,
+                    integrity,
+                    locations,
+                    stress,
+                    links,
+                }
             }),
             sections: listed(sections, |Section { looseness, state, pieces, centre, motion, handle }| {
                 PackedSection { looseness, state, pieces, centre, motion, handle }
@@ -253,7 +263,8 @@ fn unpack_structures(joined: &mut Gameplay, structures: Vec<(PropId, PackedStruc
     let pairs = structures.iter().flat_map(|(id, packed)| packed.links.iter().map(|other| [*id, *other]));
     let pairs = BTreeSet::from_iter(pairs);
     for (id, packed) in structures {
-        let PackedStructure { history, next_section, standing, footing, integrity, locations, stress, links } = packed;
+        let PackedStructure { history, next_section, standing, footing, integrity, locations, stress, links } =
+            packed;
         let prop = joined.props.get(id)?;
         let Kind::Structure(graph) = &prop.prototype.kind else { return None };
         let mut own = Structure::new(graph.clone(), prop.prototype.rules.clone(), prop.placed, footing);
@@ -328,7 +339,8 @@ fn unpack_space(joined: &Gameplay, packed: &Packed) -> Option<Space<Object>> {
         omitted.push(single(Object::Body(id), &body.handle, body.state, build_shape(&body.shape_def).ok()?));
     }
     for (id, section) in joined.sections.iter() {
-        let shape = joined.props.get(id.prop)?.section_shape(id.index, &section.pieces, section.is_chunk())?;
+        let shape =
+            joined.props.get(id.prop)?.section_shape(id.index, &section.pieces, section.is_chunk())?;
         omitted.push(single(Object::Section(id), &section.handle, section.state, shape));
     }
     let space = joined.space.clone().unpack(packed, omitted)?;

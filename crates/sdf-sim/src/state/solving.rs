@@ -56,7 +56,8 @@ pub(super) fn solve(gameplay: &mut Gameplay) -> Vec<Overload> {
 fn begin(gameplay: &mut Gameplay, busy: &BTreeSet<PropId>, budget: &mut Budget) -> Vec<PropId> {
     let mut begun = Vec::new();
     for id in in_turn(gameplay.disturbed.iter().copied().collect(), gameplay.tick) {
-        let is_busy = || busy.contains(&id) || gameplay.solves.values().any(|solve| solve.members.contains(&id));
+        let is_busy =
+            || busy.contains(&id) || gameplay.solves.values().any(|solve| solve.members.contains(&id));
         if budget.0 <= 0.0 || !gameplay.disturbed.contains(&id) || is_busy() {
             continue;
         }
@@ -67,7 +68,8 @@ fn begin(gameplay: &mut Gameplay, busy: &BTreeSet<PropId>, budget: &mut Budget) 
         let building = Building::new(&gameplay.structures, &members, gameplay.settings.gravity);
         let stands = members.iter().any(|&member| gameplay.structures[member].standing > 0);
         if stands && building.is_founded() && building.is_tried() {
-            let (key, solve) = (*members.first().expect("it is a member itself"), Solve::start(&building, ROUGH));
+            let (key, solve) =
+                (*members.first().expect("it is a member itself"), Solve::start(&building, ROUGH));
             budget.spend(gameplay, &solve, LAYING_OUT);
             gameplay.solves.insert(key, Arc::new(solve));
             begun.push(key);
@@ -88,11 +90,11 @@ fn advance(gameplay: &mut Gameplay, keys: Vec<PropId>, budget: &mut Budget) -> V
         let gravity = gameplay.settings.gravity;
         match Arc::make_mut(&mut solve).advance(&mut gameplay.structures, gravity, iterations, is_stale) {
             Progress::Unfinished => {
- gameplay.solves.insert(key, solve);
- }
+                gameplay.solves.insert(key, solve);
+            }
             Progress::Prepared => {
- gameplay.disturbed.insert(key);
- }
+                gameplay.disturbed.insert(key);
+            }
             Progress::Solved(bonds) if bonds.is_empty() => {}
             Progress::Solved(bonds) => overloads.push(Overload { building: solve.members.clone(), bonds }),
         }

@@ -1,5 +1,7 @@
 //! The writes of a tick that are no changes: bodies move, and the tick is counted.
 
+use std::collections::BTreeMap;
+
 use sdf_core::{BodyId, PropId, SectionId};
 use sdf_physics::{Handle, Landing, Workers};
 
@@ -11,7 +13,8 @@ use crate::api::{BodyKind, Object, PropBody};
 /// What a step found, for the rules to act on once every body has moved.
 pub(crate) enum Consequence {
     Landed(PropId, Landing),
-    ChunkStrained(Strained),
+    /// Those that moved as one.
+    ChunksStrained(Vec<Strained>),
     ChunkSettled(SectionId),
     ChunkLost(SectionId),
     PropLost(PropId),
@@ -27,22 +30,29 @@ impl Gameplay {
 
     /// Moves what is awake, and follows its falls. It costs nothing for what sleeps.
     pub(crate) fn step_physics(&mut self, journal: &mut Journal, workers: &Workers) -> Vec<Consequence> {
-        self.space.step(workers);
+        let welds = self.welds();
+        self.space.step_welded(workers, &welds);
         journal.moved.clear();
-        let mut consequences = Vec::new();
+        let (mut consequences, mut before) = (Vec::new(), BTreeMap::new());
         for index in 0..self.space.moved().len() {
             let handle = self.space.moved()[index];
             let object = self.space.tag(handle);
             let is_weighed = self.structures.len() > 0 || matches!(object, Object::Section(_));
-            let before = is_weighed.then(|| self.motion_of(object)).flatten();
+            if is_weighed && let Some((state, _)) = self.motion_of(object) {
+                before.insert(object, (handle, state));
+            }
             consequences.extend(match object {
                 Object::Prop(id) => follow_prop(self, id, handle, journal),
                 Object::Body(id) => follow_body(self, id, handle, journal),
                 Object::Section(id) => follow_chunk(self, id, handle, journal),
                 Object::Level(_) | Object::Piece(_) => None,
             });
-            let strained = before.and_then(|(state, _)| weigh(self, handle, &state));
-            consequences.extend(strained.map(Consequence::ChunkStrained));
+        }
+        while let Some((_, first)) = before.pop_first() {
+            let others = self.space.welded_with(first.0).into_iter();
+            let others = others.filter_map(|other| before.remove(&self.space.tag(other)));
+            let together = Vec::from_iter(std::iter::once(first).chain(others));
+            consequences.extend(weigh(self, &together).map(Consequence::ChunksStrained));
         }
         for &(object, previous) in &journal.moved {
             if let Some(handle) = self.handle(object) {

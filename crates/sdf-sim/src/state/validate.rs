@@ -82,7 +82,10 @@ pub(super) fn is_valid(gameplay: &Gameplay) -> bool {
         && sections.iter().all(|(id, section)| is_valid_section(gameplay, id, section))
         && gameplay.unchecked.iter().all(|&id| props.contains(id))
         && gameplay.disturbed.iter().all(|&id| structures.contains(id))
-        && gameplay.solves.iter().all(|(key, solve)| solve.members.first() == Some(key) && solve.fits(structures))
+        && gameplay
+            .solves
+            .iter()
+            .all(|(key, solve)| solve.members.first() == Some(key) && solve.fits(structures))
         && gameplay.fuses.iter().all(|(id, fuse)| props.contains(id) && is_fuse(fuse))
         && waiting.iter().all(|(object, _)| exists(object))
         && carried.iter().all(|(&(body, id), offset)| {
@@ -135,7 +138,8 @@ fn is_valid_section(gameplay: &Gameplay, id: SectionId, section: &Section) -> bo
     let fits_its_index = match gameplay.structures.get(id.prop) {
         // What stands has the first indices, and chunks the rest.
         Some(structure) if (id.index as usize) < structure.graph.clusters.len() => {
-            let is_of_it = |piece| id.index == if structure.is_intact() { 0 } else { structure.graph.cluster_of(piece) };
+            let is_of_it =
+                |piece| id.index == if structure.is_intact() { 0 } else { structure.graph.cluster_of(piece) };
             structure.all_at(PieceLocation::Standing, pieces())
                 && pieces().all(is_of_it)
                 && !section.is_chunk()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use sdf_core::{PropId, SectionId, Vec3};
-use sdf_physics::{BodyState, Handle};
+use sdf_physics::{BodyState, Contact, Handle};
 
 use super::gameplay::Gameplay;
 use crate::api::Object;
@@ -41,48 +41,63 @@ pub(crate) struct Strained {
     pub(crate) pressures: Vec<Pressure>,
 }
 
-/// Takes in the step that moved an object from `before`. Returns what pushed on it, if it is a chunk and that is news.
-pub(super) fn weigh(gameplay: &mut Gameplay, handle: Handle, before: &BodyState) -> Option<Strained> {
-    let space = &gameplay.space;
-    let (object, now) = (space.tag(handle), space.state(handle));
+/// Takes in the step that moved some bodies as one, each from the state beside it. Returns what pushed on them, if
+/// they are chunks and that is news.
+pub(super) fn weigh(gameplay: &mut Gameplay, together: &[(Handle, BodyState)]) -> Option<Vec<Strained>> {
+    let (space, (first, _)) = (&gameplay.space, together[0]);
+    let (object, is_asleep) = (space.tag(first), space.state(first).asleep);
     // Chunks take turns, since each is then searched for cracks.
     let turn = if let Object::Section(id) = object { id.prop.0.wrapping_add(id.index.into()) } else { 0 };
-    let is_due = now.asleep
-        || gameplay.tick.wrapping_add(turn).is_multiple_of((gameplay.settings.tick_rate / WEIGHINGS).into());
+    let period = gameplay.settings.tick_rate / WEIGHINGS;
+    let is_due = is_asleep || gameplay.tick.wrapping_add(turn).is_multiple_of(period.into());
     if let Some(kg) = gameplay.pawn_kg(object) {
         if is_due {
-            let burdens = under_pawn(gameplay, handle, kg);
+            let burdens = under_pawn(gameplay, first, kg);
             set_burdens(gameplay, object, burdens);
         }
         return None;
     }
-    let kg = space.mass(handle)?;
-    let change = now.velocity - before.velocity;
-    let is_jolted = change.norm() + (now.spin - before.spin).norm() * space.bounds(handle).size().amax() / 2.0 >= JOLT;
+    let (mut gained, mut is_jolted) = (Vec3::zeros(), false);
+    for &(handle, before) in together {
+        let (now, radius) = (space.state(handle), space.bounds(handle).size().amax() / 2.0);
+        let change = now.velocity - before.velocity;
+        gained += change * space.mass(handle)?;
+        is_jolted |= change.norm() + (now.spin - before.spin).norm() * radius >= JOLT;
+    }
     if !is_due && !is_jolted {
         return None;
     }
-    let contacts = space.contacts(handle).filter(|contact| contact.impulse > 0.0);
-    let pressures = Vec::from_iter(contacts.map(|contact| Pressure {
-        other: contact.tag,
-        point: contact.point,
-        normal: contact.normal,
-        impulse: contact.impulse,
-    }));
-    let is_dressing = is_dressing(gameplay, object);
-    let burdens = resting_weights(gameplay, &pressures, change * kg, is_dressing);
-    set_burdens(gameplay, object, burdens);
-    if is_jolted && !is_dressing {
-        strike(gameplay, &pressures);
+
+    let each = Vec::from_iter(together.iter().map(|&(handle, _)| pressures_on(gameplay, handle)));
+    let (all, is_dressing) = (each.concat(), is_dressing(gameplay, object));
+    let steady = steady_share(&all, &gained, &space.up());
+    let mut strained = Vec::new();
+    for (&(handle, before), pressures) in together.iter().zip(each) {
+        let (object, burdens) =
+            (gameplay.space.tag(handle), weights(gameplay, &pressures, steady, is_dressing));
+        set_burdens(gameplay, object, burdens);
+        if let Object::Section(chunk) = object {
+            strained.push(Strained { chunk, before, pressures });
+        }
     }
-    let Object::Section(chunk) = object else { return None };
-    (!pressures.is_empty() && !now.asleep).then_some(Strained { chunk, before: *before, pressures })
+    if is_jolted && !is_dressing {
+        strike(gameplay, &all);
+    }
+    (!strained.is_empty() && !all.is_empty() && !is_asleep).then_some(strained)
+}
+
+fn pressures_on(gameplay: &Gameplay, body: Handle) -> Vec<Pressure> {
+    let contacts = gameplay.space.contacts(body).filter(|contact| contact.impulse > 0.0);
+    contacts
+        .map(|Contact { tag, point, normal, impulse, .. }| Pressure { other: tag, point, normal, impulse })
+        .collect()
 }
 
 fn is_dressing(gameplay: &Gameplay, object: Object) -> bool {
     let Object::Prop(id) = object else { return false };
     let prop = &gameplay.props[id];
-    (prop.centre() - prop.placed.transform_point(&prop.prototype.centre.into()).coords).norm() <= DRESSING_REACH
+    (prop.centre() - prop.placed.transform_point(&prop.prototype.centre.into()).coords).norm()
+        <= DRESSING_REACH
 }
 
 type Burdens = BTreeMap<PropId, Vec<Burden>>;
@@ -94,22 +109,32 @@ fn under_pawn(gameplay: &Gameplay, pawn: Handle, kg: f32) -> Burdens {
     let is_floor = |other| space.is_fixed(other) && space.layers(other).meet(space.layers(pawn));
     let found = space.cast_ray(&bounds.centre(), &-up, reach, is_floor).and_then(|floor| {
         let id = gameplay.standing_structure(space.tag(floor.handle))?;
-        let (at, weight) = (gameplay.structures[id].local(&floor.point), kg * gameplay.settings.gravity.norm());
+        let (at, weight) =
+            (gameplay.structures[id].local(&floor.point), kg * gameplay.settings.gravity.norm());
         Some((id, vec![Burden { at, weight, is_dressing: false }]))
     });
     found.into_iter().collect()
 }
 
-/// What would weigh on each structure if the body, whose momentum the step changed by `gained` N·s, lay still.
-fn resting_weights(gameplay: &Gameplay, pressures: &[Pressure], gained: Vec3, is_dressing: bool) -> Burdens {
-    let up = gameplay.space.up();
-    let lift = |pressure: &Pressure| (pressure.impulse * pressure.normal.dot(&up)).max(0.0);
-    let steady = (1.0 - gained.dot(&up) / pressures.iter().map(lift).sum::<f32>()).clamp(0.0, 1.0);
-    let mut burdens = Burdens::new();
-    for pressure in pressures.iter().filter(|pressure| lift(pressure) > 0.0) {
+impl Pressure {
+    /// The part of its impulse that holds the body up, in N·s.
+    fn lift(&self, up: &Vec3) -> f32 {
+        (self.impulse * self.normal.dot(up)).max(0.0)
+    }
+}
+
+/// The share of their lift that would be left if the body, whose momentum the step changed by `gained` N·s, lay still.
+fn steady_share(pressures: &[Pressure], gained: &Vec3, up: &Vec3) -> f32 {
+    (1.0 - gained.dot(up) / pressures.iter().map(|pressure| pressure.lift(up)).sum::<f32>()).clamp(0.0, 1.0)
+}
+
+/// What weighs on each structure, if this share of the pressures is `steady`.
+fn weights(gameplay: &Gameplay, pressures: &[Pressure], steady: f32, is_dressing: bool) -> Burdens {
+    let (mut burdens, up) = (Burdens::new(), gameplay.space.up());
+    for pressure in pressures.iter().filter(|pressure| pressure.lift(&up) > 0.0) {
         if let Some(id) = gameplay.standing_structure(pressure.other) {
             let at = gameplay.structures[id].local(&pressure.point);
-            let weight = lift(pressure) * steady / gameplay.settings.step();
+            let weight = pressure.lift(&up) * steady / gameplay.settings.step();
             burdens.entry(id).or_default().push(Burden { at, weight, is_dressing });
         }
     }
@@ -134,7 +159,9 @@ fn strike(gameplay: &mut Gameplay, pressures: &[Pressure]) {
         if force.norm() > structure.slight_load(gameplay.settings.gravity.norm())
             && let Some(piece) = structure.graph.piece_at(&at, |piece| structure.stands(piece))
         {
-            gameplay.structures.edit(id, |structure| structure.stress.strike(Some(Blow { piece, at, force })));
+            gameplay
+                .structures
+                .edit(id, |structure| structure.stress.strike(Some(Blow { piece, at, force })));
             gameplay.disturbed.insert(id);
         }
     }

@@ -167,23 +167,30 @@ impl<'a> Building<'a> {
             for link in structure.links.iter().filter(|link| link.other > module.id) {
                 let found = self.modules.binary_search_by_key(&link.other, |other| other.id);
                 let other = &self.modules[found.expect("all that is linked is a member")];
-                for joint in link.joints.iter().filter(|joint| all || other.structure.grips(joint.edge.pieces[1])) {
+                for joint in
+                    link.joints.iter().filter(|joint| all || other.structure.grips(joint.edge.pieces[1]))
+                {
                     offer(structure.joint_of(joint.edge.pieces[0]), &joint.edge, Some(other));
                 }
             }
         }
     }
 
+    pub(super) fn nodes_of(&self, tie: &Tie) -> [u32; 2] {
+        let [own, theirs] = tie.edge.pieces;
+        [tie.module.node(own), tie.other.map_or(self.nodes, |other| other.node(theirs))]
+    }
+
     /// A tie is a short, square prism. Only the ratios of stiffness matter, so its modulus is 1.
     pub(super) fn spring(&self, tie: &Tie, condition: Condition) -> Spring {
         let Tie { module, edge, other, .. } = tie;
         let ([own, theirs], at) = (edge.pieces, module.position(&edge.centre));
-        let (node, end) = other.map_or((self.nodes, at), |other| (other.node(theirs), other.centre(theirs)));
+        let end = other.map_or(at, |other| other.centre(theirs));
         let area = f64::from(edge.area);
         let length = (end - module.centre(own)).norm().max(SHORTEST_SPRING * area.sqrt());
         // A prism's stiffness is EA/L along it, and EI/L in bending, where a square's I is its area squared over 12.
         let left = if condition == Condition::Present { tie.integrity().max(SOFTEST) } else { 1.0 };
         let sliding = f64::from(left) * area / length;
-        Spring { nodes: [module.node(own), node], at, stiffness: [sliding, sliding * area / 12.0] }
+        Spring { nodes: self.nodes_of(tie), at, stiffness: [sliding, sliding * area / 12.0] }
     }
 }

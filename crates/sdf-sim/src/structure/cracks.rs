@@ -1,18 +1,19 @@
-//! Where a moving chunk breaks under the forces on it.
+//! Where a moving chunk, or an assembly of them, breaks under the forces on it.
 //!
-//! A chunk is free, so statics alone gives the force and the moment across any cut through it: they are what
-//! accelerates the pieces on one side. That takes no solver and no state, and so can be done in the tick of a landing.
+//! It is free, so statics alone gives the force and the moment across any cut through it: they are what accelerates
+//! the pieces on one side. That takes no solver and no state, and so can be done in the tick of a landing.
 
 use nalgebra::Matrix3;
 use sdf_core::vectors::unit;
-use sdf_core::{Random, Vec3};
+use sdf_core::{Pose, PropId, Random, Vec3};
 
+use super::graph::Edge;
 use super::instance::Structure;
-use super::section::Stresses;
+use super::section::{Limits, Section};
 
 /// Each direction is tried at this many evenly spaced cuts.
 const CUTS: usize = 24;
-/// Besides the prop's three axes, this many directions are picked by chance, so that cracks are not all square.
+/// Besides the three axes, this many directions are picked by chance, so that cracks are not all square.
 const SLANTS: usize = 2;
 /// A chunk of this many m³ bears its material's limits. A larger one has worse flaws, and bears less by the root.
 const TRUE_TO_LIMITS: f32 = 6.0;
@@ -23,174 +24,214 @@ const TOGETHER: f32 = 0.6;
 /// A bond that lies along a cut still gives it this share of its area.
 const LEAST_FACING: f32 = 0.3;
 
-/// What acts on a chunk besides its weight, which strains nothing. All is in the prop's space.
-#[derive(Clone)]
-pub(crate) struct Strain {
-    /// Each a point, and a force in N.
+/// One chunk of those that move as one.
+pub(crate) struct Part<'a> {
+    pub(crate) prop: PropId,
+    pub(crate) structure: &'a Structure,
+    pub(crate) pieces: &'a [u32],
+    /// From its prop's space to the one that the parts share, whose origin is their centre of mass.
+    pub(crate) pose: Pose,
+    /// What acts on it besides its weight, which strains nothing: each a point and a force in N, in its prop's space.
     pub(crate) forces: Vec<(Vec3, Vec3)>,
-    /// In rad/s.
-    pub(crate) spin: Vec3,
-    /// The chunk's own, in m³.
-    pub(crate) volume: f32,
 }
 
-/// The load on one piece, its inertia included. Positions are from the chunk's centre of mass.
+/// A bond that a crack runs through, or the side of a joint that gives way.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Crack {
+    /// Its place among the parts.
+    pub(crate) part: usize,
+    pub(crate) bond: u32,
+}
+
+/// A piece as a body.
+struct Lump {
+    kg: f32,
+    centre: Vec3,
+    /// Its moment of inertia about its own centre, as a cube's.
+    inertia: f32,
+}
+
+/// A bond or a joint between two lumps.
+struct Seam {
+    lumps: [usize; 2],
+    centre: Vec3,
+    normal: Vec3,
+    /// In m², less its wear.
+    area: f32,
+    limits: Limits,
+    crack: Crack,
+}
+
+/// The load on one lump, its inertia included. The torque is about the origin.
 #[derive(Clone, Copy, Default)]
 struct Load {
     force: Vec3,
     torque: Vec3,
 }
 
-/// The bonds across a cut, by the moments of their area about the chunk's centre of mass.
-#[derive(Clone, Copy, Default)]
-struct Section {
-    bonds: i32,
-    area: f64,
-    first_moment: nalgebra::Vector3<f64>,
-    second_moment: Matrix3<f64>,
+/// What breaks in these `parts`, which have `volume` m³ in all and turn at `spin` rad/s.
+pub(crate) fn cracks(parts: &[Part], spin: &Vec3, volume: f32, mut random: Random) -> Vec<Crack> {
+    let (lumps, numbers) = lumps(parts);
+    let Some(loads) = inertial_loads(parts, &lumps, &numbers, spin) else { return Vec::new() };
+    let seams = seams(parts, &numbers);
+    let slants = [(); SLANTS].map(|()| unit(random.in_ball().cast()));
+    let normals = [Vec3::x(), Vec3::y(), Vec3::z()].into_iter().chain(slants);
+    let bears = (TRUE_TO_LIMITS / volume).sqrt().max(WEAKEST);
+    let worst_cuts = Vec::from_iter(normals.filter_map(|normal| {
+        let slabs = slice(&lumps, &normal);
+        let (cut, share) = worst_cut(&seams, &loads, &normal, &slabs)?;
+        (share > bears).then_some((slabs, cut, share))
+    }));
+    let worst = worst_cuts.iter().map(|(.., share)| *share).fold(0.0, f32::max);
+
+    let mut broken = Vec::new();
+    for (slabs, cut, _) in worst_cuts.iter().filter(|(.., share)| *share >= TOGETHER * worst) {
+        let crosses = |seam: &&Seam| (slabs[seam.lumps[0]] <= *cut) != (slabs[seam.lumps[1]] <= *cut);
+        broken.extend(seams.iter().filter(crosses).map(|seam| seam.crack));
+    }
+    broken.sort_unstable();
+    broken.dedup();
+    broken
 }
 
-impl Section {
-    fn add(&mut self, other: &Self, sign: i32) {
-        self.bonds += other.bonds * sign;
-        self.area += other.area * f64::from(sign);
-        self.first_moment += other.first_moment * f64::from(sign);
-        self.second_moment += other.second_moment * f64::from(sign);
-    }
+/// By part and by piece of its prop, that piece's place among the lumps, if it is in the part.
+type Numbers = Vec<Vec<Option<usize>>>;
 
-    /// The stresses in it, if it faces along `normal` and all that is behind it has this load.
-    fn stresses(&self, normal: &Vec3, load: &Load) -> Option<Stresses> {
-        let centre = self.first_moment / self.area;
-        let spread: Matrix3<f32> = (self.second_moment / self.area - centre * centre.transpose()).cast();
-        let (area, moment) = (self.area as f32, load.torque - centre.cast().cross(&load.force));
-        // Only its spread within the cut counts. The normal is given some, so that there is an inverse.
-        let along = normal * normal.transpose();
-        let flat = (Matrix3::identity() - along) * spread * (Matrix3::identity() - along);
-        let bent = normal.cross(&moment);
-        let reach = bent.dot(&((flat + along * flat.trace()).try_inverse()? * bent));
-        let push = load.force.dot(normal);
-        Some(Stresses {
-            pull: -push / area,
-            // The edge of a rectangle is √3 times its radius of gyration from its middle.
-            bending: (3.0 * reach).sqrt() / area,
-            shear: ((load.force - normal * push).norm() + moment.dot(normal).abs() / flat.trace().sqrt()) / area,
-        })
+fn lumps(parts: &[Part]) -> (Vec<Lump>, Numbers) {
+    let (mut lumps, mut numbers) = (Vec::new(), Vec::new());
+    for Part { structure, pieces, pose, .. } in parts {
+        let (graph, mut own) = (&structure.graph, vec![None; structure.locations.len()]);
+        for piece in pieces.iter().map(|&piece| piece as usize) {
+            own[piece] = Some(lumps.len());
+            let (kg, side) = (graph.masses[piece], graph.boxes[piece].size().min());
+            let centre = pose.transform_point(&graph.centres[piece].into()).coords;
+            lumps.push(Lump { kg, centre, inertia: kg * side * side / 6.0 });
+        }
+        numbers.push(own);
     }
+    (lumps, numbers)
 }
 
-impl Structure {
-    /// The bonds that break in the chunk of these `pieces`, whose centre of mass is at `centre`.
-    pub(crate) fn cracks(&self, pieces: &[u32], centre: &Vec3, strain: &Strain, mut random: Random) -> Vec<u32> {
-        let Some(loads) = self.inertial_loads(pieces, centre, strain) else { return Vec::new() };
-        let slants = [(); SLANTS].map(|()| unit(random.in_ball().cast()));
-        let normals = [Vec3::x(), Vec3::y(), Vec3::z()].into_iter().chain(slants);
-        // By piece, the slab between two cuts that it is in.
-        let mut slabs = vec![0_u8; self.locations.len()];
-        let bears = (TRUE_TO_LIMITS / strain.volume).sqrt().max(WEAKEST);
-        let worst_cuts = normals.filter_map(|normal| {
-            self.slice(pieces, &normal, &mut slabs);
-            let (cut, share) = self.worst_cut(pieces, centre, &loads, &normal, &slabs)?;
-            (share > bears).then_some((normal, cut, share))
-        });
-        let worst_cuts = Vec::from_iter(worst_cuts);
-        let worst = worst_cuts.iter().map(|(.., share)| *share).fold(0.0, f32::max);
-
-        let mut broken = Vec::new();
-        for (normal, cut, _) in worst_cuts.into_iter().filter(|(.., share)| *share >= TOGETHER * worst) {
-            self.slice(pieces, &normal, &mut slabs);
-            for &piece in pieces.iter().filter(|&&piece| slabs[piece as usize] <= cut) {
-                let bonds = self.graph.neighbours[piece as usize].iter();
-                let crossing = bonds.filter(|&&(other, bond)| self.holds(bond) && slabs[other as usize] > cut);
-                broken.extend(crossing.map(|&(_, bond)| bond));
+fn seams(parts: &[Part], numbers: &Numbers) -> Vec<Seam> {
+    let mut seams = Vec::new();
+    for (index, Part { structure, pieces, pose, .. }) in parts.iter().enumerate() {
+        let (own, limits) = (&numbers[index], Limits::of(&structure.rules));
+        let mut add = |lumps: [Option<usize>; 2], edge: &Edge, left: f32, limits: Limits, crack: Crack| {
+            if let ([Some(first), Some(second)], true) = (lumps, left > 0.0) {
+                let (centre, normal) = (pose.transform_point(&edge.centre.into()).coords, pose * edge.normal);
+                seams.push(Seam {
+                    lumps: [first, second],
+                    centre,
+                    normal,
+                    area: edge.area * left,
+                    limits,
+                    crack,
+                });
             }
-        }
-        broken.sort_unstable();
-        broken.dedup();
-        broken
-    }
-
-    /// For each of the pieces, the forces that touch it less those that it takes to move with the chunk. They add up to nothing.
-    fn inertial_loads(&self, pieces: &[u32], centre: &Vec3, strain: &Strain) -> Option<Vec<Load>> {
-        let graph = &self.graph;
-        let (mut loads, mut total) = (vec![Load::default(); pieces.len()], Load::default());
-        let location = self.locations[pieces[0] as usize];
-        for (at, force) in &strain.forces {
-            let touched = graph.piece_at(at, |piece| self.locations[piece as usize] == location);
-            let Some(Ok(index)) = touched.map(|piece| pieces.binary_search(&piece)) else { continue };
-            for load in [&mut loads[index], &mut total] {
-                load.force += force;
-                load.torque += (at - centre).cross(force);
-            }
-        }
-        // Each piece's mass, its arm, and its own moment of inertia as a cube's.
-        let bodies = pieces.iter().map(|&piece| {
-            let (kg, size) = (graph.masses[piece as usize], graph.boxes[piece as usize].size());
-            (kg, graph.centres[piece as usize] - centre, kg * size.min() * size.min() / 6.0)
-        });
-        let (mut mass, mut inertia) = (0.0, Matrix3::zeros());
-        for (kg, arm, own) in bodies.clone() {
-            mass += kg;
-            inertia += Matrix3::identity() * (own + kg * arm.norm_squared()) - arm * arm.transpose() * kg;
-        }
-        // Per kg, or the determinant of a large chunk's would overflow.
-        let (turning, spin) = ((inertia / mass).try_inverse()? * total.torque / mass, strain.spin);
-        for (load, (kg, arm, own)) in loads.iter_mut().zip(bodies) {
-            let force = (total.force / mass + turning.cross(&arm) + spin.cross(&spin.cross(&arm))) * kg;
-            load.force -= force;
-            load.torque -= arm.cross(&force) + turning * own;
-        }
-        Some(loads)
-    }
-
-    fn slice(&self, pieces: &[u32], normal: &Vec3, slabs: &mut [u8]) {
-        let height = |&piece: &u32| self.graph.centres[piece as usize].dot(normal);
-        let (low, high) = pieces.iter().map(height).fold((f32::MAX, f32::MIN), |(a, b), at| (a.min(at), b.max(at)));
-        for piece in pieces {
-            slabs[*piece as usize] = ((height(piece) - low) / (high - low) * CUTS as f32).round() as u8;
-        }
-    }
-
-    /// The last slab before the cut that is nearest to failing, and the share of its limit that it bears.
-    fn worst_cut(
-        &self,
-        pieces: &[u32],
-        centre: &Vec3,
-        loads: &[Load],
-        normal: &Vec3,
-        slabs: &[u8],
-    ) -> Option<(u8, f32)> {
-        // By slab: its load, and what the section after it has that the one before it has not.
-        let mut steps = [(Load::default(), Section::default()); CUTS + 1];
-        for (&piece, load) in pieces.iter().zip(loads) {
-            let slab = usize::from(slabs[piece as usize]);
-            steps[slab].0.force += load.force;
-            steps[slab].0.torque += load.torque;
-            for &(other, bond) in &self.graph.neighbours[piece as usize] {
-                let end = usize::from(slabs[other as usize]);
-                if end > slab && self.holds(bond) {
-                    let edge = &self.graph.edges[bond as usize];
-                    let facing = edge.normal.dot(normal).abs().max(LEAST_FACING);
-                    let area = f64::from(edge.area * facing * self.integrity[bond as usize]);
-                    let at = (edge.centre - centre).cast::<f64>();
-                    let second_moment = (at * at.transpose() + Matrix3::identity() * (area / 12.0)) * area;
-                    let own = Section { bonds: 1, area, first_moment: at * area, second_moment };
-                    steps[slab].1.add(&own, 1);
-                    steps[end].1.add(&own, -1);
-                }
-            }
-        }
-        let (mut behind, mut section, mut worst) = (Load::default(), Section::default(), None);
-        for (slab, (load, step)) in (0..).zip(&steps) {
-            behind.force += load.force;
-            behind.torque += load.torque;
-            section.add(step, 1);
-            if section.bonds > 0
-                && let Some(share) = section.stresses(normal, &behind).map(|own| own.share(&self.rules))
-                && worst.is_none_or(|(_, known)| share > known)
+        };
+        for &piece in *pieces {
+            for &(other, bond) in
+                structure.graph.neighbours[piece as usize].iter().filter(|(other, _)| *other > piece)
             {
-                worst = Some((slab, share));
+                let (edge, left) =
+                    (&structure.graph.edges[bond as usize], structure.integrity[bond as usize]);
+                add(
+                    [own[piece as usize], own[other as usize]],
+                    edge,
+                    left,
+                    limits,
+                    Crack { part: index, bond },
+                );
             }
         }
-        worst
+        for (far_index, far) in parts.iter().enumerate().skip(index + 1) {
+            let far_limits = Limits::of(&far.structure.rules);
+            let links = structure.links.iter().filter(|link| link.other == far.prop);
+            for edge in links.flat_map(|link| link.joints.iter()).map(|joint| &joint.edge) {
+                let [first, second] = edge.pieces;
+                let sides = [(index, *structure, first), (far_index, far.structure, second)];
+                let [near, beyond] = sides.map(|(part, structure, piece)| {
+                    let bond = structure.joint_of(piece);
+                    (
+                        Crack { part, bond },
+                        structure.integrity[bond as usize],
+                        structure.graph.masses[piece as usize],
+                    )
+                });
+                // The lighter piece gives way, since it may have to crumble to let the other go.
+                let crack = if near.2 <= beyond.2 { near.0 } else { beyond.0 };
+                let lumps = [own[first as usize], numbers[far_index][second as usize]];
+                add(lumps, edge, near.1.min(beyond.1), limits.weaker(&far_limits), crack);
+            }
+        }
     }
+    seams
+}
+
+/// For each lump, the forces that touch it less those that it takes to move with the rest. They add up to nothing.
+fn inertial_loads(parts: &[Part], lumps: &[Lump], numbers: &Numbers, spin: &Vec3) -> Option<Vec<Load>> {
+    let (mut loads, mut total) = (vec![Load::default(); lumps.len()], Load::default());
+    for (part, own) in parts.iter().zip(numbers) {
+        for (at, force) in &part.forces {
+            let touched = part.structure.graph.piece_at(at, |piece| own[piece as usize].is_some());
+            let Some(lump) = touched.and_then(|piece| own[piece as usize]) else { continue };
+            let (at, force) = (part.pose.transform_point(&(*at).into()).coords, part.pose * force);
+            for load in [&mut loads[lump], &mut total] {
+                load.force += force;
+                load.torque += at.cross(&force);
+            }
+        }
+    }
+    let (mut mass, mut whole) = (0.0, Matrix3::zeros());
+    for &Lump { kg, centre, inertia } in lumps {
+        mass += kg;
+        whole +=
+            Matrix3::identity() * (inertia + kg * centre.norm_squared()) - centre * centre.transpose() * kg;
+    }
+    // Per kg, or the determinant of a large chunk's would overflow.
+    let turning = (whole / mass).try_inverse()? * total.torque / mass;
+    for (load, Lump { kg, centre, inertia }) in loads.iter_mut().zip(lumps) {
+        let force = (total.force / mass + turning.cross(centre) + spin.cross(&spin.cross(centre))) * *kg;
+        load.force -= force;
+        load.torque -= centre.cross(&force) + turning * *inertia;
+    }
+    Some(loads)
+}
+
+/// By lump, the slab between two cuts that it is in.
+fn slice(lumps: &[Lump], normal: &Vec3) -> Vec<u8> {
+    let heights = lumps.iter().map(|lump| lump.centre.dot(normal));
+    let (low, high) = heights.clone().fold((f32::MAX, f32::MIN), |(a, b), at| (a.min(at), b.max(at)));
+    heights.map(|at| ((at - low) / (high - low) * CUTS as f32).round() as u8).collect()
+}
+
+/// The last slab before the cut that is nearest to failing, and the share of its limit that it bears.
+fn worst_cut(seams: &[Seam], loads: &[Load], normal: &Vec3, slabs: &[u8]) -> Option<(u8, f32)> {
+    // By slab: its load, and what the section after it has that the one before it has not.
+    let mut steps = [(Load::default(), Section::default()); CUTS + 1];
+    for (&slab, load) in slabs.iter().zip(loads) {
+        steps[usize::from(slab)].0.force += load.force;
+        steps[usize::from(slab)].0.torque += load.torque;
+    }
+    for seam in seams {
+        let [first, second] = seam.lumps.map(|lump| usize::from(slabs[lump]));
+        if first != second {
+            let facing = seam.normal.dot(normal).abs().max(LEAST_FACING);
+            let own = Section::square(&seam.centre, seam.area * facing, &seam.limits);
+            steps[first.min(second)].1.add(&own, 1);
+            steps[first.max(second)].1.add(&own, -1);
+        }
+    }
+    let (mut behind, mut section, mut worst) = (Load::default(), Section::default(), None);
+    for (slab, (load, step)) in (0..).zip(&steps) {
+        behind.force += load.force;
+        behind.torque += load.torque;
+        section.add(step, 1);
+        if let Some(share) = section.share(normal, &behind.force, &behind.torque)
+            && worst.is_none_or(|(_, known)| share > known)
+        {
+            worst = Some((slab, share));
+        }
+    }
+    worst
 }

@@ -76,7 +76,12 @@ impl Graph {
     }
 
     /// The graph of pieces with these centres, masses and boxes.
-    pub(super) fn of_parts(centres: Vec<Vec3>, masses: Vec<f32>, boxes: Vec<Bounds>, mut edges: Vec<Edge>) -> Self {
+    pub(super) fn of_parts(
+        centres: Vec<Vec3>,
+        masses: Vec<f32>,
+        boxes: Vec<Bounds>,
+        mut edges: Vec<Edge>,
+    ) -> Self {
         join_parts(&mut edges, &centres);
         let mut neighbours = vec![Vec::new(); centres.len()];
         for (bond, &Edge { pieces: [a, b], .. }) in (0..).zip(&edges) {
@@ -115,7 +120,8 @@ impl Graph {
 
     /// The pieces whose boxes overlap `bounds`, which is in the prop's space.
     pub(crate) fn pieces_in(&self, bounds: Bounds) -> impl Iterator<Item = u32> + '_ {
-        let near = self.clusters.iter().zip(&self.cluster_boxes).filter(move |(_, own)| own.overlaps(&bounds));
+        let near =
+            self.clusters.iter().zip(&self.cluster_boxes).filter(move |(_, own)| own.overlaps(&bounds));
         let pieces = near.flat_map(|(cluster, _)| cluster).copied();
         pieces.filter(move |&piece| self.boxes[piece as usize].overlaps(&bounds))
     }

@@ -195,9 +195,14 @@ impl Structure {
         self.integrity[bond as usize] > 0.0
     }
 
-    /// Whether the piece stands, and its side of its joints holds.
+    /// Whether the piece's side of its joints holds.
+    pub(crate) fn is_jointed(&self, piece: u32) -> bool {
+        self.holds(self.joint_of(piece))
+    }
+
+    /// Whether it does, and the piece stands.
     pub(crate) fn grips(&self, piece: u32) -> bool {
-        self.stands(piece) && self.holds(self.joint_of(piece))
+        self.stands(piece) && self.is_jointed(piece)
     }
 
     /// Whether the level, a volume or a neighbour that is unloaded holds the piece.
@@ -222,7 +227,8 @@ impl Structure {
     pub(crate) fn bonds_of(&self, piece: u32) -> impl Iterator<Item = u32> + '_ {
         let stands = self.stands(piece);
         let anchor = (stands && self.footing.anchors.contains_key(&piece)).then(|| self.anchor_of(piece));
-        let is_joined = stands && (self.joints_of(piece).next().is_some() || self.stubs_of(piece).next().is_some());
+        let is_joined =
+            stands && (self.joints_of(piece).next().is_some() || self.stubs_of(piece).next().is_some());
         let inner = self.graph.neighbours[piece as usize].iter().map(|&(_, bond)| bond);
         inner.chain(anchor).chain(is_joined.then(|| self.joint_of(piece))).filter(|&bond| self.holds(bond))
     }

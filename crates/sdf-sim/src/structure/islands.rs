@@ -42,7 +42,8 @@ pub(crate) fn islands(
             let structure = &structures[id];
             members.push((id, piece));
             anchored = structure.is_anchored(piece);
-            let inner = structure.graph.neighbours[piece as usize].iter().filter(|(_, bond)| structure.holds(*bond));
+            let inner =
+                structure.graph.neighbours[piece as usize].iter().filter(|(_, bond)| structure.holds(*bond));
             let joints = structure.joints_of(piece).filter(|_| structure.grips(piece));
             let joined = joints.map(|(other, joint)| (other, &structures[other], joint.edge.pieces[1]));
             let joined = joined.filter(|(_, other, theirs)| other.grips(*theirs));

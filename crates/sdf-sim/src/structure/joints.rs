@@ -161,7 +161,8 @@ impl Patch {
         // What is left is convex, so a fan of triangles gives its area and its middle.
         let Some((first, rest)) = polygon.split_first() else { return };
         for edge in rest.windows(2) {
-            let (facing, middle) = (area_vector(&[*first, edge[0], edge[1]]), (first + edge[0] + edge[1]) / 3.0);
+            let (facing, middle) =
+                (area_vector(&[*first, edge[0], edge[1]]), (first + edge[0] + edge[1]) / 3.0);
             self.area += facing.norm();
             self.moment += middle * facing.norm();
             self.facing += facing;

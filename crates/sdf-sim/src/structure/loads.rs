@@ -4,7 +4,7 @@ use sdf_core::Vec3;
 
 use super::building::{Building, Condition, Module, Tie};
 use super::instance::Structure;
-use super::section::Stresses;
+use super::section::{Limits, Stresses};
 use super::solver::{Point, SpatialVector};
 use super::stress::Weighed;
 
@@ -51,7 +51,8 @@ impl Structure {
             return false;
         }
         // Dressing takes a moment to settle, and the building must bear it however it comes to lie.
-        let is_settling = now.dressing > before.dressing + slight || (has_shifted && now.dressing >= now.weight);
+        let is_settling =
+            now.dressing > before.dressing + slight || (has_shifted && now.dressing >= now.weight);
         if is_settling && self.stress.failures == 0 {
             self.stress.forget_baseline();
         }
@@ -112,7 +113,11 @@ impl Building<'_> {
             let Module { structure, .. } = module;
             let counts = |piece: u32| undamaged || structure.stands(piece);
             for piece in structure.graph.pieces().filter(|&piece| counts(piece)) {
-                visit(module.node(piece), module.centre(piece), structure.graph.masses[piece as usize] * gravity);
+                visit(
+                    module.node(piece),
+                    module.centre(piece),
+                    structure.graph.masses[piece as usize] * gravity,
+                );
             }
             for burden in structure.stress.all_burdens().filter(|burden| !undamaged || burden.is_dressing) {
                 if let Some(piece) = structure.graph.piece_at(&burden.at, counts) {
@@ -143,7 +148,8 @@ impl Building<'_> {
             bending: 6.0 * (moment - normal * twist).norm() / side_cubed,
             shear: (force - normal * pull).norm() / area + 4.8 * twist.abs() / side_cubed,
         };
-        let far = tie.far_side().map_or(0.0, |(other, _)| stresses.share(&other.structure.rules));
-        Carried { force, moment, share: stresses.share(&tie.module.structure.rules).max(far) }
+        let own = Limits::of(&tie.module.structure.rules);
+        let limits = tie.far_side().map_or(own, |(other, _)| own.weaker(&Limits::of(&other.structure.rules)));
+        Carried { force, moment, share: stresses.share(&limits) }
     }
 }

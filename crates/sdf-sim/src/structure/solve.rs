@@ -7,7 +7,7 @@ use sdf_core::{PropId, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::building::{Building, Condition, Module, Structures};
-use super::failure::{RUNS_THROUGH, Strained, giving_way};
+use super::failure::{Loaded, giving_way};
 use super::loads::{Carried, MARGIN};
 use super::solver::{Point, Solver, SpatialVector};
 use super::stress::{Baseline, Blow, Motions};
@@ -60,7 +60,8 @@ impl Solve {
             let stress = &module.structure.stress;
             if let Some(blow) = stress.blow.filter(|_| is_prepared) {
                 blows.insert(module.id, blow);
-                let load = SpatialVector::force((module.turn * blow.force).cast(), &module.position(&blow.at));
+                let load =
+                    SpatialVector::force((module.turn * blow.force).cast(), &module.position(&blow.at));
                 let share = if module.structure.stands(blow.piece) { 1.0 } else { 0.0 };
                 loads[module.node(blow.piece) as usize].add(&load, share);
             }
@@ -117,14 +118,17 @@ impl Solve {
                 Progress::Prepared
             }
             // New dressing has come meanwhile, and what the building was made to bear is no longer known.
-            Condition::Present if building.structures().any(|own| own.stress.baseline.is_none()) => Progress::Prepared,
+            Condition::Present if building.structures().any(|own| own.stress.baseline.is_none()) => {
+                Progress::Prepared
+            }
             Condition::Present => match self.judge(&building, structures, is_solved) {
                 broken if broken.is_empty() && !is_solved && !is_stale => return Progress::Unfinished,
                 broken => Progress::Solved(broken),
             },
         };
         for module in &building.modules {
-            let by_rank = self.motions[module.first_node as usize..][..module.structure.locations.len()].to_vec();
+            let by_rank =
+                self.motions[module.first_node as usize..][..module.structure.locations.len()].to_vec();
             let motions = Arc::new(Motions { origin: building.origin, by_rank });
             structures.edit(module.id, |structure| structure.stress.motions = Some(motions));
         }
@@ -151,10 +155,16 @@ impl Solve {
     }
 
     /// By prop, the bonds that give way.
-    fn judge(&self, building: &Building, structures: &mut Structures, is_solved: bool) -> BTreeMap<PropId, Vec<u32>> {
-        let (strained, peaks) = self.strained(building);
+    fn judge(
+        &self,
+        building: &Building,
+        structures: &mut Structures,
+        is_solved: bool,
+    ) -> BTreeMap<PropId, Vec<u32>> {
+        let (ties, peaks) = self.loaded(building);
         let failures = building.structures().map(|own| own.stress.failures).max().unwrap_or(0);
-        let mut broken = giving_way(strained, if is_solved { 1.0 } else { BEYOND_DOUBT }, failures, building.nodes);
+        let mut broken =
+            giving_way(ties, if is_solved { 1.0 } else { BEYOND_DOUBT }, failures, building.nodes);
         let baselines = building.structures().filter_map(|own| own.stress.baseline.as_ref());
         let most = baselines.map(|baseline| baseline.lean * LEAN_MARGIN).fold(1.0, f32::max);
         for (stance, _) in building.leans(Condition::Present).iter().filter(|(_, lean)| *lean > most) {
@@ -177,25 +187,23 @@ impl Solve {
         by_prop
     }
 
-    /// The bonds that bear a good part of what they can, and the highest utilisation in each prop that has one.
-    fn strained(&self, building: &Building) -> (Vec<Strained>, BTreeMap<PropId, f32>) {
+    /// What each tie bears, and the highest utilisation in each prop.
+    fn loaded(&self, building: &Building) -> (Vec<Loaded>, BTreeMap<PropId, f32>) {
         let lost = building.lost_share();
-        let (mut strained, mut peaks) = (Vec::new(), BTreeMap::<PropId, f32>::new());
+        let (mut ties, mut peaks) = (Vec::new(), BTreeMap::<PropId, f32>::new());
         building.for_each_tie(Condition::Present, |tie| {
             let Carried { force, moment, share } = building.carried(&tie, Condition::Present, &self.motions);
             let utilisation = share / tie.strength(lost);
-            if utilisation > RUNS_THROUGH {
-                let peak = peaks.entry(tie.module.id).or_default();
-                *peak = peak.max(utilisation);
-                // A joint comes away from the weaker material.
-                let limit = |module: &Module| module.structure.settings().tension_limit;
-                let weaker = tie.far_side().filter(|(other, _)| limit(other) < limit(tie.module));
-                let (module, bond) = weaker.unwrap_or((tie.module, tie.bond));
-                let (nodes, width) = (building.spring(&tie, Condition::Present).nodes, tie.edge.area.sqrt());
-                let force = force.norm() + moment.norm() / width;
-                strained.push(Strained { prop: module.id, bond, nodes, utilisation, force });
-            }
+            let peak = peaks.entry(tie.module.id).or_default();
+            *peak = peak.max(utilisation);
+            // A joint comes away from the weaker material.
+            let limit = |module: &Module| module.structure.settings().tension_limit;
+            let weaker = tie.far_side().filter(|(other, _)| limit(other) < limit(tie.module));
+            let (module, bond) = weaker.unwrap_or((tie.module, tie.bond));
+            let (nodes, area) = (building.nodes_of(&tie), tie.edge.area);
+            let force = force.norm() + moment.norm() / area.sqrt();
+            ties.push(Loaded { prop: module.id, bond, nodes, area, utilisation, force });
         });
-        (strained, peaks)
+        (ties, peaks)
     }
 }

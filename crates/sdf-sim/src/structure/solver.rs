@@ -115,7 +115,8 @@ impl Solver {
         solver.resist();
         // The answer for a building that was about to fall is far too large for what is left of it.
         let work = |forces: &[SpatialVector]| motions.iter().zip(forces).map(|(a, b)| a.dot(b)).sum::<f64>();
-        let fit = Some(work(&solver.residual) / work(&solver.sums[0])).filter(|fit| fit.is_finite()).unwrap_or(0.0);
+        let fit =
+            Some(work(&solver.residual) / work(&solver.sums[0])).filter(|fit| fit.is_finite()).unwrap_or(0.0);
         for ((residual, resisted), motion) in solver.residual.iter_mut().zip(&solver.sums[0]).zip(motions) {
             residual.add(resisted, -fit);
             *motion = SpatialVector { linear: motion.linear * fit, angular: motion.angular * fit };

@@ -35,7 +35,9 @@ pub(crate) fn survey(structures: &Structures, id: PropId, gravity: Vec3) -> Arc<
             let building = Building::new(&copy, &members, gravity);
             let lost = building.lost_share();
             building.for_each_tie(Condition::Present, |tie| {
-                for (prop, load) in describe(&tie, &building.carried(&tie, Condition::Present, &solve.motions), lost) {
+                for (prop, load) in
+                    describe(&tie, &building.carried(&tie, Condition::Present, &solve.motions), lost)
+                {
                     found.entry(prop).or_default().push(load);
                 }
             });

@@ -41,14 +41,16 @@ fn wall(columns: u32, rows: u32, towards: Vec3) -> Structure {
     let graph = cubes(pieces.clone().map(centre).collect(), beside.chain(above).collect());
     let held = pieces.filter(|&piece| centre(piece).dot(&towards) == 0.0);
     let anchors = held.map(|piece| (piece, edge([piece; 2], towards))).collect();
-    let (footing, rules) = (Footing { anchors, ..Footing::default() }, Rules::new(Profile::default()).unwrap());
+    let (footing, rules) =
+        (Footing { anchors, ..Footing::default() }, Rules::new(Profile::default()).unwrap());
     Structure::new(Arc::new(graph), Arc::new(rules), Pose::identity(), Arc::new(footing))
 }
 
 /// Returns the first bonds to give way.
 fn solve(structures: &mut Structures) -> Vec<u32> {
     for _ in 0..2 {
-        let mut solve = Solve::start(&Building::new(structures, &BTreeSet::from([WALL]), DOWN), super::solve::FINE);
+        let mut solve =
+            Solve::start(&Building::new(structures, &BTreeSet::from([WALL]), DOWN), super::solve::FINE);
         if let Progress::Solved(mut broken) = solve.advance(structures, DOWN, u32::MAX, false) {
             return broken.remove(&WALL).unwrap_or_default();
         }
@@ -142,14 +144,16 @@ fn the_islands_and_the_parts_are_those_of_a_flood_fill() {
         let starts = Vec::from_iter((0..20).map(|_| random.index(42) as u32));
 
         let present = (0..42).filter(|piece| !absent.contains(piece));
-        let parts = BTreeSet::from_iter(present.map(|piece| Vec::from_iter(flood(&structure, piece, &absent))));
+        let parts =
+            BTreeSet::from_iter(present.map(|piece| Vec::from_iter(flood(&structure, piece, &absent))));
         assert_eq!(structure.parts(&Vec::from_iter(0..42), &absent), Vec::from_iter(parts), "seed {seed}");
 
         let groups = starts.iter().map(|&start| flood(&structure, start, &BTreeSet::new()));
         let is_held = |&piece: &u32| piece < 7 && structure.holds(structure.anchor_of(piece));
         let expected = BTreeSet::from_iter(groups.filter(|group| !group.iter().any(is_held)));
         let found = islands(&alone(structure), starts.iter().map(|&start| (WALL, start)), &Vec3::y());
-        let mut found = Vec::from_iter(found.iter().map(|island| BTreeSet::from_iter(island.iter().map(|own| own.1))));
+        let mut found =
+            Vec::from_iter(found.iter().map(|island| BTreeSet::from_iter(island.iter().map(|own| own.1))));
         found.sort();
         islands_seen += found.len();
         assert_eq!(found, Vec::from_iter(expected), "seed {seed}");

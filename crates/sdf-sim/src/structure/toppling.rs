@@ -70,7 +70,12 @@ impl Building<'_> {
             let is_held_at_centre = edge.centre == structure.graph.centres[piece as usize];
             let is_stub = bond != structure.anchor_of(piece);
             stance.is_clamped |= is_held_at_centre || (is_stub && condition == Condition::Present);
-            stance.feet.push(Foot { prop: module.id, bond, at: module.position(&edge.centre), area: edge.area.into() });
+            stance.feet.push(Foot {
+                prop: module.id,
+                bond,
+                at: module.position(&edge.centre),
+                area: edge.area.into(),
+            });
         }
         stances.retain(|_, stance| !stance.is_clamped);
         self.for_each_weight(condition, |node, at, weight| {

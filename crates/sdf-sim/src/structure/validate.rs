@@ -14,7 +14,9 @@ impl Structure {
         if self.locations.len() != pieces || self.integrity.len() != self.graph.unworn.len() {
             return false;
         }
-        let fits = |piece: u32, edge: &Edge| edge.pieces == [piece; 2] && (piece as usize) < pieces && is_finite(edge);
+        let fits = |piece: u32, edge: &Edge| {
+            edge.pieces == [piece; 2] && (piece as usize) < pieces && is_finite(edge)
+        };
         let footing = self.footing();
         footing.anchors.iter().all(|(&piece, edge)| fits(piece, edge))
             && footing.stubs.iter().all(|stub| fits(stub.edge.pieces[0], &stub.edge))

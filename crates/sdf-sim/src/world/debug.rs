@@ -31,7 +31,11 @@ impl World {
             for load in survey(structures, id, self.settings().gravity).iter() {
                 let [a, b] = load.pieces;
                 // An anchor's line ends where it is held, and each side of a joint draws its own half.
-                let end = if a == b || load.other.is_some() { load.centre } else { structure.graph.centres[b as usize] };
+                let end = if a == b || load.other.is_some() {
+                    load.centre
+                } else {
+                    structure.graph.centres[b as usize]
+                };
                 let ends = [structure.graph.centres[a as usize], end].map(|end| structure.point(&end));
                 let colour = [2.0 * load.utilisation, 2.0 - 2.0 * load.utilisation, 0.0]
                     .map(|part| (part * 255.0) as u8);

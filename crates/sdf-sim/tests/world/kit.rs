@@ -77,7 +77,8 @@ pub fn edited(asset: &Asset, edit: impl FnOnce(&mut AssetData)) -> Asset {
 /// What presets add to the basic rules is off, so that a test of one of those sees it alone.
 pub fn tuned(family: Family, fields: &str) -> Profile {
     let basic = r#"{"breaking_speed_cm_s": null, "toughens_above_mass": null, "damage_from_power": false,
-        "enable_rejected_hit_effects": false, "blow_strength": 0, "debris_shrink_time": 0, "max_propagation_depth": 2}"#;
+        "enable_rejected_hit_effects": false, "blow_strength": 0, "debris_shrink_time": 0, "max_propagation_depth": 2,
+        "rubble_size_cm": null, "structure_settings": {"chip_mass": null}}"#;
     family.profile().with_json(basic).unwrap().with_json(format!("{{{fields}}}")).unwrap()
 }
 

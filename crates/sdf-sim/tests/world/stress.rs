@@ -3,15 +3,9 @@
 use crate::kit::*;
 
 const G: f32 = 9.81;
-const UNBREAKABLE: &str = r#""compression_limit": 1e12, "tension_limit": 1e12, "shear_limit": 1e12"#;
 
 fn loads(room: &mut Room) -> Vec<BondLoad> {
-    for _ in 0..200 {
-        if let Some(loads) = room.run(1).bond_loads(A).unwrap() {
-            return loads.collect();
-        }
-    }
-    panic!("it is never solved")
+    room.run(1).bond_loads(A).unwrap().unwrap().collect()
 }
 
 /// 4 m long along X and 0.4 m square, 5 m up, and held by its first half metre.
@@ -134,18 +128,15 @@ fn an_impulse_snaps_a_beam_that_its_damage_would_not() {
 }
 
 #[test]
-fn the_solver_keeps_to_its_iterations_and_then_rests() {
-    let ticks = |iterations| {
-        let (mut room, _) =
-            cantilever(100, &format!(r#"{UNBREAKABLE}, "iterations_per_tick": {iterations}"#));
-        loads(&mut room);
-        assert!(
-            room.run(5).bond_loads(A).unwrap().is_some()
-                && room.strike(blow(1.0)).bond_loads(A).unwrap().is_none()
-        );
-        room.tick() - 5
+fn the_solver_keeps_to_its_iterations() {
+    let ticks_to_snap = |iterations| {
+        let (mut room, _) = cantilever(100, &format!(r#""iterations_per_tick": {iterations}"#));
+        room.strike(blow(0.0).point(v(1.9, 5.2, 0.0)).direction(up(-1.0)).impulse(5000.0)).events();
+        let snaps = |event: &EventKind| matches!(event, EventKind::BondsBroken { .. });
+        (1..200).find(|_| room.run(1).events().iter().any(snaps)).unwrap()
     };
-    assert!(ticks(10_000) == 1 && ticks(4) > 5);
+    // One solve is of the undamaged beam.
+    assert!(ticks_to_snap(10_000) <= 2 && ticks_to_snap(4) > 5);
 }
 
 #[test]

@@ -34,10 +34,9 @@ fn chunks(room: &mut Room) -> Vec<Chunk> {
 }
 
 #[test]
-fn a_structure_without_anchors_or_bonds_is_refused() {
+fn a_structure_that_the_host_moves_or_that_has_no_bonds_is_refused() {
     let mut room = Room::new();
     let def = room.def(&PILLAR, masonry(""), up(9.0));
-    assert!(room.spawn(A, def.clone()).unwrap_err().message().contains("no anchor"));
     assert!(room.spawn(A, def.at(up(2.5)).body(PropBody::Host)).unwrap_err().message().contains("fixed"));
     assert!(
         room.add_asset(block(Vec3::repeat(1.0), 1), masonry("")).unwrap_err().message().contains("no bonds")

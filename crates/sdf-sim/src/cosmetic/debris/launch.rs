@@ -10,9 +10,9 @@ use super::rank::Rank;
 use super::scatter::scatter;
 use super::shown::BreakKey;
 use super::store::Debris;
-use crate::state::throwing::{throw_chip, throw_piece, throw_shard};
 use crate::api::{CosmeticKind, DebrisMode, PieceSource, PropBody, Removal};
 use crate::prototype::PiecePrototype;
+use crate::state::throwing::{throw_chip, throw_piece, throw_shard};
 use crate::state::{Break, Gameplay, Outbox};
 use sdf_core::vectors::unit;
 
@@ -156,13 +156,16 @@ fn pieces_of_break(gameplay: &Gameplay, id: PropId, plan: &Break, key: BreakKey)
             }
         });
         let chips = plan.chips.iter().flat_map(|chips| {
-            let (piece, chip) = (&owner.pieces[chips.piece as usize], owner.pieces.chip_of(chips.piece, chips.size));
+            let (piece, chip) =
+                (&owner.pieces[chips.piece as usize], owner.pieces.chip_of(chips.piece, chips.size));
             let source = PieceSource::Baked { asset: owner.id, index: chips.piece };
-            let description = PieceDescription { scale: prop.scale * chips.size, ..describe(source, &Arc::new(chip)) };
+            let description =
+                PieceDescription { scale: prop.scale * chips.size, ..describe(source, &Arc::new(chip)) };
             let launches = &launches;
             (0..chips.count).map(move |number| {
                 let (index, both) = (chips.first + number, [&**piece, &*description.prototype]);
-                let state = throw_chip(prop, plan, (chips, number), both, gravity, launches.for_item(index.into()));
+                let state =
+                    throw_chip(prop, plan, (chips, number), both, gravity, launches.for_item(index.into()));
                 Launched { index, description: description.clone(), state }
             })
         });

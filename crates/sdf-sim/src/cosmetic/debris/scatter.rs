@@ -6,9 +6,9 @@ use sdf_core::{Pose, Profile, Random, Rotation, Vec3};
 use sdf_debris::Motion;
 
 use super::fragment::{Origin, PieceDescription};
-use crate::state::throwing::{blown, tumble};
 use crate::api::PieceSource;
 use crate::prototype::PiecePrototype;
+use crate::state::throwing::{blown, tumble};
 use crate::state::{Break, Gameplay, Prop};
 use sdf_core::vectors::unit;
 

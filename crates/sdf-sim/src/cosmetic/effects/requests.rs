@@ -67,7 +67,8 @@ impl Effects {
             // A structure's end has been heard already, in the crumbling that led to it.
             Change::Broke(Broke { prop, .. }) if gameplay.props()[*prop].prototype.is_structure() => {}
             // Chips off a surface are no break, and their hit has been heard.
-            Change::Crumbled(Crumbled { plan, .. }) if plan.chips.iter().any(|chips| !chips.replace_piece) => {}
+            Change::Crumbled(Crumbled { plan, .. })
+                if plan.chips.iter().any(|chips| !chips.replace_piece) => {}
             Change::Broke(Broke { prop, plan }) | Change::Crumbled(Crumbled { prop, plan }) => {
                 self.decals.clear(*prop, gameplay.tick(), outbox);
                 if let Some(crack) = &plan.crack {

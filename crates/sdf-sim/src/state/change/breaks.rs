@@ -71,7 +71,8 @@ impl Apply for Crumbled {
         let Some(prop) = gameplay.props.get(self.prop) else { return false };
         let exists = |piece: u32| (piece as usize) < prop.piece_source().pieces.len();
         let is_gone = |piece: u32| {
-            let location = gameplay.structures.get(self.prop).and_then(|own| own.locations.get(piece as usize));
+            let location =
+                gameplay.structures.get(self.prop).and_then(|own| own.locations.get(piece as usize));
             location.is_none_or(|location| *location == PieceLocation::Gone)
         };
         let fits = |chips: &Chips| {

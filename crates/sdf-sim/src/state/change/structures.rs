@@ -87,10 +87,14 @@ impl Apply for Regrouped {
         let fits_its_prop = match gameplay.structures.get(self.prop) {
             Some(structure) => {
                 let is_next = |(index, chunk): (u32, &Chunk)| {
-                    chunk.index == index && index < MAX_COUNT && !chunk.pieces.is_empty() && chunk.pieces.is_sorted()
+                    chunk.index == index
+                        && index < MAX_COUNT
+                        && !chunk.pieces.is_empty()
+                        && chunk.pieces.is_sorted()
                 };
                 let location = self.from_chunk.map_or(PieceLocation::Standing, PieceLocation::Chunk);
-                structure.all_at(location, self.moving()) && (structure.next_section..).zip(&self.chunks).all(is_next)
+                structure.all_at(location, self.moving())
+                    && (structure.next_section..).zip(&self.chunks).all(is_next)
             }
             None => {
                 let is_new = |chunk: &Chunk| chunk.pieces == [chunk.index] && !is_chunk(chunk.index);

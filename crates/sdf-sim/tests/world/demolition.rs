@@ -1,0 +1,92 @@
+//! The fall of a dressed house is the same for everyone.
+
+use crate::houses::*;
+use crate::kit::*;
+
+const TICKS: u64 = 260;
+
+/// Without `spawned`, it only has the assets.
+fn street(authority: Authority, debris: DebrisMode, spawned: bool) -> Room {
+    let mut settings = Settings::default();
+    (settings.authority, settings.debris) = (authority, debris);
+    let mut room = Room(World::new(settings).unwrap());
+    let mut props = house(&mut room, 2);
+    props.push((A, room.def(&CRATE.0, CRATE.1.clone(), up(STOREY))));
+    props.push((B, room.def(&block(v(0.6, 0.4, 0.05), 4), sturdy(""), v(0.0, 4.0, 1.53))));
+    if spawned {
+        room.add_level(FLOOR, box_floor()).unwrap();
+        room.send(Command::SpawnMany { props });
+    }
+    room
+}
+
+/// The first charge leaves the house to fall by its own weight.
+fn play(world: &mut World) -> Result<()> {
+    match world.tick() {
+        20 => world.apply(charge(v(0.0, 1.0, 1.2), 2.2)).map(drop)?,
+        150 => world.apply(charge(v(0.0, 1.0, -1.2), 1.5)).map(drop)?,
+        _ => {}
+    }
+    world.step();
+    Ok(())
+}
+
+#[test]
+fn it_has_one_hash_with_debris_off_under_the_sync_test_and_for_those_who_join_midway() {
+    let mut host = street(Authority::Peer, DebrisMode::default(), true);
+    let mut plain = street(Authority::Peer, DebrisMode::Off, true);
+    let mut guest = street(Authority::Peer, DebrisMode::Off, false);
+    let (mut sync_test, mut by_stress) = (SyncTest::new(&plain).unwrap(), 0);
+    for tick in 0..TICKS {
+        // Often enough to meet a solve that is half done.
+        if tick % 7 == 0 {
+            guest.join(&host.snapshot().to_bytes()).unwrap();
+        }
+        for room in [&mut host, &mut plain, &mut guest] {
+            play(room).unwrap();
+        }
+        assert_eq!(sync_test.check(&plain, play).unwrap(), None);
+        assert_eq!([plain.hash(), guest.hash()], [host.hash(); 2], "tick {tick}");
+        let is_stress =
+            |event: &EventKind| matches!(event, EventKind::BondsBroken { cause: BondCause::Stress, .. });
+        by_stress += host.events().into_iter().filter(is_stress).count();
+    }
+    assert!(by_stress > 0 && host.info(PropId(24)).destroyed && host.position(B).y < 3.0);
+}
+
+#[test]
+fn a_client_that_joins_midway_follows_it() {
+    let mut server = street(Authority::Server, DebrisMode::Off, true);
+    let mut client = street(Authority::Client, DebrisMode::default(), false);
+    for tick in 0..TICKS {
+        play(&mut server).unwrap();
+        let update = server.take_update().unwrap();
+        if tick == 40 {
+            client.join(&server.snapshot().to_bytes()).unwrap();
+        } else if tick > 40 {
+            client.follow(&update).unwrap();
+            assert_eq!(client.run(1).hash(), server.hash(), "tick {tick}");
+        }
+    }
+    assert!(!client.chunks().is_empty() && client.chunks() == server.chunks());
+}
+
+#[test]
+fn a_save_of_any_moment_loads_to_one_hash_and_the_house_goes_on_falling() {
+    let mut played = street(Authority::Peer, DebrisMode::Off, true);
+    let standing = |room: &Room| Vec::from_iter(room.props().map(|prop| room.standing(prop.id)));
+    for moment in [21, 60, TICKS] {
+        while played.tick() < moment {
+            play(&mut played).unwrap();
+        }
+        let bytes = played.save(Keep::DamageAndPoses).to_bytes();
+        let [first, second] = [DebrisMode::Off, DebrisMode::default()].map(|debris| {
+            let mut room = street(Authority::Peer, debris, true);
+            assert_eq!(room.load(&Save::from_bytes(&bytes).unwrap()).unwrap(), LoadReport::default());
+            assert_eq!((standing(&room), room.chunks().len()), (standing(&played), played.chunks().len()));
+            assert_eq!(room.run(200).standing(PropId(24)), 0, "saved at {moment}");
+            room.hash()
+        });
+        assert_eq!(first, second);
+    }
+}
