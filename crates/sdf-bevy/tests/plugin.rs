@@ -91,7 +91,7 @@ fn is_drawn_whole(app: &App, entity: Entity) -> bool {
 fn pieces_chunks_and_shards_have_entities_until_a_reset_or_a_despawn() {
     let app = &mut app();
     let props = [put(app, 0, "block", 1.0), put(app, 1, "pillar", 1.0), put(app, 2, "pane", 1.0)];
-    assert_eq!((drawn_pieces(app), props.map(|prop| is_drawn_whole(app, prop))), (6, [true, false, true]));
+    assert_eq!((drawn_pieces(app), props.map(|prop| is_drawn_whole(app, prop))), (0, [true; 3]));
     props.into_iter().zip([1.0, 0.2, 1.0]).for_each(|(prop, height)| strike(app, prop, height));
     assert!(drawn_pieces(run(app, 2400)) > 30 && !props.iter().any(|&prop| is_drawn_whole(app, prop)));
     assert!(
@@ -103,7 +103,7 @@ fn pieces_chunks_and_shards_have_entities_until_a_reset_or_a_despawn() {
     sdf(app).apply(sdf::Command::ResetGroup { group: None }).unwrap();
     assert_eq!(
         (drawn_pieces(run(app, 8)), props.map(|prop| is_drawn_whole(app, prop))),
-        (6, [true, false, true])
+        (0, [true; 3])
     );
     props.into_iter().for_each(|prop| assert!(app.world_mut().despawn(prop)));
     assert_eq!((drawn_pieces(run(app, 8)), sdf(app).props().count()), (0, 0));

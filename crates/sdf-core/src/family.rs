@@ -115,11 +115,18 @@ impl Family {
 
     /// Well below those of the bare material, since it is joints and flaws that give way.
     fn strength(self) -> StructureSettings {
+        // A `massive` blast with no damage of its own holes stone, and a `heavy` one cuts timber.
         let [bond_health, compression_limit, tension_limit, shear_limit, chip_mass, drop_per_crack_cm] =
             match self {
-                Self::Generic => return StructureSettings { chip_mass: Some(15.0), ..Default::default() },
-                Self::Stone => [150.0, 2.0e7, 8.0e5, 1.5e6, 15.0, 15.0],
-                Self::Ceramic => [40.0, 1.0e7, 3.0e5, 5.0e5, 15.0, 10.0],
+                Self::Generic => {
+                    return StructureSettings {
+                        bond_health: 50.0,
+                        chip_mass: Some(4.0),
+                        ..Default::default()
+                    };
+                }
+                Self::Stone => [75.0, 2.0e7, 8.0e5, 1.5e6, 4.0, 15.0],
+                Self::Ceramic => [30.0, 1.0e7, 3.0e5, 5.0e5, 8.0, 10.0],
                 Self::Glass | Self::GlassVessel | Self::GlassWindow => {
                     [20.0, 2.0e7, 1.0e6, 1.0e6, 15.0, 10.0]
                 }
@@ -127,7 +134,7 @@ impl Family {
                 | Self::WoodenCrate
                 | Self::WoodenBarrel
                 | Self::WoodenFurniture
-                | Self::WoodenCoffin => [80.0, 1.5e7, 5.0e6, 2.0e6, 5.0, 50.0],
+                | Self::WoodenCoffin => [40.0, 1.5e7, 5.0e6, 2.0e6, 2.0, 50.0],
             };
         StructureSettings {
             bond_health,

@@ -191,6 +191,7 @@ impl Dice {
         let mut def = PropDef::new(self.asset()).at(self.vector(3.0)).group(self.id());
         def.body = self.pick(&[PropBody::Fixed, PropBody::Dynamic, PropBody::Host]);
         def.anchors = vec![Bounds { min: Vec3::repeat(-9.0), max: Vec3::new(9.0, 1.0, 9.0) }];
+        def.standalone = self.one_in(8);
         def.parent = self.one_in(6).then(|| BodyId(self.id()));
         def.reveal = Vec::from_iter(self.sometimes(Self::id));
         if self.one_in(4) {

@@ -141,7 +141,8 @@ pub fn loads(film: &Film, report: &Report) -> Result<Vec<u8>> {
             Some(Thing { mesh, looks, pose: track.pose_at(tick)?, scale: track.scale, tiled })
         });
         // Past the limit the figure is that of some sliver, and says nothing.
-        let peak = if survey.peak > 1.0 { "overload".into() } else { format!("peak {:.0}%", 100.0 * survey.peak) };
+        let peak =
+            if survey.peak > 1.0 { "overload".into() } else { format!("peak {:.0}%", 100.0 * survey.peak) };
         let caption = format!(
             "tick {tick}: {peak}, {} (blue), {} (black)",
             counted(survey.joints.len(), "joint"),

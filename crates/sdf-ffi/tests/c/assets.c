@@ -78,6 +78,24 @@ static void a_structure_carries_its_pieces(SdfWorld world) {
     const SdfPieceInfo *last = &pieces.data[3];
     CHECK(last->carrier.kind == SDF_OBJECT_KIND_SECTION && last->carrier.id == 11);
     CHECK(last->state == SDF_PIECE_STATE_ATTACHED && near(last->pose.position.x, 500 + last->offset.x));
+
+    // One more is joined to it, and a third on top of that keeps apart.
+    SdfPropInfo info;
+    OK(sdf_get_prop(world, 11, &info));
+    SdfPropDef def = sdf_default_prop_def(info.asset);
+    def.position = (SdfVec3){500, 0, 100};
+    OK(sdf_spawn(world, 21, &def));
+    def.position.z = 200;
+    def.standalone = true;
+    OK(sdf_spawn(world, 22, &def));
+    run(world, 1);
+    SdfEventList events;
+    OK(sdf_drain_events(world, SDF_STREAM_GAMEPLAY, &events) || sdf_get_bond_loads(world, 21, &loads));
+    CHECK(info.intact && find(events, SDF_EVENT_KIND_UNSUPPORTED)->id.prop == 22);
+    size_t joints = 0;
+    for (size_t index = 0; index < loads.count; index++)
+        joints += loads.data[index].is_joint && loads.data[index].other == 11;
+    CHECK(joints > 0);
     OK(sdf_destroy_asset(wall));
 }
 

@@ -12,8 +12,6 @@ use crate::collections::HashedMap;
 
 /// A spring is at least this share of its own width long, so that two centres at one place give a finite stiffness.
 const SHORTEST_SPRING: f64 = 0.1;
-/// A worn bond is softer in proportion, and so sheds its load, down to this share.
-const SOFTEST: f32 = 0.1;
 /// Each module's nodes start at a multiple of this, so that the solver's smaller groups never span two modules.
 const ALIGNMENT: u32 = 16;
 /// A face whose normal has this much of "up" in it had something lying on it.
@@ -73,9 +71,9 @@ impl<'a> Tie<'a> {
     }
 
     /// That of its more worn side.
-    fn integrity(&self) -> f32 {
-        let far = self.far_side().map_or(1.0, |(other, bond)| other.structure.integrity[bond as usize]);
-        self.module.structure.integrity[self.bond as usize].min(far)
+    fn wear_factor(&self) -> f32 {
+        let far = self.far_side().map_or(1.0, |(other, bond)| other.structure.wear_factor(bond));
+        self.module.structure.wear_factor(self.bond).min(far)
     }
 }
 
@@ -189,7 +187,7 @@ impl<'a> Building<'a> {
         let area = f64::from(edge.area);
         let length = (end - module.centre(own)).norm().max(SHORTEST_SPRING * area.sqrt());
         // A prism's stiffness is EA/L along it, and EI/L in bending, where a square's I is its area squared over 12.
-        let left = if condition == Condition::Present { tie.integrity().max(SOFTEST) } else { 1.0 };
+        let left = if condition == Condition::Present { tie.wear_factor() } else { 1.0 };
         let sliding = f64::from(left) * area / length;
         Spring { nodes: self.nodes_of(tie), at, stiffness: [sliding, sliding * area / 12.0] }
     }

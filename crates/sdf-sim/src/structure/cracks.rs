@@ -133,8 +133,7 @@ fn seams(parts: &[Part], numbers: &Numbers) -> Vec<Seam> {
             for &(other, bond) in
                 structure.graph.neighbours[piece as usize].iter().filter(|(other, _)| *other > piece)
             {
-                let (edge, left) =
-                    (&structure.graph.edges[bond as usize], structure.integrity[bond as usize]);
+                let (edge, left) = (&structure.graph.edges[bond as usize], structure.wear_factor(bond));
                 add(
                     [own[piece as usize], own[other as usize]],
                     edge,
@@ -154,7 +153,7 @@ fn seams(parts: &[Part], numbers: &Numbers) -> Vec<Seam> {
                     let bond = structure.joint_of(piece);
                     (
                         Crack { part, bond },
-                        structure.integrity[bond as usize],
+                        structure.wear_factor(bond),
                         structure.graph.masses[piece as usize],
                     )
                 });

@@ -12,6 +12,10 @@ use super::stress::Stress;
 use crate::api::BondLoad;
 use crate::collections::digest;
 
+/// A bond that is about to break has this share of its strength. Wear cannot be seen, so it must not use up a building's
+/// margin: only holes bring that down.
+const WORN_OUT: f32 = 0.75;
+
 /// Where a piece is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum PieceLocation {
@@ -193,6 +197,11 @@ impl Structure {
     /// Whether a bond is unbroken. It may still be the anchor of a piece that has none.
     pub(crate) fn holds(&self, bond: u32) -> bool {
         self.integrity[bond as usize] > 0.0
+    }
+
+    /// The share of its strength and its stiffness that wear has left to a bond.
+    pub(super) fn wear_factor(&self, bond: u32) -> f32 {
+        if self.holds(bond) { WORN_OUT + (1.0 - WORN_OUT) * self.integrity[bond as usize] } else { 0.0 }
     }
 
     /// Whether the piece's side of its joints holds.

@@ -13,6 +13,8 @@ use super::graph::{Edge, Graph, moved};
 pub(crate) const JOINT_GAP: f32 = 0.025;
 /// Pieces that are deeper in each other than this, in metres, would be thrown apart if both were let go.
 const BURIED_DEPTH: f64 = 0.03;
+/// Two surfaces face each other if the cosine between one normal and the reverse of the other is at least this.
+const FACING: f64 = 0.7;
 /// A smaller joint is that of two corners that pass each other, in m².
 const MIN_AREA: f64 = 1.0e-4;
 /// Poses are rounded to this many steps in a metre, and in a part of a quaternion, so that a kit's repeats are alike.
@@ -101,10 +103,24 @@ fn find_joints(own: Side, other: Side, offset: &Pose) -> BothSides {
 /// One hull of a piece, by its faces.
 struct Faces {
     triangles: Vec<[Point; 3]>,
-    /// Those of the triangles, moved out by the gap.
-    planes: Vec<HalfSpace>,
+    /// Those of the triangles.
+    planes: Vec<Plane>,
     /// Round the hull and the gap.
     extent: Extent,
+}
+
+struct Plane {
+    normal: Point,
+    exact: HalfSpace,
+    /// Moved out by the gap.
+    loose: HalfSpace,
+}
+
+impl Plane {
+    /// The gap counts only between surfaces that face each other, or blocks that meet along an edge would be joined.
+    fn seen_by(&self, normal: &Point) -> &HalfSpace {
+        if self.normal.dot(normal) <= -FACING { &self.loose } else { &self.exact }
+    }
 }
 
 fn placed_hulls(side: Side, piece: u32, pose: &Pose) -> Vec<Faces> {
@@ -117,7 +133,8 @@ fn placed_hulls(side: Side, piece: u32, pose: &Pose) -> Vec<Faces> {
             Vec::from_iter(hull.triangles().iter().map(|corners| corners.map(|at| points[at as usize])));
         let planes = triangles.iter().filter_map(|corners| {
             let normal = area_vector(corners).try_normalize(f64::from(f32::EPSILON))?;
-            Some(HalfSpace::new(normal, corners[0] + normal * gap))
+            let [exact, loose] = [0.0, gap].map(|out| HalfSpace::new(normal, corners[0] + normal * out));
+            Some(Plane { normal, exact, loose })
         });
         Faces { planes: planes.collect(), triangles, extent: Extent::of(&points).grown(gap) }
     };
@@ -148,12 +165,16 @@ impl Patch {
     }
 
     fn add(&mut self, triangle: &[Point; 3], within: &Faces) {
-        let is_beyond = |plane: &HalfSpace| triangle.iter().all(|corner| plane.distance(corner) >= 0.0);
-        if !Extent::of(triangle).overlaps(&within.extent) || within.planes.iter().any(is_beyond) {
+        if !Extent::of(triangle).overlaps(&within.extent) {
+            return;
+        }
+        let Some(normal) = area_vector(triangle).try_normalize(0.0) else { return };
+        let planes = within.planes.iter().map(|plane| plane.seen_by(&normal));
+        if planes.clone().any(|plane| triangle.iter().all(|corner| plane.distance(corner) >= 0.0)) {
             return;
         }
         let mut polygon = triangle.to_vec();
-        for plane in &within.planes {
+        for plane in planes {
             if polygon.iter().any(|corner| plane.distance(corner) > 0.0) {
                 polygon = plane.trim(&polygon);
             }
@@ -166,8 +187,8 @@ impl Patch {
             self.area += facing.norm();
             self.moment += middle * facing.norm();
             self.facing += facing;
-            let inside = within.planes.iter().map(|plane| -plane.distance(&middle)).fold(f64::MAX, f64::min);
-            self.depth = self.depth.max(inside - f64::from(JOINT_GAP));
+            let inside = within.planes.iter().map(|plane| -plane.exact.distance(&middle));
+            self.depth = self.depth.max(inside.fold(f64::MAX, f64::min));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What weighs on a building, what each of its ties then carries, and how much of that it can bear.
 
 use sdf_core::Vec3;
+use sdf_core::vectors::unit;
 
 use super::building::{Building, Condition, Module, Tie};
 use super::instance::Structure;
@@ -19,6 +20,8 @@ const CUT_SHARE: f32 = 0.05;
 const SLIGHT_LOAD: f32 = 0.2;
 /// However near to failing a module is, it takes no notice of less than this share of that.
 const LEAST_RESERVE: f32 = 0.1;
+/// No tie is taken to be thinner, in metres, so that its stress is finite.
+const THINNEST: f32 = 1.0e-4;
 
 /// What one tie carries, along the world's axes.
 pub(super) struct Carried {
@@ -69,7 +72,7 @@ impl Structure {
         let cut = (lost.max(self.lost_share()) / CUT_SHARE).min(1.0);
         let needed = self.stress.baseline.as_ref().and_then(|baseline| baseline.needs.get(&bond));
         let reinforced = needed.map_or(1.0, |need| (need * (MARGIN + (CUT_MARGIN - MARGIN) * cut)).max(1.0));
-        self.integrity[bond as usize] * reinforced
+        self.wear_factor(bond) * reinforced
     }
 }
 
@@ -141,12 +144,19 @@ impl Building<'_> {
         let [force, moment] = self.spring(tie, condition).load(motions).map(|load| load.cast::<f32>());
         let (normal, area) = (tie.module.turn * tie.edge.normal, tie.edge.area);
         let (pull, twist) = (force.dot(&normal), moment.dot(&normal));
-        // The section moduli of a square are its side cubed over 6 in bending, and over 4.8 in torsion.
-        let side_cubed = area * area.sqrt();
+        // It is taken for a square, but is no deeper than its pieces: a board bends more easily than a post of its area.
+        let (bent, boxes) = (moment - normal * twist, &tie.module.structure.graph.boxes);
+        let [first, second] = tie.edge.pieces;
+        let second = if tie.far_side().is_some() { first } else { second };
+        let size = boxes[first as usize].size().inf(&boxes[second as usize].size());
+        let across = tie.module.turn.tr_mul(&unit(normal.cross(&bent)));
+        let [depth, thickness] =
+            [size.dot(&across.abs()), size.min()].map(|most| most.clamp(THINNEST, area.sqrt().max(THINNEST)));
+        // The section moduli are about the area times the depth, over 6 in bending and over 4.8 in torsion.
         let stresses = Stresses {
             pull: pull / area,
-            bending: 6.0 * (moment - normal * twist).norm() / side_cubed,
-            shear: (force - normal * pull).norm() / area + 4.8 * twist.abs() / side_cubed,
+            bending: 6.0 * bent.norm() / (area * depth),
+            shear: (force - normal * pull).norm() / area + 4.8 * twist.abs() / (area * thickness),
         };
         let own = Limits::of(&tie.module.structure.rules);
         let limits = tie.far_side().map_or(own, |(other, _)| own.weaker(&Limits::of(&other.structure.rules)));

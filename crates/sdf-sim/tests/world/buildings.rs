@@ -85,10 +85,18 @@ fn a_joint_is_as_strong_as_its_area_and_its_weaker_material() {
             Vec::from_iter(room.bond_loads(B).unwrap().unwrap().filter(|load| load.other == Some(A)));
         joints.iter().map(|load| load.utilisation).sum::<f32>() / joints.len() as f32
     };
-    let [stone, timber] = [&WALL.1, &BOARD.1];
-    let ratio = stone.structure_settings.tension_limit / timber.structure_settings.tension_limit;
-    assert_near(utilisation(timber, 0.4) / utilisation(stone, 0.4) / ratio, 1.0, 0.2);
-    assert_near(utilisation(stone, 0.2) / utilisation(stone, 0.4), 4.0, 1.2);
+    let timber = |share: f32| {
+        let mut profile = BOARD.1.clone();
+        let own = &mut profile.structure_settings;
+        for limit in [&mut own.compression_limit, &mut own.tension_limit, &mut own.shear_limit] {
+            *limit *= share;
+        }
+        profile
+    };
+    let usual = utilisation(&timber(1.0), 0.4);
+    assert_near(utilisation(&timber(0.1), 0.4) / usual, 10.0, 0.1);
+    assert_near(utilisation(&timber(10.0), 0.4) / usual, 1.0, 0.01);
+    assert_near(utilisation(&timber(1.0), 0.2) / usual, 4.0, 1.5);
 }
 
 #[test]
@@ -158,7 +166,7 @@ fn what_is_fixed_to_a_wall_falls_with_it_and_what_the_level_holds_stays() {
     assert!(room.info(window).destroyed && room.standing(window) == 0);
     assert_eq!(room.position(post), v(1.0, 1.0, 0.2));
 
-    room.reset(sign).unwrap();
+    room.place(A, &WALL, up(1.25)).reset(sign).unwrap();
     assert_eq!(room.run(60).position(sign).y, 2.0);
 }
 

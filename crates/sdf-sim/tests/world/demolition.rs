@@ -23,7 +23,7 @@ fn street(authority: Authority, debris: DebrisMode, spawned: bool) -> Room {
 /// The first charge leaves the house to fall by its own weight.
 fn play(world: &mut World) -> Result<()> {
     match world.tick() {
-        20 => world.apply(charge(v(0.0, 1.0, 1.2), 2.2)).map(drop)?,
+        20 => world.apply(charge(v(0.0, 0.6, 1.1), 2.3)).map(drop)?,
         150 => world.apply(charge(v(0.0, 1.0, -1.2), 1.5)).map(drop)?,
         _ => {}
     }
@@ -52,6 +52,25 @@ fn it_has_one_hash_with_debris_off_under_the_sync_test_and_for_those_who_join_mi
         by_stress += host.events().into_iter().filter(is_stress).count();
     }
     assert!(by_stress > 0 && host.info(PropId(24)).destroyed && host.position(B).y < 3.0);
+}
+
+#[test]
+fn modules_that_fall_together_move_as_one_until_they_land() {
+    let mut room = Room::new();
+    for (id, y) in [(A, 1.25), (B, 3.75), (C, 6.15)] {
+        room.place(id, &PILLAR, up(y));
+    }
+    // A blow on the upper one turns the lower one too, and the overlap of the two throws nothing out.
+    room.run(1).despawn(A).unwrap();
+    room.run(1).hit(C, blow(0.0).point(v(0.25, 7.0, 0.0)).direction(-Vec3::x()).impulse(2000.0)).unwrap();
+    let [lower, upper] = [B, C].map(|id| room.clone().run(25).pieces_of(id).next().unwrap().pose.rotation);
+    assert!(
+        lower.i.abs() + lower.k.abs() > 0.03 && (lower.coords - upper.coords).norm() < 1.0e-4,
+        "{lower} {upper}"
+    );
+    let in_chunks = room.run(25).pieces().filter(|piece| matches!(piece.carrier, Object::Section(_))).count();
+    assert_eq!((room.chunks().len(), in_chunks), (2, 2 * PILLAR.0.pieces.len()));
+    assert!(room.run(300).chunks().len() > 2);
 }
 
 #[test]

@@ -28,9 +28,37 @@ fn rifle_fire_chips_a_wall_and_a_charge_holes_it() {
 }
 
 #[test]
+fn a_blast_with_only_a_power_holes_stone_if_massive_and_cuts_timber_if_heavy() {
+    let post = module("wood", v(0.2, 2.5, 0.2));
+    for (target, power, breaks) in
+        [(&*WALL, Power::Massive, true), (&WALL, Power::Heavy, false), (&post, Power::Heavy, true)]
+    {
+        let mut room = Room::new();
+        room.place(A, target, up(1.25))
+            .attack(Probe::blast(Blast::new(v(0.0, 1.2, 0.2), 3.0)), Hit::new(power))
+            .unwrap();
+        let lost = target.0.pieces.len() - room.run(60).standing(A);
+        assert_eq!(lost * 3 > target.0.pieces.len(), breaks, "{power:?}: {lost}");
+    }
+}
+
+#[test]
+fn wear_that_breaks_no_bond_brings_down_no_roof() {
+    let mut room = Room::new();
+    for (id, x) in [(1, -4.0), (2, 4.0)] {
+        room.add_level(LevelId(id), slab(v(1.0, 3.0, 2.0), v(x, 1.5, 0.0))).unwrap();
+    }
+    let roof = module("stone", v(8.0, 0.2, 2.0));
+    let worn = 0.95 * roof.1.structure_settings.bond_health;
+    room.place(A, &roof, up(3.1)).strike(smash().damage(worn).impulse(0.0).point(up(3.2)).radius(9.0));
+    assert!(room.bond_loads(A).unwrap().unwrap().all(|load| load.integrity < 0.4));
+    assert!(room.run(120).info(A).intact);
+}
+
+#[test]
 fn a_structures_pieces_are_as_large_whatever_its_size() {
     let [small, large] =
-        [1.5, 3.0].map(|side| module("stone", v(2.0 * side, side, 0.5)).0.pieces.len() as f32);
+        [1.5, 3.0].map(|side| module("stone", v(2.0 * side, side, 1.0)).0.pieces.len() as f32);
     assert_near(large / small, 4.0, 0.6);
 }
 

@@ -61,7 +61,8 @@ fn a_prop_breaks_into_all_its_pieces_at_the_most_extreme_scales() {
         room.spawn(A, def).unwrap();
         room.run(2).strike(smash().damage(1.0e12));
         assert!(room.info(A).destroyed, "{scale}");
-        assert_eq!(room.run(3).statistics().debris.spawned as usize, POT.0.pieces.len(), "{scale}");
+        let (debris, rubble) = (room.run(3).statistics().debris.spawned as usize, room.chunks().len());
+        assert_eq!(debris + rubble, POT.0.pieces.len(), "{scale}");
         assert!(
             room.pieces().all(|piece| piece.pose.translation.vector.iter().all(|at| at.is_finite())),
             "{scale}"

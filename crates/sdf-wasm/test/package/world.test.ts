@@ -89,6 +89,24 @@ test("a structure gives its loads, its lines and the moves of its chunks", () =>
   assert.ok(moved.includes(JSON.stringify({ section: { prop: 1, index: chunk.index } })));
 });
 
+test("structures that touch are joined unless one is standalone, and the world bounds their chunks", () => {
+  const world = new sdf.World({ maximum_chunks: 0 });
+  world.addLevel(0, { shape: { box: [9, 1, 9] }, position: [0, -0.5, 0] });
+  const block = sdf.bake({ box: [1, 1, 1] }, { preset: "stone", profile: { structure: true } });
+  const asset = world.addAsset(block.asset, block.profile);
+  for (const id of [1, 2, 3]) world.spawn(id, { asset, position: [0, id - 0.5, 0], standalone: id === 3 });
+  world.step();
+  assert.deepEqual(
+    ofType(world.drainAllEvents(), "unsupported").map((event) => event.prop),
+    [3],
+  );
+  assert.ok(world.bondLoads(2)?.some(({ other }) => other === 1));
+  world.despawn(1);
+  world.step();
+  assert.deepEqual([world.prop(2).intact, world.prop(3).intact], [false, true]);
+  assert.deepEqual(ofType(world.drainAllEvents(), "structure_changed")[0].chunks, []);
+});
+
 test("typed arrays serve as shapes, and the largest id survives the trip", () => {
   const world = new sdf.World();
   const [id, points] = [Number.MAX_SAFE_INTEGER, Float32Array.of(-5, 1, -5, 0, 1, 5, 5, 1, -5)];
