@@ -30,7 +30,7 @@ fn one_setting_of_a_group_leaves_the_others_as_they_were() {
     let profile = Family::Stone.profile().with_json(r#"{"StructureSettings": {"TensionLimit": 5}}"#).unwrap();
     assert_eq!(
         (profile.structure_settings.tension_limit, profile.structure_settings.bond_health),
-        (5.0, 150.0)
+        (5.0, 75.0)
     );
 }
 

@@ -64,7 +64,7 @@ pub unsafe extern "C" fn sdf_peek_events(world: World, prop: PropId, out: *mut L
 /// A kind's name as `sdf run` prints it, such as "hit_accepted"; "unknown" if it is none. It is never freed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_event_name(kind: MaybeUninit<EventKind>) -> Text {
-    const NAMES: [(EventKind, &std::ffi::CStr); 28] = [
+    const NAMES: [(EventKind, &std::ffi::CStr); 29] = [
         (EventKind::HitAccepted, c"hit_accepted"),
         (EventKind::HitRejected, c"hit_rejected"),
         (EventKind::Landed, c"landed"),

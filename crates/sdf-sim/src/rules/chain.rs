@@ -20,11 +20,19 @@ pub(super) fn strike(cx: &mut Context, id: PropId, strike: Strike) -> HitOutcome
     if let (HitOutcome::Destroyed, Some(cause)) = (outcome, cause) {
         spread(cx, id, &cause);
     }
+    spread_from_fallen(cx);
     outcome
 }
 
+/// A structure that comes down starts a chain reaction, as one that is struck down does.
+pub(super) fn spread_from_fallen(cx: &mut Context) {
+    while let Some((id, cause)) = cx.fallen.pop_first() {
+        spread(cx, id, &cause);
+    }
+}
+
 /// Carries on from `first`, which `cause` has just destroyed and whose profile sets the depth.
-pub(super) fn spread(cx: &mut Context, first: PropId, cause: &Hit) {
+fn spread(cx: &mut Context, first: PropId, cause: &Hit) {
     let max_depth = cx.props()[first].prototype.profile().max_propagation_depth;
     Chain { cause, max_depth, reached: BTreeSet::from([first]) }.run(cx, first, 0);
 }
@@ -44,6 +52,7 @@ pub(crate) fn burn_fuses(cx: &mut Context) {
         if cx.is_solid(id) && strike_alone(cx, id, strike) == HitOutcome::Destroyed {
             Chain { cause: &cause, max_depth, reached: BTreeSet::from([id]) }.run(cx, id, depth);
         }
+        spread_from_fallen(cx);
     }
 }
 

@@ -24,24 +24,19 @@ pub(super) struct Wear<'a> {
     pub(super) hit: Option<&'a Hit>,
 }
 
-/// What has come of some broken bonds.
-#[derive(Default)]
-pub(super) struct Collapse {
-    /// The props that lost pieces, or whose chunks broke up.
-    pub(super) damaged: BTreeSet<PropId>,
-    /// Those of which nothing stands any more. Each has the hit that stands for the cause in its chain reaction.
-    pub(super) destroyed: BTreeMap<PropId, Hit>,
-}
-
-/// Wears bonds, and lets go what that cuts off. The caller starts the chain reactions.
-pub(super) fn wear(cx: &mut Context, id: PropId, Wear { location, bonds, cause, hit }: Wear) -> Collapse {
+/// Wears bonds, and lets go what that cuts off. Returns whether the prop lost pieces, or its chunk broke up.
+///
+/// The caller starts the chain reactions of what has [fallen](Context::fallen).
+pub(super) fn wear(cx: &mut Context, id: PropId, Wear { location, bonds, cause, hit }: Wear) -> bool {
     let ends = commit_wear(cx, id, location, bonds, cause);
     match location {
-        _ if ends.is_empty() => Collapse::default(),
+        _ if ends.is_empty() => false,
         PieceLocation::Chunk(index) => split_chunk(cx, SectionId { prop: id, index }, hit),
         PieceLocation::Standing | PieceLocation::Gone => {
             let instigator = hit.and_then(|hit| hit.instigator).or(cx.instigator_of(Object::Prop(id)));
-            drop_islands(cx, ends, hit.map(|hit| (id, hit)), instigator)
+            let before = cx.structures()[id].standing;
+            drop_islands(cx, ends, hit.map(|hit| (id, hit)), instigator);
+            cx.structures()[id].standing < before
         }
     }
 }
@@ -79,7 +74,7 @@ pub(super) fn drop_islands(
     starts: impl IntoIterator<Item = Member>,
     struck: Option<(PropId, &Hit)>,
     instigator: Option<u64>,
-) -> Collapse {
+) {
     let structures = cx.structures();
     let starts = starts.into_iter().filter(|&(id, piece)| structures[id].stands(piece));
     let mut leaving = BTreeMap::<PropId, Vec<u32>>::new();
@@ -91,7 +86,6 @@ pub(super) fn drop_islands(
     let groups =
         leaving.iter().map(|(&id, pieces)| (id, regroup(cx, id, pieces, would_jam(cx, id, &leaving), None)));
 
-    let mut collapse = Collapse::default();
     for (id, groups) in Vec::from_iter(groups) {
         if instigator.is_some() {
             blame::pass_on(cx, id, instigator);
@@ -101,12 +95,11 @@ pub(super) fn drop_islands(
         let plan = come_apart(cx, id, None, groups, hit);
         carry_on_blow(cx, id, &chunks);
         throw_rubble(cx, id, &chunks, &plan);
-        collapse.damaged.insert(id);
         if cx.structures()[id].standing == 0 && cx.props()[id].is_whole() {
             let cause = plan.hit.clone();
             cx.commit(Broke { prop: id, plan: Break { loose: Vec::new(), chips: Vec::new(), ..plan } });
             give_loot(cx, id, &cause);
-            collapse.destroyed.insert(id, cause);
+            cx.fallen.insert(id, cause);
         }
         debug_assert!(
             cx.structures()[id].holds_only_within_locations(),
@@ -114,7 +107,6 @@ pub(super) fn drop_islands(
         );
     }
     keep_chunks_few(cx);
-    collapse
 }
 
 /// The pieces that must crumble, of those that are `leaving` one prop.
@@ -138,17 +130,17 @@ fn would_jam(gameplay: &Gameplay, id: PropId, leaving: &BTreeMap<PropId, Vec<u32
     leaving[&id].iter().copied().filter(jams).collect()
 }
 
-fn split_chunk(cx: &mut Context, id: SectionId, hit: Option<&Hit>) -> Collapse {
+fn split_chunk(cx: &mut Context, id: SectionId, hit: Option<&Hit>) -> bool {
     let pieces = &cx.sections()[id].pieces;
     let groups = regroup(cx, id.prop, pieces, BTreeSet::new(), Some(id.index));
     if matches!(&groups.0[..], [whole] if whole.pieces.len() == pieces.len()) {
-        return Collapse::default();
+        return false;
     }
     let chunks = groups.0.clone();
     let plan = come_apart(cx, id.prop, Some(id.index), groups, hit);
     throw_rubble(cx, id.prop, &chunks, &plan);
     keep_chunks_few(cx);
-    Collapse { damaged: BTreeSet::from([id.prop]), ..Collapse::default() }
+    true
 }
 
 /// The blow that frees a chunk from what stands carries on into it.

@@ -11,7 +11,6 @@ use super::crumbling::plan_crumbling;
 use super::gates::{self, Finds, reject};
 use super::rubble::break_again;
 use super::strike::Strike;
-use super::support::spread_all;
 use crate::api::{BondCause, Reach};
 use crate::prototype::build_shape;
 use crate::state::change::{BondsWorn, Crumbled, HitTaken, RubbleWorn};
@@ -99,15 +98,14 @@ fn inflict(cx: &mut Context, id: PropId, wounds: Wounds, hit: &Hit) -> Option<Hi
             let [first, second] = structure.pieces_of(bond).map(harm_to);
             (bond, (structure.integrity[bond as usize] - first.max(second) * share).max(0.0))
         });
-        let mut collapse =
+        let is_chipped =
             wear(cx, id, Wear { location, bonds: worn.collect(), cause: BondCause::Hit, hit: Some(hit) });
         // The caller starts this prop's own chain reaction.
-        if collapse.destroyed.remove(&id).is_some() {
+        if cx.fallen.remove(&id).is_some() {
             outcome = Some(HitOutcome::Destroyed);
-        } else if collapse.damaged.contains(&id) {
+        } else if is_chipped {
             outcome.get_or_insert(HitOutcome::Chipped);
         }
-        spread_all(cx, collapse);
     }
     outcome
 }

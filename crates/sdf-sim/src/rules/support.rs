@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use sdf_core::{Hit, LevelId, PropId};
 
-use super::chain::spread;
-use super::collapse::{Collapse, Wear, commit_wear, drop_islands, wear};
+use super::chain::spread_from_fallen;
+use super::collapse::{Wear, commit_wear, drop_islands, wear};
 use super::crumbling::plan_crumbling;
 use super::fixtures;
 use super::rubble::{break_up, keep_chunks_few};
@@ -28,8 +28,8 @@ pub(crate) fn bear_loads(cx: &mut Context) {
             let bonds = bonds.into_iter().map(|bond| (bond, 0.0)).collect();
             ends.extend(commit_wear(cx, id, PieceLocation::Standing, bonds, BondCause::Stress));
         }
-        let collapse = drop_islands(cx, ends, None, instigator);
-        spread_all(cx, collapse);
+        drop_islands(cx, ends, None, instigator);
+        spread_from_fallen(cx);
     }
 }
 
@@ -49,8 +49,8 @@ fn check_support(cx: &mut Context) {
             let pieces = |&id: &PropId| cx.structures()[id].graph.pieces().map(move |piece| (id, piece));
             let (starts, instigator) =
                 (Vec::from_iter(doubtful.iter().flat_map(pieces)), culprit(cx, &members));
-            let collapse = drop_islands(cx, starts, None, instigator);
-            spread_all(cx, collapse);
+            drop_islands(cx, starts, None, instigator);
+            spread_from_fallen(cx);
         }
     }
     for id in fixed {
@@ -83,15 +83,8 @@ pub(super) fn break_bonds(
     hit: Option<&Hit>,
 ) {
     let bonds = BTreeSet::from_iter(bonds).into_iter().map(|bond| (bond, 0.0)).collect();
-    let collapse = wear(cx, id, Wear { location, bonds, cause, hit });
-    spread_all(cx, collapse);
-}
-
-/// A structure that comes down starts a chain reaction, as one that is struck down does.
-pub(super) fn spread_all(cx: &mut Context, collapse: Collapse) {
-    for (id, cause) in collapse.destroyed {
-        spread(cx, id, &cause);
-    }
+    wear(cx, id, Wear { location, bonds, cause, hit });
+    spread_from_fallen(cx);
 }
 
 /// The fixed props that a level shape may be holding up.

@@ -1,10 +1,10 @@
 //! The one path by which rules, and a server's updates, alter gameplay.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::sync::Arc;
 
-use sdf_core::{HitOutcome, PropId, Result};
+use sdf_core::{Hit, HitOutcome, PropId, Result};
 
 use super::change::{Apply, Change};
 use super::gameplay::Gameplay;
@@ -30,6 +30,8 @@ pub(crate) struct Context<'a> {
     observer: &'a mut dyn Observer,
     hits: Vec<Struck>,
     kept: Vec<Arc<Prototype>>,
+    /// The structures that have come down and have yet to start their chain reactions, each with the cause.
+    pub(crate) fallen: BTreeMap<PropId, Hit>,
 }
 
 impl<'a> Context<'a> {
@@ -38,7 +40,7 @@ impl<'a> Context<'a> {
         journal: &'a mut Journal,
         observer: &'a mut dyn Observer,
     ) -> Self {
-        Self { gameplay, journal, observer, hits: Vec::new(), kept: Vec::new() }
+        Self { gameplay, journal, observer, hits: Vec::new(), kept: Vec::new(), fallen: BTreeMap::new() }
     }
 
     /// Applies a change that cannot fail, which is any that builds nothing new.

@@ -69,8 +69,9 @@ struct Load {
     torque: Vec3,
 }
 
-/// What breaks in these `parts`, which have `volume` m³ in all and turn at `spin` rad/s.
-pub(crate) fn cracks(parts: &[Part], spin: &Vec3, volume: f32, mut random: Random) -> Vec<Crack> {
+/// What breaks in these `parts`, which have `volume` m³ in all and turn at `spin` rad/s. No cut takes off less than the
+/// share `least` of their pieces.
+pub(crate) fn cracks(parts: &[Part], spin: &Vec3, volume: f32, least: f32, mut random: Random) -> Vec<Crack> {
     let (lumps, numbers) = lumps(parts);
     let Some(loads) = inertial_loads(parts, &lumps, &numbers, spin) else { return Vec::new() };
     let seams = seams(parts, &numbers);
@@ -79,7 +80,7 @@ pub(crate) fn cracks(parts: &[Part], spin: &Vec3, volume: f32, mut random: Rando
     let bears = (TRUE_TO_LIMITS / volume).sqrt().max(WEAKEST);
     let worst_cuts = Vec::from_iter(normals.filter_map(|normal| {
         let slabs = slice(&lumps, &normal);
-        let (cut, share) = worst_cut(&seams, &loads, &normal, &slabs)?;
+        let (cut, share) = worst_cut(&seams, &loads, &normal, &slabs, least)?;
         (share > bears).then_some((slabs, cut, share))
     }));
     let worst = worst_cuts.iter().map(|(.., share)| *share).fold(0.0, f32::max);
@@ -205,10 +206,12 @@ fn slice(lumps: &[Lump], normal: &Vec3) -> Vec<u8> {
 }
 
 /// The last slab before the cut that is nearest to failing, and the share of its limit that it bears.
-fn worst_cut(seams: &[Seam], loads: &[Load], normal: &Vec3, slabs: &[u8]) -> Option<(u8, f32)> {
+fn worst_cut(seams: &[Seam], loads: &[Load], normal: &Vec3, slabs: &[u8], least: f32) -> Option<(u8, f32)> {
+    let mut counts = [0; CUTS + 1];
     // By slab: its load, and what the section after it has that the one before it has not.
     let mut steps = [(Load::default(), Section::default()); CUTS + 1];
     for (&slab, load) in slabs.iter().zip(loads) {
+        counts[usize::from(slab)] += 1;
         steps[usize::from(slab)].0.force += load.force;
         steps[usize::from(slab)].0.torque += load.torque;
     }
@@ -222,11 +225,14 @@ fn worst_cut(seams: &[Seam], loads: &[Load], normal: &Vec3, slabs: &[u8]) -> Opt
         }
     }
     let (mut behind, mut section, mut worst) = (Load::default(), Section::default(), None);
+    let mut passed = 0;
     for (slab, (load, step)) in (0..).zip(&steps) {
+        passed += counts[usize::from(slab)];
         behind.force += load.force;
         behind.torque += load.torque;
         section.add(step, 1);
-        if let Some(share) = section.share(normal, &behind.force, &behind.torque)
+        if passed.min(slabs.len() - passed) as f32 >= least * slabs.len() as f32
+            && let Some(share) = section.share(normal, &behind.force, &behind.torque)
             && worst.is_none_or(|(_, known)| share > known)
         {
             worst = Some((slab, share));

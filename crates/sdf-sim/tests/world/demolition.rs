@@ -70,7 +70,7 @@ fn modules_that_fall_together_move_as_one_until_they_land() {
     );
     let in_chunks = room.run(25).pieces().filter(|piece| matches!(piece.carrier, Object::Section(_))).count();
     assert_eq!((room.chunks().len(), in_chunks), (2, 2 * PILLAR.0.pieces.len()));
-    assert!(room.run(300).chunks().len() > 2);
+    assert!(room.run(300).statistics().debris.spawned > 4);
 }
 
 #[test]
