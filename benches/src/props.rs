@@ -21,6 +21,15 @@ pub fn block() -> Baked {
     in_32_pieces("generic", |_| Source::cuboid(Vec3::repeat(1.0)))
 }
 
+/// A solid cube of `size` metres and `density` kg/m³.
+pub fn cube(size: f32, density: f32) -> Baked {
+    let baked = Preset::named("generic", &Disk).map(Bake::new).and_then(|mut bake| {
+        bake.choices.density = density;
+        bake.run(&Source::cuboid(Vec3::repeat(size))?, &Disk)
+    });
+    baked.expect("a cube bakes")
+}
+
 fn in_32_pieces(preset: &str, source: impl FnOnce(&Bake) -> sdf_sim::Result<Source>) -> Baked {
     let baked = Preset::named(preset, &Disk).map(Bake::new).and_then(|mut bake| {
         bake.choices.pieces = 32;

@@ -5,12 +5,14 @@
 mod buildings;
 mod cutting;
 mod debris;
+mod first_release;
 mod frame;
 mod report;
 mod scaling;
+mod sleepers;
 mod threads;
 
-const ROWS: [(&str, fn()); 18] = [
+const ROWS: [(&str, fn()); 24] = [
     ("rest", frame::rest),
     ("idle", frame::idle),
     ("mover", frame::mover),
@@ -23,6 +25,12 @@ const ROWS: [(&str, fn()); 18] = [
     ("tenfold", debris::tenfold),
     ("snapshot", frame::snapshot),
     ("load", frame::load),
+    ("resting", first_release::resting),
+    ("dropped", first_release::dropped),
+    ("sleepers", sleepers::sleepers),
+    ("windows", first_release::windows),
+    ("felled", first_release::felled),
+    ("felled_total", first_release::felled_total),
     ("town", buildings::towns),
     ("collapse", buildings::collapse),
     ("cutting", cutting::cutting),

@@ -14,6 +14,8 @@ const GRID: f64 = (1 << 19) as f64;
 const NEGLIGIBLE: f64 = GRID / 2000.0;
 /// Points within this many steps of one plane have no volume.
 const FLAT: f64 = 8.0;
+/// A prism is taken as it is if it lies within this many of its smallest features of the origin.
+const PRISM_STEPS: f64 = 1.0e5;
 /// The most corners that a hull can have, which bounds the cost of one that was read from bytes.
 pub(crate) const MAX_CORNERS: usize = 256;
 
@@ -115,6 +117,43 @@ impl Hull {
             return Self::around(&Vec::from_iter(rest), max_corners);
         }
         hull.is_valid().then_some(hull)
+    }
+
+    /// The hull of a prism's corners, found many times as quickly as by [`Hull::around`].
+    ///
+    /// `edges` are those from the top to the base, in order round a convex top that they leave square, and anticlockwise
+    /// seen from above.
+    pub(crate) fn of_prism(edges: &[[Point; 2]], max_corners: usize) -> Option<Self> {
+        let (points, count) = (edges.as_flattened(), edges.len());
+        // Twice what `around` leaves out. A corner that stands out less makes faces that are too fine to collide.
+        let least = 2.0 * NEGLIGIBLE / GRID * Extent::of(points).size().max();
+        let stands_out = |corner: usize| {
+            let [before, own, after] = [count - 1, 0, 1].map(|step| edges[(corner + step) % count]);
+            let (chord, rise) = (after[0] - before[0], own[0] - own[1]);
+            rise.norm() > least
+                && (own[0] - before[0]).cross(&chord).dot(&rise) > least * chord.norm() * rise.norm()
+        };
+        // Far from the origin, `f32` would round the corners into each other.
+        let farthest = f64::from(MAX_COORDINATE).min(least * PRISM_STEPS);
+        let is_plain = (3..=max_corners.min(MAX_CORNERS) / 2).contains(&count)
+            && least > f64::from(f32::EPSILON)
+            && points.iter().flatten().all(|coordinate| coordinate.abs() <= farthest)
+            && (0..count).all(stands_out);
+        if !is_plain {
+            return Self::around(points, max_corners);
+        }
+        // The top's corners have the even numbers, and those under them the next.
+        let mut triangles = Vec::with_capacity(4 * count - 4);
+        for top in (0..2 * count as u32).step_by(2) {
+            let next = (top + 2) % (2 * count as u32);
+            triangles.extend([[top + 1, next + 1, next], [top + 1, next, top]]);
+            if top != 0 && next != 0 {
+                triangles.extend([[0, top, next], [1, next + 1, top + 1]]);
+            }
+        }
+        let hull = Self { points: points.iter().map(|point| point.cast()).collect(), triangles };
+        debug_assert!(hull.is_valid(), "a prism whose corners all stand out is a hull");
+        Some(hull)
     }
 
     /// The corners, in metres.

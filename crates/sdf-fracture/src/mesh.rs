@@ -53,7 +53,20 @@ impl Vertex {
 }
 
 impl Mesh {
+    /// An empty mesh with room for this many vertices, without optional attributes, and triangles.
+    pub(crate) fn with_capacity(vertices: usize, triangles: usize) -> Self {
+        Self {
+            positions: Vec::with_capacity(vertices),
+            normals: Vec::with_capacity(vertices),
+            uvs: Vec::with_capacity(vertices),
+            triangles: Vec::with_capacity(triangles),
+            slots: Vec::with_capacity(triangles),
+            ..Self::default()
+        }
+    }
+
     /// Adds a vertex and returns its index. An attribute that only some vertices have is filled in for the rest.
+    #[inline]
     pub fn push(&mut self, vertex: Vertex) -> u32 {
         fn extend<T: Copy>(list: &mut Vec<T>, count: usize, value: Option<T>, filler: T) {
             if value.is_some() || !list.is_empty() {

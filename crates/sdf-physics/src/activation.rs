@@ -1,7 +1,7 @@
 //! Brings into the active set what is awake and what it could touch, so that Rapier never looks over a whole level.
 //!
 //! Whenever a body that can move is in the active set, so is all that it touches: it may be woken in the middle of
-//! a step.
+//! a step. Of a large heap only a part enters, and the rim of that part is locked: see [`crate::heaps`].
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -14,7 +14,7 @@ use crate::record::Residence;
 use crate::{Handle, Role, Shape, Space};
 
 /// Bodies whose boxes are this near may have a contact, in metres. Rapier looks 2 cm ahead.
-const TOUCH: f32 = 0.03;
+pub(crate) const TOUCH: f32 = 0.03;
 /// A body that can go farther than this in a step, in metres, may fling what it strikes past what that touches.
 const FLING: f32 = 0.1;
 /// The longest stride, in metres. It covers a bounce at 120 m/s, at 60 ticks a second.
@@ -36,6 +36,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             }
         };
         self.sleeping.set_residence(handle, Residence::Active(collider));
+        self.newcomers.remove(&handle.0);
         self.clutter.bodies += 1;
         collider
     }
@@ -46,6 +47,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             return None;
         }
         let collider = self.activate(handle);
+        self.active_mut().unlock(collider);
         self.woken.push(collider);
         self.edited = true;
         self.active.rapier.colliders[collider].parent()
@@ -61,7 +63,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Wakes the dynamic bodies that are next to this one by their boxes.
     pub(crate) fn wake_neighbours(&mut self, handle: Handle) {
         for other in self.dynamic_neighbours(handle) {
-            self.wake(other);
+            self.disturb(other);
         }
     }
 
@@ -71,14 +73,26 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let mut touching = self.dynamic_neighbours(handle);
         touching.retain(|&other| self.within(other, shape, pose, TOUCH));
         for other in touching {
-            self.wake(other);
+            self.disturb(other);
+        }
+    }
+
+    /// Wakes a body whose surroundings have changed. A newcomer has yet to be judged by them, and is left to that.
+    fn disturb(&mut self, handle: Handle) {
+        if !self.newcomers.contains(&handle.0) {
+            self.wake(handle);
         }
     }
 
     /// The dynamic bodies that collide with this one, and are next to it by their boxes.
-    fn dynamic_neighbours(&self, handle: Handle) -> Vec<Handle> {
+    pub(crate) fn dynamic_neighbours(&self, handle: Handle) -> Vec<Handle> {
+        self.dynamic_bodies_in(&self.bounds(handle).grown(TOUCH), handle)
+    }
+
+    /// The dynamic bodies that collide with this one, and whose boxes overlap `bounds`.
+    pub(crate) fn dynamic_bodies_in(&self, bounds: &Bounds, handle: Handle) -> Vec<Handle> {
         let mut neighbours = Vec::new();
-        self.for_each_near(&self.bounds(handle).grown(TOUCH), |other| {
+        self.for_each_near(bounds, |other| {
             if self.is_dynamic(other) && other != handle && self.layers(handle).meet(self.layers(other)) {
                 neighbours.push(other);
             }
@@ -89,26 +103,19 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Activates all that the coming step could touch.
     pub(crate) fn activate_within_reach(&mut self) {
         // The order in which bodies enter decides Rapier's numbering of them, and so the last bits of a step.
-        let mut awake = Vec::from_iter(self.awake());
+        let mut awake = Vec::from_iter(self.awake().filter(|&handle| !self.is_locked(handle)));
         awake.sort_unstable_by_key(|handle| handle.0);
         awake.dedup();
 
         let mut fast = Vec::new();
-        for handle in awake {
-            let bounds = self.bounds(handle);
-            let stride = self.stride(handle, &bounds);
-            // A kinematic body meets only what it touches as the step begins. A dynamic one is swept, and may be
-            // turned aside.
-            let reach = if self.is_dynamic(handle) {
-                bounds.grown(stride).union(&bounds.swept(self.travel(handle)))
-            } else {
-                bounds
-            };
-            self.activate_sleepers(handle, reach.grown(TOUCH));
+        for &handle in &awake {
+            let (reach, stride) = self.reach(handle);
+            self.activate_sleepers(handle, reach);
             if stride > FLING {
                 fast.push((stride, handle));
             }
         }
+        self.free_zone(&awake);
 
         // Each body that may be flung is visited once. With the fastest first, it gets the longest stride.
         fast.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -118,6 +125,20 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         }
     }
 
+    /// The box round all that an awake body could touch in the coming step, and its stride.
+    pub(crate) fn reach(&self, handle: Handle) -> (Bounds, f32) {
+        let bounds = self.bounds(handle);
+        let stride = self.stride(handle, &bounds);
+        // A kinematic body meets only what it touches as the step begins. A dynamic one is swept, and may be
+        // turned aside.
+        let reach = if self.is_dynamic(handle) {
+            bounds.grown(stride).union(&bounds.swept(self.travel(handle)))
+        } else {
+            bounds
+        };
+        (reach.grown(TOUCH), stride)
+    }
+
     /// A fast body's speed can pass, within one step, through every chain of bodies that touch. So each link that is
     /// not yet in `flung` gets what lies within `stride` metres of it.
     fn activate_around_flung(&mut self, fast: Handle, stride: f32, flung: &mut BTreeSet<u32>) {
@@ -125,7 +146,10 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         while let Some(link) = chain.pop() {
             let first_new = chain.len();
             self.for_each_near(&self.bounds(link).grown(TOUCH), |other| {
-                if other != fast && self.is_dynamic(other) && flung.insert(other.0) {
+                // A sleeper that is left out is on layers that the chain does not meet, or behind locked bodies.
+                let can_move =
+                    self.is_dynamic(other) && self.collider(other).is_some() && !self.is_locked(other);
+                if other != fast && can_move && flung.insert(other.0) {
                     chain.push(other);
                 }
             });
@@ -135,25 +159,32 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         }
     }
 
-    /// Activates, still asleep, what `seeker` collides with in `bounds`, and all that touches those in turn.
-    fn activate_sleepers(&mut self, seeker: Handle, bounds: Bounds) {
+    /// Activates, still asleep, what `seeker` collides with in `bounds`, and all that touches those in turn. Of a
+    /// large heap it takes only what is in `bounds`, and locks that.
+    pub(crate) fn activate_sleepers(&mut self, seeker: Handle, bounds: Bounds) {
         // The first search is kept out of the list, so that finding nothing allocates nothing.
         let mut next = Some((seeker, bounds));
         let mut later = Vec::new();
+        let first = seeker;
         while let Some((seeker, bounds)) = next {
+            let is_in_small_heap = seeker != first && self.is_dynamic(seeker);
             for other in self.sleeping.near(&bounds) {
                 // Rapier makes no contact between two bodies unless it moves one of them.
                 let has_contacts = self.is_dynamic(seeker) || self.is_dynamic(other);
                 if !has_contacts || !self.layers(seeker).meet(self.layers(other)) {
                     continue;
                 }
+                let locks = !is_in_small_heap && self.is_dynamic(other) && self.is_in_large_heap(other);
                 // Nothing passes through a fixed body, so the search stops there. A floor would bring in the level.
-                if !self.is_fixed(other) {
+                if !self.is_fixed(other) && !locks {
                     later.push((other, self.bounds(other).grown(TOUCH)));
                 }
                 debug_assert!(self.collider(other).is_none(), "a body that is awake would be put to sleep");
                 let collider = self.activate(other);
                 self.active_mut().keep_asleep(collider);
+                if locks {
+                    self.active_mut().lock(collider);
+                }
             }
             next = later.pop();
         }

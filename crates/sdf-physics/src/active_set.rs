@@ -3,7 +3,7 @@
 use rapier3d::pipeline::PhysicsWorld;
 use rapier3d::prelude::{
     ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
-    InteractionTestMode, MassProperties, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+    InteractionTestMode, LockedAxes, MassProperties, RigidBody, RigidBodyBuilder, RigidBodyHandle,
 };
 use sdf_core::{Layers, Vec3};
 
@@ -29,6 +29,8 @@ pub(crate) struct ActiveSet {
     pub(crate) wear: Wear,
     /// Sleepers that have just entered, each with its usual threshold of sleep.
     entered_asleep: Vec<(RigidBodyHandle, f32)>,
+    /// How many bodies are locked. See [`crate::heaps`].
+    locked: usize,
 }
 
 /// What decides when the active set is next tidied.
@@ -62,7 +64,7 @@ impl ActiveSet {
         solver.contact_recycling = false;
         // Clustered contacts flicker, and keep bodies of many hulls from ever resting.
         solver.contact_clustering = false;
-        Self { rapier, wear: Wear::default(), entered_asleep: Vec::new() }
+        Self { rapier, wear: Wear::default(), entered_asleep: Vec::new(), locked: 0 }
     }
 
     /// Adds a body, awake. Queries see it at once.
@@ -82,7 +84,7 @@ impl ActiveSet {
         // Every contact has a dynamic body on one side.
         let is_dynamic = matches!(spec.motion, Motion::Dynamic(_));
         hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS, is_dynamic);
-        let collider = ColliderBuilder::new(spec.shape.shared.clone())
+        let collider = ColliderBuilder::new(spec.shape.shared().clone())
             .user_data(handle.user_data())
             .mass_properties(mass)
             .friction(spec.surface.friction)
@@ -204,8 +206,38 @@ impl ActiveSet {
         }
     }
 
+    /// Stops a dynamic body, and lets nothing move it. It keeps its contacts, and sleeps and wakes with them.
+    pub(crate) fn lock(&mut self, collider: ColliderHandle) {
+        self.locked += usize::from(!self.is_locked(collider));
+        let body = self.body_mut(collider);
+        body.set_vels(Default::default(), false);
+        body.set_locked_axes(LockedAxes::all(), false);
+    }
+
+    /// Ends what [`ActiveSet::lock`] began, if it did.
+    pub(crate) fn unlock(&mut self, collider: ColliderHandle) {
+        if self.is_locked(collider) {
+            self.locked -= 1;
+            self.body_mut(collider).set_locked_axes(LockedAxes::empty(), false);
+        }
+    }
+
+    pub(crate) fn is_locked(&self, collider: ColliderHandle) -> bool {
+        self.has_locked_bodies() && self.body(collider).is_some_and(|body| !body.locked_axes().is_empty())
+    }
+
+    pub(crate) fn has_locked_bodies(&self) -> bool {
+        self.locked > 0
+    }
+
+    /// Call it when the bodies have been replaced.
+    pub(crate) fn count_locked_bodies(&mut self) {
+        self.locked = self.rapier.bodies.iter().filter(|(_, body)| !body.locked_axes().is_empty()).count();
+    }
+
     /// Removes a body, with all that are welded to it. Those that have a pair with it wake at the next step.
     pub(crate) fn remove(&mut self, collider: ColliderHandle) {
+        self.locked -= usize::from(self.is_locked(collider));
         self.wear.departures = self.wear.departures.saturating_add(1);
         match self.rapier.colliders[collider].parent() {
             Some(body) => {

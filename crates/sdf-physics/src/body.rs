@@ -38,11 +38,11 @@ impl BodyMass {
     /// The mass of a box, ball or capsule weighing `kg`. `None` for other shapes.
     pub fn of_primitive(shape: &Shape, kg: f32) -> Option<Self> {
         let primitive =
-            matches!(shape.shared.shape_type(), ShapeType::Cuboid | ShapeType::Ball | ShapeType::Capsule);
+            matches!(shape.shared().shape_type(), ShapeType::Cuboid | ShapeType::Ball | ShapeType::Capsule);
         if !primitive {
             return None;
         }
-        let mut mass = shape.shared.mass_properties(1.0);
+        let mut mass = shape.shared().mass_properties(1.0);
         mass.set_mass(kg, true);
         Self::checked(mass)
     }
@@ -132,7 +132,7 @@ pub struct BodySpec<'a> {
     pub shape: &'a Shape,
     /// What moves it.
     pub motion: Motion,
-    /// Its first pose and velocity. It starts awake.
+    /// Its first pose and velocity. It starts awake, and sleeps after one step if it stands firmly on something fixed.
     pub state: BodyState,
     /// Its friction, bounce and damping.
     pub surface: Surface,

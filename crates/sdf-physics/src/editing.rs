@@ -24,7 +24,10 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let handle = Handle(self.sleeping.records.insert(Record { tag, shape: spec.shape.clone(), stored }));
 
         let simulated = self.role == Role::Gameplay && !is_fixed;
-        if simulated {
+        if simulated && spec.may_be_at_rest() {
+            residence = Residence::sleeping(spec.shape, BodyState { asleep: false, ..state });
+            self.newcomers.insert(handle.0);
+        } else if simulated {
             let collider = self.active_mut().insert(handle, spec);
             residence = Residence::Active(collider);
             self.edited = true;
@@ -68,6 +71,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             self.clutter.bodies += u32::from(self.role == Role::Gameplay);
             self.edited = true;
         }
+        self.newcomers.remove(&handle.0);
         self.paces.remove(&handle.0);
         self.shoved.remove(&handle.0);
         self.sleeping.records.remove(handle.0);

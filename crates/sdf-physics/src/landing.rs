@@ -97,7 +97,7 @@ impl Fall {
         before: &BodyState,
         counts: impl Fn(T) -> bool,
     ) -> Option<Landing> {
-        let body = space.body(handle)?;
+        let body = space.body(handle).filter(|_| space.knows_contacts(handle))?;
         let up = space.up();
         let now = space.state(handle);
         let centre = from_vector(body.local_center_of_mass());

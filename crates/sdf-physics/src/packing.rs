@@ -149,6 +149,10 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         if self.role != Role::Replica {
             self.restore_solver(postcard::from_bytes(memory).ok()?);
             self.restore_shapes()?;
+            let is_awake = |record: &Record<T>| record.asleep_at().is_some_and(|(state, _)| !state.asleep);
+            let records = (0..).zip(self.sleeping.records.all());
+            self.newcomers =
+                records.filter_map(|(slot, record)| is_awake(record.as_ref()?).then_some(slot)).collect();
             let is_sound =
                 |(&slot, pace): (&u32, &Pace)| self.sleeping.records.get(slot).is_some() && pace.is_valid();
             let slides = |(&slot, velocity): (&u32, &Vec3)| {
@@ -172,6 +176,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         // The bytes hold no dispatcher, so the narrow phase has come back with Parry's own.
         to.narrow_phase.set_query_dispatcher(Dispatcher);
         active.wear = memory.wear;
+        active.count_locked_bodies();
         self.clutter = memory.clutter;
         self.woken = memory.woken.into_owned();
         self.edited = memory.edited;

@@ -29,7 +29,7 @@ impl Shape {
     fn unscaled(&self) -> (&SharedShape, Vector) {
         match (&self.source, self.stretched()) {
             (Some(source), Some(stretched)) => (&source.unscaled, stretched.scale),
-            _ => (&self.shared, Vector::ONE),
+            _ => (self.shared(), Vector::ONE),
         }
     }
 }

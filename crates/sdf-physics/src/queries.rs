@@ -8,7 +8,7 @@ use rapier3d::math as glam;
 use rapier3d::prelude::{ColliderHandle, ContactManifold};
 use sdf_core::{Bounds, Pose, Vec3};
 
-use crate::convert::{from_aabb, from_vector, to_aabb, to_pose, to_vector};
+use crate::convert::{from_vector, to_aabb, to_pose, to_vector};
 use crate::record::{Record, Residence};
 use crate::{Handle, Shape, Space};
 
@@ -47,7 +47,15 @@ pub struct CastHit {
 }
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
-    /// The body's contacts, if it is in the active set. All that the last step moved is.
+    /// Whether [`Space::contacts`] tells what bears the body.
+    ///
+    /// It does not for one that was put to sleep without the solver, or is locked at the rim of a large heap's awake part.
+    /// Neither has moved.
+    pub fn knows_contacts(&self, handle: Handle) -> bool {
+        self.collider(handle).is_some() && !self.is_locked(handle)
+    }
+
+    /// The body's contacts, if it is in the active set. All that the last step left awake is.
     pub fn contacts(&self, handle: Handle) -> impl Iterator<Item = Contact<T>> + '_ {
         let pairs =
             |own| self.active.rapier.narrow_phase.contact_pairs_with(own).map(move |pair| (own, pair));
@@ -95,7 +103,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let queries = self.active.rapier.query_pipeline();
         for (_, collider) in queries.intersect_aabb_conservative(to_aabb(bounds)) {
             // The tree's boxes are padded, and outlive their colliders by a step.
-            if from_aabb(&collider.compute_aabb()).overlaps(bounds) {
+            if self.bounds(Handle::of(collider)).overlaps(bounds) {
                 visit(Handle::of(collider));
             }
         }

@@ -10,6 +10,7 @@ use sdf_fracture::Hull;
 
 use crate::ScalableShape;
 use crate::convert::{from_aabb, from_vector, to_aabb, to_pose, to_vector};
+use crate::deferred::Deferred;
 use crate::polyhedron::polyhedra;
 use crate::stretched::Stretched;
 use crate::triangles::triangle_mesh;
@@ -17,16 +18,22 @@ use crate::triangles::triangle_mesh;
 /// A collision shape. Cloning it copies nothing.
 #[derive(Clone)]
 pub struct Shape {
-    pub(crate) shared: SharedShape,
+    pub(crate) geometry: Geometry,
     /// The part that each child of a compound belongs to; `None` if the shape is all one part.
     pub(crate) parts: Option<Arc<[u32]>>,
     /// What it was stretched from, which may have a skin for rays.
     pub(crate) source: Option<Arc<ScalableShape>>,
 }
 
+#[derive(Clone)]
+pub(crate) enum Geometry {
+    Built(SharedShape),
+    Deferred(Arc<Deferred>),
+}
+
 impl From<SharedShape> for Shape {
     fn from(shared: SharedShape) -> Self {
-        Self { shared, parts: None, source: None }
+        Self { geometry: Geometry::Built(shared), parts: None, source: None }
     }
 }
 
@@ -74,7 +81,24 @@ impl Shape {
     }
 
     /// Several convex shapes as one, each at an offset and with a part number. `None` if there are none.
+    ///
+    /// It is [deferred](Shape::deferred) if any of them is.
     pub fn of_parts<'a>(parts: impl IntoIterator<Item = (u32, Vec3, &'a Self)>) -> Option<Self> {
+        let parts = Vec::from_iter(parts);
+        if parts.iter().all(|(_, _, shape)| shape.as_deferred().is_none()) {
+            return Self::compound(parts);
+        }
+        let boxes = parts.iter().map(|&(_, offset, shape)| shape.bounds(&offset.into()));
+        let bounds = boxes.reduce(|all, one| all.union(&one))?;
+        let parts =
+            Vec::from_iter(parts.into_iter().map(|(number, offset, shape)| (number, offset, shape.clone())));
+        Some(Self::deferred(&bounds, move || {
+            let parts = parts.iter().map(|(number, offset, shape)| (*number, *offset, shape));
+            Self::compound(parts).expect("there is a part, since they have a box")
+        }))
+    }
+
+    fn compound<'a>(parts: impl IntoIterator<Item = (u32, Vec3, &'a Self)>) -> Option<Self> {
         let (mut numbers, mut children) = (Vec::new(), Vec::new());
         for (number, offset, shape) in parts {
             let pose = to_pose(&offset.into());
@@ -94,12 +118,19 @@ impl Shape {
 
     /// Whether one is a clone of the other.
     pub fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.shared.0, &other.shared.0)
+        match (&self.geometry, &other.geometry) {
+            (Geometry::Built(own), Geometry::Built(other)) => Arc::ptr_eq(&own.0, &other.0),
+            (Geometry::Deferred(own), Geometry::Deferred(other)) => Arc::ptr_eq(own, other),
+            _ => false,
+        }
     }
 
     /// The smallest box round the shape at `pose`.
     pub fn bounds(&self, pose: &Pose) -> Bounds {
-        from_aabb(&self.shared.compute_aabb(&to_pose(pose)))
+        from_aabb(&match &self.geometry {
+            Geometry::Built(shared) => shared.compute_aabb(&to_pose(pose)),
+            Geometry::Deferred(deferred) => deferred.aabb.transform_by(&to_pose(pose)),
+        })
     }
 
     /// How far a convex shape or a compound of them, turned by `rotation`, reaches along the unit vector `direction`.
@@ -107,7 +138,7 @@ impl Shape {
         let local = to_vector(&rotation.inverse_transform_vector(direction));
         // Stretching a shape stretches its reach just as stretching the direction does.
         let local = self.stretched().map_or(local, |stretched| local * stretched.scale);
-        let unscaled = self.source.as_ref().map_or(&self.shared, |source| &source.unscaled);
+        let unscaled = self.source.as_ref().map_or(self.shared(), |source| &source.unscaled);
         let whole = [(Default::default(), unscaled.clone())];
         let children = whole[0].1.as_compound().map_or(&whole[..], |compound| compound.shapes());
         let farthest =
@@ -117,26 +148,34 @@ impl Shape {
 
     /// How far a point is from the shape at `pose`; 0 inside.
     pub fn distance(&self, pose: &Pose, point: &Vec3) -> f32 {
-        self.shared.distance_to_point(&to_pose(pose), to_vector(point), true)
+        self.shared().distance_to_point(&to_pose(pose), to_vector(point), true)
     }
 
     /// The point of the shape at `pose` that is nearest to `point`, which is itself if it is inside.
     pub fn nearest_point(&self, pose: &Pose, point: &Vec3) -> Vec3 {
-        from_vector(self.shared.project_point(&to_pose(pose), to_vector(point), true).point)
+        from_vector(self.shared().project_point(&to_pose(pose), to_vector(point), true).point)
+    }
+
+    /// Parry's shape. A deferred one is built by this.
+    pub(crate) fn shared(&self) -> &SharedShape {
+        match &self.geometry {
+            Geometry::Built(shared) => shared,
+            Geometry::Deferred(deferred) => deferred.shape.shared(),
+        }
     }
 
     /// The shape to give Parry for anything to do with its parts, and to drop afterwards. See [`Stretched`].
     pub(crate) fn unfolded(&self) -> SharedShape {
-        self.stretched().map_or_else(|| self.shared.clone(), Stretched::unfolded)
+        self.stretched().map_or_else(|| self.shared().clone(), Stretched::unfolded)
     }
 
     /// The same as one of Parry's own types, which may take a copy.
     pub(crate) fn plain(&self) -> SharedShape {
-        self.stretched().map_or_else(|| self.shared.clone(), Stretched::copy_for_now)
+        self.stretched().map_or_else(|| self.shared().clone(), Stretched::copy_for_now)
     }
 
     pub(crate) fn stretched(&self) -> Option<&Stretched> {
-        self.source.as_ref().and_then(|_| self.shared.as_shape())
+        self.source.as_ref().and_then(|_| self.shared().as_shape())
     }
 
     /// Where a ray meets what is seen of the shape at `pose`; at once if it starts inside.
@@ -144,7 +183,7 @@ impl Shape {
         let Some((source, skin)) =
             self.source.as_ref().and_then(|source| Some((source, source.skin.as_ref()?)))
         else {
-            return self.shared.cast_ray_and_get_normal(pose, ray, reach, true);
+            return self.shared().cast_ray_and_get_normal(pose, ray, reach, true);
         };
         let scale = self.stretched().map_or(glam::Vector::ONE, |stretched| stretched.scale);
         let ray = ray.inverse_transform_by(pose);
@@ -164,6 +203,7 @@ impl Shape {
 
     /// The part that a compound's child belongs to.
     pub(crate) fn part(&self, child: u32) -> Option<u32> {
-        self.parts.as_ref()?.get(child as usize).copied()
+        let built = self.as_deferred().map_or(self, |deferred| &deferred.shape);
+        built.parts.as_ref()?.get(child as usize).copied()
     }
 }

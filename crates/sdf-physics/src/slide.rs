@@ -96,7 +96,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             let (dispatcher, filter, bodies) =
                 (&DefaultQueryDispatcher, QueryFilter::default(), &RigidBodySet::new());
             let queries = QueryPipeline { dispatcher, bvh: tree, bodies, colliders, filter };
-            let mut walker = Walker::new(queries, &*shape.shared, to_pose(&start), footwork, up);
+            let mut walker = Walker::new(queries, &**shape.shared(), to_pose(&start), footwork, up);
 
             // Each is a move of its own, so that neither a deck nor an overlap can put it through a wall.
             walker.drift(to_vector(&ride));

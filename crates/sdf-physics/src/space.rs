@@ -1,6 +1,6 @@
 //! One physics world: its two sets of bodies, and what it knows of each body in either.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use rapier3d::prelude::{ColliderHandle, RigidBody};
@@ -32,6 +32,8 @@ pub struct Space<T> {
     pub(crate) edited: bool,
     /// Bodies added or edited since the last step, which Rapier may not count as awake yet.
     pub(crate) woken: Vec<ColliderHandle>,
+    /// The slots of the bodies that were added still since the last step. They wait in the sleeping set, awake.
+    pub(crate) newcomers: BTreeSet<u32>,
     /// See [`Space::moved`].
     pub(crate) moved: Vec<Handle>,
 }
@@ -48,6 +50,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             shoved: BTreeMap::new(),
             edited: false,
             woken: Vec::new(),
+            newcomers: BTreeSet::new(),
             moved: Vec::new(),
         }
     }
@@ -58,7 +61,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Whether all bodies sleep and none was edited.
     pub fn is_idle(&self) -> bool {
-        !self.edited && self.active.rapier.islands.num_active_bodies() == 0
+        !self.edited && self.newcomers.is_empty() && self.active.rapier.islands.num_active_bodies() == 0
     }
 
     /// The bodies that the next step moves, unless it wakes more. They are in no useful order, and some come twice.
@@ -129,8 +132,13 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// The smallest box round a body.
     pub fn bounds(&self, handle: Handle) -> Bounds {
-        match self.record(handle).stored.residence {
+        let Record { shape, stored, .. } = self.record(handle);
+        match stored.residence {
             Residence::Sleeping(_, bounds) => bounds,
+            // Rapier's box round it differs in the last bits, and a replica has no active set.
+            Residence::Active(collider) if shape.as_deferred().is_some() => {
+                shape.bounds(&self.active.state(collider).pose)
+            }
             Residence::Active(collider) => from_aabb(&self.active.rapier.colliders[collider].compute_aabb()),
         }
     }

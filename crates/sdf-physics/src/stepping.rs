@@ -23,10 +23,18 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     pub fn step_welded(&mut self, workers: &Workers, welds: &[Vec<Handle>]) {
         self.moved.clear();
         self.tidy();
-        // Returning here also keeps the active set shared with any snapshot.
-        if self.is_idle() {
-            return;
+        self.admit_newcomers();
+        // An idle space keeps its active set shared with any snapshot.
+        if !self.is_idle() {
+            self.simulate(workers, welds);
         }
+        // Tags are the same on every peer, whatever the slots.
+        let records = &self.sleeping.records;
+        self.moved.sort_by_cached_key(|handle| records.get(handle.0).map(|record| record.tag));
+        self.moved.dedup();
+    }
+
+    fn simulate(&mut self, workers: &Workers, welds: &[Vec<Handle>]) {
         for members in welds {
             self.weld(members);
         }
@@ -64,9 +72,6 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let failed = quarantined.flat_map(|&body| active.rapier.bodies[body].colliders().iter().copied());
         let changed = active.awake().chain(fell_asleep).chain(failed);
         moved.extend(changed.filter_map(|collider| active.handle(collider)));
-        // Tags are the same on every peer, whatever the slots.
-        moved.sort_by_cached_key(|handle| sleeping.records.get(handle.0).map(|record| record.tag));
-        moved.dedup();
 
         self.undo_crossings(&starts);
     }

@@ -33,7 +33,7 @@ pub(crate) struct Tile {
 
 /// Shapes that together stand for `shape`, each with its offset.
 pub(crate) fn tiles(shape: &Shape) -> Vec<(Vec3, Shape)> {
-    let whole = shape.shared.compute_local_aabb();
+    let whole = shape.shared().compute_local_aabb();
     // Odd counts keep seams away from the middle, where most things are placed.
     let counts_at = |width: f32| whole.extents().to_array().map(|size| (size / width) as u32 / 2 * 2 + 1);
     let mut width = TILE_WIDTH;
@@ -41,9 +41,9 @@ pub(crate) fn tiles(shape: &Shape) -> Vec<(Vec3, Shape)> {
         width *= WIDENING;
     }
     let [columns, rows, layers] = counts_at(width);
-    let mesh = shape.shared.as_trimesh();
+    let mesh = shape.shared().as_trimesh();
     // Only boxes and meshes are large enough to matter.
-    if columns * rows * layers == 1 || (mesh.is_none() && shape.shared.as_cuboid().is_none()) {
+    if columns * rows * layers == 1 || (mesh.is_none() && shape.shared().as_cuboid().is_none()) {
         return vec![(Vec3::zeros(), shape.clone())];
     }
     let size = whole.extents() / Vector::new(columns as f32, rows as f32, layers as f32);
@@ -56,7 +56,7 @@ pub(crate) fn tiles(shape: &Shape) -> Vec<(Vec3, Shape)> {
             Some(mesh) => {
                 // Every tile shares the whole mesh. A window with no triangle in it needs no tile.
                 mesh.bvh().intersect_aabb(&window.loosened(SEAM_MARGIN)).next()?;
-                (Vector::ZERO, shape.shared.clone())
+                (Vector::ZERO, shape.shared().clone())
             }
             // A nearer, smaller box keeps contacts precise far from the origin.
             None => {

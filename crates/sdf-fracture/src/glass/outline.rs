@@ -33,7 +33,9 @@ pub struct Outline {
 }
 
 pub(crate) fn loop_edges(corners: &[Corner]) -> impl Iterator<Item = (Corner, Flat)> + '_ {
-    corners.iter().zip(corners.iter().cycle().skip(1)).map(|(from, to)| (*from, to.at))
+    // Most of a crack's time is spent here, and an iterator that cycles is much slower than an index.
+    let next = |index: usize| if index + 1 < corners.len() { index + 1 } else { 0 };
+    corners.iter().enumerate().map(move |(index, from)| (*from, corners[next(index)].at))
 }
 
 /// Positive if it runs anticlockwise.
@@ -154,9 +156,8 @@ impl Outline {
                 ((point - from.at).dot(&(to - from.at)) / (to - from.at).norm_squared()).clamp(0.0, 1.0),
             )
         });
-        on_edges
-            .min_by(|a, b| (a - point).norm_squared().total_cmp(&(b - point).norm_squared()))
-            .unwrap_or(*point)
+        let measured = on_edges.map(|at| ((at - point).norm_squared(), at));
+        measured.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(*point, |(_, at)| at)
     }
 
     /// The same region with each axis multiplied by a positive factor.
@@ -175,9 +176,12 @@ impl Outline {
     pub(crate) fn cut(&self, point: &Flat, direction: &Flat, crack: u32) -> [Vec<Self>; 2] {
         let height = |at: &Flat| direction.perp(&(at - point));
         let crossing = |from: &Flat, to: &Flat| from.lerp(to, height(from) / (height(from) - height(to)));
+        let crosses = |(from, to): &(Corner, Flat)| (height(&from.at) > 0.0) != (height(to) > 0.0);
+        // One loop that leaves once, as a convex shard does, is in order already and needs no links.
+        let is_in_order = self.loops.len() == 1 && loop_edges(&self.loops[0]).filter(crosses).count() <= 2;
         [false, true].map(|left| {
             let inside = |at: &Flat| (height(at) > 0.0) == left;
-            let (mut corners, mut links) = (Vec::new(), Vec::new());
+            let (mut corners, mut links) = (Vec::with_capacity(self.loops[0].len() + 1), Vec::new());
             let (mut exits, mut entries) = (Vec::new(), Vec::new());
             // Keep the corners on this side, and add one where an edge crosses. The edge that leaves an exit
             // is the crack.
@@ -190,9 +194,14 @@ impl Outline {
                     if inside(&from.at) != inside(&to) {
                         let (ends, edge) =
                             if inside(&to) { (&mut entries, from.edge) } else { (&mut exits, crack) };
-                        ends.push(corners.len() as u32);
+                        if !is_in_order {
+                            ends.push(corners.len() as u32);
+                        }
                         corners.push(Corner { at: crossing(&from.at, &to), edge });
                     }
+                }
+                if is_in_order {
+                    return Self::regions([corners]);
                 }
                 // Every corner but an exit leads on to the next of its ring.
                 let end = corners.len() as u32;
@@ -201,10 +210,6 @@ impl Outline {
                         .filter(|corner| !exits.contains(corner))
                         .map(|corner| [corner, if corner + 1 < end { corner + 1 } else { first }]),
                 );
-            }
-            // One loop that leaves once, as a convex shard does, is in order already.
-            if exits.len() <= 1 && self.loops.len() == 1 {
-                return Self::regions([corners]);
             }
             // Along the line, exits and entries alternate.
             let along = |corner: &u32| direction.dot(&corners[*corner as usize].at);

@@ -85,8 +85,8 @@ impl Pane {
         let centre = self.raised(&outline.centroid(), 0.0);
         let mesh = self.prism(outline, &centre);
         let hull = |part: Vec<Flat>| {
-            let corners = part.iter().flat_map(|at| [1.0, -1.0].map(|side| self.raised(at, side) - centre));
-            Hull::around(&Vec::from_iter(corners), HULL_CORNERS)
+            let edges = part.iter().map(|at| [1.0, -1.0].map(|side| self.raised(at, side) - centre));
+            Hull::of_prism(&Vec::from_iter(edges), HULL_CORNERS)
         };
         let hulls = Vec::from_iter(outline.convex_parts().into_iter().filter_map(hull));
         let mass =
@@ -97,7 +97,8 @@ impl Pane {
     /// Measured from `centre`. The edge's UVs are metres along it and through it.
     pub(crate) fn prism(&self, outline: &Outline, centre: &Point) -> Mesh {
         let position = |at: &Flat, side: f64| <[f32; 3]>::from((self.raised(at, side) - centre).cast());
-        let (mut mesh, triangles) = (Mesh::default(), outline.triangles());
+        let (triangles, corners) = (outline.triangles(), outline.corners().count());
+        let mut mesh = Mesh::with_capacity(6 * corners, 2 * (triangles.len() + corners));
         // The front and the back, which is wound the other way.
         for (Face { slot, uvs }, side) in self.faces.into_iter().zip([1.0, -1.0]) {
             let first = mesh.positions.len() as u32;

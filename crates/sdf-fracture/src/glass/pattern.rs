@@ -83,7 +83,8 @@ impl Cracker {
                 Some(halves) => {
                     self.room -= halves[0].len() + halves[1].len() - 1;
                     for (side, half) in sides.iter_mut().zip(halves) {
-                        side.extend(half);
+                        // Most cracks cross one region, and its lists then serve as they are.
+                        if side.is_empty() { *side = half } else { side.extend(half) }
                     }
                 }
                 // The crack stops short of this region, which goes whole to the side that its middle is on.
@@ -121,8 +122,9 @@ impl Cracker {
         }
         let growth = libm::pow(web.radii[1] / web.radii[0], 1.0 / f64::from(web.rings.max(2) - 1));
         let (mut shards, mut radius) = (Vec::new(), web.radii[0]);
+        let spokes = Vec::from_iter(wedges.iter().map(|(_, sides)| sides.map(heading)));
         for ring in 1..=web.rings {
-            for (wedge, sides) in &mut wedges {
+            for ((wedge, _), spokes) in wedges.iter_mut().zip(&spokes) {
                 // The last ring crosses steeply, which gives what stays in the frame its points.
                 let slant = if ring == web.rings {
                     self.random.between(LAST_SLANT[0], LAST_SLANT[1]).copysign(self.random.between(-1.0, 1.0))
@@ -130,8 +132,13 @@ impl Cracker {
                     self.random.between(-RING_JITTER, RING_JITTER)
                 };
                 let shift = self.random.between(-RING_JITTER, RING_JITTER);
-                let [from, to] = [(sides[0], slant), (sides[1], -slant)].map(|(angle, slant)| {
-                    web.centre + heading(angle) * radius * libm::exp(web.irregularity * (shift + slant))
+                // A hit at an edge has most of its wedges outside the pane.
+                if wedge.is_empty() {
+                    self.next_crack += 1;
+                    continue;
+                }
+                let [from, to] = [(spokes[0], slant), (spokes[1], -slant)].map(|(spoke, slant)| {
+                    web.centre + spoke * radius * libm::exp(web.irregularity * (shift + slant))
                 });
                 let [outer, inner] = self.crack(std::mem::take(wedge), &from, &(to - from));
                 *wedge = outer;

@@ -56,3 +56,30 @@ fn points_with_no_volume_have_no_hull() {
         assert_eq!(Hull::around(points, 8), None);
     }
 }
+
+#[test]
+fn the_hull_of_a_prism_is_convex_and_holds_all_that_the_search_finds() {
+    let (mut random, mut as_given) = (random(5), 0);
+    for case in 0..300 {
+        // Corners on an ellipse, which is sometimes a sliver, and some of them very close together.
+        let turn = rotation(&mut random);
+        let size = [(); 3].map(|()| random.between(0.01, 1.0)).map(|root| root * root);
+        let mut angles =
+            Vec::from_iter((0..3 + case % 9).map(|_| random.between(0.0, std::f64::consts::TAU)));
+        angles.sort_by(f64::total_cmp);
+        let corner = |angle: f64, side: f64| {
+            turn * Point::new(size[0] * libm::cos(angle), size[1] * libm::sin(angle), size[2] * side)
+        };
+        let edges = Vec::from_iter(angles.iter().map(|&angle| [1.0, -1.0].map(|side| corner(angle, side))));
+        let (quick, searched) = (Hull::of_prism(&edges, 16), Hull::around(edges.as_flattened(), 16));
+        assert_eq!(quick.is_some(), searched.is_some(), "case {case}");
+        if let Some((quick, searched)) = quick.zip(searched) {
+            let solid = quick.to_solid();
+            assert!(quick.is_valid() && searched.points().iter().all(|point| quick.points().contains(point)));
+            assert!(solid.volume() > 0.999 * searched.to_solid().volume(), "case {case}");
+            assert!(quick == searched || overshoot(&quick, edges.as_flattened()) < 1.0e-4, "case {case}");
+            as_given += usize::from(quick != searched);
+        }
+    }
+    assert!((50..250).contains(&as_given), "{as_given}");
+}

@@ -61,14 +61,19 @@ fn a_new_fixed_shape_wakes_what_it_touches_and_not_all_in_its_box() {
 }
 
 #[test]
-fn a_heap_stays_active_only_if_it_is_large() {
-    for (count, stays) in [(64, false), (65, true)] {
+fn a_heap_wakes_whole_only_if_it_is_small_and_leaves_the_active_set_when_it_sleeps() {
+    for (count, is_whole) in [(64, true), (65, false)] {
         let (mut space, _) = space_with_floor(60.0);
         let row =
             (0..count).map(|tag| add_cube(&mut space, tag + 1, at(0.505 * tag as f32 - 16.0, 0.25, 0.0)));
         let row = Vec::from_iter(row);
         settle(&mut space);
-        assert!(row.iter().all(|&cube| is_active(&space, cube) == stays), "{count}");
+        space.wake(row[0]);
+        space.step(&workers());
+        assert_eq!(row.iter().all(|&cube| is_active(&space, cube)), is_whole, "{count}");
+        row.iter().for_each(|&cube| space.wake(cube));
+        settle(&mut space);
+        assert!(row.iter().all(|&cube| !is_active(&space, cube)), "{count}");
     }
 }
 

@@ -46,7 +46,7 @@ fn the_quad_is_in_order_and_nearly_the_widest_of_all() {
 
 #[test]
 fn a_round_base_is_held_on_every_side_of_its_centre_even_inside_a_compound() {
-    let (floor, pot) = (Cuboid::new(Vector::splat(1.0)), drum(0.3, 0.4).shared);
+    let (floor, pot) = (Cuboid::new(Vector::splat(1.0)), drum(0.3, 0.4).shared().clone());
     let compound = SharedShape::compound(vec![(Pose::IDENTITY, pot.clone())]);
     for shape in [pot, compound] {
         let manifold = manifold(&Pose::translation(0.0, 1.2, 0.0), &floor, &*shape);
@@ -58,7 +58,7 @@ fn a_round_base_is_held_on_every_side_of_its_centre_even_inside_a_compound() {
 
 #[test]
 fn a_large_floor_gives_the_true_gap_whichever_shape_comes_first() {
-    let (floor, pot) = (Cuboid::new(Vector::new(30.0, 0.5, 30.0)), drum(0.1, 0.2).shared);
+    let (floor, pot) = (Cuboid::new(Vector::new(30.0, 0.5, 30.0)), drum(0.1, 0.2).shared().clone());
     let mut random = random(3);
     for _ in 0..100 {
         let pose = Pose::from_parts(Vector::new(1.0, 0.66, -2.0), to_rotation(&rotation(&mut random)));
@@ -77,7 +77,7 @@ fn a_large_floor_gives_the_true_gap_whichever_shape_comes_first() {
 
 #[test]
 fn a_small_box_near_the_edge_of_a_round_top_is_held_at_all_four_corners() {
-    let (table, jar) = (drum(1.0, 0.2).shared, Cuboid::new(Vector::splat(0.04)));
+    let (table, jar) = (drum(1.0, 0.2).shared().clone(), Cuboid::new(Vector::splat(0.04)));
     let mut random = random(4);
     for _ in 0..50 {
         let [x, z] = random.in_disc().map(|part| part as Real);
@@ -104,7 +104,7 @@ fn a_hull_that_is_flush_with_a_large_floor_is_never_found_deep_in_it() {
             Point::new(at(0), at(1) + half, at(2))
         });
         let block = crate::Shape::hulls(&[Hull::around(&Vec::from_iter(corners), 24).unwrap()]).unwrap();
-        let found = manifold(&Pose::translation(0.0, 0.5, 0.0), &floor, &*block.shared);
+        let found = manifold(&Pose::translation(0.0, 0.5, 0.0), &floor, &**block.shared());
         assert!(least_gap(&found) > -0.003, "{} for {half} and {bevel} on {floor:?}", least_gap(&found));
     }
 }

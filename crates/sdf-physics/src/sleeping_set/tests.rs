@@ -55,7 +55,10 @@ fn agrees_with_brute_force(set: &SleepingSet<()>, random: &mut Random) -> bool {
     let accept = |handle: Handle| !handle.0.is_multiple_of(5);
     let hits = sleepers.iter().filter(|(handle, _)| accept(*handle)).filter_map(|(handle, record)| {
         let pose = to_pose(&record.asleep_at()?.0.pose);
-        Some((*handle, record.shape.shared.cast_ray_and_get_normal(&pose, &ray, 10.0, true)?.time_of_impact))
+        Some((
+            *handle,
+            record.shape.shared().cast_ray_and_get_normal(&pose, &ray, 10.0, true)?.time_of_impact,
+        ))
     });
     let first = hits.min_by(|a, b| a.1.total_cmp(&b.1));
     assert_eq!(set.cast_ray(&ray, 10.0, accept).map(|(handle, hit)| (handle, hit.time_of_impact)), first);

@@ -21,8 +21,9 @@ fn it_answers_as_a_copy_at_its_scale_does() {
     let (ball, mut random) = (SharedShape::ball(0.1), random(7));
     for count in [1, 3] {
         for scale in [Vec3::repeat(0.4), Vec3::new(2.0, 0.5, 1.0), Vec3::new(-1.5, 1.0, 3.0)] {
-            let (stretched, copy) = (lumps(count).stretched(&scale), lumps(count).copied(&scale).shared);
-            for ours in [stretched.shared.clone(), stretched.unfolded()].iter().cycle().take(40) {
+            let (stretched, copy) =
+                (lumps(count).stretched(&scale), lumps(count).copied(&scale).shared().clone());
+            for ours in [stretched.shared().clone(), stretched.unfolded()].iter().cycle().take(40) {
                 let pose = Pose::from_parts(
                     to_vector(&point(&mut random, 1.0)),
                     to_rotation(&rotation(&mut random)),
@@ -53,7 +54,7 @@ fn it_answers_as_a_copy_at_its_scale_does() {
 #[test]
 fn only_an_unfolded_one_passes_for_a_shape_that_rapier_can_sweep() {
     let shape = lumps(3).stretched(&Vec3::repeat(2.0));
-    assert!(matches!(shape.shared.as_typed_shape(), TypedShape::Custom(_)));
+    assert!(matches!(shape.shared().as_typed_shape(), TypedShape::Custom(_)));
     assert!(matches!(shape.unfolded().as_typed_shape(), TypedShape::Compound(_)));
 }
 
@@ -61,7 +62,7 @@ fn only_an_unfolded_one_passes_for_a_shape_that_rapier_can_sweep() {
 fn no_scale_leaves_a_copy_without_faces() {
     for code in 0..27 {
         let scale = Vec3::from([code % 3, code / 3 % 3, code / 9].map(|step| [1.0e-3, -1.0, 1.0e3][step]));
-        let copy = lumps(3).copied(&scale).shared;
+        let copy = lumps(3).copied(&scale).shared().clone();
         for (_, child) in copy.as_compound().unwrap().shapes() {
             assert!(!child.as_convex_polyhedron().unwrap().faces().is_empty(), "{scale}");
         }

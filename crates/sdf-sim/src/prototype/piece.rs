@@ -1,20 +1,24 @@
 //! The collision shapes and mass of one piece: once for all scales, and at each scale that breaks.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use sdf_core::{Bounds, Vec3};
-use sdf_fracture::{Hull, Mass, Piece, Wrap};
+use sdf_fracture::{Hull, Mass, Piece, Point, Wrap};
 use sdf_physics::{ScalableShape, Shape};
 
 /// One hull stands in for a loose piece's several if it is nowhere farther from them than this, in metres.
 const SNUG: f32 = 0.03;
+/// Half the size of what stands in for a shard that Parry cannot build, in metres.
+const SPECK: f64 = 0.0005;
+
+type LooseShape = LazyLock<Arc<sdf_debris::Shape>, Box<dyn FnOnce() -> Arc<sdf_debris::Shape> + Send>>;
 
 /// One piece, with its origin at its centre of mass.
 pub(crate) struct PiecePrototype {
     /// What queries find, and what it collides as while it stands or is in a chunk.
     pub(crate) shape: Shape,
     /// What it collides as once it is loose: one hull round all of it if that is close enough, and else its own.
-    pub(crate) loose: Arc<sdf_debris::Shape>,
+    pub(crate) loose: LooseShape,
     pub(crate) kg: f32,
     /// Its origin in the prop's space.
     pub(crate) centre: Vec3,
@@ -29,13 +33,50 @@ impl PiecePrototype {
     pub(crate) fn cuboid(size: &Vec3, kg: f32) -> Option<Self> {
         (size.min() > 0.0 && size.max().is_finite() && kg > 0.0 && kg.is_finite()).then(|| Self {
             shape: Shape::cuboid(size),
-            loose: Arc::new(sdf_debris::Shape::cuboid(size, kg)),
+            loose: ready(sdf_debris::Shape::cuboid(size, kg)),
             kg,
             centre: Vec3::zeros(),
             radius: size.norm() / 2.0,
             half_thickness: size.min() / 2.0,
         })
     }
+
+    /// A piece that is made during play. Each of its shapes waits until it is needed, which for most shards that stand
+    /// is never. `None` if it has no hulls.
+    pub(super) fn deferred(piece: &Arc<Piece>, scale: Vec3) -> Option<Self> {
+        let bounds = Bounds::of(corners(&piece.hulls, &scale))?;
+        let source = piece.clone();
+        let build = move || PieceModel::new(&source, 1.0).unwrap_or_else(|| PieceModel::speck(&source));
+        let model = Arc::new(LazyLock::new(build));
+        let same = model.clone();
+        let shape = Shape::deferred(&bounds, move || model.shape.copied(&scale));
+        let loose: LooseShape = LazyLock::new(Box::new(move || Arc::new(same.loose_shape(&scale))));
+        Some(Self::measured(&piece.hulls, &piece.mass, &scale, shape, loose))
+    }
+
+    /// `hulls` and `mass` are at a scale of 1, and the two shapes at `scale`.
+    fn measured(hulls: &[Hull], mass: &Mass, scale: &Vec3, shape: Shape, loose: LooseShape) -> Self {
+        let (mass, corners) = (mass.scaled(scale), corners(hulls, scale));
+        let axes = mass.inertia().frame;
+        let along_axes = Bounds::of(corners.clone().map(|corner| axes.inverse_transform_vector(&corner)));
+        Self {
+            shape,
+            loose,
+            kg: mass.kg().max(f32::MIN_POSITIVE),
+            centre: mass.centre(),
+            radius: corners.map(|corner| corner.norm()).fold(0.0, f32::max),
+            half_thickness: along_axes.map_or(0.0, |bounds| bounds.size().min() / 2.0),
+        }
+    }
+}
+
+fn corners(hulls: &[Hull], scale: &Vec3) -> impl Iterator<Item = Vec3> + Clone {
+    hulls.iter().flat_map(Hull::points).map(|corner| corner.component_mul(scale))
+}
+
+fn ready(shape: sdf_debris::Shape) -> LooseShape {
+    let shape = Arc::new(shape);
+    LazyLock::new(Box::new(|| shape))
 }
 
 /// A piece at a scale of 1, with all the work done that no scale changes.
@@ -61,27 +102,27 @@ impl PieceModel {
         Some(Self { shape: ScalableShape::hulls(hulls)?, wrap, mass: piece.mass, volume, shrink })
     }
 
+    /// A cube of a millimetre, which stands in for a piece whose hulls have collapsed.
+    fn speck(piece: &Piece) -> Self {
+        let corner =
+            |bits: u32| Point::from([1, 2, 4].map(|bit| if bits & bit == 0 { -SPECK } else { SPECK }));
+        let mut speck = piece.clone();
+        speck.hulls = Vec::from_iter(Hull::around(&Vec::from_iter((0..8).map(corner)), 8));
+        Self::new(&speck, 1.0).expect("a cube is a polyhedron")
+    }
+
     /// The piece at any scale at all. This runs at a break, where there is no way to refuse.
     pub(super) fn at(&self, scale: &Vec3) -> PiecePrototype {
-        let mass = self.mass.scaled(scale);
-        let corners = self.shape.source_hulls().iter().flat_map(Hull::points);
-        let corners = corners.map(|corner| corner.component_mul(scale));
-        let inertia = mass.inertia();
-        let axes = inertia.frame;
-        let along_axes = Bounds::of(corners.clone().map(|corner| axes.inverse_transform_vector(&corner)));
-        let radius = corners.map(|corner| corner.norm()).fold(0.0, f32::max);
+        let (shape, loose) = (self.shape.copied(scale), ready(self.loose_shape(scale)));
+        PiecePrototype::measured(self.shape.source_hulls(), &self.mass, scale, shape, loose)
+    }
 
+    fn loose_shape(&self, scale: &Vec3) -> sdf_debris::Shape {
+        let mass = self.mass.scaled(scale);
+        let inertia = mass.inertia();
         let snug = self.wrap.as_ref().filter(|(_, slack)| slack * scale.amax() <= SNUG);
         // Loose pieces have their full size, or they would be seen to lie in each other.
         let hulls = snug.map_or(&self.shape, |(one_hull, _)| one_hull).convex_parts(&(scale / self.shrink));
-        let kg = mass.kg().max(f32::MIN_POSITIVE);
-        PiecePrototype {
-            shape: self.shape.copied(scale),
-            loose: Arc::new(sdf_debris::Shape::new(&hulls, kg, &inertia.moments, &axes)),
-            kg,
-            centre: mass.centre(),
-            radius,
-            half_thickness: along_axes.map_or(0.0, |bounds| bounds.size().min() / 2.0),
-        }
+        sdf_debris::Shape::new(&hulls, mass.kg().max(f32::MIN_POSITIVE), &inertia.moments, &inertia.frame)
     }
 }

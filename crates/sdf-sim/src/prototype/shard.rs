@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use sdf_fracture::{Flat, Outline, Piece};
 use serde::{Deserialize, Serialize};
 
-use super::piece::{PieceModel, PiecePrototype};
+use super::piece::PiecePrototype;
 use super::scaled_asset::Prototype;
 
 #[derive(Serialize, Deserialize)]
@@ -37,9 +37,10 @@ impl Shard {
             let pane = &of.asset.panes[self.pane as usize];
             // The mesh is made in the asset's space, as a baked piece's is, so the prop's scale is taken out again.
             let unstretch = Flat::repeat(1.0).component_div(&pane.stretch(&of.scale));
-            let piece = pane.shard(&self.outline.stretched(&unstretch))?;
-            let prototype = PieceModel::new(&piece, 1.0)?.at(&of.scale);
-            Some(Built { prototype: Arc::new(prototype), piece: Arc::new(piece) })
+            let unstretched = (unstretch != Flat::repeat(1.0)).then(|| self.outline.stretched(&unstretch));
+            let piece = Arc::new(pane.shard(unstretched.as_ref().unwrap_or(&self.outline))?);
+            let prototype = PiecePrototype::deferred(&piece, of.scale)?;
+            Some(Built { prototype: Arc::new(prototype), piece })
         };
         self.built.get_or_init(build).as_ref()
     }

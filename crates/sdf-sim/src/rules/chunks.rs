@@ -10,7 +10,7 @@ use super::support::break_bonds;
 use crate::api::{BondCause, Bump, Object};
 use crate::state::change::{Launched, Notice, Noticed};
 use crate::state::{Context, Gameplay, Pressure, Strained};
-use crate::structure::{BLOW_TIME, Crack, Part, PieceLocation, Structure, cracks};
+use crate::structure::{BLOW_TIME, CrackedBond, Part, PieceLocation, Structure, cracks};
 
 /// The share of a landing's energy that crushes the pieces that struck.
 const CRUSHING_SHARE: f32 = 0.1;
@@ -174,7 +174,7 @@ fn cracked(gameplay: &Gameplay, assembly: &[Strained], is_landing: bool) -> Vec<
     let spin = state.pose.inverse_transform_vector(&state.spin);
     let least = if is_landing { 0.0 } else { LEAST_SHED };
 
-    for Crack { part, bond } in cracks(&parts, &spin, volume, least, random.for_item(0)) {
+    for CrackedBond { part, bond } in cracks(&parts, &spin, volume, least, random.for_item(0)) {
         let structure = parts[part].structure;
         let (settings, [piece, _]) = (structure.settings(), structure.pieces_of(bond));
         let is_brittle = settings.tension_limit < BRITTLE * settings.compression_limit;

@@ -150,6 +150,7 @@ fn carry_on_blow(cx: &mut Context, id: PropId, chunks: &[Chunk]) {
     // The piece that took the blow has often crumbled, and then the largest chunk takes it.
     if let Some(chunk) = chunks.iter().find(|chunk| chunk.pieces.contains(&blow.piece)).or(chunks.first()) {
         let (impulse, point) = (structure.pose * blow.force * BLOW_TIME, structure.point(&blow.at));
+        cx.spend_blow(id);
         shove(cx, Object::Section(SectionId { prop: id, index: chunk.index }), impulse, Some(point));
     }
 }

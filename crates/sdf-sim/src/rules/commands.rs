@@ -4,6 +4,7 @@ use sdf_core::limits::{MAX_LIST, at_most};
 use sdf_core::{BodyId, Code, Error, PropId, Result, Rotation, Vec3, check};
 
 use super::strike::Strike;
+use super::support::rejoin;
 use super::{attack, carrying, chain, landings, loading, sliding, spawning};
 use crate::api::{BodyKind, Command, Object, PropBody};
 use crate::state::Context;
@@ -36,7 +37,7 @@ pub(crate) fn run(cx: &mut Context, command: Command) -> Result<()> {
         Command::Heal { prop, amount } => heal(cx, prop, amount)?,
         Command::Reset { prop } => {
             cx.prop(prop)?;
-            cx.commit(Reset { prop });
+            reset(cx, prop);
         }
         Command::ResetGroup { group } => reset_group(cx, group),
         Command::Load { save } => loading::load(cx, &save)?,
@@ -93,8 +94,13 @@ fn heal(cx: &mut Context, id: PropId, amount: f32) -> Result<()> {
 fn reset_group(cx: &mut Context, group: Option<u64>) {
     let members = cx.props().iter().filter(|(_, prop)| group.is_none() || prop.group == group);
     for prop in Vec::from_iter(members.map(|(id, _)| id)) {
-        cx.commit(Reset { prop });
+        reset(cx, prop);
     }
+}
+
+fn reset(cx: &mut Context, prop: PropId) {
+    cx.commit(Reset { prop });
+    rejoin(cx, prop);
 }
 
 fn add_to_reveal(cx: &mut Context, prop: PropId, thing: u64) -> Result<()> {

@@ -27,13 +27,14 @@ pub(super) fn check(cx: &mut Context, id: PropId) {
     let instigator = culprit(cx, id);
     for id in group {
         let prop = &cx.props()[id];
-        if prop.is_whole() && prop.refusal().is_none() && matches!(prop.prototype.kind, Kind::Plain) {
-            cx.commit(CutLoose { prop: id });
-            blame::pass_on(cx, id, instigator);
-        } else {
-            blame::pass_on(cx, id, instigator);
+        let can_fall =
+            prop.is_whole() && prop.refusal().is_none() && matches!(prop.prototype.kind, Kind::Plain);
+        blame::pass_on(cx, id, instigator);
+        if !can_fall {
             fall_apart(cx, id, instigator);
         }
+        // One that has broken is marked too, so that its reset looks for its wall.
+        cx.commit(CutLoose { prop: id });
     }
 }
 
@@ -42,7 +43,8 @@ fn unsupported_group(gameplay: &Gameplay, start: PropId) -> Option<BTreeSet<Prop
     let space = gameplay.space();
     let (mut group, mut frontier) = (BTreeSet::from([start]), vec![start]);
     while let Some(id) = frontier.pop() {
-        let own = gameplay.handle(Object::Prop(id))?;
+        // A support that is only unloaded still counts.
+        let own = gameplay.handle(Object::Prop(id)).filter(|_| !gameplay.is_held(Object::Prop(id)))?;
         let (shape, pose, mut near) = (space.shape(own), gameplay.props()[id].state.pose, Vec::new());
         space.for_each_near(&space.bounds(own).grown(FIXING_REACH), |other| near.push(other));
         for other in near.into_iter().filter(|&other| other != own && space.is_fixed(other)) {

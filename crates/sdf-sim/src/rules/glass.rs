@@ -198,8 +198,8 @@ fn knock_out(
 ) -> (Vec<Arc<Shard>>, Vec<Arc<Shard>>) {
     let is_new = |shard: &Shard| shard.index >= prop.next_shard;
     let is_within = |shard: &Shard, radius: f64| (shard.outline.centroid() - aim.at).norm() < radius;
-    let new = shards.iter().filter(|shard| is_new(shard));
-    let closest = new.min_by(|a, b| aim.distance(a).total_cmp(&aim.distance(b))).map(|shard| shard.index);
+    let new = shards.iter().filter(|shard| is_new(shard)).map(|shard| (aim.distance(shard), shard.index));
+    let closest = new.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index);
     let core = hole / 3.0;
     let was_crushed = struck.iter().filter(|shard| aim.distance(shard) < core).count() > 2;
     let goes = |shard: &Shard| match prop.prototype.profile().glass_settings.kind {

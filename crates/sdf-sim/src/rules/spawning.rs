@@ -7,7 +7,7 @@ use sdf_core::limits::at_most;
 use sdf_core::{BodyId, Code, Error, LevelId, PropId, Result, Vec3};
 
 use super::carrying::launch;
-use super::support::{fixed_props_on, undermine};
+use super::support::remove_level;
 use crate::api::{BodyDef, LevelDef, MAX_PROPS, PropDef};
 use crate::state::Context;
 use crate::state::change::{BodyAdded, Despawned, LevelAdded, LevelRemoved, Spawned};
@@ -72,11 +72,7 @@ pub(super) fn remove(cx: &mut Context, props: &[PropId], level: &[LevelId]) -> R
         cx.commit(Despawned { prop, unloaded: false });
     }
     for &level in BTreeSet::from_iter(level) {
-        let undermined = fixed_props_on(cx, level);
-        cx.commit(LevelRemoved { level, unloaded: false });
-        for prop in undermined {
-            undermine(cx, prop);
-        }
+        remove_level(cx, level);
     }
     Ok(())
 }

@@ -12,7 +12,7 @@ use super::rubble::{break_up, keep_chunks_few};
 use super::standing::split_by_support;
 use crate::api::{BondCause, Object};
 use crate::prototype::Kind;
-use crate::state::change::{Notice, Noticed};
+use crate::state::change::{BondsWorn, LevelRemoved, Notice, Noticed};
 use crate::state::{Break, Context, Gameplay, Overload, anchor};
 use crate::structure::{Building, Footing, PieceLocation};
 
@@ -87,8 +87,34 @@ pub(super) fn break_bonds(
     spread_from_fallen(cx);
 }
 
+/// Mends the far side of a module's joints, where that still stands. The module has just been reset.
+pub(super) fn rejoin(cx: &mut Context, id: PropId) {
+    let Some(links) = cx.structures().get(id).map(|structure| structure.links.clone()) else { return };
+    for link in links {
+        let other = &cx.structures()[link.other];
+        let pieces =
+            link.joints.iter().map(|joint| joint.edge.pieces[1]).filter(|&piece| other.stands(piece));
+        let sides = BTreeSet::from_iter(pieces.map(|piece| other.joint_of(piece)));
+        let broken =
+            Vec::from_iter(sides.into_iter().filter(|&side| !other.holds(side)).map(|side| (side, 1.0)));
+        if !broken.is_empty() {
+            cx.commit(BondsWorn { prop: link.other, bonds: broken, blow: None, cause: BondCause::Hit });
+        }
+    }
+}
+
+/// Removes a level shape for good, and lets fall what stood on it.
+pub(super) fn remove_level(cx: &mut Context, level: LevelId) {
+    // An anchor that finds no ground even now is on a shape that is only unloaded, and holds.
+    let near = Vec::from_iter(fixed_props_on(cx, level).into_iter().map(|id| (id, grounded_anchors(cx, id))));
+    cx.commit(LevelRemoved { level, unloaded: false });
+    for (id, grounded) in near {
+        undermine(cx, id, &grounded);
+    }
+}
+
 /// The fixed props that a level shape may be holding up.
-pub(super) fn fixed_props_on(gameplay: &Gameplay, level: LevelId) -> BTreeSet<PropId> {
+fn fixed_props_on(gameplay: &Gameplay, level: LevelId) -> BTreeSet<PropId> {
     let (space, fixed) = (gameplay.space(), &gameplay.level()[level]);
     let mut found = BTreeSet::new();
     space.for_each_near(&fixed.shape.bounds(&fixed.pose).grown(NEAR_LEVEL), |handle| {
@@ -99,11 +125,14 @@ pub(super) fn fixed_props_on(gameplay: &Gameplay, level: LevelId) -> BTreeSet<Pr
     found
 }
 
-/// Lets fall what stood on a level shape that has gone.
-pub(super) fn undermine(cx: &mut Context, id: PropId) {
+/// Lets fall what stood on a level shape that has gone. These of its anchors were `grounded` before.
+fn undermine(cx: &mut Context, id: PropId, grounded: &BTreeSet<u32>) {
     let prop = &cx.props()[id];
     match prop.prototype.kind {
-        Kind::Structure(_) => break_lost_anchors(cx, id),
+        Kind::Structure(_) => {
+            let lost = grounded - &grounded_anchors(cx, id);
+            break_bonds(cx, id, PieceLocation::Standing, lost, BondCause::Level, None);
+        }
         Kind::Plain if !prop.is_whole() => {
             let (loose, standing) = split_by_support(cx, prop, prop.piece_source(), prop.present(), |_| true);
             if !loose.is_empty() {
@@ -116,10 +145,10 @@ pub(super) fn undermine(cx: &mut Context, id: PropId) {
     }
 }
 
-fn break_lost_anchors(cx: &mut Context, id: PropId) {
-    let (prop, structure) = (&cx.props()[id], &cx.structures()[id]);
+/// The anchors of a prop that the level or a volume holds as things stand, by their numbers among its bonds.
+fn grounded_anchors(gameplay: &Gameplay, id: PropId) -> BTreeSet<u32> {
+    let Some(structure) = gameplay.structures().get(id) else { return BTreeSet::new() };
     let Footing { anchors, volumes, .. } = &**structure.footing();
-    let is_lost = |&&piece: &&u32| anchor(cx, prop, piece, volumes).is_none();
-    let lost = Vec::from_iter(anchors.keys().filter(is_lost).map(|&piece| structure.anchor_of(piece)));
-    break_bonds(cx, id, PieceLocation::Standing, lost, BondCause::Level, None);
+    let is_grounded = |&&piece: &&u32| anchor(gameplay, &gameplay.props()[id], piece, volumes).is_some();
+    anchors.keys().filter(is_grounded).map(|&piece| structure.anchor_of(piece)).collect()
 }

@@ -33,7 +33,8 @@ impl Gameplay {
                     if members.contains(&next) || !structure.is_jointed(own) || !other.is_jointed(theirs) {
                         continue;
                     }
-                    let far = &self.sections[next];
+                    // Only forged bytes put a piece in a chunk that is not there.
+                    let Some(far) = self.sections.get(next) else { continue };
                     let there = far.state.point(&other.local(&structure.point(&edge.centre)));
                     let simulates = self.space.is_dynamic(chunk.handle) && self.space.is_dynamic(far.handle);
                     if simulates && (there - chunk.state.point(&edge.centre)).norm() <= IN_PLACE {

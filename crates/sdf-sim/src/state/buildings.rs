@@ -188,6 +188,16 @@ pub(super) fn found_on_level(gameplay: &mut Gameplay, bounds: &Bounds) {
     }
 }
 
+/// Whether it is a fixed prop beside a structure, whose fall would leave it to its other supports.
+pub(super) fn may_be_fixed_to_a_building(gameplay: &Gameplay, object: Object) -> bool {
+    let Object::Prop(id) = object else { return false };
+    let prop = &gameplay.props[id];
+    prop.handle.filter(|_| prop.is_fixture()).is_some_and(|body| {
+        let bounds = gameplay.space.shape(body).bounds(&prop.state.pose);
+        !structures_near(gameplay, &bounds.grown(FIXING_REACH)).is_empty()
+    })
+}
+
 /// Has the next step look at the fixed props that these pieces of a structure, all within `bounds`, were holding.
 pub(super) fn doubt_fixtures(gameplay: &mut Gameplay, id: PropId, pieces: &[u32], bounds: &Bounds) {
     let (space, structure) = (&gameplay.space, &gameplay.props[id]);

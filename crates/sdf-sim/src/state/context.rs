@@ -68,6 +68,11 @@ impl<'a> Context<'a> {
         solving::solve(self.gameplay)
     }
 
+    /// Ends the blow that presses on a structure, which a chunk has taken away.
+    pub(crate) fn spend_blow(&mut self, id: PropId) {
+        self.gameplay.structures.edit(id, |structure| structure.stress.blow = None);
+    }
+
     /// The props whose support is in doubt, which the caller must then look at.
     pub(crate) fn take_unchecked(&mut self) -> BTreeSet<PropId> {
         std::mem::take(&mut self.gameplay.unchecked)

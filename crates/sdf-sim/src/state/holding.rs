@@ -2,7 +2,7 @@
 
 use sdf_physics::{Handle, Motion};
 
-use super::buildings::drop_stubs;
+use super::buildings::{drop_stubs, may_be_fixed_to_a_building};
 use super::gameplay::Gameplay;
 use super::journal::Journal;
 use super::physics_bodies::{rebuild_body, rebuild_chunk, rebuild_prop};
@@ -16,7 +16,9 @@ pub(super) fn hold_what_touches(
     journal: &mut Journal,
 ) {
     // What is held already counts too, since it must now wait for this support as well.
-    let would_fall = |object| gameplay.is_held(object) || gameplay.simulates(object);
+    let would_fall = |object| {
+        gameplay.is_held(object) || gameplay.simulates(object) || may_be_fixed_to_a_building(gameplay, object)
+    };
     let touching = bodies.iter().flat_map(|&body| gameplay.space.touching(body, would_fall));
     for object in Vec::from_iter(touching.map(|other| gameplay.space.tag(other))) {
         let mut supports = gameplay.waiting.remove(object).unwrap_or_default();

@@ -74,6 +74,7 @@ fn saved_damage(gameplay: &Gameplay, id: PropId, poses: bool) -> Option<Box<Dama
     }
     let chunks = gameplay.sections_of(id).filter(|(_, section)| poses && section.is_chunk());
     damage.chunks = chunks.map(|(_, chunk)| (chunk.pieces.to_vec(), chunk.state.pose)).collect();
+    // An empty record of damage marks a fixed prop that has fallen whole from its building.
     if damage.is_empty() && !(poses && prop.cut_loose && prop.is_whole()) {
         return None;
     }

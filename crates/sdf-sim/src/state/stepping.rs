@@ -30,6 +30,10 @@ impl Gameplay {
 
     /// Moves what is awake, and follows its falls. It costs nothing for what sleeps.
     pub(crate) fn step_physics(&mut self, journal: &mut Journal, workers: &Workers) -> Vec<Consequence> {
+        // Only the solver can tell how a weight is shared among the pieces of a structure.
+        if self.structures.len() > 0 {
+            self.space.simulate_newcomers_on(|object| matches!(object, Object::Section(_)));
+        }
         let welds = self.welds();
         self.space.step_welded(workers, &welds);
         journal.moved.clear();

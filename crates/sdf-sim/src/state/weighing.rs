@@ -57,6 +57,10 @@ pub(super) fn weigh(gameplay: &mut Gameplay, together: &[(Handle, BodyState)]) -
         }
         return None;
     }
+    // One that has not been simulated weighs where it did.
+    if !space.knows_contacts(first) {
+        return None;
+    }
     let (mut gained, mut is_jolted) = (Vec3::zeros(), false);
     for &(handle, before) in together {
         let (now, radius) = (space.state(handle), space.bounds(handle).size().amax() / 2.0);

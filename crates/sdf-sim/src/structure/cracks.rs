@@ -9,7 +9,7 @@ use sdf_core::{Pose, PropId, Random, Vec3};
 
 use super::graph::Edge;
 use super::instance::Structure;
-use super::section::{Limits, Section};
+use super::section::{CrossSection, Limits};
 
 /// Each direction is tried at this many evenly spaced cuts.
 const CUTS: usize = 24;
@@ -37,7 +37,7 @@ pub(crate) struct Part<'a> {
 
 /// A bond that a crack runs through, or the side of a joint that gives way.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Crack {
+pub(crate) struct CrackedBond {
     /// Its place among the parts.
     pub(crate) part: usize,
     pub(crate) bond: u32,
@@ -59,7 +59,7 @@ struct Seam {
     /// In m², less its wear.
     area: f32,
     limits: Limits,
-    crack: Crack,
+    crack: CrackedBond,
 }
 
 /// The load on one lump, its inertia included. The torque is about the origin.
@@ -71,7 +71,13 @@ struct Load {
 
 /// What breaks in these `parts`, which have `volume` m³ in all and turn at `spin` rad/s. No cut takes off less than the
 /// share `least` of their pieces.
-pub(crate) fn cracks(parts: &[Part], spin: &Vec3, volume: f32, least: f32, mut random: Random) -> Vec<Crack> {
+pub(crate) fn cracks(
+    parts: &[Part],
+    spin: &Vec3,
+    volume: f32,
+    least: f32,
+    mut random: Random,
+) -> Vec<CrackedBond> {
     let (lumps, numbers) = lumps(parts);
     let Some(loads) = inertial_loads(parts, &lumps, &numbers, spin) else { return Vec::new() };
     let seams = seams(parts, &numbers);
@@ -117,19 +123,21 @@ fn seams(parts: &[Part], numbers: &Numbers) -> Vec<Seam> {
     let mut seams = Vec::new();
     for (index, Part { structure, pieces, pose, .. }) in parts.iter().enumerate() {
         let (own, limits) = (&numbers[index], Limits::of(&structure.rules));
-        let mut add = |lumps: [Option<usize>; 2], edge: &Edge, left: f32, limits: Limits, crack: Crack| {
-            if let ([Some(first), Some(second)], true) = (lumps, left > 0.0) {
-                let (centre, normal) = (pose.transform_point(&edge.centre.into()).coords, pose * edge.normal);
-                seams.push(Seam {
-                    lumps: [first, second],
-                    centre,
-                    normal,
-                    area: edge.area * left,
-                    limits,
-                    crack,
-                });
-            }
-        };
+        let mut add =
+            |lumps: [Option<usize>; 2], edge: &Edge, left: f32, limits: Limits, crack: CrackedBond| {
+                if let ([Some(first), Some(second)], true) = (lumps, left > 0.0) {
+                    let (centre, normal) =
+                        (pose.transform_point(&edge.centre.into()).coords, pose * edge.normal);
+                    seams.push(Seam {
+                        lumps: [first, second],
+                        centre,
+                        normal,
+                        area: edge.area * left,
+                        limits,
+                        crack,
+                    });
+                }
+            };
         for &piece in *pieces {
             for &(other, bond) in
                 structure.graph.neighbours[piece as usize].iter().filter(|(other, _)| *other > piece)
@@ -140,7 +148,7 @@ fn seams(parts: &[Part], numbers: &Numbers) -> Vec<Seam> {
                     edge,
                     left,
                     limits,
-                    Crack { part: index, bond },
+                    CrackedBond { part: index, bond },
                 );
             }
         }
@@ -153,7 +161,7 @@ fn seams(parts: &[Part], numbers: &Numbers) -> Vec<Seam> {
                 let [near, beyond] = sides.map(|(part, structure, piece)| {
                     let bond = structure.joint_of(piece);
                     (
-                        Crack { part, bond },
+                        CrackedBond { part, bond },
                         structure.wear_factor(bond),
                         structure.graph.masses[piece as usize],
                     )
@@ -209,7 +217,7 @@ fn slice(lumps: &[Lump], normal: &Vec3) -> Vec<u8> {
 fn worst_cut(seams: &[Seam], loads: &[Load], normal: &Vec3, slabs: &[u8], least: f32) -> Option<(u8, f32)> {
     let mut counts = [0; CUTS + 1];
     // By slab: its load, and what the section after it has that the one before it has not.
-    let mut steps = [(Load::default(), Section::default()); CUTS + 1];
+    let mut steps = [(Load::default(), CrossSection::default()); CUTS + 1];
     for (&slab, load) in slabs.iter().zip(loads) {
         counts[usize::from(slab)] += 1;
         steps[usize::from(slab)].0.force += load.force;
@@ -219,12 +227,12 @@ fn worst_cut(seams: &[Seam], loads: &[Load], normal: &Vec3, slabs: &[u8], least:
         let [first, second] = seam.lumps.map(|lump| usize::from(slabs[lump]));
         if first != second {
             let facing = seam.normal.dot(normal).abs().max(LEAST_FACING);
-            let own = Section::square(&seam.centre, seam.area * facing, &seam.limits);
+            let own = CrossSection::square(&seam.centre, seam.area * facing, &seam.limits);
             steps[first.min(second)].1.add(&own, 1);
             steps[first.max(second)].1.add(&own, -1);
         }
     }
-    let (mut behind, mut section, mut worst) = (Load::default(), Section::default(), None);
+    let (mut behind, mut section, mut worst) = (Load::default(), CrossSection::default(), None);
     let mut passed = 0;
     for (slab, (load, step)) in (0..).zip(&steps) {
         passed += counts[usize::from(slab)];

@@ -19,7 +19,7 @@ mod toppling;
 mod validate;
 
 pub(crate) use building::Building;
-pub(crate) use cracks::{Crack, Part, cracks};
+pub(crate) use cracks::{CrackedBond, Part, cracks};
 pub(crate) use graph::{Edge, Graph, moved};
 pub(crate) use instance::{Footing, Link, PieceLocation, Structure, Stub};
 pub(crate) use islands::{Member, islands};

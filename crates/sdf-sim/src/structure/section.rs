@@ -44,7 +44,7 @@ impl Stresses {
 
 /// The bonds across a cut, by the moments of their area about the origin.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Section {
+pub(super) struct CrossSection {
     bonds: i32,
     area: f64,
     first_moment: Vector3<f64>,
@@ -53,7 +53,7 @@ pub(super) struct Section {
     strength: Vector3<f64>,
 }
 
-impl Section {
+impl CrossSection {
     /// That of one bond of `area` m².
     pub(super) fn square(centre: &Vec3, area: f32, limits: &Limits) -> Self {
         let (at, area) = (centre.cast::<f64>(), f64::from(area));

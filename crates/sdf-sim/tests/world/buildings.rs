@@ -166,8 +166,63 @@ fn what_is_fixed_to_a_wall_falls_with_it_and_what_the_level_holds_stays() {
     assert!(room.info(window).destroyed && room.standing(window) == 0);
     assert_eq!(room.position(post), v(1.0, 1.0, 0.2));
 
+    room.reset(window).unwrap();
+    assert_eq!(room.run(2).standing(window), 0, "it has no wall to hang in");
+
     room.place(A, &WALL, up(1.25)).reset(sign).unwrap();
-    assert_eq!(room.run(60).position(sign).y, 2.0);
+    room.reset(window).unwrap();
+    assert!(room.run(60).position(sign).y == 2.0 && room.info(window).intact);
+}
+
+#[test]
+fn a_static_prop_on_unloaded_ground_outlasts_the_wall_beside_it() {
+    let mut room = Room::new();
+    room.place(A, &WALL, up(1.25));
+    room.put(B, &block(v(0.1, 2.0, 0.1), 4), sturdy(""), v(1.0, 1.0, 0.2));
+    room.run(2).send(Command::Unload { props: vec![], level: vec![FLOOR] });
+    room.despawn(A).unwrap();
+    assert_eq!(room.run(60).position(B), v(1.0, 1.0, 0.2));
+}
+
+#[test]
+fn a_structure_on_unloaded_ground_outlasts_a_level_shape_beside_it() {
+    let mut room = Room::new();
+    room.place(A, &PILLAR, up(1.25))
+        .add_level(LevelId(1), slab(Vec3::repeat(0.5), v(1.0, 0.25, 0.0)))
+        .unwrap();
+    room.run(2).send(Command::Unload { props: vec![], level: vec![FLOOR] });
+    room.remove_level(LevelId(1)).unwrap();
+    assert!(room.run(60).info(A).intact);
+}
+
+#[test]
+fn a_reset_joins_a_module_again_where_its_neighbour_let_go() {
+    // The joint comes away from the weaker material, which is the block's.
+    let (mut room, beam) = (Room::new(), module("wood", v(4.0, 0.3, 0.3)));
+    room.place(A, &module("stone", Vec3::repeat(1.0)), up(0.5)).place(B, &beam, v(2.5, 0.6, 0.0)).run(2);
+    room.put(C, &block(Vec3::repeat(0.8), 4), sturdy(r#""physics_mode": "simulated""#), v(4.0, 4.0, 0.0));
+    assert!(room.run(240).info(B).destroyed && room.standing(A) > 0);
+    room.despawn(C).unwrap();
+    room.reset(B).unwrap();
+    assert!(room.run(120).info(B).intact);
+}
+
+#[test]
+fn a_weaker_profile_brings_down_nothing_that_is_untouched_whatever_has_leant_on_it() {
+    for is_nudged in [false, true] {
+        let mut room = Room::new();
+        build_house(&mut room, 1);
+        if is_nudged {
+            room.run(2)
+                .hit(PropId(14), Hit::new(Power::Light).damage(0.0).point(up(2.7)).impulse(200.0))
+                .unwrap();
+        }
+        let mut weak = SLAB.1.clone();
+        weak.structure_settings.tension_limit /= 100.0;
+        let asset = room.run(60).add_asset(SLAB.0.clone(), weak).unwrap();
+        room.send(Command::SetProfile { prop: PropId(14), asset });
+        assert!(room.run(120).is_all_intact(), "{is_nudged}");
+    }
 }
 
 /// The places of a house of boxes: on a grid of 1 m, each rests on the floor or is beside or on an earlier one.

@@ -206,9 +206,10 @@ fn two_thousand_shards_all_rest_on_top_of_a_triangle_floor() {
             );
             room.hit(PropId(id), smash()).unwrap();
         }
-        let loose = room.count(PieceState::Moving);
+        // So many are launched over a fifth of a second.
+        let loose = room.run(13).statistics().debris.spawned as usize;
         assert!(loose >= 2000, "{loose}");
-        let evicted = room.run(600).statistics().debris.evicted_live as usize;
+        let evicted = room.run(587).statistics().debris.evicted_live as usize;
         assert!(
             room.count(PieceState::Settled) + evicted == loose && evicted <= buried,
             "{:?}",

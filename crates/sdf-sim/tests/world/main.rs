@@ -1,6 +1,7 @@
 //! A world, driven as a game drives it.
 
 mod attacks;
+mod backlog;
 mod bad_input;
 mod blows;
 mod budgets;

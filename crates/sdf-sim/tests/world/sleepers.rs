@@ -168,6 +168,53 @@ fn a_peer_that_joins_wakes_the_same_sleepers() {
 }
 
 #[test]
+fn a_pawn_at_the_edge_of_a_large_heap_allocates_for_what_it_touches() {
+    let [few, many] = [20, 50].map(|side| {
+        let mut room = field(side, 1, 0.4);
+        room.add_body(PAWN, pawn().at(v(0.0, 0.91, -0.45))).unwrap();
+        let walk = || {
+            for tick in 0..90 {
+                let _kept = room.snapshot();
+                room.move_body(PAWN, v(0.04 * tick as f32, 0.91, -0.45)).unwrap();
+                room.step();
+            }
+        };
+        let bytes = allocation_counter::measure(walk).bytes_total;
+        assert!(!moved_props(&mut room).is_empty());
+        bytes
+    });
+    assert!(many < 2 * few, "{few} {many}");
+}
+
+#[test]
+fn a_rollback_and_a_late_join_agree_while_a_part_of_a_heap_is_awake() {
+    let mut room = field(14, 2, 0.4);
+    room.push(PropId(0), v(60.0, 0.0, 30.0));
+    // It is still a newcomer when the snapshot is taken.
+    room.run(3).put(PropId(999), &cube(0.4), tough(), v(-3.0, 0.2, 0.0));
+    assert!(!room.info(PropId(0)).asleep && room.info(PropId(195)).asleep);
+    let snapshot = room.snapshot();
+    let mut peer = Room(World::new(Settings::default()).unwrap());
+    peer.add_asset(cube(0.4), tough()).unwrap();
+    peer.join(&snapshot.to_bytes()).unwrap();
+    let play = |room: &mut Room| {
+        room.run(10).push(PropId(100), v(0.0, 200.0, 300.0));
+        Vec::from_iter((0..200).map(|_| room.run(1).hash()))
+    };
+    let first = play(&mut room);
+    room.restore(&snapshot).unwrap();
+    assert!(play(&mut room) == first && play(&mut peer) == first);
+}
+
+#[test]
+fn all_of_a_large_heap_falls_with_its_floor() {
+    let mut room = field(12, 2, 0.4);
+    room.push(PropId(0), v(5.0, 0.0, 0.0));
+    room.run(3).send(Command::RemoveLevel { level: FLOOR });
+    assert!(room.run(45).props().all(|prop| prop.pose.translation.y < -1.0));
+}
+
+#[test]
 fn threads_need_their_feature_and_change_nothing() {
     let play = |threads| {
         let mut settings = Settings::default();

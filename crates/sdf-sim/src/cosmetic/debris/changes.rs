@@ -28,6 +28,7 @@ impl Debris {
             }
         }
         self.note_thaws(outbox);
+        self.backlog.expect(&self.inbox);
         let mut inbox = std::mem::take(&mut self.inbox);
         for change in inbox.drain(..) {
             match change {

@@ -13,7 +13,7 @@ use super::store::Debris;
 use crate::api::{CosmeticKind, DebrisMode, PieceSource, PropBody, Removal};
 use crate::prototype::PiecePrototype;
 use crate::state::throwing::{throw_chip, throw_piece, throw_shard};
-use crate::state::{Break, Gameplay, Outbox};
+use crate::state::{Break, Gameplay, Outbox, Prop};
 use sdf_core::vectors::unit;
 
 /// A piece that is knocked out of a structure may jam in what stands this near to it, in metres.
@@ -30,11 +30,13 @@ impl Debris {
     pub(super) fn present(&mut self, id: PropId, plan: &Break, gameplay: &Gameplay, outbox: &mut Outbox) {
         let prop = &gameplay.props()[id];
         let key = BreakKey::new(id, prop.life, plan);
-        let pieces = pieces_of_break(gameplay, id, plan, key);
-        if pieces.is_empty() {
-            return;
-        }
-        if !self.is_news(key, prop.occasions, pieces.iter().map(|piece| piece.index).collect(), outbox) {
+        // Shards are dear to build, so that waits until they are sure to be shown.
+        let pieces = plan.crack.is_none().then(|| pieces_of_break(gameplay, prop, plan, key));
+        let indices = match &pieces {
+            Some(pieces) => pieces.iter().map(|piece| piece.index).collect(),
+            None => plan.loose.clone(),
+        };
+        if indices.is_empty() || !self.is_news(key, prop.occasions, indices, outbox) {
             return;
         }
         if !self.admit_presentation() {
@@ -46,6 +48,42 @@ impl Debris {
             );
             return;
         }
+        match pieces {
+            Some(pieces) => self.launch(key, prop, plan, pieces, gameplay, outbox),
+            None => self.launch_shards_in_turn(key, prop, plan, gameplay, outbox),
+        }
+    }
+
+    /// Announces the new shards that a crack has knocked out, and launches all that it has.
+    pub(super) fn launch_shards(
+        &mut self,
+        key: BreakKey,
+        prop: &Prop,
+        plan: &Break,
+        gameplay: &Gameplay,
+        outbox: &mut Outbox,
+    ) {
+        for shard in plan.crack.iter().flat_map(|crack| crack.new_shards()) {
+            if plan.loose.binary_search(&shard.index).is_ok()
+                && let Some(built) = shard.built(&prop.prototype)
+            {
+                let piece = PieceId { prop: key.prop, life: key.life, index: shard.index };
+                let geometry = built.piece.clone();
+                self.announce(piece, CosmeticKind::ShardMade { piece, geometry, standing: false }, outbox);
+            }
+        }
+        self.launch(key, prop, plan, pieces_of_break(gameplay, prop, plan, key), gameplay, outbox);
+    }
+
+    fn launch(
+        &mut self,
+        key: BreakKey,
+        prop: &Prop,
+        plan: &Break,
+        pieces: Vec<Launched>,
+        gameplay: &Gameplay,
+        outbox: &mut Outbox,
+    ) {
         self.groups = self.groups.wrapping_add(1);
         let ranks = Rank::all(pieces.iter().map(|piece| piece.description.prototype.kg));
         // Only a prop that came in fast can be partly in the floor.
@@ -55,8 +93,13 @@ impl Debris {
             if may_be_sunk {
                 state.pose.translation.vector += lift(gameplay, &plan.centre, &description, &state.pose);
             }
-            let slot =
-                self.release(PieceId { prop: id, life: prop.life, index }, description, state, rank, outbox);
+            let slot = self.release(
+                PieceId { prop: key.prop, life: key.life, index },
+                description,
+                state,
+                rank,
+                outbox,
+            );
             if let Some(slot) = slot.filter(|_| plan.knocked_out && state.velocity != Vec3::zeros()) {
                 self.let_out(slot, gameplay);
             }
@@ -124,8 +167,8 @@ impl Debris {
 }
 
 /// The fragments that the profile scatters, or else the shards, or the baked pieces and the chips, that came loose.
-fn pieces_of_break(gameplay: &Gameplay, id: PropId, plan: &Break, key: BreakKey) -> Vec<Launched> {
-    let prop = &gameplay.props()[id];
+fn pieces_of_break(gameplay: &Gameplay, prop: &Prop, plan: &Break, key: BreakKey) -> Vec<Launched> {
+    let id = key.prop;
     let random = |purpose| Random::new(gameplay.settings().seed, purpose, [id.0, prop.life.into()]);
     let owner = if plan.scatters { &prop.prototype } else { prop.piece_source() };
     let origin = Arc::new(Origin { owner: owner.clone(), layers: prop.layers, cause: plan.hit.clone(), key });

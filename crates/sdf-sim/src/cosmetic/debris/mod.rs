@@ -2,6 +2,7 @@
 //!
 //! It only reads gameplay, so things push debris and debris pushes nothing back.
 
+mod backlog;
 mod budgets;
 mod changes;
 mod disturbance;

@@ -86,6 +86,7 @@ impl Debris {
     pub(super) fn forget(&mut self, prop: PropId, life: u32) {
         let keys = BreakKey { prop, life: 0, outcome: 0 }..=BreakKey { prop, life, outcome: u64::MAX };
         for (key, _) in self.shown.extract_if(keys, |_, _| true) {
+            self.backlog.cancel(key);
             if let Some(rewind) = &mut self.rewind {
                 rewind.doubtful.remove(&key);
             }
@@ -96,6 +97,7 @@ impl Debris {
         if let Some(rewind) = &mut self.rewind {
             rewind.doubtful.remove(&key);
         }
+        self.backlog.cancel(key);
         let handed_over = self.shown.remove(&key).filter(|_| self.settings.debris == DebrisMode::Host);
         for index in handed_over.into_iter().flat_map(|shown| shown.pieces) {
             let piece = PieceId { prop: key.prop, life: key.life, index };

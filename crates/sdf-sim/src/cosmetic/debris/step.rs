@@ -11,7 +11,11 @@ use crate::state::{Gameplay, Journal};
 impl Debris {
     /// Whether a tick in which no gameplay body moves has nothing to do here.
     pub(crate) fn is_at_rest(&self) -> bool {
-        self.live.is_empty() && self.shrinking.is_empty() && self.rewind.is_none() && self.solver.is_at_rest()
+        self.backlog.is_empty()
+            && self.live.is_empty()
+            && self.shrinking.is_empty()
+            && self.rewind.is_none()
+            && self.solver.is_at_rest()
     }
 
     /// One tick, after gameplay's bodies have moved.
@@ -23,6 +27,7 @@ impl Debris {
         workers: &Workers,
     ) {
         let Journal { outbox, moved, .. } = journal;
+        self.launch_backlog(gameplay, outbox);
         if self.slots.is_empty() && self.solver.is_at_rest() {
             return;
         }
@@ -56,5 +61,6 @@ impl Debris {
     pub(crate) fn end_tick(&mut self, tick: u64) {
         self.tick = self.tick.max(tick);
         self.statistics.presentations_this_tick = 0;
+        self.backlog.end_tick();
     }
 }

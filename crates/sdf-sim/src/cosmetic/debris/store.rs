@@ -7,6 +7,7 @@ use sdf_core::{Bounds, LevelId, PieceId, PropId, Vec3};
 use sdf_debris::{Motion, Slot, Solver};
 use sdf_physics::Shape;
 
+use super::backlog::Backlog;
 use super::fragment::{Fragment, Fragments, piece_ids};
 use super::rank::Claim;
 use super::shown::{BreakKey, Rewind, Shown};
@@ -21,6 +22,7 @@ pub(crate) struct Debris {
     pub(super) tick: u64,
     /// The changes that it has heard of and not yet acted on.
     pub(super) inbox: Vec<Change>,
+    pub(super) backlog: Backlog,
     pub(super) solver: Solver<Object>,
     pub(super) fragments: Fragments,
     pub(super) slots: BTreeMap<PieceId, Slot>,
@@ -52,6 +54,7 @@ impl Debris {
             settings,
             tick: 0,
             inbox: Vec::new(),
+            backlog: Backlog::default(),
             fragments: Fragments::default(),
             slots: BTreeMap::new(),
             live: Vec::new(),

@@ -1,9 +1,9 @@
-//! Hands the host the shards that it will draw, and the cracks between them.
+//! Hands the host the shards that stand, and the cracks between them.
 
 use sdf_core::{PieceId, PropId};
 use sdf_fracture::Joints;
 
-use crate::api::{CosmeticKind, DebrisMode};
+use crate::api::CosmeticKind;
 use crate::state::{Crack, Gameplay, Outbox};
 
 /// Announces each pane that has shards, as if they had all just been made.
@@ -25,13 +25,15 @@ pub(super) fn announce_crack(id: PropId, crack: &Crack, gameplay: &Gameplay, out
     let prop = &gameplay.props()[id];
     let mut post = |ordinal, kind| outbox.post_cosmetic(gameplay.tick(), (id, prop.life), ordinal, kind);
     for shard in crack.new_shards() {
-        // With debris off, the mesh of a shard that falls is never built.
-        let standing = prop.shard(shard.index).is_some();
-        if (standing || gameplay.settings().debris != DebrisMode::Off)
+        // Debris announces a shard that falls as it launches it, so that one which is never shown is never built.
+        if prop.shard(shard.index).is_some()
             && let Some(built) = shard.built(&prop.prototype)
         {
             let piece = PieceId { prop: id, life: prop.life, index: shard.index };
-            post(shard.index, CosmeticKind::ShardMade { piece, geometry: built.piece.clone(), standing });
+            post(
+                shard.index,
+                CosmeticKind::ShardMade { piece, geometry: built.piece.clone(), standing: true },
+            );
         }
     }
     let ordinal = crack.shards.last().map_or(0, |shard| shard.index);

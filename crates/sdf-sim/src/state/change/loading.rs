@@ -73,6 +73,7 @@ fn restore(gameplay: &mut Gameplay, id: PropId, saved: &SavedProp, journal: &mut
         );
         prop.next_shard += damage.shards.len() as u32;
     });
+    // An empty record of damage marks a fixed prop that has fallen whole from its building.
     if saved.damage.is_some() && damage.is_empty() && !saved.destroyed && !gameplay.structures.contains(id) {
         CutLoose { prop: id }.apply(gameplay, journal)?;
     }

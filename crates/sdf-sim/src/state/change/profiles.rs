@@ -52,10 +52,13 @@ impl Apply for ProfileSet {
         if gameplay.props[id].mode() != mode {
             reapply_mode(gameplay, id, mode, journal);
         }
-        // Its bonds may bear less than they did.
+        // Its bonds may bear less than they did, and those that it needs to stand untouched are found anew.
         let rules = gameplay.props[id].prototype.rules.clone();
-        let has_bonds = gameplay.structures.edit(id, |structure| structure.rules = rules).is_some();
-        gameplay.disturbed.extend(has_bonds.then_some(id));
+        let has_bonds = gameplay.structures.edit(id, |structure| {
+            structure.rules = rules;
+            structure.stress.forget_baseline();
+        });
+        gameplay.disturbed.extend(has_bonds.map(|()| id));
         Ok(())
     }
 }
