@@ -28,7 +28,7 @@ pub struct Shape {
 #[derive(Clone)]
 pub(crate) enum Geometry {
     Built(SharedShape),
-    Deferred(Arc<Deferred>),
+    Deferred(Arc<Deferred<Shape>>),
 }
 
 impl From<SharedShape> for Shape {
@@ -78,6 +78,16 @@ impl Shape {
     /// A triangle mesh, which collides from both sides. `None` if it has no triangle with an area.
     pub fn triangles(points: &[Vec3], triangles: &[[u32; 3]]) -> Option<Self> {
         triangle_mesh(points, triangles).map(Self::from)
+    }
+
+    /// The shape that `build` makes when it is first needed. That must fill `bounds`, and be no stretched one.
+    pub fn deferred(bounds: &Bounds, build: impl FnOnce() -> Self + Send + 'static) -> Self {
+        let geometry = Geometry::Deferred(Arc::new(Deferred::new(to_aabb(bounds), build)));
+        Self { geometry, parts: None, source: None }
+    }
+
+    pub(crate) fn as_deferred(&self) -> Option<&Deferred<Self>> {
+        if let Geometry::Deferred(deferred) = &self.geometry { Some(deferred) } else { None }
     }
 
     /// Several convex shapes as one, each at an offset and with a part number. `None` if there are none.

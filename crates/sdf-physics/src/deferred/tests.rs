@@ -1,10 +1,10 @@
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use sdf_core::{Pose, Vec3};
 
-use super::*;
 use crate::testing::{ROUGH, add_cube, at, drum, settle, space_with_floor};
-use crate::{BodySpec, BodyState, Motion};
+use crate::{BodySpec, BodyState, Motion, Shape};
 
 #[test]
 fn parts_are_built_once_and_only_when_something_comes_near() {

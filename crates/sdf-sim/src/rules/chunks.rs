@@ -18,8 +18,6 @@ const CRUSHING_SHARE: f32 = 0.1;
 const CARRIES_ON: f32 = 0.75;
 /// A load that is set down all at once strains a thing this many times as much as it does at rest.
 const SET_DOWN: f32 = 2.0;
-/// Without a landing, no crack takes less than this share off a chunk. It would else shed each corner that it leans on.
-const LEAST_SHED: f32 = 0.15;
 /// A material that bears less than this share as much pull as pressure is brittle, and crumbles along its cracks.
 const BRITTLE: f32 = 0.15;
 /// The chance that a piece of it does, for each bond of that piece that a crack runs through.
@@ -172,9 +170,8 @@ fn cracked(gameplay: &Gameplay, assembly: &[Strained], is_landing: bool) -> Vec<
     let state = gameplay.sections()[first].state;
     let volume = parts.iter().map(|part| gameplay.props()[part.prop].prototype.volume_of(part.pieces)).sum();
     let spin = state.pose.inverse_transform_vector(&state.spin);
-    let least = if is_landing { 0.0 } else { LEAST_SHED };
 
-    for CrackedBond { part, bond } in cracks(&parts, &spin, volume, least, random.for_item(0)) {
+    for CrackedBond { part, bond } in cracks(&parts, &spin, volume, is_landing, random.for_item(0)) {
         let structure = parts[part].structure;
         let (settings, [piece, _]) = (structure.settings(), structure.pieces_of(bond));
         let is_brittle = settings.tension_limit < BRITTLE * settings.compression_limit;

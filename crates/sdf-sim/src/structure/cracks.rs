@@ -17,8 +17,10 @@ const CUTS: usize = 24;
 const SLANTS: usize = 2;
 /// A chunk of this many m³ bears its material's limits. A larger one has worse flaws, and bears less by the root.
 const TRUE_TO_LIMITS: f32 = 6.0;
-/// But never less than this share.
+/// But never less than this share. A smaller one bears more in a landing, which it rides out, but not under a load.
 const WEAKEST: f32 = 0.25;
+/// Without a landing, no crack takes less than this share off a chunk. It would else shed each corner that it leans on.
+const LEAST_SHED: f32 = 0.15;
 /// The worst cut of each direction opens if it is within this share of the worst of all.
 const TOGETHER: f32 = 0.6;
 /// A bond that lies along a cut still gives it this share of its area.
@@ -49,6 +51,8 @@ struct Lump {
     centre: Vec3,
     /// Its moment of inertia about its own centre, as a cube's.
     inertia: f32,
+    /// In metres.
+    thickness: f32,
 }
 
 /// A bond or a joint between two lumps.
@@ -58,6 +62,8 @@ struct Seam {
     normal: Vec3,
     /// In m², less its wear.
     area: f32,
+    /// The thickness of its thinner lump, in metres.
+    depth: f32,
     limits: Limits,
     crack: CrackedBond,
 }
@@ -69,21 +75,21 @@ struct Load {
     torque: Vec3,
 }
 
-/// What breaks in these `parts`, which have `volume` m³ in all and turn at `spin` rad/s. No cut takes off less than the
-/// share `least` of their pieces.
+/// What breaks in these `parts`, which have `volume` m³ in all and turn at `spin` rad/s.
 pub(crate) fn cracks(
     parts: &[Part],
     spin: &Vec3,
     volume: f32,
-    least: f32,
+    is_landing: bool,
     mut random: Random,
 ) -> Vec<CrackedBond> {
     let (lumps, numbers) = lumps(parts);
     let Some(loads) = inertial_loads(parts, &lumps, &numbers, spin) else { return Vec::new() };
-    let seams = seams(parts, &numbers);
+    let seams = seams(parts, &lumps, &numbers);
     let slants = [(); SLANTS].map(|()| unit(random.in_ball().cast()));
     let normals = [Vec3::x(), Vec3::y(), Vec3::z()].into_iter().chain(slants);
     let bears = (TRUE_TO_LIMITS / volume).sqrt().max(WEAKEST);
+    let (bears, least) = if is_landing { (bears, 0.0) } else { (bears.min(1.0), LEAST_SHED) };
     let worst_cuts = Vec::from_iter(normals.filter_map(|normal| {
         let slabs = slice(&lumps, &normal);
         let (cut, share) = worst_cut(&seams, &loads, &normal, &slabs, least)?;
@@ -112,20 +118,20 @@ fn lumps(parts: &[Part]) -> (Vec<Lump>, Numbers) {
             own[piece] = Some(lumps.len());
             let (kg, side) = (graph.masses[piece], graph.boxes[piece].size().min());
             let centre = pose.transform_point(&graph.centres[piece].into()).coords;
-            lumps.push(Lump { kg, centre, inertia: kg * side * side / 6.0 });
+            lumps.push(Lump { kg, centre, inertia: kg * side * side / 6.0, thickness: side });
         }
         numbers.push(own);
     }
     (lumps, numbers)
 }
 
-fn seams(parts: &[Part], numbers: &Numbers) -> Vec<Seam> {
+fn seams(parts: &[Part], lumps: &[Lump], numbers: &Numbers) -> Vec<Seam> {
     let mut seams = Vec::new();
     for (index, Part { structure, pieces, pose, .. }) in parts.iter().enumerate() {
         let (own, limits) = (&numbers[index], Limits::of(&structure.rules));
         let mut add =
-            |lumps: [Option<usize>; 2], edge: &Edge, left: f32, limits: Limits, crack: CrackedBond| {
-                if let ([Some(first), Some(second)], true) = (lumps, left > 0.0) {
+            |ends: [Option<usize>; 2], edge: &Edge, left: f32, limits: Limits, crack: CrackedBond| {
+                if let ([Some(first), Some(second)], true) = (ends, left > 0.0) {
                     let (centre, normal) =
                         (pose.transform_point(&edge.centre.into()).coords, pose * edge.normal);
                     seams.push(Seam {
@@ -133,6 +139,7 @@ fn seams(parts: &[Part], numbers: &Numbers) -> Vec<Seam> {
                         centre,
                         normal,
                         area: edge.area * left,
+                        depth: lumps[first].thickness.min(lumps[second].thickness),
                         limits,
                         crack,
                     });
@@ -168,8 +175,8 @@ fn seams(parts: &[Part], numbers: &Numbers) -> Vec<Seam> {
                 });
                 // The lighter piece gives way, since it may have to crumble to let the other go.
                 let crack = if near.2 <= beyond.2 { near.0 } else { beyond.0 };
-                let lumps = [own[first as usize], numbers[far_index][second as usize]];
-                add(lumps, edge, near.1.min(beyond.1), limits.weaker(&far_limits), crack);
+                let ends = [own[first as usize], numbers[far_index][second as usize]];
+                add(ends, edge, near.1.min(beyond.1), limits.weaker(&far_limits), crack);
             }
         }
     }
@@ -191,14 +198,14 @@ fn inertial_loads(parts: &[Part], lumps: &[Lump], numbers: &Numbers, spin: &Vec3
         }
     }
     let (mut mass, mut whole) = (0.0, Matrix3::zeros());
-    for &Lump { kg, centre, inertia } in lumps {
+    for &Lump { kg, centre, inertia, .. } in lumps {
         mass += kg;
         whole +=
             Matrix3::identity() * (inertia + kg * centre.norm_squared()) - centre * centre.transpose() * kg;
     }
     // Per kg, or the determinant of a large chunk's would overflow.
     let turning = (whole / mass).try_inverse()? * total.torque / mass;
-    for (load, Lump { kg, centre, inertia }) in loads.iter_mut().zip(lumps) {
+    for (load, Lump { kg, centre, inertia, .. }) in loads.iter_mut().zip(lumps) {
         let force = (total.force / mass + turning.cross(centre) + spin.cross(&spin.cross(centre))) * *kg;
         load.force -= force;
         load.torque -= centre.cross(&force) + turning * *inertia;
@@ -213,7 +220,8 @@ fn slice(lumps: &[Lump], normal: &Vec3) -> Vec<u8> {
     heights.map(|at| ((at - low) / (high - low) * CUTS as f32).round() as u8).collect()
 }
 
-/// The last slab before the cut that is nearest to failing, and the share of its limit that it bears.
+/// The last slab before the cut that is nearest to failing, and the share of its limit that it bears. No cut takes off
+/// less than the share `least` of the pieces.
 fn worst_cut(seams: &[Seam], loads: &[Load], normal: &Vec3, slabs: &[u8], least: f32) -> Option<(u8, f32)> {
     let mut counts = [0; CUTS + 1];
     // By slab: its load, and what the section after it has that the one before it has not.
@@ -227,7 +235,7 @@ fn worst_cut(seams: &[Seam], loads: &[Load], normal: &Vec3, slabs: &[u8], least:
         let [first, second] = seam.lumps.map(|lump| usize::from(slabs[lump]));
         if first != second {
             let facing = seam.normal.dot(normal).abs().max(LEAST_FACING);
-            let own = CrossSection::square(&seam.centre, seam.area * facing, &seam.limits);
+            let own = CrossSection::of_bond(&seam.centre, seam.area * facing, seam.depth, &seam.limits);
             steps[first.min(second)].1.add(&own, 1);
             steps[first.max(second)].1.add(&own, -1);
         }

@@ -54,10 +54,11 @@ pub(super) struct CrossSection {
 }
 
 impl CrossSection {
-    /// That of one bond of `area` m².
-    pub(super) fn square(centre: &Vec3, area: f32, limits: &Limits) -> Self {
+    /// That of one bond of `area` m², which is square unless its pieces are only `depth` metres thick.
+    pub(super) fn of_bond(centre: &Vec3, area: f32, depth: f32, limits: &Limits) -> Self {
         let (at, area) = (centre.cast::<f64>(), f64::from(area));
-        let second_moment = (at * at.transpose() + Matrix3::identity() * (area / 12.0)) * area;
+        let own_spread = area.min(f64::from(depth * depth)) / 12.0;
+        let second_moment = (at * at.transpose() + Matrix3::identity() * own_spread) * area;
         Self { bonds: 1, area, first_moment: at * area, second_moment, strength: limits.0.cast() * area }
     }
 

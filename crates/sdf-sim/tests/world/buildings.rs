@@ -199,10 +199,13 @@ fn a_structure_on_unloaded_ground_outlasts_a_level_shape_beside_it() {
 fn a_reset_joins_a_module_again_where_its_neighbour_let_go() {
     // The joint comes away from the weaker material, which is the block's.
     let (mut room, beam) = (Room::new(), module("wood", v(4.0, 0.3, 0.3)));
-    room.place(A, &module("stone", Vec3::repeat(1.0)), up(0.5)).place(B, &beam, v(2.5, 0.6, 0.0)).run(2);
-    room.put(C, &block(Vec3::repeat(0.8), 4), sturdy(r#""physics_mode": "simulated""#), v(4.0, 4.0, 0.0));
-    assert!(room.run(240).info(B).destroyed && room.standing(A) > 0);
-    room.despawn(C).unwrap();
+    room.place(A, &module("stone", Vec3::repeat(2.0)), v(-0.5, 1.0, 0.0))
+        .place(B, &beam, v(2.5, 0.6, 0.0))
+        .run(2);
+    let weight = BodyDef::new(BodyKind::Dynamic { mass: 600.0 }, ShapeDef::Box(Vec3::repeat(0.3)));
+    room.add_body(BodyId(1), weight.at(v(4.2, 0.9, 0.0))).unwrap();
+    assert!(room.run(240).info(B).destroyed && room.info(A).intact);
+    room.remove_body(BodyId(1)).unwrap();
     room.reset(B).unwrap();
     assert!(room.run(120).info(B).intact);
 }

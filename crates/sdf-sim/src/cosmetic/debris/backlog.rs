@@ -5,13 +5,10 @@
 
 use std::collections::VecDeque;
 
-use sdf_core::{PropId, Vec3};
-use tracing::info_span;
+use sdf_core::PropId;
 
 use super::shown::BreakKey;
-use super::store::Debris;
-use crate::api::DebrisMode;
-use crate::state::{Break, Change, Gameplay, Outbox, Prop};
+use crate::state::{Break, Change, Prop};
 
 /// Once a tick has launched this many shards, those of any further prop wait. It has the cracking to pay for as well.
 const SHARDS_AT_ONCE: usize = 64;
@@ -20,15 +17,15 @@ const MANY_CRACKS: usize = 32;
 /// A later tick launches those that wait until it has reached this many.
 const SHARDS_PER_TICK: usize = 96;
 /// It launches more if they would otherwise take longer than about this many seconds.
-const LONGEST_WAIT: f32 = 0.2;
+pub(super) const LONGEST_WAIT: f32 = 0.2;
 
 /// A crack whose shards have yet to fly.
 #[derive(Clone)]
-struct Waiting {
-    key: BreakKey,
+pub(super) struct Waiting {
+    pub(super) key: BreakKey,
     /// As the break left it. A rollback may take it out of gameplay before this is cancelled.
-    prop: Prop,
-    plan: Break,
+    pub(super) prop: Prop,
+    pub(super) plan: Break,
     /// The tick of the break.
     since: u64,
 }
@@ -57,58 +54,45 @@ impl Backlog {
         }
     }
 
+    /// Whether a crack's shards fly in this `tick`. If not they wait here, which only those that `can_wait` do.
+    pub(super) fn admit(
+        &mut self,
+        key: BreakKey,
+        prop: &Prop,
+        plan: &Break,
+        tick: u64,
+        can_wait: bool,
+    ) -> bool {
+        let waits = can_wait && self.launched >= SHARDS_AT_ONCE && self.latest != Some(key.prop);
+        if waits {
+            self.waiting.push_back(Waiting { key, prop: prop.clone(), plan: plan.clone(), since: tick });
+        } else {
+            self.launched += plan.loose.len();
+            self.latest = Some(key.prop);
+        }
+        !waits
+    }
+
+    /// Takes this `tick`'s share of the cracks that wait from earlier ones, none for more than `longest` ticks.
+    pub(super) fn take_due(&mut self, tick: u64, longest: u64) -> Vec<Waiting> {
+        let Some(oldest) = self.waiting.front() else { return Vec::new() };
+        let ticks_left = (oldest.since + longest).saturating_sub(tick) + 1;
+        let count: usize = self.waiting.iter().map(|waiting| waiting.plan.loose.len()).sum();
+        let (mut share, mut due) = (SHARDS_PER_TICK.max(count.div_ceil(ticks_left as usize)), Vec::new());
+        while share > 0
+            && let Some(next) = self.waiting.pop_front_if(|waiting| waiting.since < tick)
+        {
+            share = share.saturating_sub(next.plan.loose.len());
+            due.push(next);
+        }
+        due
+    }
+
     pub(super) fn cancel(&mut self, key: BreakKey) {
         self.waiting.retain(|waiting| waiting.key != key);
     }
 
     pub(super) fn end_tick(&mut self) {
         (self.launched, self.latest) = (0, None);
-    }
-}
-
-impl Debris {
-    /// Launches the shards of a crack now if the tick has room for them, and else in one of the next.
-    pub(super) fn launch_shards_in_turn(
-        &mut self,
-        key: BreakKey,
-        prop: &Prop,
-        plan: &Break,
-        gameplay: &Gameplay,
-        outbox: &mut Outbox,
-    ) {
-        // A host keeps its own budgets, and a pane that moves would leave late shards behind.
-        let can_wait = self.settings.debris == DebrisMode::Simulated
-            && plan.velocity == Vec3::zeros()
-            && plan.spin == Vec3::zeros();
-        let backlog = &mut self.backlog;
-        if can_wait && backlog.launched >= SHARDS_AT_ONCE && backlog.latest != Some(key.prop) {
-            backlog.waiting.push_back(Waiting {
-                key,
-                prop: prop.clone(),
-                plan: plan.clone(),
-                since: self.tick,
-            });
-        } else {
-            backlog.launched += plan.loose.len();
-            backlog.latest = Some(key.prop);
-            self.launch_shards(key, prop, plan, gameplay, outbox);
-        }
-    }
-
-    /// Launches this tick's share of the shards that wait from earlier ones. Call it before the solver's step.
-    pub(super) fn launch_backlog(&mut self, gameplay: &Gameplay, outbox: &mut Outbox) {
-        let Some(oldest) = self.backlog.waiting.front() else { return };
-        let _span = info_span!("debris_spawning").entered();
-        let ticks_left = (oldest.since + self.settings.ticks(LONGEST_WAIT)).saturating_sub(self.tick) + 1;
-        let count: usize = self.backlog.waiting.iter().map(|waiting| waiting.plan.loose.len()).sum();
-        let mut share = SHARDS_PER_TICK.max(count.div_ceil(ticks_left as usize));
-        while share > 0
-            && let Some(Waiting { key, prop, plan, .. }) =
-                self.backlog.waiting.pop_front_if(|waiting| waiting.since < self.tick)
-        {
-            share = share.saturating_sub(plan.loose.len());
-            self.launch_shards(key, &prop, &plan, gameplay, outbox);
-        }
-        self.keep_to_budgets(outbox);
     }
 }

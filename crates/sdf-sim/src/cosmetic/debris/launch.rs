@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use sdf_core::{Bounds, PieceId, Pose, PropId, Purpose, Random, Vec3};
 use sdf_debris::{Motion, Slot};
+use tracing::info_span;
 
+use super::backlog::{LONGEST_WAIT, Waiting};
 use super::fragment::{Origin, PieceDescription};
 use super::rank::Rank;
 use super::scatter::scatter;
@@ -32,30 +34,45 @@ impl Debris {
         let key = BreakKey::new(id, prop.life, plan);
         // Shards are dear to build, so that waits until they are sure to be shown.
         let pieces = plan.crack.is_none().then(|| pieces_of_break(gameplay, prop, plan, key));
-        let indices = match &pieces {
+        let indices: Vec<u32> = match &pieces {
             Some(pieces) => pieces.iter().map(|piece| piece.index).collect(),
             None => plan.loose.clone(),
         };
-        if indices.is_empty() || !self.is_news(key, prop.occasions, indices, outbox) {
+        let Some(&first) = indices.first() else { return };
+        if !self.is_news(key, prop.occasions, indices, outbox) {
             return;
         }
         if !self.admit_presentation() {
-            outbox.post_cosmetic(
-                self.tick,
-                (id, prop.life),
-                pieces[0].index,
-                CosmeticKind::PresentationSuppressed,
-            );
+            outbox.post_cosmetic(self.tick, (id, prop.life), first, CosmeticKind::PresentationSuppressed);
             return;
         }
-        match pieces {
-            Some(pieces) => self.launch(key, prop, plan, pieces, gameplay, outbox),
-            None => self.launch_shards_in_turn(key, prop, plan, gameplay, outbox),
+        // A host keeps its own budgets, and a pane that moves would leave late shards behind.
+        let can_wait = self.settings.debris == DebrisMode::Simulated
+            && plan.velocity == Vec3::zeros()
+            && plan.spin == Vec3::zeros();
+        if let Some(pieces) = pieces {
+            self.launch(key, prop, plan, pieces, gameplay, outbox);
+        } else if self.backlog.admit(key, prop, plan, self.tick, can_wait) {
+            self.launch_shards(key, prop, plan, gameplay, outbox);
         }
     }
 
+    /// Launches this tick's share of the shards that wait from earlier ones. Call it before the solver's step.
+    pub(super) fn launch_backlog(&mut self, gameplay: &Gameplay, outbox: &mut Outbox) {
+        if self.backlog.is_empty() {
+            return;
+        }
+        let _span = info_span!("debris_spawning").entered();
+        for Waiting { key, prop, plan, .. } in
+            self.backlog.take_due(self.tick, self.settings.ticks(LONGEST_WAIT))
+        {
+            self.launch_shards(key, &prop, &plan, gameplay, outbox);
+        }
+        self.keep_to_budgets(outbox);
+    }
+
     /// Announces the new shards that a crack has knocked out, and launches all that it has.
-    pub(super) fn launch_shards(
+    fn launch_shards(
         &mut self,
         key: BreakKey,
         prop: &Prop,
@@ -100,10 +117,22 @@ impl Debris {
                 rank,
                 outbox,
             );
-            if let Some(slot) = slot.filter(|_| plan.knocked_out && state.velocity != Vec3::zeros()) {
+            let would_jam = |&slot: &Slot| match state.velocity == Vec3::zeros() {
+                true => prop.prototype.is_structure() && self.overhangs(slot, gameplay),
+                false => plan.knocked_out,
+            };
+            if let Some(slot) = slot.filter(would_jam) {
                 self.let_out(slot, gameplay);
             }
         }
+    }
+
+    /// Whether nothing fixed is under the middle of a piece, as at the top of a hole. Its socket might hold it still.
+    fn overhangs(&self, slot: Slot, gameplay: &Gameplay) -> bool {
+        let (space, reach) = (gameplay.space(), self.fragments[slot].prototype().radius + WAY_OUT);
+        space
+            .cast_ray(&self.solver.position(slot), &-space.up(), reach, |other| space.is_fixed(other))
+            .is_none()
     }
 
     /// Lets a piece go through the structures that stand round it, where it would otherwise jam.
