@@ -4,6 +4,7 @@ use rapier3d::pipeline::PhysicsWorld;
 use rapier3d::prelude::{
     ActiveHooks, CoefficientCombineRule, ColliderBuilder, ColliderHandle, Group, InteractionGroups,
     InteractionTestMode, LockedAxes, MassProperties, RigidBody, RigidBodyBuilder, RigidBodyHandle,
+    SharedShape,
 };
 use sdf_core::{Layers, Vec3};
 
@@ -13,6 +14,8 @@ use crate::{BodySpec, BodyState, Handle, Motion};
 
 /// How deep a sweep lets a body sink, in metres. At Rapier's 5 mm, pots pass through 2 cm floors.
 const ALLOWED_ERROR: f32 = 0.0005;
+/// A body that is added as a ball of this radius, in metres, is never fast enough for Rapier to sweep it.
+const UNSWEPT_RADIUS: f32 = 100.0;
 /// The gravity that the delays and speeds of sleep are meant for, in m/s².
 const USUAL_GRAVITY: f32 = 9.8;
 /// Sleep is slowed to no less than this share of its pace. Slower moves are lost in the rounding of positions.
@@ -84,7 +87,10 @@ impl ActiveSet {
         // Every contact has a dynamic body on one side.
         let is_dynamic = matches!(spec.motion, Motion::Dynamic(_));
         hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS, is_dynamic);
-        let collider = ColliderBuilder::new(spec.shape.shared().clone())
+        // Rapier takes the thickness by which it decides to sweep a body from the shape that it is added with.
+        let stand_in = (is_dynamic && spec.shape.is_bulky()).then(|| SharedShape::ball(UNSWEPT_RADIUS));
+        let is_replaced = stand_in.is_some() || spec.shape.stretched().is_some();
+        let collider = ColliderBuilder::new(stand_in.unwrap_or_else(|| spec.shape.shared().clone()))
             .user_data(handle.user_data())
             .mass_properties(mass)
             .friction(spec.surface.friction)
@@ -106,7 +112,7 @@ impl ActiveSet {
                 (None, None) => self.rapier.insert_collider(collider.position(pose), None),
             };
         // Only now, or Rapier would have it copied in asking what type it is.
-        if spec.shape.stretched().is_some() {
+        if is_replaced {
             self.rapier.colliders[collider].set_shape(spec.shape.unfolded());
         }
         // Rapier would do this only at the next step, and queries would miss the body until then.

@@ -15,6 +15,9 @@ use crate::polyhedron::polyhedra;
 use crate::stretched::Stretched;
 use crate::triangles::triangle_mesh;
 
+/// A compound of more parts than this is [bulky](Shape::is_bulky).
+const BULKY: usize = 48;
+
 /// A collision shape. Cloning it copies nothing.
 #[derive(Clone)]
 pub struct Shape {
@@ -124,6 +127,11 @@ impl Shape {
         }
         (!children.is_empty())
             .then(|| Self { parts: Some(numbers.into()), ..SharedShape::compound(children).into() })
+    }
+
+    /// Whether it has too many parts to sweep, as a falling wall has. It cannot slip through a floor unnoticed either.
+    pub(crate) fn is_bulky(&self) -> bool {
+        self.parts.as_ref().is_some_and(|parts| parts.len() > BULKY)
     }
 
     /// Whether one is a clone of the other.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use sdf_core::{Bounds, PhysicsStatus};
+use sdf_core::{Bounds, PhysicsStatus, Vec3};
 use sdf_fracture::{Asset, Collision};
 use sdf_physics::{ScalableShape, spans_enough};
 
@@ -10,6 +10,8 @@ use super::piece::PieceModel;
 
 /// Pieces collide slightly small in gameplay, so that neighbouring chunks do not start out touching and pop apart.
 const PIECE_SHRINK: f32 = 0.98;
+/// A mesh fills a hull if their volumes differ by no more than this share. A loophole in a wall takes more.
+const SAME_VOLUME: f64 = 0.001;
 
 pub(super) struct Model {
     /// The box round the intact mesh; `None` if there is no mesh.
@@ -38,13 +40,25 @@ impl Model {
         Some(Self { bounds, shape: shape.map(Arc::new), refusal, pieces, triangles: OnceLock::new() })
     }
 
-    /// The intact mesh of its `asset` as a shape, even if that has hulls. Those may close a doorway.
-    pub(super) fn triangles(&self, asset: &Asset) -> Option<&Arc<ScalableShape>> {
-        if self.refusal.is_some() {
+    /// The intact mesh of its `asset` as a shape. Several hulls will not do, as they may close a doorway.
+    pub(super) fn exact_shape(&self, asset: &Asset) -> Option<&Arc<ScalableShape>> {
+        if self.refusal.is_some() || fills_its_hull(asset) {
             return self.shape.as_ref();
         }
         self.triangles.get_or_init(|| ScalableShape::triangles(&asset.intact).map(Arc::new)).as_ref()
     }
+}
+
+/// Whether it collides as one hull, and its mesh is that very solid, as a plain wall or slab is.
+fn fills_its_hull(asset: &Asset) -> bool {
+    let (Collision::Hulls(hulls), mesh) = (&asset.collision, &asset.intact) else { return false };
+    let [hull] = &hulls[..] else { return false };
+    let solid = hull.mass(1.0);
+    let cone = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|corner| Vec3::from(mesh.positions[corner as usize]) - solid.centre());
+        f64::from(a.dot(&b.cross(&c))) / 6.0
+    };
+    (mesh.triangles.iter().map(cone).sum::<f64>() / f64::from(solid.kg()) - 1.0).abs() <= SAME_VOLUME
 }
 
 /// The asset's hulls as one shape, or why it has none that can simulate.

@@ -74,7 +74,7 @@ impl Prototype {
         };
         let weightless_centre = bounds.map_or_else(Vec3::zeros, |bounds| bounds.centre());
         let (shape, clusters) = match &kind {
-            Kind::Structure(graph) => (model.triangles(asset), graph.clusters.len()),
+            Kind::Structure(graph) => (model.exact_shape(asset), graph.clusters.len()),
             Kind::Plain | Kind::Glass => (model.shape.as_ref(), 0),
         };
         Some(Self {

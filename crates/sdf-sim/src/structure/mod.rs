@@ -8,6 +8,7 @@ mod instance;
 mod islands;
 mod joints;
 mod loads;
+mod occupancy;
 mod section;
 mod solve;
 mod solver;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::building::{Building, Condition, Module, Structures};
 use super::failure::{Loaded, giving_way};
 use super::loads::{Carried, MARGIN};
+use super::occupancy::Occupancy;
 use super::solver::{Point, Solver, SpatialVector};
 use super::stress::{Baseline, Blow, Motions};
 
@@ -40,6 +41,7 @@ pub(crate) struct Solve {
     /// The blows that it takes in.
     blows: BTreeMap<PropId, Blow>,
     solver: Solver,
+    occupancy: Occupancy,
     /// Iterations since its answer was last looked at.
     unseen: u32,
     /// By node, and last the ground.
@@ -74,13 +76,18 @@ impl Solve {
             }
         }
         let members = building.modules.iter().map(|module| module.id).collect();
-        let solver = Solver::new(springs, loads, &mut motions, if is_prepared { tolerance } else { FINE });
-        Self { members, condition, blows, solver, unseen: 0, motions }
+        let ends = springs.iter_mut().flat_map(|spring| &mut spring.nodes).collect();
+        let occupancy = Occupancy::renumber(building.nodes, ends);
+        let (mut own, tolerance) = (occupancy.gather(&motions), if is_prepared { tolerance } else { FINE });
+        let solver = Solver::new(springs, occupancy.gather(&loads), &mut own, tolerance);
+        motions.fill(SpatialVector::default());
+        occupancy.scatter(&own, &mut motions);
+        Self { members, condition, blows, solver, occupancy, unseen: 0, motions }
     }
 
-    /// How many bonds each iteration goes through.
+    /// How many bonds each iteration goes through, or how many nodes if those are more.
     pub(crate) fn size(&self) -> usize {
-        self.solver.size()
+        self.solver.size().max(self.occupancy.len())
     }
 
     /// Whether it is laid out for the building of its members, for one that was read from bytes.
@@ -90,7 +97,9 @@ impl Solve {
         };
         self.members == Building::members(structures, first) && {
             let nodes = Building::new(structures, &self.members, Vec3::zeros()).nodes as usize;
-            self.motions.len() == nodes + 1 && self.solver.fits(nodes)
+            self.motions.len() == nodes + 1
+                && self.occupancy.fits(nodes)
+                && self.solver.fits(self.occupancy.len())
         }
     }
 
@@ -104,7 +113,9 @@ impl Solve {
         iterations: u32,
         is_stale: bool,
     ) -> Progress {
-        let is_solved = self.solver.advance(&mut self.motions, iterations);
+        let mut own = self.occupancy.gather(&self.motions);
+        let is_solved = self.solver.advance(&mut own, iterations);
+        self.occupancy.scatter(&own, &mut self.motions);
         self.unseen = self.unseen.saturating_add(iterations);
         if !is_solved && (self.condition == Condition::Undamaged || self.unseen < ROUND) {
             return Progress::Unfinished;
