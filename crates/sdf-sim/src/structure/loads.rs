@@ -54,8 +54,8 @@ impl Structure {
             return false;
         }
         // Dressing takes a moment to settle, and the building must bear it however it comes to lie.
-        let is_settling =
-            now.dressing > before.dressing + slight || (has_shifted && now.dressing >= now.weight);
+        let is_settling = now.dressing > before.dressing + slight
+            || (has_shifted && now.dressing > 0.0 && now.dressing >= now.weight);
         if is_settling && self.stress.failures == 0 {
             self.stress.forget_baseline();
         }
