@@ -16,8 +16,6 @@ use crate::structure::{BLOW_TIME, CrackedBond, Part, PieceLocation, Structure, c
 const CRUSHING_SHARE: f32 = 0.1;
 /// The solver stops a chunk as one body. Once it has broken, its parts go on with this share of what that took.
 const CARRIES_ON: f32 = 0.75;
-/// A load that is set down all at once strains a thing this many times as much as it does at rest.
-const SET_DOWN: f32 = 2.0;
 /// A material that bears less than this share as much pull as pressure is brittle, and crumbles along its cracks.
 const BRITTLE: f32 = 0.15;
 /// The chance that a piece of it does, for each bond of that piece that a crack runs through.
@@ -197,14 +195,14 @@ fn parts<'a>(gameplay: &'a Gameplay, assembly: &[Strained], is_landing: bool) ->
         mass += kg;
     }
     let to_shared = Pose::from(-moment / mass) * to_first;
-    // A landing takes as long at any tick rate. A lesser knock is spread out, until it is no worse than being set down.
+    // A landing takes as long at any tick rate. A lesser knock is spread out, until it is no more than its weight.
     let seconds = if is_landing {
         BLOW_TIME
     } else {
         let all = assembly.iter().flat_map(|own| &own.pressures);
         let knock = all.map(|pressure| pressure.normal * pressure.impulse).sum::<Vec3>().norm();
         let weight = mass * gameplay.settings().gravity.norm();
-        (knock / (SET_DOWN * weight)).max(gameplay.settings().step().max(BLOW_TIME))
+        (knock / weight).max(gameplay.settings().step().max(BLOW_TIME))
     };
     let parts = assembly.iter().zip(chunks).map(|(Strained { chunk: id, pressures, .. }, chunk)| {
         let to_prop = chunk.state.pose.inverse();

@@ -15,12 +15,14 @@ use super::section::{CrossSection, Limits};
 const CUTS: usize = 24;
 /// Besides the three axes, this many directions are picked by chance, so that cracks are not all square.
 const SLANTS: usize = 2;
-/// A chunk of this many m³ bears its material's limits. A larger one has worse flaws, and bears less by the root.
+/// In a landing, a chunk of this many m³ bears its material's limits. A smaller one bears more by the root, as it rides
+/// the blow out. A larger one has worse flaws, and its corners bear less.
 const TRUE_TO_LIMITS: f32 = 6.0;
-/// But never less than this share. A smaller one bears more in a landing, which it rides out, but not under a load.
+/// But never less than this share.
 const WEAKEST: f32 = 0.25;
-/// Without a landing, no crack takes less than this share off a chunk. It would else shed each corner that it leans on.
-const LEAST_SHED: f32 = 0.15;
+/// A cut through the body has at least this share of the pieces on each side. Without a landing no other opens, or a
+/// tower would shed the very corner that it tips on.
+const BODY_SHARE: f32 = 0.15;
 /// The worst cut of each direction opens if it is within this share of the worst of all.
 const TOGETHER: f32 = 0.6;
 /// A bond that lies along a cut still gives it this share of its area.
@@ -88,20 +90,28 @@ pub(crate) fn cracks(
     let seams = seams(parts, &lumps, &numbers);
     let slants = [(); SLANTS].map(|()| unit(random.in_ball().cast()));
     let normals = [Vec3::x(), Vec3::y(), Vec3::z()].into_iter().chain(slants);
-    let bears = (TRUE_TO_LIMITS / volume).sqrt().max(WEAKEST);
-    let (bears, least) = if is_landing { (bears, 0.0) } else { (bears.min(1.0), LEAST_SHED) };
-    let worst_cuts = Vec::from_iter(normals.filter_map(|normal| {
-        let slabs = slice(&lumps, &normal);
-        let (cut, share) = worst_cut(&seams, &loads, &normal, &slabs, least)?;
-        (share > bears).then_some((slabs, cut, share))
-    }));
-    let worst = worst_cuts.iter().map(|(.., share)| *share).fold(0.0, f32::max);
+    let sliced = Vec::from_iter(normals.map(|normal| (normal, slice(&lumps, &normal))));
+    // The bonds across the worst cuts that take off the share `least` of the pieces, if they bear that share of their limits.
+    let open = |least: f32, bears: f32| {
+        let worst_cuts = Vec::from_iter(sliced.iter().filter_map(|(normal, slabs)| {
+            let (cut, share) = worst_cut(&seams, &loads, normal, slabs, least)?;
+            (share > bears).then_some((slabs, cut, share))
+        }));
+        let worst = worst_cuts.iter().map(|(.., share)| *share).fold(0.0, f32::max);
+        let opening = worst_cuts.into_iter().filter(move |(.., share)| *share >= TOGETHER * worst);
+        opening.flat_map(|(slabs, cut, _)| {
+            let crosses = move |seam: &&Seam| (slabs[seam.lumps[0]] <= cut) != (slabs[seam.lumps[1]] <= cut);
+            seams.iter().filter(crosses).map(|seam| seam.crack)
+        })
+    };
 
-    let mut broken = Vec::new();
-    for (slabs, cut, _) in worst_cuts.iter().filter(|(.., share)| *share >= TOGETHER * worst) {
-        let crosses = |seam: &&Seam| (slabs[seam.lumps[0]] <= *cut) != (slabs[seam.lumps[1]] <= *cut);
-        broken.extend(seams.iter().filter(crosses).map(|seam| seam.crack));
-    }
+    let mut broken = if is_landing {
+        // The corner that strikes always fares worst, and would hide a cut through the body.
+        let bears = (TRUE_TO_LIMITS / volume).sqrt();
+        Vec::from_iter(open(0.0, bears.max(WEAKEST)).chain(open(BODY_SHARE, bears.max(1.0))))
+    } else {
+        Vec::from_iter(open(BODY_SHARE, 1.0))
+    };
     broken.sort_unstable();
     broken.dedup();
     broken
