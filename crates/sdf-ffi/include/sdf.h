@@ -243,6 +243,8 @@ enum SdfEventKind
     // The prop was put in another state, and started a new life. Read how it looks now.
     SDF_EVENT_KIND_LOADED = 14,
     SDF_EVENT_KIND_BUMPED = 15,
+    // The structure was placed where neither the level nor another structure holds it.
+    SDF_EVENT_KIND_UNSUPPORTED = 16,
     SDF_EVENT_KIND_PIECE_SPAWNED = 64,
     // A piece came to rest and was frozen.
     SDF_EVENT_KIND_PIECE_SETTLED = 65,
@@ -800,6 +802,8 @@ typedef struct {
     SdfVec3 spin;
     // Who answers for what it does next, such as the player who threw it.
     SdfOptionalId instigator;
+    // Whether it keeps apart from the structures that it touches. It then neither joins them nor falls with them.
+    bool standalone;
 } SdfPropDef;
 
 // The host's name for a fixed shape of the level.
@@ -1491,7 +1495,7 @@ typedef struct {
     bool asleep;
     // Whether it is kept still because something that it touched is unloaded.
     bool held;
-    // Whether it is a structure, which is drawn as its pieces from the start.
+    // Whether it is a structure, which loses pieces long before it is destroyed.
     bool structure;
     float health;
     // The worst damage stage reached, by rank; -1 for none.
@@ -1513,6 +1517,8 @@ typedef struct {
     SdfOptionalId carrier;
     // Of the whole prop, in kg.
     float mass;
+    // Whether it has lost no piece, and so can be drawn as its intact mesh.
+    bool intact;
 } SdfPropInfo;
 
 // How a whole prop looks after the damage stages that it has been in.
@@ -1563,7 +1569,10 @@ typedef struct {
     float integrity;
     // The load as a share of what the bond bears. Above 1 it breaks.
     float utilisation;
-    uint32_t reserved[3];
+    // Whether it is a joint with another structure.
+    bool is_joint;
+    // That structure, which has the second piece.
+    SdfPropId other;
 } SdfBondLoad;
 
 // An array. `data` may be null if `count` is 0.
@@ -1588,7 +1597,7 @@ typedef struct {
     size_t count;
 } SdfDebugLineList;
 
-// A world's settings. Peers must agree on the seed, the tick rate, gravity and the kill height.
+// A world's settings. Peers must agree on the seed, the tick rate, gravity, the kill height and the most chunks.
 typedef struct {
     uint32_t struct_size;
     // That of everything that passes in and out of the world, these settings included.
@@ -1609,6 +1618,10 @@ typedef struct {
     bool record;
     // Threads that step the physics, from 1 to 64. More than 1 needs a library built with `parallel`. Default 1.
     uint32_t threads;
+    // Never read. It was padding at the end of the first release's struct.
+    uint32_t reserved;
+    // The most chunks and large pieces of rubble at one time, up to 65,536. Default 256.
+    uint32_t maximum_chunks;
 } SdfSettings;
 
 // One peer's limits on debris and effects. A full budget never changes gameplay.
@@ -2049,7 +2062,7 @@ SdfStatus sdf_get_pieces(SdfWorld world, SdfPieceInfoList *out);
 // The same for one prop. It costs what that prop has.
 SdfStatus sdf_get_pieces_of(SdfWorld world, SdfPropId prop, SdfPieceInfoList *out);
 
-// What the standing bonds of a structure carry. There are none while that is being solved, or if it is no structure.
+// What the standing bonds, anchors and joints of a structure carry at rest. There are none if it is no structure.
 SdfStatus sdf_get_bond_loads(SdfWorld world,
                              SdfPropId prop,
                              SdfBondLoadList *out);

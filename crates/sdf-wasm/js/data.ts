@@ -212,20 +212,24 @@ normal: Vec3, };
 /**
  * What broke a structure's bonds.
  * - `hit`: A hit's damage.
- * - `stress`: Weight, or a hit's impulse.
+ * - `stress`: Weight, a hit's impulse, or something that ran into it.
  * - `landing`: The chunk that they were in landed.
  * - `level`: The level shape that they were anchored to was removed.
  */
 export type BondCause = "hit" | "stress" | "landing" | "level";
 
 /**
- * What one bond of a structure carries.
+ * What one bond, anchor or joint of a structure carries.
  */
 export type BondLoad = {
 /**
  * The two pieces. An anchor has its one piece twice.
  */
 pieces: [number, number],
+/**
+ * The prop that the second piece belongs to, if this is a joint with another structure.
+ */
+other: PropId | null,
 /**
  * In the prop's space, at its scale.
  */
@@ -375,6 +379,10 @@ pattern: Pattern,
  */
 pieces: number,
 /**
+ * About how wide the pieces of a structure are, which then decides their number. Giving `pieces` turns it off.
+ */
+structure_piece_size: Length | null,
+/**
  * Scales the number of pieces.
  */
 fracture_density: FractureDensity,
@@ -452,7 +460,7 @@ collision: IntactCollision,
 generate_collision: boolean, };
 
 /**
- * Pieces of a structure that move as one body.
+ * Pieces of a structure that move as one body, or one large piece of any prop.
  */
 export type Chunk = {
 /**
@@ -1145,13 +1153,14 @@ ordinal: number, };
  * - `destroyed`: The prop broke. Hide its intact mesh.
  * - `chipped`: Pieces that were left standing came loose.
  * - `bonds_broken`: Bonds of a structure broke.
- * - `structure_changed`: Pieces of a structure came away, or a chunk of it broke up or left the world.
- * - `chunk_settled`: A chunk of a structure came to rest.
+ * - `structure_changed`: Pieces of a structure came away, a broken prop left large rubble, or a chunk broke up or left the world.
+ * - `chunk_settled`: A chunk came to rest.
  * - `loaded`: A save put the prop in another state, and started a new life. Read how it looks now.
  * - `reset`: The prop is whole again.
  * - `physics_refused`: The prop was asked to simulate and cannot.
  * - `lost`: The prop left the world, and counts as destroyed until it is reset.
  * - `bumped`: The prop ran into something, or something into it. Any hit that comes of it follows.
+ * - `unsupported`: The structure was placed where neither the level nor another structure holds it. It stays there until it is hit.
  */
 export type EventKind = { "type": "hit_accepted",
 /**
@@ -1323,7 +1332,7 @@ standing: Array<number>,
  */
 wake_bounds: Bounds | null, } | { "type": "bonds_broken",
 /**
- * The two pieces of each. An anchor has its one piece twice.
+ * The two pieces of each. An anchor, or a joint with another structure, has its one piece twice.
  */
 bonds: Array<[number, number]>,
 /**
@@ -1331,7 +1340,7 @@ bonds: Array<[number, number]>,
  */
 cause: BondCause, } | { "type": "structure_changed",
 /**
- * The chunk that they were in, which is gone; absent if they stood.
+ * The chunk that they were in, which is gone with all that it had; absent if they stood.
  */
 from_chunk: number | null,
 /**
@@ -1361,7 +1370,7 @@ bounds: Bounds, } | { "type": "loaded" } | { "type": "reset" } | { "type": "phys
 /**
  * Why not.
  */
-status: PhysicsStatus, } | { "type": "lost" } | { "type": "bumped" } & Bump;
+status: PhysicsStatus, } | { "type": "lost" } | { "type": "bumped" } & Bump | { "type": "unsupported" };
 
 /**
  * A kind of material or object.
@@ -1947,7 +1956,7 @@ destruction_mode: DestructionMode,
  */
 glass_settings: GlassSettings,
 /**
- * Whether the pieces carry load, anchored to the level. Hits then wear bonds, and health and physics mode do not apply.
+ * Whether the pieces carry load, held by the level and by other structures. Hits then wear bonds, and health and physics mode do not apply.
  */
 structure: boolean,
 /**
@@ -1994,6 +2003,10 @@ geometry_collection_restitution: number,
  * The pieces' coefficient of friction.
  */
 geometry_collection_friction: number,
+/**
+ * A piece with the volume of a cube this wide stays in gameplay, as a chunk. If absent, all pieces are debris.
+ */
+rubble_size_cm: number | null,
 /**
  * Whether a piece with a baked second level splits when it strikes something.
  */
@@ -2312,6 +2325,10 @@ reveal?: Array<number>,
  */
 anchors?: Array<Bounds>,
 /**
+ * Whether it keeps apart from the structures that it touches. It then neither joins them nor falls with them.
+ */
+standalone?: boolean,
+/**
  * The velocity that it starts with, in m/s. It must simulate to have one.
  */
 velocity?: Vec3,
@@ -2373,9 +2390,13 @@ asleep: boolean,
  */
 held: boolean,
 /**
- * Whether it is a structure, which is drawn as its pieces from the start.
+ * Whether it is a structure, which loses pieces long before it is destroyed.
  */
 structure: boolean,
+/**
+ * Whether it has lost no piece, and so can be drawn as its intact mesh.
+ */
+intact: boolean,
 /**
  * What moves it.
  */
@@ -2586,6 +2607,10 @@ gravity: Vec3,
  */
 kill_height: number,
 /**
+ * The most chunks and large pieces of rubble at one time, up to 65,536. Past it the oldest at rest crumble into debris, and then the lightest. Default 256.
+ */
+maximum_chunks: number,
+/**
  * Who decides gameplay.
  */
 authority: Authority,
@@ -2699,6 +2724,10 @@ export type StructureSettings = {
  */
 bond_health: number,
 /**
+ * The heaviest piece that a `light` hit wears in full, in kg; more power wears heavier ones. Off the rest it knocks chips. If absent, size changes nothing and there are no chips.
+ */
+chip_mass: number | null,
+/**
  * The most that a bond bears when pressed.
  */
 compression_limit: number,
@@ -2719,19 +2748,19 @@ iterations_per_tick: number,
  */
 knock_out_speed_cm_s: number,
 /**
- * An island with fewer pieces crumbles into debris.
+ * An island with fewer pieces crumbles into debris, unless it is as large as `rubble_size_cm`.
  */
 minimum_chunk_pieces: number,
 /**
- * The most chunks at one time. Past it the smallest new ones crumble.
+ * The most chunks of one prop at one time. Past it the smallest new ones crumble.
  */
 maximum_chunks: number,
 /**
- * A chunk gets one more crack, up to four, for each such length that it falls.
+ * The shortest drop that crushes or cracks a chunk. How far it then breaks follows from its stress.
  */
 drop_per_crack_cm: number,
 /**
- * The power of a chunk's hit on a prop.
+ * The power of a chunk's hit on a prop that is no structure.
  */
 chunk_power: Power,
 /**
@@ -2946,6 +2975,6 @@ maximum_pitch: number, };
  * - `prop`: A prop, or what still stands of it.
  * - `body`: A host body.
  * - `piece`: A loose piece.
- * - `section`: A rigid part of a structure.
+ * - `section`: A rigid part of a structure, or a large piece of rubble.
  */
 export type WorldObject = { "level": LevelId } | { "prop": PropId } | { "body": BodyId } | { "piece": PieceId } | { "section": SectionId };

@@ -82,11 +82,20 @@ impl Pane {
     /// The part of it within `outline`, as a closed prism. `None` if that is too thin to collide.
     #[doc(hidden)]
     pub fn shard(&self, outline: &Outline) -> Option<Piece> {
+        self.piece(outline, |edges| Hull::of_prism(edges, HULL_CORNERS))
+    }
+
+    /// All of it, for an asset. Saves name an asset by its bytes, so the order of these hulls' corners must not change.
+    pub(crate) fn whole(&self) -> Option<Piece> {
+        self.piece(&self.outline, |edges| Hull::around(edges.as_flattened(), HULL_CORNERS))
+    }
+
+    fn piece(&self, outline: &Outline, hull_of: fn(&[[Point; 2]]) -> Option<Hull>) -> Option<Piece> {
         let centre = self.raised(&outline.centroid(), 0.0);
         let mesh = self.prism(outline, &centre);
         let hull = |part: Vec<Flat>| {
             let edges = part.iter().map(|at| [1.0, -1.0].map(|side| self.raised(at, side) - centre));
-            Hull::of_prism(&Vec::from_iter(edges), HULL_CORNERS)
+            hull_of(&Vec::from_iter(edges))
         };
         let hulls = Vec::from_iter(outline.convex_parts().into_iter().filter_map(hull));
         let mass =

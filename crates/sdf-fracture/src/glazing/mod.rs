@@ -42,8 +42,7 @@ impl Glazing<'_> {
             let found =
                 find_panes(self.mesh, &triangles, self.density.into(), self.materials.len() as u32 - 1)?;
             for pane in &found {
-                let mut piece =
-                    pane.shard(&pane.outline).ok_or_else(|| bad_pane("is too thin to collide"))?;
+                let mut piece = pane.whole().ok_or_else(|| bad_pane("is too thin to collide"))?;
                 // A sheet that is one pane keeps the artist's own triangles until it cracks.
                 if found.len() == 1 {
                     piece.mesh = part_of(self.mesh, &triangles, &piece.mass);
@@ -123,7 +122,7 @@ impl Asset {
             faces: [face; 2],
             edge_slot: 1,
         };
-        let piece = pane.shard(&pane.outline).ok_or_else(|| bad_pane("is too thin to collide"))?;
+        let piece = pane.whole().ok_or_else(|| bad_pane("is too thin to collide"))?;
         Self::new(AssetData {
             materials: vec!["glass".into(), "interior".into()],
             intact: pane.prism(&pane.outline, &Point::zeros()),

@@ -1014,7 +1014,7 @@ namespace Sdf
         }
 
         private Pool? getBondLoadsPool;
-        /// <summary>What the standing bonds of a structure carry. There are none while that is being solved, or if it is no structure.</summary>
+        /// <summary>What the standing bonds, anchors and joints of a structure carry at rest. There are none if it is no structure.</summary>
         public ReadOnlySpan<SdfBondLoad> GetBondLoads(ulong prop)
         {
             try
@@ -1024,7 +1024,7 @@ namespace Sdf
                     Native.List result = default;
                     SdfException.Check(Native.sdf_get_bond_loads(Raw, prop, &result));
                     var pool = (getBondLoadsPool ??= new Pool()).Emptied();
-                    return pool.Copy<SdfBondLoad>(result).Span;
+                    return Native.ReadSdfBondLoadList(result, pool).Span;
                 }
             }
             finally { GC.KeepAlive(this); }

@@ -481,6 +481,42 @@ namespace Sdf
             PawnStepHeight = raw.pawn_step_height.present != 0 ? raw.pawn_step_height.value : (float?)null,
         };
 
+        internal struct BondLoad
+        {
+            public SdfPiecePair pieces;
+            public SdfVec3 centre;
+            public SdfVec3 force;
+            public SdfVec3 moment;
+            public float integrity;
+            public float utilisation;
+            public byte is_joint;
+            public ulong other;
+        }
+
+        internal static SdfBondLoad Read(in BondLoad raw) => new SdfBondLoad
+        {
+            Pieces = raw.pieces,
+            Centre = raw.centre,
+            Force = raw.force,
+            Moment = raw.moment,
+            Integrity = raw.integrity,
+            Utilisation = raw.utilisation,
+            IsJoint = raw.is_joint != 0,
+            Other = raw.other,
+        };
+
+        internal static ReadOnlyMemory<SdfBondLoad> ReadSdfBondLoadList(List list, Pool pool)
+        {
+            var memory = pool.Take<SdfBondLoad>((int)list.count);
+            var items = memory.Span;
+            for (var index = 0; index < items.Length; index++)
+            {
+                ref var raw = ref ((BondLoad*)list.data)[index];
+                items[index] = Native.Read(raw);
+            }
+            return memory;
+        }
+
         internal struct BondsBroken
         {
             public Native.List bonds;
@@ -1052,6 +1088,7 @@ namespace Sdf
             public SdfVec3 velocity;
             public SdfVec3 spin;
             public Native.OptionalUlong instigator;
+            public byte standalone;
         }
 
         internal static PropDef Write(in SdfPropDef given, ref Scratch scratch) => new PropDef
@@ -1073,6 +1110,7 @@ namespace Sdf
             velocity = given.Velocity,
             spin = given.Spin,
             instigator = new Native.OptionalUlong { present = (byte)(given.Instigator.HasValue ? 1 : 0), value = given.Instigator.GetValueOrDefault() },
+            standalone = (byte)(given.Standalone ? 1 : 0),
         };
 
         internal static SdfPropDef Read(in PropDef raw, Pool pool) => new SdfPropDef
@@ -1093,6 +1131,7 @@ namespace Sdf
             Velocity = raw.velocity,
             Spin = raw.spin,
             Instigator = raw.instigator.present != 0 ? raw.instigator.value : (ulong?)null,
+            Standalone = raw.standalone != 0,
         };
 
         internal struct PropInfo
@@ -1117,6 +1156,7 @@ namespace Sdf
             public float last_fall_damage;
             public Native.OptionalUlong carrier;
             public float mass;
+            public byte intact;
         }
 
         internal static SdfPropInfo Read(in PropInfo raw) => new SdfPropInfo
@@ -1140,6 +1180,7 @@ namespace Sdf
             LastFallDamage = raw.last_fall_damage,
             Carrier = raw.carrier.present != 0 ? raw.carrier.value : (ulong?)null,
             Mass = raw.mass,
+            Intact = raw.intact != 0,
         };
 
         internal struct Reached
@@ -1251,6 +1292,8 @@ namespace Sdf
             public SdfDebrisMode debris;
             public byte record;
             public uint threads;
+            public uint reserved;
+            public uint maximum_chunks;
         }
 
         internal static Settings Write(in SdfSettings given, ref Scratch scratch) => new Settings
@@ -1265,6 +1308,7 @@ namespace Sdf
             debris = given.Debris,
             record = (byte)(given.Record ? 1 : 0),
             threads = given.Threads,
+            maximum_chunks = given.MaximumChunks,
         };
 
         internal static SdfSettings Read(in Settings raw) => new SdfSettings
@@ -1278,6 +1322,7 @@ namespace Sdf
             Debris = raw.debris,
             Record = raw.record != 0,
             Threads = raw.threads,
+            MaximumChunks = raw.maximum_chunks,
         };
 
         internal struct Shape

@@ -299,6 +299,8 @@ namespace Sdf
         /// <summary>The prop was put in another state, and started a new life. Read how it looks now.</summary>
         Loaded = 14,
         Bumped = 15,
+        /// <summary>The structure was placed where neither the level nor another structure holds it.</summary>
+        Unsupported = 16,
         PieceSpawned = 64,
         /// <summary>A piece came to rest and was frozen.</summary>
         PieceSettled = 65,
@@ -440,6 +442,8 @@ namespace Sdf
         public SdfVec3 Spin;
         /// <summary>Who answers for what it does next, such as the player who threw it.</summary>
         public ulong? Instigator;
+        /// <summary>Whether it keeps apart from the structures that it touches. It then neither joins them nor falls with them.</summary>
+        public bool Standalone;
     }
 
     /// <summary>A body of the host's that cannot break.</summary>
@@ -1362,7 +1366,7 @@ namespace Sdf
         public bool Asleep;
         /// <summary>Whether it is kept still because something that it touched is unloaded.</summary>
         public bool Held;
-        /// <summary>Whether it is a structure, which is drawn as its pieces from the start.</summary>
+        /// <summary>Whether it is a structure, which loses pieces long before it is destroyed.</summary>
         public bool Structure;
         public float Health;
         /// <summary>The worst damage stage reached, by rank; -1 for none.</summary>
@@ -1384,6 +1388,8 @@ namespace Sdf
         public ulong? Carrier;
         /// <summary>Of the whole prop, in kg.</summary>
         public float Mass;
+        /// <summary>Whether it has lost no piece, and so can be drawn as its intact mesh.</summary>
+        public bool Intact;
     }
 
     /// <summary>How a whole prop looks after the damage stages that it has been in.</summary>
@@ -1431,7 +1437,6 @@ namespace Sdf
     }
 
     /// <summary>What one bond of a structure carries.</summary>
-    [StructLayout(LayoutKind.Sequential)]
     public partial struct SdfBondLoad
     {
         public SdfPiecePair Pieces;
@@ -1445,17 +1450,10 @@ namespace Sdf
         public float Integrity;
         /// <summary>The load as a share of what the bond bears. Above 1 it breaks.</summary>
         public float Utilisation;
-        private uint reserved0, reserved1, reserved2;
-
-        public SdfBondLoad(SdfPiecePair pieces, SdfVec3 centre, SdfVec3 force, SdfVec3 moment, float integrity, float utilisation) : this()
-        {
-            Pieces = pieces;
-            Centre = centre;
-            Force = force;
-            Moment = moment;
-            Integrity = integrity;
-            Utilisation = utilisation;
-        }
+        /// <summary>Whether it is a joint with another structure.</summary>
+        public bool IsJoint;
+        /// <summary>That structure, which has the second piece.</summary>
+        public ulong Other;
     }
 
     /// <summary>One edge of something that collides, or one bond.</summary>
@@ -1477,7 +1475,7 @@ namespace Sdf
         }
     }
 
-    /// <summary>A world's settings. Peers must agree on the seed, the tick rate, gravity and the kill height.</summary>
+    /// <summary>A world's settings. Peers must agree on the seed, the tick rate, gravity, the kill height and the most chunks.</summary>
     public partial struct SdfSettings
     {
         /// <summary>That of everything that passes in and out of the world, these settings included.</summary>
@@ -1498,6 +1496,8 @@ namespace Sdf
         public bool Record;
         /// <summary>Threads that step the physics, from 1 to 64. More than 1 needs a library built with <c>parallel</c>. Default 1.</summary>
         public uint Threads;
+        /// <summary>The most chunks and large pieces of rubble at one time, up to 65,536. Default 256.</summary>
+        public uint MaximumChunks;
     }
 
     /// <summary>One peer's limits on debris and effects. A full budget never changes gameplay.</summary>
