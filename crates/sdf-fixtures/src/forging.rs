@@ -41,7 +41,7 @@ pub fn join(world: &mut World, like: &[u8], payload: &[u8]) -> Result<()> {
     let hash = world.hash_after_joining(&seal(like, [payload]))?;
     // It starts with the shared settings, whether it is a client's, and the hash.
     let ((settings, from_client, _), rest) =
-        postcard::take_from_bytes::<((u64, u32, Vec3, f32), bool, u64)>(payload)
+        postcard::take_from_bytes::<((u64, u32, Vec3, f32, u32), bool, u64)>(payload)
             .expect("it has just been read");
     let head = postcard::to_allocvec(&(settings, from_client, hash)).expect("numbers always encode");
     world.join(&seal(like, [&[&head, rest].concat()[..]]))

@@ -88,7 +88,8 @@ impl ActiveSet {
         let is_dynamic = matches!(spec.motion, Motion::Dynamic(_));
         hooks.set(ActiveHooks::FILTER_CONTACT_PAIRS | ActiveHooks::MODIFY_SOLVER_CONTACTS, is_dynamic);
         // Rapier takes the thickness by which it decides to sweep a body from the shape that it is added with.
-        let stand_in = (is_dynamic && spec.shape.is_bulky()).then(|| SharedShape::ball(UNSWEPT_RADIUS));
+        let stand_in = (is_dynamic && onto.is_none() && spec.shape.is_bulky())
+            .then(|| SharedShape::ball(UNSWEPT_RADIUS));
         let is_replaced = stand_in.is_some() || spec.shape.stretched().is_some();
         let collider = ColliderBuilder::new(stand_in.unwrap_or_else(|| spec.shape.shared().clone()))
             .user_data(handle.user_data())

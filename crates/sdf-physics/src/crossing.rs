@@ -74,7 +74,10 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
                 continue;
             }
             if let Some(Stop { pose, braking, .. }) = self.first_stop(start, starts) {
-                self.put_back(start.collider, pose, braking);
+                // A bulky body was not swept. It keeps its speed as if it had been, so that the next step sees it land.
+                let own = self.active.handle(start.collider);
+                let is_bulky = own.is_some_and(|own| self.shape(own).is_bulky());
+                self.put_back(start.collider, pose, if is_bulky { Vector::ZERO } else { braking });
             }
             let lift = self.lift(start).clamp_length_max(MAX_LIFT_IN_STEPS * travel);
             if lift != Vector::ZERO {

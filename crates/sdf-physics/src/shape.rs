@@ -16,7 +16,7 @@ use crate::stretched::Stretched;
 use crate::triangles::triangle_mesh;
 
 /// A compound of more parts than this is [bulky](Shape::is_bulky).
-const BULKY: usize = 48;
+const BULKY: usize = 128;
 
 /// A collision shape. Cloning it copies nothing.
 #[derive(Clone)]
@@ -129,7 +129,7 @@ impl Shape {
             .then(|| Self { parts: Some(numbers.into()), ..SharedShape::compound(children).into() })
     }
 
-    /// Whether it has too many parts to sweep, as a falling wall has. It cannot slip through a floor unnoticed either.
+    /// Whether it has too many parts to sweep, as a falling wall has. It is [put back](crate::crossing) instead.
     pub(crate) fn is_bulky(&self) -> bool {
         self.parts.as_ref().is_some_and(|parts| parts.len() > BULKY)
     }

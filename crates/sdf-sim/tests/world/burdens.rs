@@ -90,15 +90,20 @@ fn a_dressed_house_that_nobody_touches_never_falls() {
 
 #[test]
 fn a_slab_that_falls_a_storey_goes_through_the_timber_floor_below() {
-    let mut room = Room::new();
-    for (id, x) in [(1, -2.3), (2, 2.3)] {
-        room.add_level(LevelId(id), slab(v(1.0, 2.0, 4.0), v(x, 1.0, 0.0))).unwrap();
+    // The second has too many pieces to be swept.
+    for falling in [SLAB.clone(), (block(v(3.0, 0.2, 3.0), 200), SLAB.1.clone())] {
+        for height in [5.1, 5.15, 5.2] {
+            let mut room = Room::new();
+            for (id, x) in [(1, -2.3), (2, 2.3)] {
+                room.add_level(LevelId(id), slab(v(1.0, 2.0, 4.0), v(x, 1.0, 0.0))).unwrap();
+            }
+            room.place(A, &module("wood", v(4.0, 0.08, 3.4)), up(2.04)).place(B, &falling, up(height));
+            room.add_level(LevelId(3), slab(Vec3::repeat(0.5), up(height + 0.35))).unwrap();
+            assert!(room.run(30).is_all_intact());
+            room.remove_level(LevelId(3)).unwrap();
+            assert!(!room.run(150).info(A).intact && room.top_at(0.0, 0.0) < 2.0, "{height}");
+        }
     }
-    room.place(A, &module("wood", v(4.0, 0.08, 3.4)), up(2.04));
-    room.place(B, &SLAB, up(5.1)).add_level(LevelId(3), slab(Vec3::repeat(0.5), up(5.45))).unwrap();
-    assert!(room.run(30).is_all_intact());
-    room.remove_level(LevelId(3)).unwrap();
-    assert!(!room.run(300).info(A).intact && room.top_at(0.0, 0.0) < 2.0);
 }
 
 #[test]
