@@ -86,7 +86,7 @@ pub fn towns() {
 
     // To and fro on the upper floor, over the seam of two slabs.
     let walk = |world: &mut World, tick: u32| {
-        let velocity = Vec3::new(if (tick + 60) / 120 % 2 == 0 { 1.5 } else { -1.5 }, -1.0, 0.0);
+        let velocity = Vec3::new(if ((tick + 60) / 120).is_multiple_of(2) { 1.5 } else { -1.5 }, -1.0, 0.0);
         world.apply(Command::MoveAndSlide { body: PAWN, velocity, rotation: None }).expect(VALID);
     };
     let walking = rounds(|| [&structures, &fixed].map(|world| per_tick(world, 12_000, &walk)));
