@@ -130,9 +130,7 @@ impl Painter<'_, '_, '_> {
         if let Ok(prop) = self.world.prop(id)
             && let Some(setup) = self.directory.setup_of(prop.asset, self.world)
         {
-            if let Some(&entity) =
-                self.directory.entities.get(&Object::Prop(id)).filter(|_| prop.intact)
-            {
+            if let Some(&entity) = self.directory.entities.get(&Object::Prop(id)).filter(|_| prop.intact) {
                 drawn.intact = setup.dress(entity, &setup.intact, self.commands);
             }
             // An intact structure has pieces too, but its one mesh shows them all.

@@ -101,10 +101,7 @@ fn pieces_chunks_and_shards_have_entities_until_a_reset_or_a_despawn() {
     );
 
     sdf(app).apply(sdf::Command::ResetGroup { group: None }).unwrap();
-    assert_eq!(
-        (drawn_pieces(run(app, 8)), props.map(|prop| is_drawn_whole(app, prop))),
-        (0, [true; 3])
-    );
+    assert_eq!((drawn_pieces(run(app, 8)), props.map(|prop| is_drawn_whole(app, prop))), (0, [true; 3]));
     props.into_iter().for_each(|prop| assert!(app.world_mut().despawn(prop)));
     assert_eq!((drawn_pieces(run(app, 8)), sdf(app).props().count()), (0, 0));
     assert_eq!(app.world_mut().query::<&Mesh3d>().iter(app.world()).count(), 0);
