@@ -1,6 +1,6 @@
 //! Profiles and choices as JSON objects, which is how a manifest records them.
 
-use sdf_core::{Result, json};
+use sdf_core::{Profile, Result, json};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
@@ -87,6 +87,21 @@ pub fn pretty(value: &impl Serialize) -> Vec<u8> {
     let mut text = serde_json::to_vec_pretty(value).expect("plain structs always encode");
     text.push(b'\n');
     text
+}
+
+/// A user's `file` with the values of `profile`, and all else as they wrote it. One that cannot be read is replaced.
+pub fn amended_profile(file: &[u8], profile: &Profile) -> Vec<u8> {
+    let (wanted, mut file) = (Value::from(fields_of(profile)), file.to_vec());
+    // A property that is left out may follow another, and so differ only after the first round.
+    for _ in 0..3 {
+        let Ok(read) = Profile::from_json(&file) else { break };
+        if read == *profile {
+            return file;
+        }
+        let Ok(amended) = json::amend(&file, &fields_of(&read).into(), &wanted) else { break };
+        file = amended;
+    }
+    pretty(profile)
 }
 
 /// Whether the bytes are JSON with a comment, which shows as marks that none of its strings account for.

@@ -10,7 +10,7 @@ use super::manifest::Manifest;
 use super::outputs::{Outputs, Role, hulls_glb};
 use super::recipe::{HULL_GENERATED, WINDOW_IS_STATIC, fall_damage_of};
 use super::{Action, Outcome, SetupFolder, SetupRequest};
-use crate::fields::{Fields, differences, own_name, pretty};
+use crate::fields::{Fields, amended_profile, differences};
 use crate::{IntactCollision, collision};
 
 impl SetupFolder<'_> {
@@ -48,10 +48,9 @@ impl SetupFolder<'_> {
         if edits.contains_key("enable_fall_damage") {
             outcome.notes.push("it gets its family's fall damage".into());
         }
-        let mut outputs = Outputs::from([(
-            Role::Profile,
-            edited(opened.output(Role::Profile).unwrap_or_default(), &edits)?,
-        )]);
+        let profile = published.with_overrides(&edits.clone().into())?;
+        let file = amended_profile(opened.output(Role::Profile).unwrap_or_default(), &profile);
+        let mut outputs = Outputs::from([(Role::Profile, file)]);
         // A setup can be migrated though its preset has gone, and then gets what a bake gives by default.
         let choices = self.recipe(&manifest, Some(&published)).map(|recipe| recipe.bake.choices);
         if let Some((asset, hull)) = self.with_hull(&opened, choices.unwrap_or_default().collision)? {
@@ -116,19 +115,6 @@ impl SetupFolder<'_> {
         data.collision = Collision::Hulls(hulls);
         Ok(Some((Asset::new(data)?.to_bytes(), glb)))
     }
-}
-
-/// The user's own file with these properties changed, its other names and their order as they were.
-fn edited(profile: &[u8], edits: &Fields) -> Result<Vec<u8>> {
-    if edits.is_empty() {
-        return Ok(profile.to_vec());
-    }
-    let mut fields: Fields = json::read(&json::parse(profile)?)?;
-    for (name, value) in edits {
-        let written = fields.keys().find(|key| own_name::<Profile>(key).is_ok_and(|own| own == *name));
-        fields.insert(written.unwrap_or(name).clone(), value.clone());
-    }
-    Ok(pretty(&fields))
 }
 
 /// Moves the baseline by what migration changed and no further, so that drift is neither made nor absorbed.

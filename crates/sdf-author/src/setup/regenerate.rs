@@ -10,7 +10,7 @@ use super::manifest::{MANIFEST, Manifest};
 use super::outputs::{Outputs, Role, outputs_of};
 use super::recipe::{Recipe, keep_differences};
 use super::{Action, Changes, Drift, DriftKind, Outcome, SetupFolder, SetupRequest};
-use crate::fields::{differences, fields_of, has_comments, pretty};
+use crate::fields::{amended_profile, differences, fields_of, pretty};
 
 /// The profile's properties that a bake looks at.
 const SHAPE_GEOMETRY: [&str; 3] = ["physics_mode", "destruction_mode", "glass_settings"];
@@ -94,8 +94,9 @@ impl SetupFolder<'_> {
             outcome.add_bake(&recipe, baked);
             outputs
         };
-        if !request.replace_edits && profile_can_stay(&opened, &outputs[&Role::Profile]) {
-            outputs.remove(&Role::Profile);
+        if let Some(old) = opened.output(Role::Profile) {
+            outputs
+                .insert(Role::Profile, amended_profile(old, &Profile::from_json(&outputs[&Role::Profile])?));
         }
         self.publish(&opened.files, manifest, outputs, &[], &mut outcome).map(|()| outcome)
     }
@@ -157,14 +158,6 @@ impl SetupFolder<'_> {
             put the `UCX_` hulls back, or run `sdf modify` with `--generate-collision` or `--physics static`";
         Err(Error::new(Code::CollisionLost, message).in_file(self.path.display()))
     }
-}
-
-/// Whether the user's own file says the same as the new one. After an edit it is filled out again, unless it has comments.
-fn profile_can_stay(opened: &Opened, new: &[u8]) -> bool {
-    opened.output(Role::Profile).is_some_and(|old| {
-        Profile::from_json(old).is_ok_and(|old| Profile::from_json(new) == Ok(old))
-            && (opened.is_as_stamped(Role::Profile) || has_comments(old))
-    })
 }
 
 fn record_profile(manifest: &mut Manifest, profile: &Profile) -> Outputs {

@@ -156,7 +156,7 @@ impl Project {
     pub fn edit(&self, path: &str, edit: impl FnOnce(&mut Value)) {
         let mut json = self.json(path);
         edit(&mut json);
-        self.write(path, serde_json::to_vec_pretty(&json).unwrap());
+        self.write(path, format!("{json:#}\n"));
     }
 
     /// Changes an output, leaving it a file of its kind where that can be done by hand.

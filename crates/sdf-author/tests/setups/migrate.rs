@@ -8,8 +8,8 @@ fn older(choose: impl FnOnce(Changes) -> Changes) -> Project {
     let project = Project::baked_with(|changes| choose(changes.choice("physics", "keep_existing")));
     project.edit(PROFILE, |profile| {
         profile["enable_fall_damage"] = false.into();
-        profile["minimum_fall_height_cm"] = 80.into();
-        profile["fall_damage_per_meter"] = 50.into();
+        profile["minimum_fall_height_cm"] = 80.0.into();
+        profile["fall_damage_per_meter"] = 50.0.into();
     });
     project.forget("physics");
     project.setup().regenerate(&both_consents()).unwrap();

@@ -123,11 +123,32 @@ fn comments_stay_or_the_command_says_where_they_are() {
     let [manifest, profile] = [MANIFEST, PROFILE].map(text);
     let reseeded = expect(here, 0, "modify cuit/vase --yes --seed 5");
     assert!(text(PROFILE) == profile && !reseeded[1].contains("profile.json"), "{reseeded:?}");
-    let retuned = expect(here, 0, "modify cuit/vase --yes --set debris_lifetime=4");
-    assert!(!retuned[1].contains("manifest.json"), "{retuned:?}");
-    for ([_, warnings], was) in [(reseeded, manifest), (retuned, profile)] {
-        let kept =
-            warnings.lines().find_map(|line| line.split_once("comments, which are kept in ")).unwrap().1;
-        assert_eq!(text(kept), was);
-    }
+    let kept =
+        reseeded[1].lines().find_map(|line| line.split_once("comments, which are kept in ")).unwrap().1;
+    assert_eq!(text(kept), manifest);
+}
+
+#[test]
+fn a_profile_keeps_its_comments_its_order_and_its_schema_through_every_command() {
+    let project = project();
+    let here = project.path();
+    let text = || fs::read_to_string(here.join(PROFILE)).unwrap();
+    expect(here, 0, "modify cuit/vase --yes --physics keep_existing --set debris_lifetime=3");
+    let mut fields = read(here, PROFILE);
+    fields.as_object_mut().unwrap().sort_keys();
+    let own = format!("{fields:#}")
+        .replacen('{', "// Tuned for the cellar\n{\n  \"$schema\": \"profile.schema.json\",", 1)
+        .replace("\"debris_lifetime\": 3.0,", "\"debris_lifetime\": 3.0, # Short, as there are many");
+    fs::write(here.join(PROFILE), &own).unwrap();
+
+    expect(here, 0, "modify cuit/vase --yes --set debris_lifetime=4");
+    let own = own.replace("3.0, # Short", "4.0, # Short");
+    assert!(text() == own && own.contains("4.0, # Short"));
+    fs::write(here.join(PROFILE), own.replace("4.0, # Short", "9.0, # Short")).unwrap();
+    expect(here, 0, "regenerate cuit/vase --yes --replace-edits");
+    assert_eq!(text(), own);
+    expect(here, 0, "migrate cuit/vase");
+    let names =
+        |text: &str| Vec::from_iter(text.lines().map(|line| line.split(':').next().unwrap().to_owned()));
+    assert!(names(&text()) == names(&own) && text().contains("\"simulated\"") && text().contains("# Short"));
 }

@@ -2,6 +2,7 @@
 //!
 //! It accepts other spellings of names, refuses unknown fields with a suggestion, and names the place of a fault.
 
+mod amend;
 mod document;
 mod fault;
 mod lenient;
@@ -13,6 +14,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
+pub use amend::amend;
 pub use lines::locate;
 pub use names::{SCHEMA, nearest, same_name, with_names};
 pub use parse::parse;
