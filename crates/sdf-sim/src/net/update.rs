@@ -1,6 +1,6 @@
 //! An update: all that changed on a server between two calls for one.
 
-use sdf_core::{Pose, PropId, Result, Vec3};
+use sdf_core::{Pose, Result, Vec3};
 use sdf_physics::Fall;
 use serde::{Deserialize, Serialize};
 
@@ -63,8 +63,7 @@ impl Update {
             rest = after;
         }
         let [start, end] = hashes.map(u64::from_le_bytes);
-        let update = Self { number, start, end, entries };
-        if update.crumbles_once() { Ok(update) } else { Err(FORMAT.damaged()) }
+        Ok(Self { number, start, end, entries })
     }
 
     pub(super) fn changes(&self) -> impl Iterator<Item = &Change> {
@@ -72,20 +71,5 @@ impl Update {
             Entry::Changed(change) => Some(&**change),
             Entry::Tick(_) | Entry::Moved { .. } => None,
         })
-    }
-
-    /// Whether pieces crumble only just after they came loose, so that none becomes debris twice.
-    fn crumbles_once(&self) -> bool {
-        let mut just_freed: Option<(PropId, &[u32])> = None;
-        for change in self.changes() {
-            just_freed = match change {
-                Change::Regrouped(regrouped) => Some((regrouped.prop, &regrouped.loose)),
-                Change::Crumbled(crumbled) if just_freed != Some((crumbled.prop, &crumbled.plan.loose)) => {
-                    return false;
-                }
-                _ => None,
-            };
-        }
-        true
     }
 }

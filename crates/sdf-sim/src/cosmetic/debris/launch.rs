@@ -182,6 +182,10 @@ impl Debris {
         rank: Rank,
         outbox: &mut Outbox,
     ) -> Option<Slot> {
+        // Only a forged update frees a piece twice.
+        if self.slots.contains_key(&piece) {
+            return None;
+        }
         let (Motion { pose, velocity, spin }, &PieceDescription { source, scale, .. }) =
             (state, &description);
         let mass = description.prototype.kg;
