@@ -9,13 +9,13 @@ use crate::results::Results;
 use crate::status::Fault;
 use crate::{Bool, List, Optional, PropId, Snapshot, Status, World};
 
-/// The damage to every prop. With `poses`, also where props have moved to, and the chunks of structures.
+/// What play has done to every prop, unloaded ones included. Without `poses`, whole props load where they were placed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_save(world: World, poses: Bool, out: *mut List<u8>) -> Status {
     world.answer(out, |held| Ok(held.results.renew().copy(&held.world.save(keep(poses)).to_bytes())))
 }
 
-/// The same for some props alone, such as those of a region that is about to be unloaded.
+/// The same for some props alone.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_save_region(
     world: World,

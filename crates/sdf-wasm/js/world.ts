@@ -357,12 +357,12 @@ export class World {
     call(() => this.raw.restore(snapshots.of(snapshot)));
   }
 
-  /** The damage to every prop, or to `props` alone. With `poses`, also where they have moved to. */
+  /** What play has done to every prop, or to `props` alone. With `poses: false`, whole props load where they were placed. */
   save(options: { props?: PropId[]; poses?: boolean } = {}): Save {
-    return call(() => this.raw.save(json(options?.props), Boolean(options?.poses)));
+    return call(() => this.raw.save(json(options?.props), Boolean(options?.poses ?? true)));
   }
 
-  /** Puts props in their saved state. Spawn them first: a save holds their damage, not the level. */
+  /** Puts props in their saved state. A save holds no level; a prop that is not spawned yet takes its state when it is. */
   load(save: Bytes): data.LoadReport {
     return ask(() => this.raw.load(bytes("save", save)));
   }

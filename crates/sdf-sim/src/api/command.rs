@@ -50,8 +50,8 @@ pub enum Command {
     },
     /// Removes props and fixed shapes that will return under the same ids.
     ///
-    /// Whatever simulates within 2 cm of them, and the debris that lies on them, is held where it is until they do, or
-    /// until it is moved or reset.
+    /// The props come back as play left them. What rests on them or falls to where they were is held until they do, or
+    /// until it is moved.
     Unload {
         /// Which props.
         #[serde(default)]

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use sdf_core::{Pose, PropId, Result};
-use sdf_fracture::Outline;
+use sdf_core::{PropId, Result};
 use serde::{Deserialize, Serialize};
 
+use super::first_save;
+use super::saved::SavedProp;
 use crate::collections::Format;
 
-const FORMAT: Format = Format { magic: "SDF_SAVE", version: 1, noun: "save", transient: false };
+const FORMAT: Format = Format { magic: "SDF_SAVE", version: 2, noun: "save", transient: false };
+const FIRST_FORMAT: Format = Format { version: 1, ..FORMAT };
 
-/// The damage to a world's props, or to some of them, by the host's ids. Cloning it copies nothing.
+/// What play has done to a world's props, or to some of them, by the host's ids. Cloning it copies nothing.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "Vec<u8>", try_from = "Vec<u8>")]
 pub struct Save {
@@ -18,55 +20,19 @@ pub struct Save {
     pub(crate) region: Option<Arc<[PropId]>>,
     /// Those among them that differ from how they were placed.
     pub(crate) props: Arc<[SavedProp]>,
+    /// Whether it speaks of what `SetPhysics` and `AddToReveal` did. The first format did not.
+    pub(crate) has_overrides: bool,
 }
 
 /// What a [`Save`] keeps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Keep {
-    /// Health, stages and what is broken. Props load where they were placed.
-    #[default]
+    /// All but the motion of whole props, which load where they were placed.
     Damage,
-    /// Also where props have moved to, and where chunks and large rubble lie.
+    /// Everything.
+    #[default]
     DamageAndPoses,
-}
-
-/// Fields are stored by position, so any change to these two needs a new format and a migration.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct SavedProp {
-    pub(crate) id: PropId,
-    /// It has given its loot, if so.
-    pub(crate) destroyed: bool,
-    pub(crate) health: f32,
-    /// The stages that it has been in, each with its health on getting there.
-    pub(crate) stages: Vec<(u32, f32)>,
-    pub(crate) pose: Option<Pose>,
-    pub(crate) damage: Option<Box<Damage>>,
-}
-
-/// What makes sense only for the pieces that it was saved with.
-///
-/// A whole prop that has one with nothing in it was fixed to a building, and has been cut loose.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Damage {
-    /// A digest of the asset's geometry and the prop's scale.
-    pub(crate) geometry: u64,
-    /// The baked pieces left standing.
-    pub(crate) standing: Vec<u32>,
-    /// Each with its pane.
-    pub(crate) shards: Vec<(u32, Outline)>,
-    pub(crate) next_crack: u32,
-    pub(crate) pane_health: Vec<(u32, f32)>,
-    /// A structure's bonds that are not whole, with their integrity.
-    pub(crate) worn: Vec<(u32, f32)>,
-    pub(crate) gone: Vec<u32>,
-    pub(crate) chunks: Vec<(Vec<u32>, Pose)>,
-}
-
-impl Damage {
-    pub(crate) fn is_empty(&self) -> bool {
-        *self == Self { geometry: self.geometry, next_crack: self.next_crack, ..Self::default() }
-    }
 }
 
 /// What a load could not match. All else was loaded.
@@ -74,21 +40,29 @@ impl Damage {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LoadReport {
-    /// Props that the save has damage for, and the world does not have.
+    /// Props that the save has damage for, and the world does not have. Each takes it when it is spawned.
     pub missing: Vec<PropId>,
-    /// Props whose pieces have changed since. Their cracks, worn bonds and standing pieces were left out.
+    /// Props whose pieces have changed since. Their holes and their rubble are made of the nearest new ones.
     pub changed: Vec<PropId>,
 }
 
 impl Save {
     /// The same on every platform.
     pub fn to_bytes(&self) -> Vec<u8> {
-        FORMAT.seal(&(&self.region, &self.props))
+        FORMAT.seal(&(&self.region, &self.props, self.has_overrides))
     }
 
-    /// Reads what [`Save::to_bytes`] wrote.
+    /// Reads what [`Save::to_bytes`] wrote, in this release or an earlier one.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        FORMAT.unseal(bytes).map(|(region, props)| Self { region, props })
+        if bytes.starts_with(&FIRST_FORMAT.header()) {
+            let (region, props): (_, Vec<first_save::Prop>) = FIRST_FORMAT.unseal(bytes)?;
+            return Ok(Self {
+                region,
+                props: props.into_iter().map(Into::into).collect(),
+                has_overrides: false,
+            });
+        }
+        FORMAT.unseal(bytes).map(|(region, props, has_overrides)| Self { region, props, has_overrides })
     }
 
     pub(crate) fn damaged() -> sdf_core::Error {

@@ -56,6 +56,7 @@ impl Client {
                 Change::Spawned(spawned) => Some(spawned.def.asset),
                 Change::ProfileSet(set) => Some(set.asset),
                 Change::Broke(broke) => broke.plan.into,
+                Change::Loaded(loaded) => loaded.state.as_ref().and_then(|saved| saved.damage.as_ref()?.into),
                 _ => None,
             };
             if let Some(asset) = asset {

@@ -108,6 +108,11 @@ impl Prototype {
     }
 
     /// A digest of all that gives its pieces their numbers. Saves store it, so it must never change.
+    pub(crate) fn cut_digest(&self) -> u64 {
+        digest(&(self.asset.fingerprint(), matches!(self.kind, Kind::Glass), self.is_structure()))
+    }
+
+    /// A digest of that and of its scale. Saves of the first format store it, so it must never change.
     pub(crate) fn geometry_digest(&self) -> u64 {
         let glass = matches!(self.kind, Kind::Glass);
         digest(&(self.asset.fingerprint(), self.scale, glass, self.is_structure()))

@@ -96,6 +96,7 @@ fn reset_group(cx: &mut Context, group: Option<u64>) {
     for prop in Vec::from_iter(members.map(|(id, _)| id)) {
         reset(cx, prop);
     }
+    loading::forget_group(cx, group);
 }
 
 fn reset(cx: &mut Context, prop: PropId) {

@@ -2,7 +2,7 @@
 
 use super::chunks::strain;
 use super::landings::land;
-use crate::state::change::{BodyParked, Lost, Notice, Noticed, Regrouped};
+use crate::state::change::{BodyParked, Held, Lost, Notice, Noticed, Regrouped};
 use crate::state::{Consequence, Context};
 
 pub(crate) fn act_on(cx: &mut Context, consequence: Consequence) {
@@ -21,6 +21,10 @@ pub(crate) fn act_on(cx: &mut Context, consequence: Consequence) {
             let loose = cx.sections()[id].pieces.to_vec();
             cx.commit(Regrouped { prop: id.prop, from_chunk: Some(id.index), chunks: Vec::new(), loose });
         }
+        Consequence::Stranded { object, pose, support } if cx.simulates(object) => {
+            cx.commit(Held { object, pose, support });
+        }
+        Consequence::Stranded { .. } => {}
         Consequence::PropLost(prop) => cx.commit(Lost { prop }),
         Consequence::BodyLost(body) => cx.commit(BodyParked { body }),
     }

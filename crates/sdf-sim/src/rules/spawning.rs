@@ -7,6 +7,7 @@ use sdf_core::limits::at_most;
 use sdf_core::{BodyId, Code, Error, LevelId, PropId, Result, Vec3};
 
 use super::carrying::launch;
+use super::loading::{recall, unload_prop};
 use super::support::remove_level;
 use crate::api::{BodyDef, LevelDef, MAX_PROPS, PropDef};
 use crate::state::Context;
@@ -27,6 +28,7 @@ fn place(cx: &mut Context, spawn: Spawned) -> Result<()> {
     if velocity != Vec3::zeros() || spin != Vec3::zeros() || instigator.is_some() {
         launch(cx, prop, velocity, spin, instigator);
     }
+    recall(cx, prop);
     Ok(())
 }
 
@@ -81,7 +83,7 @@ pub(super) fn remove(cx: &mut Context, props: &[PropId], level: &[LevelId]) -> R
 pub(super) fn unload(cx: &mut Context, props: &[PropId], level: &[LevelId]) -> Result<()> {
     check_all_exist(cx, props, level)?;
     for &prop in BTreeSet::from_iter(props) {
-        cx.commit(Despawned { prop, unloaded: true });
+        unload_prop(cx, prop);
     }
     for &level in BTreeSet::from_iter(level) {
         cx.commit(LevelRemoved { level, unloaded: true });

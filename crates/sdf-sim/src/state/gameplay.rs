@@ -11,7 +11,8 @@ use super::objects::{Body, Fuse, Pressed, Section, StaticShape};
 use super::probing;
 use super::prop::Prop;
 use super::sight::Sight;
-use crate::api::{Authority, Object, Probe, Reach, Settings, Touch};
+use super::vacancies::Vacancies;
+use crate::api::{Authority, Object, Probe, Reach, SavedProp, Settings, Touch};
 use crate::collections::{HashedMap, PagedMap, digest};
 use crate::prototype::Catalog;
 use crate::structure::{Solve, Structure};
@@ -42,6 +43,9 @@ pub(crate) struct Gameplay {
     pub(super) carried: BTreeMap<(BodyId, PropId), Pose>,
     /// What is held still, each with the unloaded things that it waits for.
     pub(super) waiting: HashedMap<Object, BTreeSet<Object>>,
+    pub(super) vacancies: Vacancies,
+    /// The states of props that are not in the world, and that they take when they are spawned.
+    pub(super) absent: HashedMap<PropId, Arc<SavedProp>>,
     /// For each moving body, what it has run into and not yet left.
     pub(super) pressing: HashedMap<Object, Vec<Pressed>>,
     pub(super) fuses: HashedMap<PropId, Fuse>,
@@ -68,6 +72,8 @@ impl Gameplay {
             bearers: PagedMap::default(),
             carried: BTreeMap::new(),
             waiting: HashedMap::default(),
+            vacancies: Vacancies::default(),
+            absent: HashedMap::default(),
             pressing: HashedMap::default(),
             fuses: HashedMap::default(),
             first_life: 0,
@@ -123,6 +129,10 @@ impl Gameplay {
         (most.min(self.settings.maximum_chunks) as usize).saturating_sub(others)
     }
 
+    pub(crate) fn is_chunk(&self, object: Object) -> bool {
+        matches!(object, Object::Section(id) if self.chunks.contains(&id))
+    }
+
     /// The structure of which the object is a part that stands.
     pub(crate) fn standing_structure(&self, object: Object) -> Option<PropId> {
         let Object::Section(id) = object else { return None };
@@ -152,6 +162,10 @@ impl Gameplay {
     pub(crate) fn carried_by(&self, id: BodyId) -> Vec<(PropId, Pose)> {
         let carried = self.carried.range((id, PropId(0))..=(id, PropId(u64::MAX)));
         carried.map(|(&(_, prop), &offset)| (prop, offset)).collect()
+    }
+
+    pub(crate) fn absent(&self) -> &HashedMap<PropId, Arc<SavedProp>> {
+        &self.absent
     }
 
     pub(crate) fn fuses(&self) -> &HashedMap<PropId, Fuse> {
@@ -280,6 +294,7 @@ impl Gameplay {
             level,
             pressing,
             waiting,
+            absent,
             structures,
             sections,
             fuses,
@@ -296,13 +311,14 @@ impl Gameplay {
             solves: _,
             bearers: _,
             carried: _,
+            vacancies: _,
         } = self;
         [
             ("props", props.hash()),
             ("bodies", bodies.hash()),
             ("level", level.hash()),
             ("collisions", pressing.hash()),
-            ("unloading", waiting.hash()),
+            ("unloading", digest(&(waiting.hash(), absent.hash()))),
             ("structures", structures.hash()),
             ("chunks", sections.hash()),
             ("chains", fuses.hash()),

@@ -1,12 +1,18 @@
 //! What rests on a support that is only unloaded stays where it is until that returns.
 
-use sdf_physics::{Handle, Motion};
+use sdf_core::{Bounds, MAX_COORDINATE, Pose};
+use sdf_physics::{BodyState, Handle, Motion};
 
 use super::buildings::{drop_stubs, may_be_fixed_to_a_building};
 use super::gameplay::Gameplay;
 use super::journal::Journal;
-use super::physics_bodies::{rebuild_body, rebuild_chunk, rebuild_prop};
+use super::physics_bodies::{rebuild_body, rebuild_chunk, rebuild_prop, set_motion};
 use crate::api::Object;
+
+/// A body stands on what is this far under its box, in metres.
+const UNDERFOOT: f32 = 0.05;
+/// A box that is wider than this many metres may be mostly air, as that of a hill is.
+const WIDE: f32 = 8.0;
 
 /// Call it while the support's `bodies` are still there.
 pub(super) fn hold_what_touches(
@@ -21,24 +27,99 @@ pub(super) fn hold_what_touches(
     };
     let touching = bodies.iter().flat_map(|&body| gameplay.space.touching(body, would_fall));
     for object in Vec::from_iter(touching.map(|other| gameplay.space.tag(other))) {
-        let mut supports = gameplay.waiting.remove(object).unwrap_or_default();
-        supports.insert(support);
-        gameplay.waiting.insert(object, supports);
-        rebuild(gameplay, object, journal);
+        wait_for(gameplay, object, support, journal);
+    }
+    let fixed_or_whole = bodies.iter().filter(|&&body| !gameplay.is_chunk(gameplay.space.tag(body)));
+    if let Some(bounds) = fixed_or_whole.map(|&body| gameplay.space.bounds(body)).reduce(|a, b| a.union(&b)) {
+        gameplay.vacancies.insert(support, bounds);
+    }
+}
+
+/// Puts an object that has begun to fall back at `pose`, and holds it there until `support` returns.
+pub(super) fn hold_at(
+    gameplay: &mut Gameplay,
+    object: Object,
+    pose: Pose,
+    support: Object,
+    journal: &mut Journal,
+) {
+    set_motion(gameplay, object, BodyState::at(pose), None);
+    wait_for(gameplay, object, support, journal);
+    journal.outbox.report_move(object, pose, pose);
+}
+
+fn wait_for(gameplay: &mut Gameplay, object: Object, support: Object, journal: &mut Journal) {
+    let mut supports = gameplay.waiting.remove(object).unwrap_or_default();
+    supports.insert(support);
+    gameplay.waiting.insert(object, supports);
+    rebuild(gameplay, object, journal);
+}
+
+/// What a body that the step has moved from `before` must wait for, if it is falling through the place of that.
+///
+/// One that a load has just put over nothing at all waits for itself, which stands for any ground.
+pub(super) fn missing_support(gameplay: &Gameplay, body: Handle, before: &Pose) -> Option<Object> {
+    let (space, object) = (&gameplay.space, gameplay.space.tag(body));
+    let is_just_loaded =
+        || object.prop().is_some_and(|id| gameplay.props[id].loaded_at == Some(gameplay.tick));
+    if (gameplay.vacancies.is_empty() && !is_just_loaded()) || !space.is_dynamic(body) {
+        return None;
+    }
+    let (up, state, bounds) = (space.up(), space.state(body), space.bounds(body));
+    if state.velocity.dot(&up) >= 0.0 {
+        return None;
+    }
+    let height =
+        |bounds: &Bounds, side: f32| bounds.centre().dot(&up) + side * bounds.size().dot(&up.abs()) / 2.0;
+    let has_ground_above = |level: f32| {
+        let is_ground = |other| other != body && space.layers(other).meet(space.layers(body));
+        space
+            .cast_ray(&bounds.centre(), &-up, bounds.centre().dot(&up) - level + UNDERFOOT, is_ground)
+            .is_some()
+    };
+    let (base, drop) =
+        (height(&bounds, -1.0), (before.translation.vector - state.pose.translation.vector).dot(&up));
+    let foot = bounds.centre() - up * (bounds.centre().dot(&up) - base);
+    let way_down = Bounds { min: foot, max: foot }.swept(up * drop).grown(UNDERFOOT / 2.0);
+    let is_missed = |(_, place): &(Object, Bounds)| {
+        let is_from_above = base + drop + UNDERFOOT >= height(place, 1.0);
+        let may_be_air = place.size().amax() > WIDE && !is_from_above;
+        !has_ground_above(if may_be_air { height(place, -1.0).min(base) } else { base })
+    };
+    let missed = gameplay.vacancies.near(&way_down).into_iter().find(is_missed).map(|(support, _)| support);
+    missed.or_else(|| (is_just_loaded() && !has_ground_above(base - MAX_COORDINATE)).then_some(object))
+}
+
+/// Lets go what waits for any ground, if it is over some that has come to fill `bounds`.
+pub(super) fn release_what_is_over(gameplay: &mut Gameplay, bounds: &Bounds, journal: &mut Journal) {
+    let sky = bounds.swept(gameplay.space.up() * MAX_COORDINATE);
+    let is_over = |object| {
+        let body = gameplay.handle(object).zip(gameplay.motion_of(object));
+        body.is_some_and(|(body, (state, _))| gameplay.space.shape(body).bounds(&state.pose).overlaps(&sky))
+    };
+    let stranded =
+        gameplay.waiting.iter().filter(|&(object, supports)| supports.contains(&object) && is_over(object));
+    for object in Vec::from_iter(stranded.map(|(object, _)| object)) {
+        stop_waiting(gameplay, object, object, journal);
     }
 }
 
 pub(super) fn release_what_waits_for(gameplay: &mut Gameplay, support: Object, journal: &mut Journal) {
+    gameplay.vacancies.remove(support);
     let waiting = gameplay.waiting.iter().filter(|(_, supports)| supports.contains(&support));
     for object in Vec::from_iter(waiting.map(|(object, _)| object)) {
-        gameplay.waiting.edit(object, |supports| supports.remove(&support));
         if let (Object::Prop(id), Object::Prop(returned)) = (object, support) {
             drop_stubs(gameplay, id, returned);
         }
-        if gameplay.waiting[object].is_empty() {
-            gameplay.waiting.remove(object);
-            rebuild(gameplay, object, journal);
-        }
+        stop_waiting(gameplay, object, support, journal);
+    }
+}
+
+fn stop_waiting(gameplay: &mut Gameplay, object: Object, support: Object, journal: &mut Journal) {
+    gameplay.waiting.edit(object, |supports| supports.remove(&support));
+    if gameplay.waiting[object].is_empty() {
+        gameplay.waiting.remove(object);
+        rebuild(gameplay, object, journal);
     }
 }
 

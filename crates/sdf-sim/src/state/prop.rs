@@ -99,7 +99,11 @@ pub(crate) struct PropData {
     pub(crate) group: Option<u64>,
     pub(crate) loot_point: Vec3,
     pub(crate) reveal: Vec<u64>,
+    /// How many of those it was spawned with.
+    pub(super) placed_reveals: u32,
     pub(crate) physics: PhysicsOverride,
+    /// The one that it was spawned with.
+    pub(super) placed_physics: PhysicsOverride,
     pub(crate) status: PhysicsStatus,
     /// The body that it has now.
     pub(crate) body: PropBody,
@@ -155,7 +159,9 @@ impl Prop {
             reveal: def.reveal.clone(),
             stages: Vec::new(),
             occasions: 0,
+            placed_reveals: def.reveal.len() as u32,
             physics: def.physics,
+            placed_physics: def.physics,
             status: PhysicsStatus::NotApplied,
             body: arrived_as,
             life,

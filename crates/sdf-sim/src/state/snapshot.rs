@@ -5,16 +5,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use sdf_core::{BodyId, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
+use sdf_core::{BodyId, Bounds, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
 use sdf_physics::{BodyState, Footwork, Handle, Motion, Omitted, Packed, Shape, Space};
 use serde::{Deserialize, Serialize};
 
 use super::buildings::links_between;
+use super::fitting::is_sound;
 use super::gameplay::{Gameplay, empty_space};
 use super::objects::{Body, Fuse, Looseness, Pressed, Section, StaticShape};
 use super::prop::{Prop, PropData};
 use super::validate::{is_pose, is_valid};
-use crate::api::{BodyKind, Object, ShapeDef};
+use crate::api::{BodyKind, Object, SavedProp, ShapeDef};
 use crate::collections::{HashedMap, PagedMap};
 use crate::prototype::{Kind, Shard, build_shape};
 use crate::structure::{Footing, PieceLocation, Solve, Stress, Structure};
@@ -33,6 +34,8 @@ pub(crate) struct PackedGameplay {
     solves: BTreeMap<PropId, Arc<Solve>>,
     carried: BTreeMap<(BodyId, PropId), Pose>,
     waiting: Vec<(Object, BTreeSet<Object>)>,
+    vacancies: Vec<(Object, Bounds)>,
+    absent: Vec<Arc<SavedProp>>,
     pressing: Vec<(Object, Vec<Pressed>)>,
     fuses: Vec<(PropId, Fuse)>,
     space: Packed,
@@ -116,6 +119,8 @@ impl PackedGameplay {
             bearers: _,
             carried,
             waiting,
+            vacancies,
+            absent,
             pressing,
             fuses,
         } = gameplay;
@@ -176,6 +181,8 @@ impl PackedGameplay {
             solves: solves.clone(),
             carried: carried.clone(),
             waiting: listed(waiting, |supports| supports),
+            vacancies: vacancies.iter().collect(),
+            absent: absent.iter().map(|(_, saved)| saved.clone()).collect(),
             pressing: listed(pressing, |others| others),
             fuses: listed(fuses, |fuse| fuse),
             space: space.pack(),
@@ -205,6 +212,8 @@ impl PackedGameplay {
             bearers: PagedMap::default(),
             carried: self.carried,
             waiting: self.waiting.into_iter().collect(),
+            vacancies: self.vacancies.into_iter().collect(),
+            absent: self.absent.into_iter().map(|saved| (saved.id, saved)).collect(),
             pressing: self.pressing.into_iter().collect(),
             fuses: self.fuses.into_iter().collect(),
         };
@@ -239,7 +248,9 @@ impl PackedGameplay {
             joined.sections.insert(id, Section { looseness, state, pieces, centre, motion, handle });
         }
         // Before the space, whose shapes are built on trust from the pieces named here.
-        if !is_valid(&joined) {
+        let can_return =
+            |(id, saved): (PropId, &Arc<SavedProp>)| !joined.props.contains(id) && is_sound(saved);
+        if !is_valid(&joined) || !joined.absent.iter().all(can_return) {
             return Err(invalid());
         }
         joined.space = unpack_space(&joined, &self.space).ok_or_else(invalid)?;

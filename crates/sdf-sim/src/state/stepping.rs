@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use sdf_core::{BodyId, PropId, SectionId};
+use sdf_core::{BodyId, Pose, PropId, SectionId};
 use sdf_physics::{Handle, Landing, Workers};
 
 use super::gameplay::Gameplay;
+use super::holding::missing_support;
 use super::journal::Journal;
 use super::weighing::{Strained, weigh};
 use crate::api::{BodyKind, Object, PropBody};
@@ -19,6 +20,12 @@ pub(crate) enum Consequence {
     ChunkLost(SectionId),
     PropLost(PropId),
     BodyLost(BodyId),
+    /// It has begun to fall through the place of a support that is not loaded, from this pose.
+    Stranded {
+        object: Object,
+        pose: Pose,
+        support: Object,
+    },
 }
 
 impl Gameplay {
@@ -51,6 +58,10 @@ impl Gameplay {
                 Object::Section(id) => follow_chunk(self, id, handle, journal),
                 Object::Level(_) | Object::Piece(_) => None,
             });
+            if let Some(&(_, pose)) = journal.moved.last().filter(|(last, _)| *last == object) {
+                let support = missing_support(self, handle, &pose);
+                consequences.extend(support.map(|support| Consequence::Stranded { object, pose, support }));
+            }
         }
         while let Some((_, first)) = before.pop_first() {
             let others = self.space.welded_with(first.0).into_iter();

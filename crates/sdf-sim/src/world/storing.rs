@@ -5,22 +5,22 @@ use sdf_core::{Error, PropId, Result};
 use super::facade::World;
 use super::recording::Recorder;
 use crate::api::{Authority, Command, Keep, LoadReport, Save, Settings};
-use crate::state::save;
+use crate::state::{fitting, save};
 
 impl World {
-    /// The damage to every prop.
+    /// What play has done to every prop, whether it is in the world or unloaded. `Keep::default()` keeps everything.
     pub fn save(&self, keep: Keep) -> Save {
         save::save_all(&self.gameplay, keep)
     }
 
-    /// The same for some props alone, such as those of a region that is about to be unloaded.
+    /// The same for some props alone.
     pub fn save_region(&self, props: &[PropId], keep: Keep) -> Result<Save> {
         save::save_region(&self.gameplay, props, keep)
     }
 
-    /// Applies a save: [`Command::Load`]. Spawn the props first: a save holds their damage, not the level.
+    /// Applies a save: [`Command::Load`]. It holds the damage to props, not the level, and they may be spawned before or after.
     pub fn load(&mut self, save: &Save) -> Result<LoadReport> {
-        let (_, report) = save::match_save(&self.gameplay, save)?;
+        let (_, report) = fitting::match_save(&self.gameplay, save)?;
         self.apply(Command::Load { save: save.clone() })?;
         Ok(report)
     }

@@ -109,3 +109,37 @@ fn a_save_of_any_moment_loads_to_one_hash_and_the_house_goes_on_falling() {
         assert_eq!(first, second);
     }
 }
+
+#[test]
+fn a_client_follows_chips_rubble_that_bursts_and_streaming() {
+    let boulder = made_of("stone", Vec3::repeat(2.5));
+    let [mut server, mut client] =
+        [(Authority::Server, true), (Authority::Client, false)].map(|(authority, spawned)| {
+            let mut room = street(authority, DebrisMode::default(), spawned);
+            room.add_asset(boulder.0.clone(), boulder.1.clone()).unwrap();
+            room
+        });
+    server.place(C, &boulder, v(9.0, 1.25, 0.0));
+    client.join(&server.snapshot().to_bytes()).unwrap();
+    let mut follow = |server: &mut Room| {
+        client.follow(&server.run(10).take_update().unwrap()).unwrap();
+        assert_eq!(client.run(10).hash(), server.hash());
+        client.statistics().debris.spawned
+    };
+    server.hit(PropId(11), Hit::new(Power::Light).point(v(0.0, 1.0, 1.5))).unwrap();
+    let chips = follow(&mut server);
+    assert!(chips > 0 && server.info(PropId(11)).intact);
+
+    server.send(charge(v(9.0, 2.5, 0.0), 0.5));
+    follow(&mut server);
+    let rubble = server.chunks().len();
+    server.send(charge(v(9.0, 2.0, 0.0), 1.0));
+    assert!(follow(&mut server) > chips && server.chunks().len() < rubble);
+
+    server.send(Command::Unload { props: vec![C], level: vec![FLOOR] });
+    follow(&mut server);
+    follow(server.place(C, &boulder, v(9.0, 1.25, 0.0)));
+    server.add_level(FLOOR, box_floor()).unwrap();
+    follow(&mut server);
+    assert!(server.is_broken(C) && !server.chunks().is_empty());
+}

@@ -123,18 +123,26 @@ fn a_change_that_does_not_fit_the_client_is_not_carried_out() {
 }
 
 #[test]
-fn a_saved_chunk_must_be_free_of_what_stands() {
+fn a_saved_prop_that_does_not_fit_voids_no_other_but_a_number_that_none_could_have_voids_all() {
     type Chunks = Vec<(Vec<u32>, Pose)>;
-    type Damage = (u64, Vec<u32>, [u8; 1], u32, [u8; 1], Vec<(u32, f32)>, Vec<u32>, Chunks);
+    type Shards = Vec<(u32, sdf_fracture::Outline)>;
+    type Damage = (u64, Vec<u32>, Shards, u32, Vec<(u32, f32)>, Vec<(u32, f32)>, Vec<u32>, Chunks);
     type Saved = (PropId, bool, f32, Vec<(u32, f32)>, Option<Pose>, Option<Damage>);
-    let mut room = pillar_room(Authority::Peer);
-    room.hit(B, smash().damage(1.0).point(up(1.0))).unwrap();
-    let (file, before) = (room.save(Keep::DamageAndPoses).to_bytes(), room.hash());
+    let file = stored("save_1.bin");
     let (region, mut props): (Option<Vec<PropId>>, Vec<Saved>) =
         postcard::from_bytes(payload(&file)).unwrap();
-    props[0].5.as_mut().unwrap().7.push((vec![0], Pose::identity()));
-    let save = Save::from_bytes(&sealed(&file, &encoded((region, props)))).unwrap();
-    assert_eq!((room.load(&save).unwrap_err().code(), room.hash()), (Code::Stored, before));
+    let load = |props: &[Saved]| {
+        let mut world = game::level(World::new(Settings::default()).unwrap(), &stored).unwrap();
+        let (save, before) =
+            (Save::from_bytes(&sealed(&file, &encoded((&region, props)))).unwrap(), world.hash());
+        let report = world.load(&save).inspect_err(|_| assert_eq!(world.hash(), before))?;
+        Ok::<_, Error>((report.changed, world.prop(game::DENTED)?.health))
+    };
+    let pillar = props.iter().position(|saved| saved.0 == game::PILLAR).unwrap();
+    props[pillar].5.as_mut().unwrap().7.push((vec![70_000], Pose::identity()));
+    assert_eq!(load(&props), Ok((vec![game::PILLAR], 400.0)));
+    props[pillar].2 = f32::NAN;
+    assert_eq!(load(&props).unwrap_err().code(), Code::Stored);
 }
 
 #[test]

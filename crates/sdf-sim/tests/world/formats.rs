@@ -13,8 +13,11 @@ fn the_stored_files_open() {
     let found = sdf_fixtures::stored::check(&stored).unwrap();
     assert_eq!(found.as_bytes(), stored("hashes.txt"), "{found}");
     // A difference here means that `SIMULATION_VERSION` must go up.
-    assert!(found.contains("0 unmatched; health 400 in stage Some(0)") && found.contains("difference None"));
-    let hashes = Vec::from_iter(found.lines().skip(2).map(|line| line.split(' ').nth(1)));
+    assert!(
+        found.matches(" 0 unmatched; health 400 in stage Some(0)").count() == 2
+            && found.contains("difference None")
+    );
+    let hashes = Vec::from_iter(found.lines().skip(3).map(|line| line.split(' ').nth(1)));
     assert_eq!(hashes, [hashes[0]; 3], "playing, joining and following end alike");
 }
 
@@ -29,6 +32,10 @@ fn a_stored_asset_with_every_optional_part_opens_whole() {
 
 /// Whether `new` has all that `old` has.
 fn keeps(new: &Value, old: &Value) -> bool {
+    // A save is written again in today's format.
+    if let Ok(old) = old.deserialized::<Save>() {
+        return new.deserialized::<Save>().is_ok_and(|new| new == old);
+    }
     match (new, old) {
         (Value::Map(new), Value::Map(old)) => {
             old.iter().all(|(key, old)| new.iter().any(|(other, new)| other == key && keeps(new, old)))

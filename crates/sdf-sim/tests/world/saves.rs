@@ -71,7 +71,9 @@ fn loading_plays_nothing_gives_no_loot_and_hurts_nothing_that_falls() {
     room.drain_all_events().for_each(drop);
     room.load(&save).unwrap();
     assert_eq!(room.events(), [const { EventKind::Loaded }; 4]);
-    assert!(matches!(room.run(120).events()[..], [EventKind::Bumped(_)]), "the pot lands");
+    let mut events = room.run(120).events();
+    events.retain(|event| !matches!(event, EventKind::ChunkSettled { .. }));
+    assert!(matches!(events[..], [EventKind::Bumped(_)]), "only the pot lands: {events:?}");
     let shown = room.cosmetics();
     assert!(
         shown.len() > 20
@@ -104,6 +106,7 @@ fn a_save_survives_a_changed_level_and_says_what_it_could_not_match() {
     let report = room.load(&save).unwrap();
     assert_eq!((report.missing, report.changed), (vec![C], vec![PANE, PILLAR]));
     assert_eq!(Vec::from_iter(room.props().map(|prop| prop.destroyed)), [true, false, true, false, false]);
+    assert!(room.pieces_of(PANE).count() > 5, "the shards are still in the pane");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::collections::digest;
 use crate::prototype::build_shape;
 use crate::state::buildings::found_on_level;
 use crate::state::gameplay::Gameplay;
-use crate::state::holding::{hold_what_touches, release_what_waits_for};
+use crate::state::holding::{hold_what_touches, release_what_is_over, release_what_waits_for};
 use crate::state::journal::Journal;
 use crate::state::objects::StaticShape;
 use crate::state::physics_bodies::SURFACE;
@@ -38,6 +38,7 @@ impl Apply for LevelAdded {
         gameplay.level.insert(self.level, added);
         found_on_level(gameplay, &bounds);
         release_what_waits_for(gameplay, object, journal);
+        release_what_is_over(gameplay, &bounds, journal);
         Ok(())
     }
 }

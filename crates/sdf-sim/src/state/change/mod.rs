@@ -13,6 +13,7 @@ mod loading;
 mod notices;
 mod profiles;
 mod props;
+mod streaming;
 mod structures;
 
 use sdf_core::Result;
@@ -21,7 +22,7 @@ use serde::{Deserialize, Serialize};
 pub(super) use self::apply::Apply;
 pub(crate) use self::{
     bodies::*, breaks::*, carrying::*, causes::*, health::*, level::*, loading::*, notices::*, profiles::*,
-    props::*, structures::*,
+    props::*, streaming::*, structures::*,
 };
 use super::gameplay::Gameplay;
 use super::journal::Journal;
@@ -91,4 +92,6 @@ changes! {
     Launched,
     CutLoose,
     RubbleWorn,
+    Remembered,
+    Held,
 }

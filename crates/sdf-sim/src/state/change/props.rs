@@ -9,11 +9,12 @@ use crate::api::{BodyKind, EventKind, Object, PhysicsOverride, PropBody, PropDef
 use crate::state::buildings::{erect, mend, take_down};
 use crate::state::gameplay::Gameplay;
 use crate::state::grip::loosen_grip;
-use crate::state::holding::{hold_what_touches, release_what_waits_for};
+use crate::state::holding::{hold_what_touches, release_what_is_over, release_what_waits_for};
 use crate::state::journal::Journal;
 use crate::state::physics_bodies::{forget, rebuild_prop};
 use crate::state::prop::Prop;
 use crate::state::validate::is_pose;
+use crate::structure::Structure;
 
 /// A prop is added, and its physics mode is applied.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,6 +41,9 @@ impl Apply for Spawned {
         rebuild_prop(gameplay, id, journal);
         erect(gameplay, id, &self.def.anchors, journal);
         release_what_waits_for(gameplay, Object::Prop(id), journal);
+        if let Some(bounds) = gameplay.structures.get(id).map(Structure::bounds) {
+            release_what_is_over(gameplay, &bounds, journal);
+        }
         Ok(())
     }
 }

@@ -99,7 +99,14 @@ impl Call {
             }
             Type::Text if input.is_nullable() => (public, Some("null"), None, interface.write(kind, &name)),
             Type::Text => ("string".into(), None, None, interface.write(kind, &name)),
-            _ => (public, (*kind == Type::Bool).then_some("false"), None, interface.write(kind, &name)),
+            // A save keeps everything unless it is told otherwise.
+            Type::Bool => (
+                public,
+                Some(if name == "poses" { "true" } else { "false" }),
+                None,
+                interface.write(kind, &name),
+            ),
+            _ => (public, None, None, interface.write(kind, &name)),
         };
         self.kept_alive.extend(handle(interface, kind).map(|_| name.clone()));
         self.parameters.push((format!("{parameter} {name}"), default));
