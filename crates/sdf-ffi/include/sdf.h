@@ -2115,10 +2115,12 @@ SdfText sdf_last_error(void);
 // The library's version, as major * 1,000,000 + minor * 1,000 + patch. It should be `SDF_VERSION` or more.
 uint32_t sdf_version(void);
 
-// The damage to every prop. With `poses`, also where props have moved to, and the chunks of structures.
-SdfStatus sdf_save(SdfWorld world, bool poses, SdfByteList *out);
+// What play has done to every prop, unloaded ones included. Without `poses`, whole props load where they were placed.
+SdfStatus sdf_save(SdfWorld world,
+                   bool poses,
+                   SdfByteList *out);
 
-// The same for some props alone, such as those of a region that is about to be unloaded.
+// The same for some props alone.
 SdfStatus sdf_save_region(SdfWorld world,
                           const SdfPropId *props,
                           size_t props_count,

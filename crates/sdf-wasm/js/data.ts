@@ -477,7 +477,7 @@ pieces: Array<number>, };
  * - `spawn`: Adds a prop and applies its physics mode.
  * - `spawn_many`: Adds several props: all of them, or none if one is refused.
  * - `despawn_many`: Removes several props with their debris: all of them, or none if one is unknown. What rested on them falls.
- * - `unload`: Removes props and fixed shapes that will return under the same ids. Whatever simulates within 2 cm of them, and the debris that lies on them, is held where it is until they do, or until it is moved or reset.
+ * - `unload`: Removes props and fixed shapes that will return under the same ids. The props come back as play left them. What rests on them or falls to where they were is held until they do, or until it is moved.
  * - `despawn`: Removes a prop with its debris. What rested on it falls.
  * - `hit`: Strikes a prop. The outcome is decided at once.
  * - `attack`: Strikes each prop that a probe finds, nearest first, and pushes the debris in its reach.
@@ -1591,11 +1591,11 @@ layers?: Layers, };
  */
 export type LoadReport = {
 /**
- * Props that the save has damage for, and the world does not have.
+ * Props that the save has damage for, and the world does not have. Each takes it when it is spawned.
  */
 missing: Array<PropId>,
 /**
- * Props whose pieces have changed since. Their cracks, worn bonds and standing pieces were left out.
+ * Props whose pieces have changed since. Their holes and their rubble are made of the nearest new ones.
  */
 changed: Array<PropId>, };
 

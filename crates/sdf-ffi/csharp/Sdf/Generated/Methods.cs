@@ -1151,8 +1151,8 @@ namespace Sdf
         }
 
         private Pool? savePool;
-        /// <summary>The damage to every prop. With <c>poses</c>, also where props have moved to, and the chunks of structures.</summary>
-        public ReadOnlySpan<byte> Save(bool poses = false)
+        /// <summary>What play has done to every prop, unloaded ones included. Without <c>poses</c>, whole props load where they were placed.</summary>
+        public ReadOnlySpan<byte> Save(bool poses = true)
         {
             try
             {
@@ -1168,8 +1168,8 @@ namespace Sdf
         }
 
         private Pool? saveRegionPool;
-        /// <summary>The same for some props alone, such as those of a region that is about to be unloaded.</summary>
-        public ReadOnlySpan<byte> SaveRegion(ReadOnlySpan<ulong> props, bool poses = false)
+        /// <summary>The same for some props alone.</summary>
+        public ReadOnlySpan<byte> SaveRegion(ReadOnlySpan<ulong> props, bool poses = true)
         {
             var scratch = new Scratch();
             try
