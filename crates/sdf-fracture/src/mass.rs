@@ -66,6 +66,15 @@ impl Mass {
         }
     }
 
+    /// A body with these principal `moments`, about the axes onto which `frame` turns X, Y and Z.
+    #[doc(hidden)]
+    pub fn with_inertia(kg: f32, centre: &Vec3, moments: &Vec3, frame: &Rotation) -> Self {
+        let (kg, moments) = (f64::from(kg), moments.cast::<f64>());
+        let axes = frame.cast::<f64>().to_rotation_matrix().into_inner();
+        let along = moments.map(|moment| (moments.sum() / 2.0 - moment) / kg);
+        Self { kg, centre: centre.cast(), spread: axes * Matrix3::from_diagonal(&along) * axes.transpose() }
+    }
+
     /// Several bodies as one.
     #[doc(hidden)]
     pub fn combined(parts: impl Iterator<Item = Self> + Clone) -> Self {

@@ -75,14 +75,24 @@ impl ActiveSet {
         self.insert_onto(handle, spec, None)
     }
 
-    /// The same, but as a part of the rigid body of `onto`, if that is given.
+    /// A rigid body like that of `spec`, which has all its mass itself and no collider yet.
+    pub(crate) fn insert_frame(&mut self, spec: &BodySpec, mass: MassProperties) -> RigidBodyHandle {
+        let mut body = self.rigid_body(spec).expect("only what moves is welded");
+        body.set_additional_mass_properties(mass, false);
+        self.rapier.bodies.insert(body)
+    }
+
+    /// The same as [`ActiveSet::insert`], but as a massless part of the [frame](ActiveSet::insert_frame) `onto`, if that is given.
     pub(crate) fn insert_onto(
         &mut self,
         handle: Handle,
         spec: &BodySpec,
-        onto: Option<ColliderHandle>,
+        onto: Option<RigidBodyHandle>,
     ) -> ColliderHandle {
-        let mass = if let Motion::Dynamic(mass) = spec.motion { mass.0 } else { MassProperties::default() };
+        let mass = match (spec.motion, onto) {
+            (Motion::Dynamic(mass), None) => mass.0,
+            _ => MassProperties::default(),
+        };
         let mut hooks = ActiveHooks::empty();
         // Every contact has a dynamic body on one side.
         let is_dynamic = matches!(spec.motion, Motion::Dynamic(_));
@@ -103,15 +113,14 @@ impl ActiveSet {
             .active_hooks(hooks);
         // A fixed shape is a collider with no body, which Rapier never has to visit.
         let pose = to_pose(&spec.state.pose);
-        let collider =
-            match (onto.and_then(|onto| self.rapier.colliders[onto].parent()), self.rigid_body(spec)) {
-                (Some(whole), _) => {
-                    let offset = self.rapier.bodies[whole].position().inv_mul(&pose);
-                    self.rapier.insert_collider(collider.position(offset), Some(whole))
-                }
-                (None, Some(body)) => self.rapier.insert(body, collider).1,
-                (None, None) => self.rapier.insert_collider(collider.position(pose), None),
-            };
+        let collider = match (onto, self.rigid_body(spec)) {
+            (Some(whole), _) => {
+                let offset = self.rapier.bodies[whole].position().inv_mul(&pose);
+                self.rapier.insert_collider(collider.position(offset), Some(whole))
+            }
+            (None, Some(body)) => self.rapier.insert(body, collider).1,
+            (None, None) => self.rapier.insert_collider(collider.position(pose), None),
+        };
         // Only now, or Rapier would have it copied in asking what type it is.
         if is_replaced {
             self.rapier.colliders[collider].set_shape(spec.shape.unfolded());
@@ -286,6 +295,7 @@ impl ActiveSet {
         bodies.flat_map(|body| body.colliders().iter().copied())
     }
 
+    /// The velocity of a welded body is that of its origin, and not of its centre of mass.
     pub(crate) fn state(&self, collider: ColliderHandle) -> BodyState {
         match self.body(collider) {
             None => BodyState::at(from_pose(self.rapier.colliders[collider].position())),
@@ -293,9 +303,7 @@ impl ActiveSet {
                 let own = &self.rapier.colliders[collider];
                 BodyState {
                     pose: from_pose(own.position()),
-                    velocity: from_vector(
-                        body.velocity_at_point(own.position() * own.mass_properties().local_com),
-                    ),
+                    velocity: from_vector(body.velocity_at_point(own.translation())),
                     spin: from_vector(body.angvel()),
                     asleep: body.is_sleeping(),
                 }

@@ -190,7 +190,8 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
     fn record_as_sleeping(&mut self, collider: ColliderHandle, returns: bool) -> Handle {
         let handle = Handle::of(&self.active.rapier.colliders[collider]);
         debug_assert_eq!(self.collider(handle), Some(collider), "a record and its collider name each other");
-        let mut state = self.active.state(collider);
+        let mut state =
+            if self.active.is_welded(collider) { self.state(handle) } else { self.active.state(collider) };
         if !state.asleep && !returns {
             state = BodyState::at(state.pose);
             self.moved.push(handle);

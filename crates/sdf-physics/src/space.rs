@@ -112,7 +112,12 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         match self.record(handle).stored.residence {
             Residence::Sleeping(state, _) => state,
             Residence::Active(collider) => {
-                let state = self.active.state(collider);
+                let mut state = self.active.state(collider);
+                if let Motion::Dynamic(mass) = self.record(handle).stored.motion
+                    && self.active.is_welded(collider)
+                {
+                    state.velocity += state.spin.cross(&(state.pose.rotation * mass.centre()));
+                }
                 self.paces.get(&handle.0).map_or(state, |pace| BodyState { velocity: pace.last, ..state })
             }
         }
