@@ -80,7 +80,7 @@ static void a_structure_carries_its_pieces(SdfWorld world) {
     CHECK(last->state == SDF_PIECE_STATE_ATTACHED && near(last->pose.position.x, 500 + last->offset.x));
 
     // One more is joined to it, and a third on top of that keeps apart.
-    SdfPropInfo info;
+    SIZED(SdfPropInfo, info);
     OK(sdf_get_prop(world, 11, &info));
     SdfPropDef def = sdf_default_prop_def(info.asset);
     def.position = (SdfVec3){500, 0, 100};
