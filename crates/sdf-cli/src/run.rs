@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use sdf_author::{Disk, Staged};
 use sdf_core::Result;
-use sdf_scene::{Report, RunOptions, Scene};
+use sdf_scene::{Report, RunOptions, Scene, Traffic};
 use sdf_sim::{DebrisMode, EventKind};
 
 use crate::film::Film;
@@ -41,6 +41,9 @@ pub struct Arguments {
     /// Roll back and simulate every tick again, and fail if it comes out differently
     #[arg(long)]
     sync_test: bool,
+    /// Also play it for a client that loses this share of its packets, and tell the traffic
+    #[arg(long, value_name = "LOSS_PERCENT", value_parser = values::whole_within::<0, 90>)]
+    network: Option<u32>,
     /// Time each phase of a tick, and name its worst tick
     #[arg(long, conflicts_with = "sync_test")]
     stats: bool,
@@ -75,12 +78,16 @@ pub fn run(arguments: &Arguments, threads: Option<u32>) -> Result<ExitCode> {
     };
     let mut film = Film::new(&scene, gltf.is_some() || png.is_some());
     let mut play = || scene.run(&options, &mut film);
-    let (report, phases) = if arguments.stats {
+    let (mut report, phases) = if arguments.stats {
         let (report, phases) = phases::timed(play);
         (report?, Some(phases))
     } else {
         (play()?, None)
     };
+
+    if let Some(percent) = arguments.network {
+        report.traffic = Some(scene.traffic(report.ticks, f64::from(percent) / 100.0)?);
+    }
 
     // The timeline is cut short, and may be in a pipe, so a slip in placing a module is named here too.
     for event in report.gameplay_events().filter(|event| event.kind == EventKind::Unsupported) {
@@ -107,6 +114,7 @@ pub fn run(arguments: &Arguments, threads: Option<u32>) -> Result<ExitCode> {
         if let Some(phases) = &phases {
             lines.extend(phases::describe(phases, report.ticks));
         }
+        lines.extend(report.traffic.as_ref().map(describe_traffic));
         console::print(&lines)
     }?;
     if let Some(desync) = report.desync {
@@ -116,5 +124,18 @@ pub fn run(arguments: &Arguments, threads: Option<u32>) -> Result<ExitCode> {
         ));
         return Ok(ExitCode::FAILURE);
     }
+    if report.traffic.is_some_and(|traffic| !traffic.agree) {
+        console::error(&"the client did not end as its server did");
+        return Ok(ExitCode::FAILURE);
+    }
     Ok(ExitCode::SUCCESS)
+}
+
+fn describe_traffic(traffic: &Traffic) -> String {
+    let Traffic { bytes, peak_bytes_per_second, worst_lag, restarts, .. } = traffic;
+    let restarts =
+        if *restarts > 0 { format!(", and had to start again {restarts} times") } else { String::new() };
+    format!(
+        "A client was sent {bytes} bytes, at most {peak_bytes_per_second} in a second. It trailed by up to {worst_lag:.2} s{restarts}."
+    )
 }

@@ -33,6 +33,11 @@ host_id!(
     LevelId, "level shape"
 );
 
+host_id!(
+    /// The host's name for a connection between a server and a client. The two ends need not use the same.
+    ConnectionId, "connection"
+);
+
 /// One piece of one break.
 #[cfg_attr(feature = "schema", crate::describe(schema, typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

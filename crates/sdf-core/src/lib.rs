@@ -33,7 +33,7 @@ pub use error::{Code, Error, Result};
 pub use event::{Appearance, EventId, PhysicsStatus, StageChange};
 pub use family::Family;
 pub use hit::{BODY_TAG, CHAIN_TAG, FALL_TAG, Hit, HitOutcome, PAWN_TAG, Power, Rejection};
-pub use ids::{AssetId, BodyId, LevelId, PieceId, PropId, SectionId};
+pub use ids::{AssetId, BodyId, ConnectionId, LevelId, PieceId, PropId, SectionId};
 pub use impact::{BUMP_SPEED, Impact};
 pub use layers::Layers;
 pub use limits::MAX_COORDINATE;

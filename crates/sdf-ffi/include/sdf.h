@@ -197,6 +197,27 @@ typedef uint32_t SdfBodyKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// Whether a client shows its server's game.
+enum SdfConnectionState
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // The server's state has yet to arrive.
+    SDF_CONNECTION_STATE_JOINING = 0,
+    // It keeps up.
+    SDF_CONNECTION_STATE_LIVE = 1,
+    // It is more than a second behind, or nothing has been heard for that long. It recovers by itself when it can.
+    SDF_CONNECTION_STATE_BEHIND = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SdfConnectionState SdfConnectionState;
+#else
+typedef uint32_t SdfConnectionState;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // Which events to take.
 enum SdfStream
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -473,6 +494,27 @@ typedef uint32_t SdfRemoval;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// How a gameplay event stands, for a host that rolls back.
+enum SdfNewsStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // It has happened, as far as this peer knows. Show it.
+    SDF_NEWS_STATUS_NEW = 0,
+    // A rollback took it back, and it did not happen again. Stop showing it.
+    SDF_NEWS_STATUS_UNDONE = 1,
+    // No rollback can take it back. Give its loot.
+    SDF_NEWS_STATUS_CONFIRMED = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum SdfNewsStatus SdfNewsStatus;
+#else
+typedef uint32_t SdfNewsStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What a hit did.
 enum SdfOutcomeKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -563,9 +605,9 @@ enum SdfAuthority
  {
     // This world does: alone, or in step with others that get the same commands.
     SDF_AUTHORITY_PEER = 0,
-    // This world does, and keeps what changed for `sdf_take_update`.
+    // This world does, and keeps what changed for its clients.
     SDF_AUTHORITY_SERVER = 1,
-    // A server does. This world takes no commands, and its steps move only debris.
+    // A server does. This world only places its level, and its steps play what the server has sent.
     SDF_AUTHORITY_CLIENT = 2,
 };
 #ifndef __cplusplus
@@ -877,6 +919,55 @@ typedef struct {
     // The highest stair that a pawn takes as it moves and slides. Default: a sixth of its height.
     SdfOptionalFloat pawn_step_height;
 } SdfBodyDef;
+
+// One end of a connection.
+typedef struct {
+    uint32_t struct_size;
+    // The most bytes in a packet that this end sends: 1,200 by default, and at least 256.
+    uint32_t packet_bytes;
+    // The same at both ends, and new for each connection. Nobody who lacks it can forge a packet, so draw it at random.
+    uint64_t key;
+    // The most bytes that this end sends in any second: 24,000 by default, and at least one packet.
+    uint32_t bytes_per_second;
+} SdfConnectionDef;
+
+// The host's name for a connection between a server and a client.
+typedef uint64_t SdfConnectionId;
+
+// One to send by itself.
+typedef struct {
+    SdfByteList bytes;
+} SdfPacket;
+
+// An array. `data` may be null if `count` is 0.
+typedef struct {
+    const SdfPacket *data;
+    size_t count;
+} SdfPacketList;
+
+// A value that counts only if `present`.
+typedef struct {
+    bool present;
+    SdfAssetId value;
+} SdfOptionalAssetId;
+
+// How a connection is doing, as one end sees it.
+typedef struct {
+    uint32_t struct_size;
+    SdfConnectionState state;
+    // From a packet's sending to its acknowledgement, in seconds.
+    float round_trip;
+    // Seconds since the other end was heard. A host drops a connection once this is too long.
+    float silence;
+    // On a client, the seconds by which its world trails the latest tick that it has heard of.
+    float lag;
+    // The bytes that the other end has yet to acknowledge, those that wait to be sent included.
+    uint32_t backlog;
+    // How often the client has been sent the whole state anew, because it could not catch up or had gone astray.
+    uint32_t restarts;
+    // On a client, an asset that it must be given before it can go on.
+    SdfOptionalAssetId missing_asset;
+} SdfConnectionInfo;
 
 // Names one event. Simulating a tick again gives its events the same ids, so a host can skip repeats.
 typedef struct {
@@ -1343,6 +1434,19 @@ typedef struct {
     size_t count;
 } SdfEventList;
 
+// What has become of a gameplay event.
+typedef struct {
+    // Each event is first new, and later either undone or confirmed.
+    SdfNewsStatus status;
+    SdfEvent event;
+} SdfNews;
+
+// An array. `data` may be null if `count` is 0.
+typedef struct {
+    const SdfNews *data;
+    size_t count;
+} SdfNewsList;
+
 // What is solid of a prop, scaled and measured from its pivot.
 typedef struct {
     uint32_t struct_size;
@@ -1693,6 +1797,8 @@ typedef struct {
     uint32_t presentations_this_tick;
     uint32_t audio_attempts_this_tick;
     uint32_t vfx_attempts_this_tick;
+    // Events that were dropped because their stream was full, and had not been taken for ten seconds.
+    uint64_t dropped_events;
 } SdfStatistics;
 
 // The latest requests, for a debug display.
@@ -1938,6 +2044,36 @@ SdfStatus sdf_set_profile(SdfWorld world,
                           SdfPropId prop,
                           SdfAssetId asset);
 
+// A connection with the usual limits.
+SdfStatus sdf_init_connection_def(uint64_t key, SdfConnectionDef *out);
+
+// Opens this end of a connection under a free id. A server has one for each client, and a client has one.
+//
+// A client first adds its assets, and places the level and its props as the server did. It is then sent only what
+// differs from that, and hears `SDF_EVENT_KIND_LOADED` for each prop that looks otherwise.
+SdfStatus sdf_connect(SdfWorld world,
+                      SdfConnectionId connection,
+                      const SdfConnectionDef *def);
+
+// Closes this end of a connection. The other is not told. A client stays as it is, and can connect again.
+SdfStatus sdf_disconnect(SdfWorld world, SdfConnectionId connection);
+
+// The packets to send now, within the connection's limits. Call it at both ends, 10 to 60 times a second.
+//
+// `now` is in seconds, on any clock that runs evenly. It paces the packets, and has no effect on gameplay.
+SdfStatus sdf_take_packets(SdfWorld world, SdfConnectionId connection, double now, SdfPacketList *out);
+
+// Takes in a packet from the other end. A client plays what it holds in the steps that follow.
+//
+// Packets may be lost, repeated or out of order. One that is damaged or forged is refused, and changes nothing.
+SdfStatus sdf_receive_packet(SdfWorld world,
+                             SdfConnectionId connection,
+                             const uint8_t *bytes,
+                             size_t bytes_count);
+
+// How a connection is doing.
+SdfStatus sdf_get_connection(SdfWorld world, SdfConnectionId connection, SdfConnectionInfo *out);
+
 // A prop at the origin that follows its profile.
 SdfStatus sdf_init_prop_def(SdfAssetId asset, SdfPropDef *out);
 
@@ -1947,10 +2083,20 @@ SdfStatus sdf_init_body_def(SdfBodyKind kind, SdfBodyDef *out);
 // A box at the origin. It still needs a size, or another shape.
 SdfStatus sdf_init_level_def(SdfLevelDef *out);
 
-// Takes the events since the last call, in order. They pile up until taken, so a server must take the cosmetic ones too.
+// Takes the events since the last call, in order. A stream that is full drops those that are over ten seconds old.
 SdfStatus sdf_drain_events(SdfWorld world,
                            SdfStream stream,
                            SdfEventList *out);
+
+// Takes what has become of gameplay's events since the last call: which are undone, new and confirmed, in that order.
+//
+// Call it once a frame, when the ticks of a rollback have been simulated again. It is a stream of its own, which starts
+// at the first call of this or of `sdf_confirm`. From then on no tick repeats its sounds and effects either.
+SdfStatus sdf_drain_news(SdfWorld world,
+                         SdfNewsList *out);
+
+// Promises that no snapshot from before `tick` will be restored. The events before it become confirmed news.
+SdfStatus sdf_confirm(SdfWorld world, uint64_t tick);
 
 // One prop's events that have not been taken yet, in order. They stay to be taken.
 SdfStatus sdf_peek_events(SdfWorld world, SdfPropId prop, SdfEventList *out);
@@ -2014,11 +2160,9 @@ SdfStatus sdf_get_snapshot_bytes(SdfSnapshot snapshot, bool level, SdfByteList *
 
 // Becomes the world whose snapshot these bytes are. It needs the same settings and assets.
 //
-// No earlier event is sent again: read the props and pieces for what to draw. Damaged bytes are refused, but forged
-// ones are not, so join only a peer that you trust.
-SdfStatus sdf_join(SdfWorld world,
-                   const uint8_t *bytes,
-                   size_t bytes_count);
+// No earlier event is sent again: read the props and pieces for what to draw. Bytes that are damaged, or that
+// hold a state that play could not reach, are refused.
+SdfStatus sdf_join(SdfWorld world, const uint8_t *bytes, size_t bytes_count);
 
 // On a server: all that has changed since the last call, for every client's `sdf_follow`.
 SdfStatus sdf_take_update(SdfWorld world, SdfByteList *out);
@@ -2205,6 +2349,14 @@ static inline SdfBakeDef sdf_default_bake_def(SdfConvention convention) {
     SdfBakeDef result;
     result.struct_size = sizeof result;
     sdf_init_bake_def(convention, &result);
+    return result;
+}
+
+// A connection with the usual limits.
+static inline SdfConnectionDef sdf_default_connection_def(uint64_t key) {
+    SdfConnectionDef result;
+    result.struct_size = sizeof result;
+    sdf_init_connection_def(key, &result);
     return result;
 }
 

@@ -26,9 +26,9 @@ pub enum Convention {
 pub enum Authority {
     /// This world does: alone, or in step with others that get the same commands.
     Peer = 0,
-    /// This world does, and keeps what changed for `sdf_take_update`.
+    /// This world does, and keeps what changed for its clients.
     Server = 1,
-    /// A server does. This world takes no commands, and its steps move only debris.
+    /// A server does. This world only places its level, and its steps play what the server has sent.
     Client = 2,
 }
 
@@ -150,6 +150,30 @@ pub enum ObjectKind {
     Piece = 3,
     /// A rigid part of a structure.
     Section = 4,
+}
+
+/// How a gameplay event stands, for a host that rolls back.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NewsStatus {
+    /// It has happened, as far as this peer knows. Show it.
+    New = 0,
+    /// A rollback took it back, and it did not happen again. Stop showing it.
+    Undone = 1,
+    /// No rollback can take it back. Give its loot.
+    Confirmed = 2,
+}
+
+/// Whether a client shows its server's game.
+#[repr(u32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ConnectionState {
+    /// The server's state has yet to arrive.
+    Joining = 0,
+    /// It keeps up.
+    Live = 1,
+    /// It is more than a second behind, or nothing has been heard for that long. It recovers by itself when it can.
+    Behind = 2,
 }
 
 /// Which events to take.
@@ -369,6 +393,8 @@ given! {
 }
 
 reported! {
+    NewsStatus: New Undone Confirmed;
+    ConnectionState: Joining Live Behind;
     Rejection: Destroyed RepeatedAttack Speed Power NoPresentation NoGlass Invulnerable Sheltered;
     PhysicsMode: KeepExisting Static Simulated;
     PhysicsStatus: NotApplied KeptExisting AppliedStatic AppliedSimulated RefusedNoIntact

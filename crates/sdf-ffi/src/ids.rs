@@ -15,6 +15,8 @@ pub type PropId = u64;
 pub type BodyId = u64;
 /// The host's name for a fixed shape of the level.
 pub type LevelId = u64;
+/// The host's name for a connection between a server and a client.
+pub type ConnectionId = u64;
 /// The content hash of an asset with its profile, so the same on every peer.
 pub type AssetId = u64;
 

@@ -18,6 +18,7 @@
 mod assets;
 mod bake;
 mod commands;
+mod connections;
 mod defs;
 mod enums;
 mod events;
@@ -41,7 +42,7 @@ mod text;
 mod world;
 
 pub use {
-    assets::*, bake::*, commands::*, defs::*, enums::*, events::*, geometry::*, handles::*, hits::*, ids::*,
-    math::*, memory::*, network::*, probes::*, queries::*, settings::*, sliding::*, statistics::*, status::*,
-    storage::*, sync_test::*, text::*, world::*,
+    assets::*, bake::*, commands::*, connections::*, defs::*, enums::*, events::*, geometry::*, handles::*,
+    hits::*, ids::*, math::*, memory::*, network::*, probes::*, queries::*, settings::*, sliding::*,
+    statistics::*, status::*, storage::*, sync_test::*, text::*, world::*,
 };

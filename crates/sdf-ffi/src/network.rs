@@ -26,8 +26,8 @@ pub unsafe extern "C" fn sdf_get_snapshot_bytes(
 
 /// Becomes the world whose snapshot these bytes are. It needs the same settings and assets.
 ///
-/// No earlier event is sent again: read the props and pieces for what to draw. Damaged bytes are refused, but forged
-/// ones are not, so join only a peer that you trust.
+/// No earlier event is sent again: read the props and pieces for what to draw. Bytes that are damaged, or that
+/// hold a state that play could not reach, are refused.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_join(world: World, bytes: *const u8, bytes_count: usize) -> Status {
     world.call(|held| Ok(held.edit().join(slice("bytes", bytes, bytes_count)?)?))

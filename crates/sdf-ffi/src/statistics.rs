@@ -44,15 +44,19 @@ pub struct Statistics {
     pub presentations_this_tick: u32,
     pub audio_attempts_this_tick: u32,
     pub vfx_attempts_this_tick: u32,
+    /// Events that were dropped because their stream was full, and had not been taken for ten seconds.
+    pub dropped_events: u64,
 }
 
-impl Growing for Statistics {}
+impl Growing for Statistics {
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, dropped_events);
+}
 
 /// How full the budgets are, and what they have cost.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_get_statistics(world: World, out: *mut Statistics) -> Status {
     world.fill(out, |held| {
-        let sdf_sim::Statistics { debris, audio, vfx, decals, .. } = held.world.statistics();
+        let sdf_sim::Statistics { debris, audio, vfx, decals, dropped_events, .. } = held.world.statistics();
         Ok(Statistics {
             struct_size: 0,
             live_pieces: debris.live,
@@ -77,6 +81,7 @@ pub unsafe extern "C" fn sdf_get_statistics(world: World, out: *mut Statistics) 
             presentations_this_tick: debris.presentations_this_tick,
             audio_attempts_this_tick: audio.built_in_attempts_this_tick,
             vfx_attempts_this_tick: vfx.built_in_attempts_this_tick,
+            dropped_events,
         })
     })
 }

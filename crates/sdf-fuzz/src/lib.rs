@@ -7,6 +7,7 @@ mod game;
 mod memory;
 pub mod mesh;
 pub mod network;
+pub mod packets;
 pub mod repair;
 pub mod stored;
 pub mod text;

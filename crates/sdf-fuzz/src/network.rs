@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use sdf_fixtures::forging::{self, payloads, seal, split_physics};
+use sdf_fixtures::forging::{self, payloads, seal};
 use sdf_sim::{Authority, World};
 
 use crate::{frugally, game, seed};
@@ -44,7 +44,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     let of_act = |(kind, act): (u8, &Act)| {
         [
             seed(kind, payloads(&act.snapshot)[0]),
-            seed(kind + 1, split_physics(&act.snapshot).0),
+            seed(kind + 1, payloads(&act.snapshot)[0]),
             seed(kind + 2, payloads(&act.update)[0]),
         ]
     };
@@ -56,12 +56,12 @@ pub fn run(input: &[u8]) {
     let act = &ACTS[usize::from(kind / 3) % ACTS.len()];
     match kind % 3 {
         0 => join(EMPTY[0].clone(), act, payload),
-        // A peer has to trust what Rapier remembers, so its physics is left as it was sent.
-        1 => join(EMPTY[1].clone(), act, &[payload, split_physics(&act.snapshot).1].concat()),
+        1 => join(EMPTY[1].clone(), act, payload),
         _ => {
             let (mut client, update) = (act.client.clone(), seal(&act.update, [payload]));
-            // One that is refused for its last hash has been taken in, so the client is used either way.
-            let _ = frugally(input, || client.follow(&update));
+            if frugally(input, || client.follow(&update)).is_err() {
+                assert_eq!(client.hash(), act.client.hash());
+            }
             game::exercise(&mut client);
         }
     }

@@ -10,6 +10,7 @@
 mod activation;
 mod active_set;
 mod approach;
+mod audit;
 mod ballast;
 mod body;
 mod bullets;

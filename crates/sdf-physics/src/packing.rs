@@ -11,7 +11,7 @@ use rapier3d::prelude::{
     BroadPhaseBvh, Collider, ColliderBuilder, ColliderHandle, ColliderSet, CollisionPipeline, IslandManager,
     NarrowPhase, RigidBodySet, SharedShape,
 };
-use sdf_core::{Pose, Vec3};
+use sdf_core::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::active_set::{Clutter, Wear};
@@ -21,11 +21,12 @@ use crate::pace::Pace;
 use crate::record::{Record, Residence, StoredBody};
 use crate::sleeping_set::SleepingSet;
 use crate::slots::Slots;
-use crate::{BodyState, Handle, Motion, Role, Shape, Space, tile};
+use crate::tile::Tile;
+use crate::{BodyState, Handle, Motion, Shape, Space, audit, tile};
 
 /// All that the solver remembers. It is the same on every platform, and good for one version of Rapier.
 #[derive(Serialize, Deserialize)]
-pub struct Packed(Vec<u8>);
+pub struct Packed(pub(crate) Vec<u8>);
 
 /// What a packed space has left out about one thing in it.
 pub struct Omitted<'a, T> {
@@ -35,33 +36,31 @@ pub struct Omitted<'a, T> {
     pub handles: &'a [Handle],
     /// Its shape.
     pub shape: Shape,
-    /// Where it is and how it moves.
-    pub state: BodyState,
     /// Whether it was added by [`Space::add_static`].
     pub is_static: bool,
 }
 
-/// The first part of the bytes, which is all that a replica reads.
+/// The first part of the bytes, which is our own. It borrows to be written, and owns what is read.
 #[derive(Serialize, Deserialize)]
-struct Records {
+struct Records<'a> {
     by_slot: Vec<Option<StoredBody>>,
     /// The empty slots, in the order that decides which is filled next.
     free: Vec<u32>,
-}
-
-/// What follows the records. It borrows to be written, and owns what is read.
-#[derive(Serialize, Deserialize)]
-struct Memory<'a> {
-    islands: Cow<'a, IslandManager>,
-    broad_phase: Cow<'a, BroadPhaseBvh>,
-    narrow_phase: Cow<'a, NarrowPhase>,
-    bodies: Cow<'a, RigidBodySet>,
     wear: Wear,
     clutter: Clutter,
     woken: Cow<'a, [ColliderHandle]>,
     edited: bool,
     paces: Cow<'a, BTreeMap<u32, Pace>>,
     shoved: Cow<'a, BTreeMap<u32, Vec3>>,
+}
+
+/// Rapier's part, which follows. [`crate::audit`] has a copy of its layout.
+#[derive(Serialize, Deserialize)]
+struct Memory<'a> {
+    islands: Cow<'a, IslandManager>,
+    broad_phase: Cow<'a, BroadPhaseBvh>,
+    narrow_phase: Cow<'a, NarrowPhase>,
+    bodies: Cow<'a, RigidBodySet>,
     /// Last, so that [`Space::pack`] can write its last two fields itself.
     colliders: ColliderSet,
 }
@@ -91,18 +90,18 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let records = Records {
             by_slot: slots.all().map(|record| record.as_ref().map(|record| record.stored)).collect(),
             free: slots.free().to_vec(),
-        };
-        let memory = Memory {
-            islands: Cow::Borrowed(&from.islands),
-            broad_phase: Cow::Borrowed(&from.broad_phase),
-            narrow_phase: Cow::Borrowed(&from.narrow_phase),
-            bodies: Cow::Borrowed(&from.bodies),
             wear: self.active.wear,
             clutter: self.clutter,
             woken: Cow::Borrowed(&self.woken),
             edited: self.edited,
             paces: Cow::Borrowed(&self.paces),
             shoved: Cow::Borrowed(&self.shoved),
+        };
+        let memory = Memory {
+            islands: Cow::Borrowed(&from.islands),
+            broad_phase: Cow::Borrowed(&from.broad_phase),
+            narrow_phase: Cow::Borrowed(&from.narrow_phase),
+            bodies: Cow::Borrowed(&from.bodies),
             colliders,
         };
         let mut bytes =
@@ -115,57 +114,54 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Fills an empty space that was made as the packed one was. `None` unless `omitted` is all that it held.
     ///
-    /// Our own records are checked, and so are their links to Rapier's bodies. The rest of Rapier's memory is trusted,
-    /// except by a space of [`Role::Replica`], which does not read it.
+    /// Nothing is taken on trust: not our records, nor Rapier's memory, nor the links between them.
     pub fn unpack<'a>(
         mut self,
         packed: &Packed,
         omitted: impl IntoIterator<Item = Omitted<'a, T>>,
     ) -> Option<Self> {
-        let (Records { mut by_slot, free }, memory) = postcard::take_from_bytes(&packed.0).ok()?;
+        let (Records { mut by_slot, free, wear, clutter, woken, edited, paces, shoved }, memory) =
+            postcard::take_from_bytes(&packed.0).ok()?;
+        if !audit::is_sound(memory) || clutter.bodies > u32::MAX / 2 {
+            return None;
+        }
+        (self.clutter, self.woken, self.edited) = (clutter, woken.into_owned(), edited);
+        (self.paces, self.shoved) = (paces.into_owned(), shoved.into_owned());
         let mut records = vec![None; by_slot.len()];
-        for Omitted { tag, handles, shape, state, is_static } in omitted {
+        for Omitted { tag, handles, shape, is_static } in omitted {
             let parts = if is_static { tile::tiles(&shape) } else { vec![(Vec3::zeros(), shape)] };
             if parts.len() != handles.len() {
                 return None;
             }
-            for (handle, (offset, shape)) in handles.iter().zip(parts) {
+            for (handle, (_, shape)) in handles.iter().zip(parts) {
                 // Taking it means that no slot can be claimed twice.
-                let mut stored = by_slot.get_mut(handle.0 as usize)?.take()?;
+                let stored = by_slot.get_mut(handle.0 as usize)?.take()?;
                 if !stored.is_valid() || (is_static && !matches!(stored.motion, Motion::Fixed)) {
                     return None;
-                }
-                // A replica has no active set, so what was in one takes its state from the caller.
-                if self.role == Role::Replica && matches!(stored.residence, Residence::Active(_)) {
-                    let state =
-                        if is_static { BodyState::at(state.pose * Pose::from(offset)) } else { state };
-                    stored.residence = Residence::sleeping(&shape, state);
                 }
                 records[handle.0 as usize] = Some(Record { tag, shape, stored });
             }
         }
         // This refuses a stored body that nothing claimed, as its slot is empty and yet not free.
         self.sleeping = SleepingSet::new(Slots::of(records, free)?);
-        if self.role != Role::Replica {
-            self.restore_solver(postcard::from_bytes(memory).ok()?);
-            self.restore_shapes()?;
-            let is_awake = |record: &Record<T>| record.asleep_at().is_some_and(|(state, _)| !state.asleep);
-            let records = (0..).zip(self.sleeping.records.all());
-            self.newcomers =
-                records.filter_map(|(slot, record)| is_awake(record.as_ref()?).then_some(slot)).collect();
-            let is_sound =
-                |(&slot, pace): (&u32, &Pace)| self.sleeping.records.get(slot).is_some() && pace.is_valid();
-            let slides = |(&slot, velocity): (&u32, &Vec3)| {
-                self.sleeping.records.get(slot).is_some() && velocity.norm().is_finite()
-            };
-            if !self.paces.iter().all(is_sound) || !self.shoved.iter().all(slides) {
-                return None;
-            }
-        }
-        Some(self)
+        self.restore_solver(postcard::from_bytes(memory).ok()?, wear);
+        self.restore_shapes()?;
+        let is_awake = |record: &Record<T>| record.asleep_at().is_some_and(|(state, _)| !state.asleep);
+        let records = (0..).zip(self.sleeping.records.all());
+        self.newcomers =
+            records.filter_map(|(slot, record)| is_awake(record.as_ref()?).then_some(slot)).collect();
+        let is_sound =
+            |(&slot, pace): (&u32, &Pace)| self.sleeping.records.get(slot).is_some() && pace.is_valid();
+        let slides = |(&slot, velocity): (&u32, &Vec3)| {
+            self.sleeping.records.get(slot).is_some() && velocity.norm().is_finite()
+        };
+        (self.paces.iter().all(is_sound)
+            && self.shoved.iter().all(slides)
+            && self.do_contacts_name_true_parts())
+        .then_some(self)
     }
 
-    fn restore_solver(&mut self, memory: Memory) {
+    fn restore_solver(&mut self, memory: Memory, wear: Wear) {
         let active = Arc::make_mut(&mut self.active);
         let to = &mut active.rapier;
         to.islands = memory.islands.into_owned();
@@ -175,13 +171,25 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         to.colliders = memory.colliders;
         // The bytes hold no dispatcher, so the narrow phase has come back with Parry's own.
         to.narrow_phase.set_query_dispatcher(Dispatcher);
-        active.wear = memory.wear;
+        active.wear = wear;
         active.count_locked_bodies();
-        self.clutter = memory.clutter;
-        self.woken = memory.woken.into_owned();
-        self.edited = memory.edited;
-        self.paces = memory.paces.into_owned();
-        self.shoved = memory.shoved.into_owned();
+    }
+
+    fn do_contacts_name_true_parts(&self) -> bool {
+        let rapier = &self.active.rapier;
+        let parts_of = |collider| {
+            let shape = rapier.colliders.get(collider)?.shape();
+            let shape = shape.as_shape::<Tile>().map_or(shape, |tile| &*tile.solid);
+            Some(shape.as_composite_shape().map_or(1, |whole| whole.bvh().leaf_count()))
+        };
+        rapier.narrow_phase.contact_pairs().all(|pair| {
+            // Nothing reads the contacts of a collider that has been removed.
+            parts_of(pair.collider1).zip(parts_of(pair.collider2)).is_none_or(|(first, second)| {
+                pair.manifolds()
+                    .iter()
+                    .all(|manifold| manifold.subshape1 < first && manifold.subshape2 < second)
+            })
+        })
     }
 
     /// Gives each collider the shape in its record. `None` unless colliders and active records match one for one.
@@ -190,7 +198,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         let changed = to.colliders.clone().take_modified();
         let changed = BTreeSet::from_iter(changed.iter().map(|collider| collider.into_raw_parts()));
 
-        let (mut colliders, mut bodies) = (0, 0);
+        let mut colliders = 0;
         for (slot, record) in (0..).zip(self.sleeping.records.all()) {
             let Some(Record { shape, stored, .. }) = record else { continue };
             let Residence::Active(own) = stored.residence else { continue };
@@ -198,8 +206,8 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             let has_its_body = match (collider.parent(), stored.motion) {
                 (None, motion) => matches!(motion, Motion::Fixed),
                 (Some(_), Motion::Fixed) => false,
-                (Some(body), Motion::Dynamic(_)) => to.bodies.get(body)?.colliders().contains(&own),
-                (Some(body), _) => to.bodies.get(body)?.colliders() == [own],
+                (Some(body), Motion::Dynamic(_)) => to.bodies[body].is_dynamic(),
+                (Some(body), _) => to.bodies[body].is_kinematic() && to.bodies[body].colliders() == [own],
             };
             let is_placed = BodyState::at(from_pose(collider.position())).is_valid();
             if collider.user_data != Handle(slot).user_data() || !has_its_body || !is_placed {
@@ -211,14 +219,8 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
                 *collider = unflagged(collider);
             }
             colliders += 1;
-            bodies += usize::from(collider.parent().is_some());
         }
-        // A body with no collider counts too, so that it is refused.
-        let parts: usize = to.bodies.iter().map(|(_, body)| body.colliders().len().max(1)).sum();
-        if colliders != to.colliders.len() || bodies != parts {
-            return None;
-        }
-        Some(())
+        (colliders == to.colliders.len()).then_some(())
     }
 }
 

@@ -7,7 +7,7 @@ use crate::record::{Residence, StoredBody};
 use crate::{BodyState, Motion, Surface};
 
 /// In metres. A body is lost at twice the largest coordinate, which leaves room for its size and its last step.
-const FARTHEST: f32 = 10.0 * MAX_COORDINATE;
+pub(crate) const FARTHEST: f32 = 10.0 * MAX_COORDINATE;
 /// How far from 1 a quaternion's squared length may be. The solver's own rounding stays well within it.
 const UNIT_TOLERANCE: f32 = 0.01;
 
@@ -15,7 +15,7 @@ fn is_near(point: &Vec3) -> bool {
     point.iter().all(|coordinate| coordinate.abs() <= FARTHEST)
 }
 
-fn is_unit(squared_length: f32) -> bool {
+pub(crate) fn is_unit(squared_length: f32) -> bool {
     (squared_length - 1.0).abs() < UNIT_TOLERANCE
 }
 

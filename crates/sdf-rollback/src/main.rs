@@ -2,7 +2,7 @@
 
 mod link;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use ggrs::{GgrsError, GgrsRequest, P2PSession, PlayerType, PredictRepeatLast, SessionBuilder, SessionState};
@@ -29,9 +29,9 @@ struct Peer {
     player: usize,
     session: P2PSession<Game>,
     world: World,
-    /// The sounds that have played. A game would forget those that are older than any rollback.
-    heard: BTreeSet<EventId>,
-    repeats: u32,
+    /// The pots that it has shown as broken and then had to mend, and those whose breaks are final.
+    undone: u32,
+    smashed: usize,
     rollbacks: u32,
     /// By frame. They are final up to `confirmed`.
     hashes: BTreeMap<i32, u64>,
@@ -63,8 +63,8 @@ impl Peer {
             .add_player(PlayerType::Local, player)?
             .add_player(PlayerType::Remote(1 - player), 1 - player)?
             .start_p2p_session(socket)?;
-        let (world, heard, hashes) = (level(live_pieces)?, BTreeSet::new(), BTreeMap::new());
-        Ok(Self { player, session, world, heard, repeats: 0, rollbacks: 0, hashes, confirmed: 0 })
+        let (world, hashes) = (level(live_pieces)?, BTreeMap::new());
+        Ok(Self { player, session, world, undone: 0, smashed: 0, rollbacks: 0, hashes, confirmed: 0 })
     }
 
     fn frame(&mut self) -> Outcome<()> {
@@ -81,9 +81,14 @@ impl Peer {
             requests => requests?.into_iter().try_for_each(|request| self.serve(request))?,
         }
         self.confirmed = self.session.confirmed_frame();
-        for event in self.world.drain_all_events() {
-            if let AnyEvent::Cosmetic(CosmeticEvent { id, kind: CosmeticKind::Audio(_), .. }) = event {
-                self.repeats += u32::from(!self.heard.insert(id));
+        self.world.confirm(u64::try_from(self.confirmed).unwrap_or(0).min(self.world.tick()))?;
+        for News { status, event, .. } in self.world.drain_news() {
+            match (status, event.kind) {
+                // A game would draw the prop again on this, and on a new one.
+                (NewsStatus::Undone, EventKind::Destroyed { .. }) => self.undone += 1,
+                // Only now would it give loot or score.
+                (NewsStatus::Confirmed, EventKind::Destroyed { .. }) => self.smashed += 1,
+                _ => {}
             }
         }
         Ok(())
@@ -125,13 +130,10 @@ fn main() -> Outcome<()> {
         // GGRS sends lost packets again by the clock.
         std::thread::sleep(Duration::from_millis(1));
     }
-    for Peer { player, world, rollbacks, heard, repeats, .. } in &peers {
-        let (broken, debris) =
-            (world.props().filter(|prop| prop.destroyed).count(), world.statistics().debris);
+    for Peer { player, world, rollbacks, undone, smashed, .. } in &peers {
+        let evicted = world.statistics().debris.evicted_live;
         println!(
-            "player {player}: {rollbacks} rollbacks, {broken} pots broken, {} pieces evicted, {} sounds played and {repeats} repeats skipped",
-            debris.evicted_live,
-            heard.len()
+            "player {player}: {rollbacks} rollbacks, {smashed} breaks confirmed and {undone} undone, {evicted} pieces evicted"
         );
     }
     let hashes =

@@ -10,9 +10,10 @@ mod run;
 mod scene;
 #[cfg(feature = "schema")]
 pub mod schema;
+mod traffic;
 
 pub use assets::SceneAsset;
 pub use observer::Observer;
-pub use report::Report;
+pub use report::{Report, Traffic};
 pub use run::RunOptions;
 pub use scene::Scene;

@@ -24,6 +24,9 @@ pub struct Report {
     /// Where the sync test first failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub desync: Option<Difference>,
+    /// What it took over a connection, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub traffic: Option<Traffic>,
     /// Gameplay events with the sounds, effects and decals among them, in order.
     pub events: Vec<AnyEvent>,
     /// The making, coming, resting and going of pieces, in order.
@@ -45,6 +48,22 @@ pub struct Report {
     /// [`World::recording`], if one was asked for.
     #[serde(skip)]
     pub recording: Option<Vec<u8>>,
+}
+
+/// What a scene took over a connection with the usual limits.
+#[derive(Clone, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Traffic {
+    /// Whether the client ended with the server's hash, and heard all of its events unless it had to start again.
+    pub agree: bool,
+    /// All that the server sent.
+    pub bytes: usize,
+    /// The most that it sent in any second.
+    pub peak_bytes_per_second: usize,
+    /// The most seconds by which the client trailed the latest tick that it had heard of.
+    pub worst_lag: f32,
+    /// How often the client had to be sent the whole state again.
+    pub restarts: u32,
 }
 
 impl Report {

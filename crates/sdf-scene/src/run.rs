@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use sdf_core::{AssetId, Result};
-use sdf_sim::{Command, DebrisMode, Reached, SyncTest, World};
+use sdf_sim::{Authority, Command, DebrisMode, Reached, SyncTest, World};
 
 use crate::scene::{Cue, check_ticks};
 use crate::{Observer, Report, Scene};
@@ -28,7 +28,7 @@ impl Scene {
     pub fn run(&self, options: &RunOptions, observer: &mut dyn Observer) -> Result<Report> {
         let ticks = options.ticks.unwrap_or(self.ticks);
         check_ticks(ticks)?;
-        let (mut world, assets) = self.empty_world(options)?;
+        let (mut world, assets) = self.empty_world(options, self.settings.authority)?;
         observer.begin(&assets);
         let mut report = Report::default();
         let mut sync_test = options.sync_test.then(|| SyncTest::new(&world)).transpose()?;
@@ -64,14 +64,19 @@ impl Scene {
 
     /// The world as it is before its first step, with the level, bodies and props in place.
     pub fn start(&self) -> Result<World> {
-        let (mut world, assets) = self.empty_world(&RunOptions::default())?;
+        let (mut world, assets) = self.empty_world(&RunOptions::default(), self.settings.authority)?;
         let first = &self.cues[..self.cues.partition_point(|cue| cue.tick == 0)];
         self.play(&mut world, first, &assets, &mut ())?;
         Ok(world)
     }
 
-    fn empty_world(&self, options: &RunOptions) -> Result<(World, Vec<AssetId>)> {
+    pub(crate) fn empty_world(
+        &self,
+        options: &RunOptions,
+        authority: Authority,
+    ) -> Result<(World, Vec<AssetId>)> {
         let mut settings = self.settings.clone();
+        settings.authority = authority;
         settings.debris = options.debris.unwrap_or(settings.debris);
         settings.threads = options.threads.unwrap_or(settings.threads);
         let mut world = if options.record { World::recorded(settings) } else { World::new(settings) }?;
@@ -88,7 +93,7 @@ impl Scene {
     }
 
     /// Returns what each attack among the cues touched.
-    fn play(
+    pub(crate) fn play(
         &self,
         world: &mut World,
         cues: &[Cue],

@@ -47,19 +47,20 @@ mod world;
 pub use api::CommandKind;
 pub use api::{
     AnyEvent, Authority, Blast, BodyDef, BodyKind, BondCause, BondLoad, Budgets, Bump, Chunk, Command,
-    Convention, Conversion, Convert, CosmeticEvent, CosmeticKind, DebrisMode, DebrisStatistics, DebugLine,
-    DecalStatistics, Difference, Event, EventKind, Keep, LevelDef, LoadReport, MAX_PROPS, Moved, Object,
-    PhysicsOverride, PieceInfo, PieceSource, PieceState, Probe, PropBody, PropDef, PropInfo, Reach, Reached,
-    Removal, Replay, RequestStatistics, SIMULATION_VERSION, Save, Settings, ShapeDef, Slide, Statistics,
-    Struck, TickClock, Touch,
+    ConnectionDef, ConnectionInfo, ConnectionState, Convention, Conversion, Convert, CosmeticEvent,
+    CosmeticKind, DebrisMode, DebrisStatistics, DebugLine, DecalStatistics, Difference, Event, EventKind,
+    Keep, LevelDef, LoadReport, MAX_PROPS, Moved, News, NewsStatus, Object, PhysicsOverride, PieceInfo,
+    PieceSource, PieceState, Probe, PropBody, PropDef, PropInfo, Reach, Reached, Removal, Replay,
+    RequestStatistics, SIMULATION_VERSION, Save, Settings, ShapeDef, Slide, Statistics, Struck, TickClock,
+    Touch,
 };
 pub use nalgebra;
 pub use sdf_core::{
-    Appearance, AssetId, AudioRequest, BODY_TAG, BodyId, Bounds, CHAIN_TAG, Code, Cue, DamageStage,
-    DebrisEntry, DecalRequest, DestructionMode, EffectChoice, Error, EventId, FALL_TAG, Family, GlassKind,
-    GlassSettings, Hit, HitOutcome, Layers, LevelId, Loot, LootMode, MAX_COORDINATE, PAWN_TAG, PhysicsMode,
-    PhysicsStatus, PieceId, Pose, Power, Profile, PropId, Rejection, Request, Result, Rotation, SectionId,
-    SoundChoice, StageChange, StructureSettings, Vec3, VfxRequest, WeightedDecal, WeightedEffect,
+    Appearance, AssetId, AudioRequest, BODY_TAG, BodyId, Bounds, CHAIN_TAG, Code, ConnectionId, Cue,
+    DamageStage, DebrisEntry, DecalRequest, DestructionMode, EffectChoice, Error, EventId, FALL_TAG, Family,
+    GlassKind, GlassSettings, Hit, HitOutcome, Layers, LevelId, Loot, LootMode, MAX_COORDINATE, PAWN_TAG,
+    PhysicsMode, PhysicsStatus, PieceId, Pose, Power, Profile, PropId, Rejection, Request, Result, Rotation,
+    SectionId, SoundChoice, StageChange, StructureSettings, Vec3, VfxRequest, WeightedDecal, WeightedEffect,
     WeightedLoot, WeightedSound, select_effect, select_sound,
 };
 pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Inertia, Mass, Mesh, Pane, Piece, Vertex};

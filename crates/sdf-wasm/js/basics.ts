@@ -11,6 +11,19 @@ export type Pose = { translation: Vec3; rotation: Rotation };
 
 /** The host's name for a destructible prop: a whole number from 0 to `Number.MAX_SAFE_INTEGER`. */
 export type PropId = number;
+/** The host's name for a connection between a server and a client. */
+export type ConnectionId = number;
+
+/** One end of a connection. */
+export type ConnectionDef = {
+  /** Up to 64 bits, the same at both ends. Nobody who lacks it can forge a packet, so draw a new one at random each time. */
+  key: bigint | number;
+  /** The most bytes in a packet that this end sends. Default 1,200. */
+  packet_bytes?: number;
+  /** The most bytes that this end sends in any second. Default 24,000. */
+  bytes_per_second?: number;
+};
+
 /** The host's name for one of its own bodies, such as a pawn. */
 export type BodyId = number;
 /** The host's name for a fixed shape of the level. */

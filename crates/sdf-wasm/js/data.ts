@@ -728,6 +728,47 @@ velocity: Vec3,
 rotation?: Rotation | null, } };
 
 /**
+ * How a connection is doing, as one end sees it.
+ */
+export type ConnectionInfo = {
+/**
+ * Whether the client shows the server's game.
+ */
+state: ConnectionState,
+/**
+ * From a packet's sending to its acknowledgement, in seconds.
+ */
+round_trip: number,
+/**
+ * Seconds since the other end was heard. A host drops a connection once this is too long.
+ */
+silence: number,
+/**
+ * On a client, the seconds by which its world trails the latest tick that it has heard of.
+ */
+lag: number,
+/**
+ * The bytes that the other end has yet to acknowledge, those that wait to be sent included.
+ */
+backlog: number,
+/**
+ * How often the client has been sent the whole state anew, because it could not catch up or had gone astray.
+ */
+restarts: number,
+/**
+ * On a client, an asset that it must be given before it can go on.
+ */
+missing_asset: AssetId | null, };
+
+/**
+ * Whether a client shows its server's game.
+ * - `joining`: The server's state has yet to arrive.
+ * - `live`: It keeps up.
+ * - `behind`: It is more than a second behind, or nothing has been heard for that long. It recovers by itself when it can.
+ */
+export type ConnectionState = "joining" | "live" | "behind";
+
+/**
  * An engine's axes, units and winding. Each maps an asset as that engine's glTF importer does. ``` use sdf_sim::{Convention, Hit, Power, Vec3}; let hit = Hit::new(Power::Heavy).point(Vec3::new(0.0, 40.0, 50.0)); assert_eq!(Convention::Unreal.to_sdf().convert(hit).point, Some(Vec3::new(0.0, 0.5, 0.4))); ```
  * - `gltf`: SDF's own, and that of three.js and Bevy: metres, right-handed, Y up, front faces anticlockwise.
  * - `godot`: The same with front faces clockwise.
@@ -1650,6 +1691,27 @@ reveal: Array<number>, };
 export type LootMode = "disabled" | "external_only" | "spawn_loot" | "reveal_existing_actor";
 
 /**
+ * What has become of a gameplay event. See `World::drain_news`.
+ */
+export type News = {
+/**
+ * Each event is first new, and later either undone or confirmed.
+ */
+status: NewsStatus,
+/**
+ * The event.
+ */
+event: GameplayEvent, };
+
+/**
+ * How a gameplay event stands.
+ * - `new`: It has happened, as far as this peer knows. Show it.
+ * - `undone`: A rollback took it back, and it did not happen again. Stop showing it.
+ * - `confirmed`: No rollback can take it back. Give its loot.
+ */
+export type NewsStatus = "new" | "undone" | "confirmed";
+
+/**
  * What a part of a mesh stands for, where repair should not guess.
  * - `solid`: The outside of a lump: its holes are closed.
  * - `shell`: A thin wall: it is thickened away from its visible side.
@@ -2503,7 +2565,7 @@ export type Rejection = "destroyed" | "repeated_attack" | "speed" | "power" | "n
  * - `lost`: It left the world.
  * - `split`: It broke into its second-level pieces, which are spawned next.
  * - `cleared`: Its prop was reset or despawned, or the prop that it marked broke.
- * - `undone`: A rollback took its break back.
+ * - `undone`: A rollback took its break or its hit back.
  */
 export type Removal = "lifetime" | "evicted" | "lost" | "split" | "cleared" | "undone";
 
@@ -2713,7 +2775,11 @@ vfx: RequestStatistics,
 /**
  * Marks.
  */
-decals: DecalStatistics, };
+decals: DecalStatistics,
+/**
+ * Events that were dropped because their stream was full, and had not been taken for ten seconds.
+ */
+dropped_events: number, };
 
 /**
  * How strong a structure is. The limits are stresses in pascals.

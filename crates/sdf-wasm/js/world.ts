@@ -3,6 +3,8 @@ import type {
   AssetId,
   Blow,
   BodyId,
+  ConnectionDef,
+  ConnectionId,
   LevelId,
   Overrides,
   Pose,
@@ -187,6 +189,21 @@ export class World {
   /** Takes the events of both streams, in the order in which they happened. */
   drainAllEvents(): AnyEvent[] {
     return takeEvents(this.raw, () => this.raw.drain_all_events());
+  }
+
+  /**
+   * Takes what has become of gameplay's events since the last call: which are undone, new and confirmed, in that order.
+   *
+   * Call it once a frame, when the ticks of a rollback have been simulated again. It is a stream of its own, which starts
+   * at the first call of this or of `confirm`. From then on no tick repeats its sounds and effects either.
+   */
+  drainNews(): data.News[] {
+    return ask(() => this.raw.drain_news());
+  }
+
+  /** Promises that no snapshot from before `tick` will be restored. The events before it become confirmed news. */
+  confirm(tick: number): void {
+    call(() => this.raw.confirm(json(tick)));
   }
 
   /** One prop's events that have not been taken yet. They stay to be taken. */
@@ -377,7 +394,7 @@ export class World {
   /**
    * Becomes the world whose `Snapshot.toBytes` these are. It needs the same settings and assets.
    *
-   * No earlier event is sent again: read `props` and `pieces` for what to draw. Join only a peer that you trust.
+   * No earlier event is sent again: read `props` and `pieces` for what to draw.
    */
   join(snapshot: Bytes): void {
     call(() => this.raw.join(bytes("snapshot", snapshot)));
@@ -391,5 +408,42 @@ export class World {
   /** On a client: takes in an update, in any order. Returns how many now wait for an earlier one. */
   follow(update: Bytes): number {
     return call(() => this.raw.follow(bytes("update", update)));
+  }
+
+  /**
+   * Opens this end of a connection under a free id. A server has one for each client, and a client has one.
+   *
+   * A client first adds its assets, and places the level and its props as the server did. It is then sent only what
+   * differs from that, and hears `loaded` for each prop that looks otherwise.
+   */
+  connect(connection: ConnectionId, def: ConnectionDef): void {
+    const { key, ...limits } = def ?? {};
+    const keyText = typeof key === "bigint" ? String(key) : json(key);
+    call(() => this.raw.connect(json(connection), keyText, json(limits)));
+  }
+
+  /** Closes this end of a connection. The other is not told. A client stays as it is, and can connect again. */
+  disconnect(connection: ConnectionId): void {
+    call(() => this.raw.disconnect(json(connection)));
+  }
+
+  /** The packets to send now. Call it at both ends, 10 to 60 times a second. `now` is in seconds, on any even clock. */
+  takePackets(connection: ConnectionId, now: number): Uint8Array[] {
+    const raw = call(() => this.raw.take_packets(json(connection), json(now)));
+    return consume(raw, (waiting) => {
+      const packets: Uint8Array[] = [];
+      for (let packet = waiting.take_first(); packet; packet = waiting.take_first()) packets.push(packet);
+      return packets;
+    });
+  }
+
+  /** Takes in a packet from the other end. One that is damaged or forged throws, and changes nothing. */
+  receivePacket(connection: ConnectionId, packet: Bytes): void {
+    call(() => this.raw.receive_packet(json(connection), bytes("packet", packet)));
+  }
+
+  /** How a connection is doing. */
+  connection(connection: ConnectionId): data.ConnectionInfo {
+    return ask(() => this.raw.connection(json(connection)));
   }
 }

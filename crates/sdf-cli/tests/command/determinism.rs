@@ -32,6 +32,25 @@ fn rolling_back_joining_and_cloning_at_every_tick_change_nothing() {
 }
 
 #[test]
+fn a_client_that_loses_packets_ends_as_its_server_does() {
+    for (scene, _) in pinned() {
+        let traffic = &json(&[
+            "run",
+            &fixture(&format!("scenes/{scene}")),
+            "--network",
+            "30",
+            "--debris",
+            "off",
+        ])["traffic"];
+        let peak = traffic["peak_bytes_per_second"].as_u64().unwrap();
+        assert!(
+            traffic["agree"] == true && traffic["restarts"] == 0 && (1..=24_000).contains(&peak),
+            "{scene}: {traffic}"
+        );
+    }
+}
+
+#[test]
 fn gameplay_is_the_same_whoever_simulates_debris() {
     for (scene, expected) in pinned() {
         for mode in ["off", "host"] {

@@ -8,7 +8,7 @@ using System.Runtime.InteropServices;
 using Sdf;
 
 using var pot = SdfAsset.Read(File.ReadAllBytes("pot/asset.sdf"), File.ReadAllText("pot/profile.json"));
-foreach (var check in new[] { LayoutsMatch, ValuesSurviveTheCopy, MisuseThrows, ClientsFollow, FramesMakeNoGarbage })
+foreach (var check in new[] { LayoutsMatch, ValuesSurviveTheCopy, MisuseThrows, ClientsFollow, ClientsConnect, FramesMakeNoGarbage })
     check();
 Console.WriteLine("All C# checks passed.");
 
@@ -113,6 +113,24 @@ void ClientsFollow()
     server.Step();
     Expect(client.Follow(server.TakeUpdate()), 0u);
     Expect((client.GetProp(7).Destroyed, client.GetHash()), (true, server.GetHash()));
+}
+
+void ClientsConnect()
+{
+    using var server = WorldWithPot(SdfAuthority.Server);
+    using var client = WorldWithPot(SdfAuthority.Client);
+    server.Connect(1, SdfDefaults.ConnectionDef(99));
+    client.Connect(1, SdfDefaults.ConnectionDef(99));
+    server.Hit(7, SdfDefaults.Hit(SdfPower.Heavy, 500));
+    for (var frame = 0; frame < 30; frame++)
+    {
+        foreach (var packet in client.TakePackets(1, frame / 60.0)) server.ReceivePacket(1, packet.Bytes.Span);
+        foreach (var packet in server.TakePackets(1, frame / 60.0)) client.ReceivePacket(1, packet.Bytes.Span);
+        client.Step();
+    }
+    Expect((client.GetConnection(1).State, client.GetHash()), (SdfConnectionState.Live, server.GetHash()));
+    var news = client.DrainNews()[0];
+    Expect((news.Status, news.Event.Kind), (SdfNewsStatus.New, SdfEventKind.Loaded));
 }
 
 void FramesMakeNoGarbage()

@@ -15,25 +15,24 @@ pub use record::*;
 
 use crate::enums::Choice;
 use crate::results::Arena;
-use crate::{List, PropId, Status, Stream, Text, World};
+use crate::{List, NewsStatus, PropId, Status, Stream, Text, World};
 
 fn lend(events: impl Iterator<Item = AnyEvent>, convention: sim::Convention, arena: &Arena) -> List<Event> {
-    let outward = convention.to_host();
-    arena.list(events.map(|event| {
-        let mut data = EventData { reserved: [0; _] };
-        let (kind, tick, id) = match outward.convert(event) {
-            AnyEvent::Gameplay(event) => {
-                (describe::gameplay(event.kind, &mut data, arena), event.tick, event.id)
-            }
-            AnyEvent::Cosmetic(event) => {
-                (describe::cosmetic(event.kind, &mut data, outward, arena), event.tick, event.id)
-            }
-        };
-        Event { kind, reserved: 0, tick, id: id.into(), data }
-    }))
+    arena.list(events.map(|event| lend_one(event, convention, arena)))
 }
 
-/// Takes the events since the last call, in order. They pile up until taken, so a server must take the cosmetic ones too.
+fn lend_one(event: AnyEvent, convention: sim::Convention, arena: &Arena) -> Event {
+    let (outward, mut data) = (convention.to_host(), EventData { reserved: [0; _] });
+    let (kind, tick, id) = match outward.convert(event) {
+        AnyEvent::Gameplay(event) => (describe::gameplay(event.kind, &mut data, arena), event.tick, event.id),
+        AnyEvent::Cosmetic(event) => {
+            (describe::cosmetic(event.kind, &mut data, outward, arena), event.tick, event.id)
+        }
+    };
+    Event { kind, reserved: 0, tick, id: id.into(), data }
+}
+
+/// Takes the events since the last call, in order. A stream that is full drops those that are over ten seconds old.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_drain_events(
     world: World,
@@ -51,6 +50,36 @@ pub unsafe extern "C" fn sdf_drain_events(
             }
         })
     })
+}
+
+/// What has become of a gameplay event.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct News {
+    /// Each event is first new, and later either undone or confirmed.
+    pub status: NewsStatus,
+    pub event: Event,
+}
+
+/// Takes what has become of gameplay's events since the last call: which are undone, new and confirmed, in that order.
+///
+/// Call it once a frame, when the ticks of a rollback have been simulated again. It is a stream of its own, which starts
+/// at the first call of this or of `sdf_confirm`. From then on no tick repeats its sounds and effects either.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_drain_news(world: World, out: *mut List<News>) -> Status {
+    world.answer(out, |held| {
+        let arena = held.results.renew();
+        Ok(arena.list(held.world.drain_news().map(|news| News {
+            status: news.status.into(),
+            event: lend_one(AnyEvent::Gameplay(news.event), held.convention, arena),
+        })))
+    })
+}
+
+/// Promises that no snapshot from before `tick` will be restored. The events before it become confirmed news.
+#[unsafe(no_mangle)]
+pub extern "C" fn sdf_confirm(world: World, tick: u64) -> Status {
+    world.call(|held| Ok(held.world.confirm(tick)?))
 }
 
 /// One prop's events that have not been taken yet, in order. They stay to be taken.

@@ -77,6 +77,64 @@ static void a_client_follows_its_server_in_any_order(void) {
     OK(sdf_destroy_world(server) || sdf_destroy_world(client) || sdf_destroy_world(stranger));
 }
 
+// Passes on what one end has to send, unless it is lost.
+static void carry(SdfWorld from, SdfWorld to, int frame) {
+    SdfPacketList packets;
+    OK(sdf_take_packets(from, 1, frame / 60.0, &packets));
+    for (size_t index = 0; index < packets.count && frame % 3 != 0; index++) {
+        SdfByteList bytes = packets.data[index].bytes;
+        CHECK(bytes.count <= 300);
+        FAILS(sdf_receive_packet(to, 1, bytes.data, bytes.count - 1), STORED, "damaged");
+        OK(sdf_receive_packet(to, 1, bytes.data, bytes.count));
+    }
+}
+
+static void a_client_catches_up_over_packets_of_which_a_third_are_lost(void) {
+    SdfWorld server = pot_on_crate(without_debris(SDF_AUTHORITY_SERVER));
+    SdfWorld client = pot_on_crate(without_debris(SDF_AUTHORITY_CLIENT));
+    SdfConnectionDef def = sdf_default_connection_def(0x5EC2E7);
+    def.packet_bytes = 300;
+    OK(sdf_connect(server, 1, &def) || sdf_connect(client, 1, &def));
+    SIZED(SdfConnectionInfo, info);
+    OK(sdf_get_connection(client, 1, &info));
+    CHECK(info.state == SDF_CONNECTION_STATE_JOINING);
+    smash(server, CRATE);
+    for (int frame = 0; frame < 200; frame++) {
+        run(server, frame < 100), run(client, 1);
+        carry(server, client, frame), carry(client, server, frame);
+    }
+    OK(sdf_get_connection(client, 1, &info));
+    CHECK(info.state == SDF_CONNECTION_STATE_LIVE && !info.missing_asset.present);
+    CHECK(prop_of(client, POT).destroyed && hash_of(client) == hash_of(server));
+    OK(sdf_disconnect(server, 1));
+    FAILS(sdf_disconnect(server, 1), UNKNOWN_ID, "connection 1");
+    OK(sdf_destroy_world(server) || sdf_destroy_world(client));
+}
+
+// How the one break among the news stands.
+static SdfNewsStatus news_of_a_break(SdfWorld world) {
+    SdfNewsList news;
+    OK(sdf_drain_news(world, &news));
+    size_t index = news.count;
+    while (index > 0 && news.data[index - 1].event.kind != SDF_EVENT_KIND_DESTROYED) index--;
+    CHECK(index > 0);
+    return news.data[index - 1].status;
+}
+
+static void a_break_is_new_and_then_undone_or_confirmed(void) {
+    SdfWorld world = pot_on_crate(without_debris(SDF_AUTHORITY_PEER));
+    SdfSnapshot snapshot;
+    OK(sdf_take_snapshot(world, &snapshot));
+    smash(world, CRATE);
+    CHECK(news_of_a_break(world) == SDF_NEWS_STATUS_NEW);
+    OK(sdf_restore(world, snapshot));
+    CHECK(news_of_a_break(world) == SDF_NEWS_STATUS_UNDONE);
+    smash(world, POT);
+    OK(sdf_step(world) || sdf_confirm(world, 1));
+    CHECK(news_of_a_break(world) == SDF_NEWS_STATUS_CONFIRMED);
+    OK(sdf_destroy_world(world) || sdf_destroy_snapshot(snapshot));
+}
+
 static void the_sync_test_keeps_up_with_commands_and_new_assets(void) {
     SdfWorld world = pot_on_crate(without_debris(SDF_AUTHORITY_PEER));
     SIZED(SdfSyncReport, report);
@@ -96,5 +154,7 @@ static void the_sync_test_keeps_up_with_commands_and_new_assets(void) {
 void test_multiplayer(void) {
     a_rollback_a_clone_a_late_peer_and_a_replay_agree();
     a_client_follows_its_server_in_any_order();
+    a_client_catches_up_over_packets_of_which_a_third_are_lost();
+    a_break_is_new_and_then_undone_or_confirmed();
     the_sync_test_keeps_up_with_commands_and_new_assets();
 }

@@ -159,13 +159,11 @@ fn a_space_that_is_packed_with_locked_bodies_and_newcomers_goes_on_alike() {
     assert!(space.active.has_locked_bodies());
 
     let floor = Shape::cuboid(&Vec3::new(40.0, 1.0, 40.0));
-    let state = BodyState::at(at(0.0, -0.5, 0.0));
-    let floor = Omitted { tag: 0, handles: &[Handle(0)], shape: floor, state, is_static: true };
+    let floor = Omitted { tag: 0, handles: &[Handle(0)], shape: floor, is_static: true };
     let omitted = bodies.iter().map(|body| Omitted {
         tag: space.tag(*body),
         handles: std::slice::from_ref(body),
         shape: space.shape(*body).clone(),
-        state: space.state(*body),
         is_static: false,
     });
     let empty = Space::new(Role::Gameplay, &space.gravity(), space.step_length());

@@ -302,6 +302,7 @@ impl Command {
                 }
             }
             Self::Hit { hit, .. } => hit.breaks_into = hit.breaks_into.map(rename),
+            Self::Load { save } => save.rename_assets(rename),
             Self::SetProfile { asset, .. } => *asset = rename(*asset),
             _ => {}
         }

@@ -197,7 +197,7 @@ pub enum Removal {
     Split,
     /// Its prop was reset or despawned, or the prop that it marked broke.
     Cleared,
-    /// A rollback took its break back.
+    /// A rollback took its break or its hit back.
     Undone,
 }
 

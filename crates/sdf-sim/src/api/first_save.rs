@@ -59,6 +59,7 @@ impl From<Damage> for saved::Damage {
             worn,
             gone,
             chunks,
+            supports: Vec::new(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sdf_core::{PropId, Result};
+use sdf_core::{AssetId, PropId, Result};
 use serde::{Deserialize, Serialize};
 
 use super::first_save;
@@ -20,7 +20,7 @@ pub struct Save {
     pub(crate) region: Option<Arc<[PropId]>>,
     /// Those among them that differ from how they were placed.
     pub(crate) props: Arc<[SavedProp]>,
-    /// Whether it speaks of what `SetPhysics` and `AddToReveal` did. The first format did not.
+    /// Whether it speaks of what `SetPhysics`, `SetProfile` and `AddToReveal` did. The first format did not.
     pub(crate) has_overrides: bool,
 }
 
@@ -28,7 +28,7 @@ pub struct Save {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Keep {
-    /// All but the motion of whole props, which load where they were placed.
+    /// All but the motion of whole props, which load where they were placed, and in nobody's hands.
     Damage,
     /// Everything.
     #[default]
@@ -63,6 +63,18 @@ impl Save {
             });
         }
         FORMAT.unseal(bytes).map(|(region, props, has_overrides)| Self { region, props, has_overrides })
+    }
+
+    /// Replaces each asset id in it.
+    pub(super) fn rename_assets(&mut self, rename: impl Fn(AssetId) -> AssetId) {
+        for saved in Arc::make_mut(&mut self.props) {
+            let into = saved.damage.as_mut().and_then(|damage| damage.into.as_mut());
+            for asset in
+                into.into_iter().chain(saved.extras.as_mut().and_then(|extras| extras.asset.as_mut()))
+            {
+                *asset = rename(*asset);
+            }
+        }
     }
 
     pub(crate) fn damaged() -> sdf_core::Error {

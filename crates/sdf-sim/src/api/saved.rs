@@ -1,10 +1,11 @@
 //! What a save holds of one prop. Fields are stored by position, so any change here needs a new format and a migration.
 
-use sdf_core::{AssetId, Pose, PropId, Vec3};
+use sdf_core::{AssetId, BodyId, Pose, Power, PropId, Vec3};
 use sdf_fracture::Outline;
 use serde::{Deserialize, Serialize};
 
 use super::defs::PhysicsOverride;
+use super::object::Object;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct SavedProp {
@@ -44,6 +45,26 @@ pub(crate) struct Extras {
     pub(crate) cut_loose: bool,
     /// So that a reset of its group reaches it while it is not in the world.
     pub(crate) group: Option<u64>,
+    /// Its own asset under the profile that it has been given. Absent if it has the one that it was spawned with.
+    pub(crate) asset: Option<AssetId>,
+    /// The body that has picked it up, and where it sits in that one's space.
+    pub(crate) carrier: Option<(BodyId, Pose)>,
+    pub(crate) fuse: Option<SavedFuse>,
+}
+
+/// The hit of a chain reaction that has reached a prop, and waits for its delay.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct SavedFuse {
+    pub(crate) seconds_left: f32,
+    pub(crate) depth: u32,
+    pub(crate) max_depth: u32,
+    /// The rest are all the fields that such a hit has. They are spelt out so that hits can gain others.
+    pub(crate) power: Power,
+    pub(crate) damage: f32,
+    pub(crate) impulse: Option<f32>,
+    pub(crate) direction: Option<Vec3>,
+    pub(crate) tags: Vec<String>,
+    pub(crate) instigator: Option<u64>,
 }
 
 /// What is left of a prop's pieces. It names them by index, and by place in case those have changed.
@@ -66,6 +87,8 @@ pub(crate) struct Damage {
     /// A structure's pieces that have become debris.
     pub(crate) gone: Vec<u32>,
     pub(crate) chunks: Vec<SavedChunk>,
+    /// The modules near a structure in its building, and the level shapes under those.
+    pub(crate) supports: Vec<Object>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -87,6 +110,8 @@ pub(crate) struct Layout {
     pub(crate) origin: Vec3,
     pub(crate) step: f32,
     pub(crate) pieces: Vec<([i16; 3], Fate)>,
+    /// The pieces whose bonds are worn, in order. Each has the mean integrity of those that hold, in 255ths.
+    pub(crate) wear: Vec<(u32, u8)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -101,7 +126,7 @@ impl Layout {
     /// No centre is more steps than this from the first, so that each number takes two bytes.
     const STEPS: f32 = 8000.0;
 
-    pub(crate) fn new(scale: Vec3, pieces: &[(Vec3, Fate)]) -> Self {
+    pub(crate) fn new(scale: Vec3, pieces: &[(Vec3, Fate)], wear: Vec<(u32, u8)>) -> Self {
         let origin = pieces.first().map_or_else(Vec3::zeros, |(centre, _)| *centre);
         let farthest = pieces.iter().map(|(centre, _)| (centre - origin).amax()).fold(f32::EPSILON, f32::max);
         let step = farthest / Self::STEPS;
@@ -110,6 +135,7 @@ impl Layout {
             scale,
             origin,
             step,
+            wear,
             pieces: pieces.iter().map(|(centre, fate)| (counted(centre), *fate)).collect(),
         }
     }

@@ -15,6 +15,8 @@ pub struct Statistics {
     pub vfx: RequestStatistics,
     /// Marks.
     pub decals: DecalStatistics,
+    /// Events that were dropped because their stream was full, and had not been taken for ten seconds.
+    pub dropped_events: u64,
 }
 
 /// Pieces, and the breaks that show them.

@@ -3,5 +3,5 @@
 mod debris;
 mod effects;
 
-pub(crate) use debris::Debris;
+pub(crate) use debris::{Debris, Viewers};
 pub(crate) use effects::Effects;

@@ -1,13 +1,14 @@
-//! How a client puts its server's updates in order, and takes them in without running a rule.
+//! How a client puts its server's updates in order, and takes them in.
 
 use std::collections::BTreeMap;
 
 use sdf_core::{Code, Error, Result};
-use sdf_physics::BodyState;
 
-use super::update::{Entry, Update, UpdateCursor};
+use super::entry::{Entry, Stage};
+use super::update::{Update, UpdateCursor};
+use super::welcome::Welcome;
 use crate::prototype::Catalog;
-use crate::state::{Change, Context, Gameplay, Journal, Observer};
+use crate::state::Gameplay;
 
 /// A client keeps at most this many updates that came before their turn: over a minute's worth at 60 a second.
 const MAX_EARLY: usize = 4096;
@@ -15,20 +16,22 @@ const MAX_EARLY: usize = 4096;
 #[derive(Clone)]
 pub(crate) struct Client {
     cursor: UpdateCursor,
-    /// Whether it has joined, and has not gone astray since.
-    following: bool,
+    has_joined: bool,
+    /// Whether the last update whose turn came was refused.
+    is_astray: bool,
     /// The updates that have yet to be taken in, by number.
-    queue: BTreeMap<u64, Update>,
+    queue: BTreeMap<u64, (Update, Option<Welcome>)>,
 }
 
 impl Client {
     pub(crate) fn new(gameplay: &Gameplay) -> Self {
         let cursor = UpdateCursor { next: 0, start: gameplay.hash(), entries: 0 };
-        Self { cursor, following: false, queue: BTreeMap::new() }
+        Self { cursor, has_joined: false, is_astray: false, queue: BTreeMap::new() }
     }
 
+    /// Whether it has joined, and has not gone astray since.
     pub(crate) fn is_following(&self) -> bool {
-        self.following
+        self.has_joined && !self.is_astray
     }
 
     /// How many updates wait for an earlier one, or for a join.
@@ -39,73 +42,59 @@ impl Client {
     /// Goes on from a snapshot, which has all that the updates before `cursor` had.
     pub(crate) fn join(&mut self, cursor: UpdateCursor) {
         self.queue = self.queue.split_off(&cursor.next);
-        self.cursor = cursor;
-        self.following = true;
+        (self.cursor, self.has_joined, self.is_astray) = (cursor, true, false);
     }
 
     /// Keeps an update until its turn, unless that is past.
     pub(crate) fn receive(&mut self, update: Update, catalog: &Catalog) -> Result<()> {
         let next = self.cursor.next;
         // A client that is not following may yet join by an earlier snapshot.
-        if self.following && update.number < next {
+        if self.is_following() && update.number < next {
             return Ok(());
         }
-        // Found now, a missing asset can be added and the update given again. Partway through, it would be too late.
-        for change in update.changes() {
-            let asset = match change {
-                Change::Spawned(spawned) => Some(spawned.def.asset),
-                Change::ProfileSet(set) => Some(set.asset),
-                Change::Broke(broke) => broke.plan.into,
-                Change::Loaded(loaded) => loaded.state.as_ref().and_then(|saved| saved.damage.as_ref()?.into),
-                _ => None,
-            };
-            if let Some(asset) = asset {
-                catalog.get(asset)?;
-            }
+        let welcome = update.gap.as_ref().and_then(|(_, message)| Welcome::decode(message, None));
+        // Found now, a missing asset can be added and the update given again.
+        let of_state = welcome.iter().flat_map(|welcome| welcome.assets.iter().copied());
+        for asset in update.entries.iter().filter_map(Entry::asset).chain(of_state) {
+            catalog.get(asset)?;
         }
         if update.number > next && self.queue.len() >= MAX_EARLY && !self.queue.contains_key(&update.number) {
             let message = format!("{MAX_EARLY} updates wait for update {next}; send it again, or join again");
             return Err(Error::new(Code::OutOfSync, message));
         }
-        self.queue.insert(update.number, update);
+        self.queue.insert(update.number, (update, welcome));
         Ok(())
     }
 
-    /// Passes the entries of each update whose turn has come to `replay`, which returns the hash that they led to, or
-    /// `None` if one of them could not be taken in. After an error the client must join again.
-    pub(crate) fn take_due(&mut self, mut replay: impl FnMut(Vec<Entry>) -> Option<u64>) -> Result<()> {
-        while self.following
-            && let Some(update) = self.queue.remove(&self.cursor.next)
+    /// Takes in each update whose turn has come. One that is refused changes nothing.
+    pub(crate) fn take_due(&mut self, stage: &mut Stage) -> Result<()> {
+        while self.has_joined
+            && let Some((update, welcome)) = self.queue.remove(&self.cursor.next)
         {
-            let Update { number, start, end, mut entries } = update;
-            self.following = start == self.cursor.start;
-            if self.following {
-                entries.drain(..entries.len().min(self.cursor.entries as usize));
-                self.cursor = UpdateCursor { next: number.wrapping_add(1), start: end, entries: 0 };
-                self.following = replay(entries) == Some(end);
-            }
-            if !self.following {
+            let (number, end) = (update.number, update.end);
+            self.is_astray = !self.take_in(update, welcome, stage);
+            if self.is_astray {
                 let message = format!("update {number} is for a world in another state; join again");
                 return Err(Error::new(Code::OutOfSync, message));
             }
+            self.cursor = UpdateCursor { next: number.wrapping_add(1), start: end, entries: 0 };
         }
         Ok(())
     }
-}
 
-/// Returns false, with nothing altered, if the entry cannot have come from a world that was just as this one is.
-pub(crate) fn take_in(
-    entry: Entry,
-    gameplay: &mut Gameplay,
-    journal: &mut Journal,
-    observer: &mut dyn Observer,
-) -> bool {
-    match entry {
-        Entry::Tick(tick) => gameplay.replicate_tick(tick),
-        Entry::Moved { object, pose, motion, asleep, fall } => {
-            let [velocity, spin] = motion.unwrap_or_default();
-            gameplay.replicate_move(object, BodyState { pose, velocity, spin, asleep }, fall, journal)
+    fn take_in(&self, update: Update, welcome: Option<Welcome>, stage: &mut Stage) -> bool {
+        if update.start != self.cursor.start {
+            return false;
         }
-        Entry::Changed(change) => Context::new(gameplay, journal, observer).commit_if_valid(*change),
+        let dropped = update.gap.map_or(0, |(dropped, _)| dropped);
+        let Some(known) = self.cursor.entries.checked_sub(dropped) else {
+            return welcome
+                .is_some_and(|welcome| welcome.hash() == update.end && welcome.take_in(None, stage));
+        };
+        let entries = &update.entries[known.min(update.entries.len() as u64) as usize..];
+        let play = |stage: &mut Stage| {
+            entries.iter().all(|entry| stage.take_in(entry.clone())) && stage.gameplay.hash() == update.end
+        };
+        stage.rehearse(play) && play(stage)
     }
 }

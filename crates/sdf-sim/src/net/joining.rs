@@ -1,6 +1,7 @@
 //! A snapshot as bytes, by which a peer or a client joins a game in progress.
 
 use sdf_core::{Code, Error, Result};
+use sdf_physics::Packed;
 use serde::{Deserialize, Serialize};
 
 use super::update::UpdateCursor;
@@ -20,6 +21,7 @@ pub(crate) struct Joining {
     /// If it is from a server.
     pub(crate) cursor: Option<UpdateCursor>,
     gameplay: PackedGameplay,
+    space: Packed,
 }
 
 impl Joining {
@@ -30,6 +32,7 @@ impl Joining {
             hash: gameplay.hash(),
             cursor,
             gameplay: PackedGameplay::pack(gameplay, with_level),
+            space: gameplay.space().pack(),
         }
     }
 
@@ -55,7 +58,8 @@ impl Joining {
     }
 
     pub(crate) fn unpack_with_any_hash(self, own: &Gameplay) -> Result<Gameplay> {
-        self.gameplay.unpack(own).map_err(|error| match error.code() {
+        let space = (own.settings().authority != Authority::Client).then_some(&self.space);
+        self.gameplay.unpack(own, own, space).map_err(|error| match error.code() {
             // What the host can put right is an asset or a level shape that this world lacks.
             Code::UnknownId => error,
             _ => FORMAT.damaged(),

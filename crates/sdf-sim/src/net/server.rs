@@ -1,103 +1,157 @@
-//! What a server notes for its clients.
+//! A server's log, and the two ways in which it goes out: as updates, and to the feeds of its connections.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
-use sdf_physics::BodyState;
+use sdf_core::ConnectionId;
 
-use super::update::{Entry, Update, UpdateCursor};
+use super::entry::Entry;
+use super::feed::Feed;
+use super::log::Log;
+use super::stream::deflate;
+use super::update::{UpdateCursor, UpdateWriter};
 use crate::api::Object;
 use crate::collections::encode;
 use crate::state::{Change, Gameplay};
 
-/// The update that is being written.
+/// Entries are handed to the feeds once they take this many bytes, even if the host asks for no packets.
+const FULL_BATCH: usize = 1 << 16;
+/// The least time from one check of a connected client's hash to the next, in seconds.
+const CHECK_INTERVAL: f32 = 2.0;
+
 #[derive(Clone)]
 pub(crate) struct Server {
-    cursor: UpdateCursor,
-    /// Its entries so far, encoded.
-    bytes: Vec<u8>,
-    /// The tick of the last entry.
-    tick: u64,
-    /// Only the latest move of each is written, and not before a change could depend on it.
-    moved: BTreeSet<Object>,
+    log: Log,
     /// Whether the change in hand is to be written if it succeeds.
     sends_change: bool,
+    updates: UpdateWriter,
+    pub(crate) feeds: BTreeMap<ConnectionId, Feed>,
+    /// The entries that the feeds have yet to be given, encoded.
+    batch: Vec<u8>,
+    /// The tick of the last check, and whether anything has been written since.
+    checked: (u64, bool),
 }
 
 impl Server {
     pub(crate) fn new(gameplay: &Gameplay) -> Self {
-        let cursor = UpdateCursor { next: 0, start: gameplay.hash(), entries: 0 };
-        Self { cursor, bytes: Vec::new(), tick: gameplay.tick(), moved: BTreeSet::new(), sends_change: false }
+        Self {
+            log: Log::new(gameplay),
+            sends_change: false,
+            updates: UpdateWriter::new(gameplay),
+            feeds: BTreeMap::new(),
+            batch: Vec::new(),
+            checked: (gameplay.tick(), false),
+        }
     }
 
     /// Where a client that joins now takes up the updates.
     pub(crate) fn cursor(&self) -> UpdateCursor {
-        self.cursor
+        self.updates.cursor()
     }
 
-    pub(crate) fn note_move(&mut self, object: Object) {
-        self.moved.insert(object);
+    /// The physics step has just moved these objects.
+    pub(crate) fn note_step(&mut self, moved: impl Iterator<Item = Object>, gameplay: &Gameplay) {
+        for object in moved {
+            self.note_move(object, gameplay);
+        }
+        self.log.note_step();
+    }
+
+    fn note_move(&mut self, object: Object, gameplay: &Gameplay) {
+        self.log.note_move(object, gameplay);
+        self.updates.note_move(object);
+    }
+
+    /// Call it once the tick has been counted.
+    pub(crate) fn end_tick(&mut self, gameplay: &Gameplay) {
+        self.log.end_tick(gameplay);
+        self.pass_on(gameplay);
     }
 
     pub(crate) fn before_change(&mut self, change: &Change, gameplay: &Gameplay) {
         let has_body = |prop| gameplay.handle(Object::Prop(prop)).is_some();
-        // A client has no solver, so what only tells the solver what to do is sent as the move that comes of it.
-        self.sends_change = match change {
-            Change::Pushed(pushed) => {
-                self.note_move(pushed.object);
-                false
-            }
-            Change::Launched(launched) => {
-                self.note_move(launched.object);
-                false
-            }
-            Change::PropMoved(moved) => moved.teleport || !has_body(moved.prop),
-            Change::BodyMoved(moved) => {
-                moved.teleport || !gameplay.carried_by(moved.body).iter().all(|&(prop, _)| has_body(prop))
-            }
-            _ => true,
+        // A client has no solver, so what only concerns the solver is sent as the move that comes of it.
+        let (sends_change, moves) = match change {
+            Change::Pushed(pushed) => (false, Some(pushed.object)),
+            Change::Launched(launched) => (false, Some(launched.object)),
+            Change::Pressing(pressing) => (false, Some(pressing.mover)),
+            Change::PropMoved(moved) => (moved.teleport || !has_body(moved.prop), None),
+            Change::BodyMoved(moved) => (
+                moved.teleport || !gameplay.carried_by(moved.body).iter().all(|&(prop, _)| has_body(prop)),
+                None,
+            ),
+            _ => (true, None),
         };
-        if self.sends_change {
-            self.catch_up(gameplay);
+        self.sends_change = sends_change;
+        if let Some(object) = moves {
+            self.note_move(object, gameplay);
+        }
+        if sends_change {
+            self.log.prepare_for(change, gameplay);
+            self.pass_on(gameplay);
         }
     }
 
-    pub(crate) fn after_change(&mut self, change: &Change) {
+    pub(crate) fn after_change(&mut self, change: &Change, gameplay: &Gameplay) {
         if self.sends_change {
-            self.write(&Entry::Changed(Box::new(change.clone())));
+            self.log.write(Entry::of_change(change), gameplay);
+            self.pass_on(gameplay);
         }
     }
 
     /// The update that brings a client to where `gameplay` is. The next one starts from there.
     pub(crate) fn take_update(&mut self, gameplay: &Gameplay) -> Vec<u8> {
-        self.catch_up(gameplay);
-        let (UpdateCursor { next: number, start, .. }, end) = (self.cursor, gameplay.hash());
-        self.cursor = UpdateCursor { next: number + 1, start: end, entries: 0 };
-        Update::seal(number, start, end, &std::mem::take(&mut self.bytes))
+        self.log.tell_time(gameplay);
+        self.pass_on(gameplay);
+        self.updates.take(gameplay)
     }
 
-    /// Writes what steps have done since the last entry.
-    fn catch_up(&mut self, gameplay: &Gameplay) {
-        if self.tick != gameplay.tick() {
-            self.tick = gameplay.tick();
-            self.write(&Entry::Tick(self.tick));
+    /// `None` if there is no such connection.
+    pub(crate) fn take_packets(
+        &mut self,
+        id: ConnectionId,
+        now: f64,
+        gameplay: &Gameplay,
+    ) -> Option<Vec<Vec<u8>>> {
+        if self.feeds.get(&id)?.is_paused_at(gameplay.tick()) {
+            // What is in mid-air is as good as at rest, and clients may as well have it to the last bit.
+            self.log.tell_all_moves(gameplay);
+            self.pass_on(gameplay);
         }
-        for object in std::mem::take(&mut self.moved) {
-            let Some((state, fall)) = gameplay.motion_of(object) else { continue };
-            let BodyState { pose, velocity, spin, asleep } = state;
-            // By bits, since -0 and 0 hash differently.
-            let moves = velocity.iter().chain(&spin).any(|part| part.to_bits() != 0);
-            self.write(&Entry::Moved {
-                object,
-                pose,
-                motion: moves.then_some([velocity, spin]),
-                asleep,
-                fall,
-            });
+        let (checked_at, has_changed) = self.checked;
+        if has_changed && gameplay.tick() >= checked_at + gameplay.settings().ticks(CHECK_INTERVAL) {
+            let moving = Vec::from_iter(self.log.moving().keys().copied());
+            let hash = gameplay.hash_without_motion_of(&moving).to_le_bytes();
+            self.log.tell_time(gameplay);
+            self.pass_on(gameplay);
+            // An update has a hash of its own.
+            self.batch.extend(encode(&Entry::Check { moving, hash }));
+            self.checked = (gameplay.tick(), false);
+        }
+        self.feed_batch();
+        Some(self.feeds.get_mut(&id)?.take_packets(now, gameplay, self.log.moving()))
+    }
+
+    fn pass_on(&mut self, gameplay: &Gameplay) {
+        for entry in self.log.fresh.drain(..) {
+            let bytes = encode(&entry);
+            self.updates.write(&entry, &bytes);
+            if !self.feeds.is_empty() {
+                self.batch.extend(entry.rounded(gameplay).map_or(bytes, |rounded| encode(&rounded)));
+                self.checked.1 = true;
+            }
+        }
+        if self.batch.len() >= FULL_BATCH {
+            self.feed_batch();
         }
     }
 
-    fn write(&mut self, entry: &Entry) {
-        self.bytes.extend(encode(entry));
-        self.cursor.entries += 1;
+    /// It is compressed once, however many clients there are.
+    fn feed_batch(&mut self) {
+        if !self.batch.is_empty() {
+            let message = deflate(&std::mem::take(&mut self.batch));
+            for feed in self.feeds.values_mut() {
+                feed.push(&message);
+            }
+        }
     }
 }

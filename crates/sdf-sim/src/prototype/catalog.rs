@@ -105,6 +105,20 @@ impl Catalog {
         }
     }
 
+    /// Takes over the assets of `other` that it lacks. Returns their ids.
+    pub(crate) fn add_those_of(&mut self, other: &Self) -> Vec<AssetId> {
+        let lacking = other.assets.unshared(&self.assets).filter(|(id, _)| self.assets.get(*id).is_none());
+        let lacking = Vec::from_iter(lacking.map(|(id, asset)| (id, asset.clone())));
+        for (id, asset) in &lacking {
+            self.assets.insert(*id, asset.clone());
+            self.models.insert(*id, other.models.get(*id).cloned().flatten());
+            if let Some(prototype) = other.structures.get(*id) {
+                self.structures.insert(*id, prototype.clone());
+            }
+        }
+        lacking.into_iter().map(|(id, _)| id).collect()
+    }
+
     /// The same assets, with no prop placed from any.
     pub(crate) fn unused(&self) -> Self {
         let Self { assets, models, structures, .. } = self.clone();

@@ -97,7 +97,7 @@ pub(super) fn drop_islands(
         throw_rubble(cx, id, &chunks, &plan);
         if cx.structures()[id].standing == 0 && cx.props()[id].is_whole() {
             let cause = plan.hit.clone();
-            cx.commit(Broke { prop: id, plan: Break { loose: Vec::new(), chips: Vec::new(), ..plan } });
+            cx.commit(Broke::new(cx, id, Break { loose: Vec::new(), chips: Vec::new(), ..plan }));
             give_loot(cx, id, &cause);
             cx.fallen.insert(id, cause);
         }

@@ -19,7 +19,7 @@ pub(crate) fn act_on(cx: &mut Context, consequence: Consequence) {
         // Its pieces are gone, and with no crumbling they make no debris.
         Consequence::ChunkLost(id) => {
             let loose = cx.sections()[id].pieces.to_vec();
-            cx.commit(Regrouped { prop: id.prop, from_chunk: Some(id.index), chunks: Vec::new(), loose });
+            cx.commit(Regrouped::new(cx, id.prop, Some(id.index), Vec::new(), loose));
         }
         Consequence::Stranded { object, pose, support } if cx.simulates(object) => {
             cx.commit(Held { object, pose, support });

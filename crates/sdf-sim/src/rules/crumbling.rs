@@ -20,7 +20,7 @@ pub(super) fn come_apart(
 ) -> Break {
     let mut plan = plan_crumbling(cx, id, from_chunk, &loose, hit);
     (plan.loose, plan.chips) = broken_down(cx.props()[id].piece_source(), &loose);
-    cx.commit(Regrouped { prop: id, from_chunk, chunks, loose });
+    cx.commit(Regrouped::new(cx, id, from_chunk, chunks, loose));
     cx.commit(Crumbled { prop: id, plan: plan.clone() });
     plan
 }

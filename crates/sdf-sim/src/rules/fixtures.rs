@@ -7,13 +7,14 @@ use sdf_core::{FALL_TAG, Hit, Power, PropId, Vec3};
 use super::aftermath::give_loot;
 use super::blame;
 use super::crumbling::plan_crumbling;
+use super::glass::crack;
 use super::hits::strike_alone;
 use super::rubble::break_up;
 use super::strike::{Cause, Strike};
 use crate::api::Object;
 use crate::prototype::Kind;
 use crate::state::change::{Broke, CutLoose};
-use crate::state::{Break, Context, Crack, FIXING_REACH, Gameplay};
+use crate::state::{Context, CrackCause, FIXING_REACH, Gameplay};
 
 /// So many fixed props that touch each other are scenery, and are taken to hold themselves up.
 const SCENERY: usize = 64;
@@ -110,15 +111,10 @@ fn shatter(cx: &mut Context, id: PropId, pane: u32, instigator: Option<u64>) {
 }
 
 fn drop_shards(cx: &mut Context, id: PropId, pane: u32) {
-    let prop = &cx.props()[id];
-    let shards = Vec::from_iter(prop.shards.iter().filter(|shard| shard.pane == pane).cloned());
-    if shards.is_empty() {
+    if cx.props()[id].shards.iter().all(|shard| shard.pane != pane) {
         return;
     }
-    let loose = Vec::from_iter(shards.iter().map(|shard| shard.index));
-    let standing = prop.present().into_iter().filter(|piece| !loose.contains(piece)).collect();
-    let crack =
-        Crack { pane, shards, first_new: prop.next_shard, next_crack: prop.next_crack, lines: Vec::new() };
-    let plan = Break { loose, standing, crack: Some(crack), ..plan_crumbling(cx, id, None, &[], None) };
-    cx.commit(Broke { prop: id, plan });
+    let mut plan = plan_crumbling(cx, id, None, &[], None);
+    crack(cx, id, pane, CrackCause::Dropped, &mut plan);
+    cx.commit(Broke::new(cx, id, plan));
 }

@@ -9,7 +9,7 @@ use sdf_physics::Shape;
 use crate::api::{PropBody, Reach, Touch};
 use crate::prototype::Shard;
 use crate::state::probing::{Part, touches_among};
-use crate::state::{Break, Crack, Gameplay, Prop};
+use crate::state::{Break, Crack, CrackCause, Gameplay, Prop};
 
 /// The most shards that stand in one pane. Past it a hit knocks out what it finds without cracking it.
 const MAX_STANDING: usize = 1024;
@@ -68,6 +68,11 @@ pub(super) struct Aim {
 }
 
 impl Aim {
+    /// What it comes to if the prop's next hit lands there.
+    pub(super) fn cause(self, prop: &Prop) -> CrackCause {
+        CrackCause::Struck { at: self.at, occasion: prop.occasions }
+    }
+
     /// In the prop's space, at its scale.
     fn local_point(&self, prop: &Prop) -> Vec3 {
         prop.pane_point(self.pane, &self.at).component_mul(&prop.scale)
@@ -134,9 +139,26 @@ fn reached_among(prop: &Prop, panes: impl Iterator<Item = u32>, reach: &Reach) -
     touches_among(reach, panes.filter_map(part)).into_iter().map(|(_, touch)| touch).collect()
 }
 
-/// Fills in what comes loose and what stands when a hit cracks the glass at `aim`.
-pub(super) fn crack(gameplay: &Gameplay, id: PropId, aim: Aim, plan: &mut Break) {
+/// Fills in what comes loose and what stands of a pane that has some glass left.
+pub(crate) fn crack(gameplay: &Gameplay, id: PropId, pane: u32, cause: CrackCause, plan: &mut Break) {
     let prop = &gameplay.props()[id];
+    match cause {
+        CrackCause::Struck { at, occasion } => {
+            let of_this_life =
+                Random::new(gameplay.settings().seed, Purpose::Crack, [id.0, prop.life.into()]);
+            strike(prop, Aim { pane, at }, cause, &of_this_life.for_item(occasion.into()), plan);
+        }
+        CrackCause::Dropped => {
+            let shards = Vec::from_iter(prop.shards.iter().filter(|shard| shard.pane == pane).cloned());
+            plan.loose = shards.iter().map(|shard| shard.index).collect();
+            plan.standing = prop.present().into_iter().filter(|piece| !plan.loose.contains(piece)).collect();
+            let (first_new, next_crack) = (prop.next_shard, prop.next_crack);
+            plan.crack = Some(Crack { pane, cause, shards, first_new, next_crack, lines: Vec::new() });
+        }
+    }
+}
+
+fn strike(prop: &Prop, aim: Aim, cause: CrackCause, random: &Random, plan: &mut Break) {
     let settings = &prop.prototype.profile().glass_settings;
     let before = prop.shards_of(aim.pane);
     let span = before.iter().map(|shard| shard.outline.area()).sum::<f64>().sqrt();
@@ -155,7 +177,8 @@ pub(super) fn crack(gameplay: &Gameplay, id: PropId, aim: Aim, plan: &mut Break)
     let room = (settings.maximum_shards as usize)
         .min(MAX_STANDING.saturating_sub(shards.len()))
         .saturating_sub(struck.len());
-    let (outlines, next_crack) = pattern(gameplay, id, &struck, aim, hole.min(0.5 * span), &plan.hit, room);
+    let (outlines, next_crack) =
+        pattern(prop, random, &struck, aim.at, hole.min(0.5 * span), &plan.hit, room);
     let numbered = (prop.next_shard..).zip(outlines);
     shards.extend(numbered.map(|(index, outline)| Arc::new(Shard::new(index, aim.pane, outline))));
 
@@ -185,7 +208,7 @@ pub(super) fn crack(gameplay: &Gameplay, id: PropId, aim: Aim, plan: &mut Break)
     standing.retain(|shard| shard.index >= prop.next_shard);
     let mut shards = [standing, loose].concat();
     shards.sort_by_key(|shard| shard.index);
-    plan.crack = Some(Crack { pane: aim.pane, shards, first_new: prop.next_shard, next_crack, lines });
+    plan.crack = Some(Crack { pane: aim.pane, cause, shards, first_new: prop.next_shard, next_crack, lines });
 }
 
 /// Divides a pane's shards into those that a hole of radius `hole` takes, and the rest. The new ones came of `struck`.
@@ -217,32 +240,30 @@ fn knock_out(
 
 /// The outlines that the `struck` shards become, at most `room` more than they are; and the name of the next crack.
 fn pattern(
-    gameplay: &Gameplay,
-    id: PropId,
+    prop: &Prop,
+    random: &Random,
     struck: &[Arc<Shard>],
-    aim: Aim,
+    at: Flat,
     hole: f64,
     hit: &Hit,
     room: usize,
 ) -> (Vec<Outline>, u32) {
-    let prop = &gameplay.props()[id];
     let settings = &prop.prototype.profile().glass_settings;
     let Severity { spokes, rings, outermost_ring, .. } = severity(hit.power);
     // A bullet's hole is the first ring of a far wider web. A brick's takes most of its web with it.
     let first_ring = if outermost_ring > 2.0 { 1.0 } else { INNER_RING };
     let mut web = Web {
-        centre: aim.at,
+        centre: at,
         spokes: if settings.radial_cracks > 0 { settings.radial_cracks } else { spokes },
         rings: if settings.ring_cracks > 0 { settings.ring_cracks } else { rings },
         radii: [hole * first_ring, hole * outermost_ring],
         irregularity: settings.irregularity.into(),
     };
-    let of_this_life = Random::new(gameplay.settings().seed, Purpose::Crack, [id.0, prop.life.into()]);
     loop {
-        let mut cracker = Cracker::new(of_this_life.for_item(prop.occasions.into()), prop.next_crack, room);
+        let mut cracker = Cracker::new(random.clone(), prop.next_crack, room);
         let regions = struck.iter().map(|shard| shard.outline.clone()).collect();
         let outlines = match settings.kind {
-            GlassKind::Tempered => cracker.dice(regions, &aim.at, prop.prototype.rules.si().dice_size.into()),
+            GlassKind::Tempered => cracker.dice(regions, &at, prop.prototype.rules.si().dice_size.into()),
             _ => cracker.web(regions, &web),
         };
         // At an edge or a corner most of the web falls outside the pane, so it is tried again, denser and wider.

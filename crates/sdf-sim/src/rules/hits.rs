@@ -139,7 +139,7 @@ fn strike_by_health(cx: &mut Context, id: PropId, strike: &Strike, target: Targe
             // Planned first, since the pattern of cracks is seeded by the count of hits before this one.
             let mut plan = plan_break(cx, prop, pieces, strike);
             if let Target::Glass(aim) = target {
-                glass::crack(cx, id, aim, &mut plan);
+                glass::crack(cx, id, aim.pane, aim.cause(prop), &mut plan);
             }
             let pieces = pieces.clone();
             cx.commit(taken);

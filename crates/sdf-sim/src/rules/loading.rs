@@ -1,37 +1,38 @@
 //! Which props a save changes, and what the world remembers of those that are not in it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use sdf_core::{PropId, Result, Vec3};
 
-use crate::api::{Keep, Object, PropBody, Save, SavedMotion, SavedProp};
-use crate::state::Context;
-use crate::state::change::{Despawned, Launched, Loaded, Remembered};
-use crate::state::fitting::{fit, match_save};
-use crate::state::save::saved_state;
+use crate::api::{Keep, LoadReport, Object, Save, SavedMotion, SavedProp};
+use crate::state::change::{Despawned, FuseSet, Launched, Loaded, PickedUp, ProfileSet, Remembered};
+use crate::state::fitting::{Pieces, fit, is_sound};
+use crate::state::save::{is_as_placed, saved_state};
+use crate::state::{Context, Fuse};
 
 pub(super) fn load(cx: &mut Context, save: &Save) -> Result<()> {
-    let (mut states, _) = match_save(cx, save)?;
+    // No edit of a level can make a state unsound, so nothing of such a save is to be trusted.
+    if !save.props.iter().all(is_sound) {
+        return Err(Save::damaged());
+    }
+    let mut states = BTreeMap::from_iter(save.props.iter().map(|saved| (saved.id, saved.clone())));
     let known = cx.props().iter().map(|(id, _)| id).chain(cx.absent().iter().map(|(id, _)| id));
     let mut ids = BTreeSet::from_iter(known.chain(states.keys().copied()));
     if let Some(region) = &save.region {
         ids = &ids & &region.iter().copied().collect();
     }
+    let mut report = LoadReport::default();
     for id in ids {
         let state = states.remove(&id);
         if !cx.props().contains(id) {
+            report.missing.extend(state.is_some().then_some(id));
             cx.commit(Remembered { prop: id, state: state.map(Arc::new) });
-            continue;
+        } else if take_state(cx, id, state, save.has_overrides) == Pieces::Changed {
+            report.changed.push(id);
         }
-        // A prop that the save leaves out was as it was placed. If it still is, it is left alone; and only one that
-        // simulates would be put back by a reset, so only its pose counts.
-        let keep = if cx.props()[id].body == PropBody::Dynamic { Keep::DamageAndPoses } else { Keep::Damage };
-        // No save holds a lit fuse or a pawn's hold.
-        let is_in_use = cx.fuses().contains(id) || cx.props()[id].picked_up;
-        let resets = is_in_use || state.is_some() || saved_state(cx, id, keep).is_some();
-        take_state(cx, Loaded { prop: id, resets, state, sets_overrides: save.has_overrides });
     }
+    cx.report_load(report);
     Ok(())
 }
 
@@ -46,10 +47,9 @@ pub(super) fn unload_prop(cx: &mut Context, id: PropId) {
 
 /// Gives a prop that has just been spawned the state that is remembered of it, if any is.
 pub(super) fn recall(cx: &mut Context, id: PropId) {
-    let Some(mut saved) = cx.absent().get(id).map(|saved| SavedProp::clone(saved)) else { return };
+    let Some(saved) = cx.absent().get(id).map(|saved| SavedProp::clone(saved)) else { return };
     cx.commit(Remembered { prop: id, state: None });
-    fit(cx, &mut saved);
-    take_state(cx, Loaded { prop: id, resets: true, state: Some(saved), sets_overrides: true });
+    take_state(cx, id, Some(saved), true);
 }
 
 /// Forgets the damage to the props of a group that are not in the world; to all of them if there is no group.
@@ -61,14 +61,24 @@ pub(super) fn forget_group(cx: &mut Context, group: Option<u64>) {
     }
 }
 
-/// What was moving goes on as it was.
-fn take_state(cx: &mut Context, loaded: Loaded) {
-    let (id, saved) = (loaded.prop, loaded.state.as_ref());
-    let own = saved.and_then(|saved| saved.motion.as_deref()).map(|motion| (Object::Prop(id), *motion));
-    let chunks = saved.and_then(|saved| saved.damage.as_ref()).into_iter().flat_map(|damage| &damage.chunks);
+/// Puts a prop that is in the world in a sound state, or else as it was placed.
+fn take_state(cx: &mut Context, id: PropId, mut state: Option<SavedProp>, sets_overrides: bool) -> Pieces {
+    let resets = state.is_some() || !is_as_placed(cx, id);
+    let extras = state.as_ref().and_then(|saved| saved.extras.as_deref()).cloned().unwrap_or_default();
+    // First, since its health and its stages are those of that profile.
+    if let Some(asset) = extras.asset.or(cx.props()[id].placed_asset).filter(|_| sets_overrides) {
+        // It keeps the profile that it has if the world lacks that asset, or that is no longer of its geometry.
+        let _ = cx.try_commit(ProfileSet { prop: id, asset });
+    }
+    let pieces = state.as_mut().map_or(Pieces::AsSaved, |saved| fit(cx, saved));
+
+    let own =
+        state.as_ref().and_then(|saved| saved.motion.as_deref()).map(|motion| (Object::Prop(id), *motion));
+    let chunks = state.iter().flat_map(|saved| &saved.damage).flat_map(|damage| &damage.chunks);
     let motions = Vec::from_iter(chunks.map(|chunk| chunk.motion));
-    cx.commit(loaded);
-    // The chunks have their indices in the order in which they were saved.
+    cx.commit(Loaded { prop: id, resets, state, sets_overrides });
+
+    // What was moving goes on as it was. The chunks have their indices in the order in which they were saved.
     let chunks =
         cx.sections_of(id).map(|(section, _)| Object::Section(section)).filter(|&own| cx.is_chunk(own));
     for (object, SavedMotion { velocity, spin, .. }) in Vec::from_iter(chunks.zip(motions).chain(own)) {
@@ -76,4 +86,12 @@ fn take_state(cx: &mut Context, loaded: Loaded) {
             cx.commit(Launched { object, velocity, spin });
         }
     }
+    if let Some((body, offset)) = extras.carrier {
+        // With no such body in the world, it drops from where it was.
+        cx.commit_if_valid(PickedUp { prop: id, body, offset }.into());
+    }
+    if let Some(saved) = &extras.fuse {
+        cx.commit(FuseSet { prop: id, fuse: Some(Fuse::load(saved, cx.tick(), cx.settings())) });
+    }
+    pieces
 }

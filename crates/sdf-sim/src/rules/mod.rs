@@ -31,5 +31,6 @@ mod support;
 pub(crate) use chain::burn_fuses;
 pub(crate) use commands::run;
 pub(crate) use consequences::act_on;
+pub(crate) use glass::crack;
 pub(crate) use impacts::strike_what_is_in_the_way;
 pub(crate) use support::bear_loads;

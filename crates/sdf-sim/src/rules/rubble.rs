@@ -18,10 +18,10 @@ pub(super) fn break_up(cx: &mut Context, id: PropId, mut plan: Break, source: &P
         Vec::new()
     };
     if chunks.is_empty() {
-        return cx.commit(Broke { prop: id, plan });
+        return cx.commit(Broke::new(cx, id, plan));
     }
-    cx.commit(Broke { prop: id, plan: plan.clone() });
-    cx.commit(Regrouped { prop: id, from_chunk: None, chunks: chunks.clone(), loose: Vec::new() });
+    cx.commit(Broke::new(cx, id, plan.clone()));
+    cx.commit(Regrouped::new(cx, id, None, chunks.clone(), Vec::new()));
     throw_rubble(cx, id, &chunks, &plan);
     keep_chunks_few(cx);
 }
@@ -61,7 +61,7 @@ pub(super) fn break_again(cx: &mut Context, id: SectionId, hit: &Hit) {
     let reach = Some(hit.radius.unwrap_or(0.0) + 2.0 * source.pieces[piece as usize].radius);
     let plan =
         Break { chips, launch_radius: reach, ..plan_crumbling(cx, id.prop, from_chunk, &loose, Some(hit)) };
-    cx.commit(Regrouped { prop: id.prop, from_chunk, chunks: chunks.clone(), loose: vec![piece] });
+    cx.commit(Regrouped::new(cx, id.prop, from_chunk, chunks.clone(), vec![piece]));
     throw_rubble(cx, id.prop, &chunks, &plan);
     cx.commit(Crumbled { prop: id.prop, plan });
     keep_chunks_few(cx);

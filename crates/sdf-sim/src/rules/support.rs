@@ -41,6 +41,9 @@ fn check_support(cx: &mut Context) {
         let members = Building::members(cx.structures(), first);
         let doubtful = Vec::from_iter(members.iter().copied().filter(|id| structures.remove(id)));
         let building = Building::new(cx.structures(), &members, cx.settings().gravity);
+        if cx.awaits_supports(&members) {
+            continue;
+        }
         if !building.is_founded() {
             for prop in doubtful {
                 cx.commit(Noticed { prop, notice: Notice::Unsupported });

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use sdf_core::vectors::unit;
 use sdf_core::{AssetId, Hit, Pose, Vec3};
+use sdf_fracture::Flat;
 use serde::{Deserialize, Serialize};
 
 use crate::api::Blast;
@@ -64,6 +65,7 @@ pub(crate) struct Break {
     /// Piece indices, in order.
     pub(crate) loose: Vec<u32>,
     pub(crate) standing: Vec<u32>,
+    #[serde(skip)]
     pub(crate) crack: Option<Crack>,
     pub(crate) chips: Vec<Chips>,
 }
@@ -107,10 +109,24 @@ impl Chips {
     }
 }
 
+/// With the hit and the glass as it was, this is all that a crack follows from. A client is sent no more.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) enum CrackCause {
+    Struck {
+        /// In the pane's plane, in true metres.
+        at: Flat,
+        /// How many occasions the prop had had, which seeds the pattern.
+        occasion: u32,
+    },
+    /// Its frame has gone, and all its shards fall.
+    Dropped,
+}
+
 /// What a hit made of one pane.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Crack {
     pub(crate) pane: u32,
+    pub(crate) cause: CrackCause,
     /// The pane's shards that are new or come loose, by index. Those from `first_new` on are new.
     pub(crate) shards: Vec<Arc<Shard>>,
     pub(crate) first_new: u32,

@@ -10,6 +10,7 @@ use super::gameplay::Gameplay;
 use super::journal::Journal;
 use super::physics_bodies::{add_section, remove_section};
 use super::prop::Prop;
+use super::supports::stop_awaiting;
 use crate::api::Object;
 use crate::prototype::Kind;
 use crate::structure::{Edge, Footing, JOINT_GAP, Link, Side, Structure, Stub, moved};
@@ -45,6 +46,7 @@ pub(super) fn mend(gameplay: &mut Gameplay, id: PropId, journal: &mut Journal) {
             structure.edit_footing(|footing| footing.anchors = anchors);
         }
     });
+    stop_awaiting(gameplay, id);
     stand_up(gameplay, id, journal);
 }
 
@@ -147,9 +149,7 @@ pub(super) fn take_down(gameplay: &mut Gameplay, id: PropId, unloaded: bool, jou
             }
         });
         if unloaded {
-            let mut supports = gameplay.waiting.remove(Object::Prop(other)).unwrap_or_default();
-            supports.insert(Object::Prop(id));
-            gameplay.waiting.insert(Object::Prop(other), supports);
+            gameplay.note_waiting(Object::Prop(other), Object::Prop(id));
         } else {
             reconsider(gameplay, other);
         }
@@ -160,10 +160,10 @@ pub(super) fn take_down(gameplay: &mut Gameplay, id: PropId, unloaded: bool, jou
     }
 }
 
-/// Takes from a structure what stood in for a neighbour that is now loaded again.
-pub(super) fn drop_stubs(gameplay: &mut Gameplay, id: PropId, returned: PropId) {
+/// Takes from a structure what stood in for something that is now loaded again, and has it judged anew.
+pub(super) fn drop_stubs(gameplay: &mut Gameplay, id: PropId, returned: Object) {
     let edit = |structure: &mut Structure| {
-        structure.edit_footing(|footing| footing.stubs.retain(|stub| stub.other != returned));
+        structure.edit_footing(|footing| footing.stubs.retain(|stub| Object::Prop(stub.other) != returned));
         structure.stress.forget_baseline();
     };
     if gameplay.structures.edit(id, edit).is_some() {

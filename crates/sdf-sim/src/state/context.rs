@@ -11,7 +11,7 @@ use super::gameplay::Gameplay;
 use super::journal::Journal;
 use super::outbox::Outbox;
 use super::solving::{self, Overload};
-use crate::api::{Reached, Slide, Struck};
+use crate::api::{LoadReport, Reached, Slide, Struck};
 use crate::prototype::Prototype;
 
 /// Hears of each change, and cannot affect it. Effects, debris and a server's log follow gameplay so.
@@ -98,6 +98,11 @@ impl<'a> Context<'a> {
     /// Leaves what a pawn's move came to for the host.
     pub(crate) fn report_slide(&mut self, slide: Slide) {
         self.journal.slide = Some(slide);
+    }
+
+    /// Leaves what a load could not match for the host.
+    pub(crate) fn report_load(&mut self, report: LoadReport) {
+        self.journal.load = report;
     }
 
     pub(crate) fn take_hits(&mut self) -> Vec<Struck> {

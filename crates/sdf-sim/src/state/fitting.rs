@@ -3,37 +3,18 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use sdf_core::{PropId, Result, check};
+use sdf_core::check;
+use sdf_fracture::DisjointSets;
 use sdf_physics::BodyState;
 
 use super::gameplay::Gameplay;
+use super::objects::Fuse;
 use super::prop::Prop;
 use super::recutting::recut;
-use super::validate::{ascend, can_have_been_in, has_pane, is_amount, is_point};
-use crate::api::{Damage, LoadReport, MAX_COUNT, Save, SavedMotion, SavedProp};
+use super::validate::{ascend, can_have_been_in, has_pane, is_amount, is_fuse, is_point, is_pose};
+use crate::api::{Damage, Extras, MAX_COUNT, SavedMotion, SavedProp, Settings};
 use crate::prototype::Prototype;
 use crate::structure::Structure;
-
-/// The saved states by prop, each made to fit its prop if that is in the world.
-pub(crate) fn match_save(
-    gameplay: &Gameplay,
-    save: &Save,
-) -> Result<(BTreeMap<PropId, SavedProp>, LoadReport)> {
-    let (mut states, mut report) = (BTreeMap::new(), LoadReport::default());
-    for mut saved in save.props.iter().cloned() {
-        // No edit of a level can do this, so nothing of such a save is to be trusted.
-        if !is_sound(&saved) {
-            return Err(Save::damaged());
-        }
-        if !gameplay.props.contains(saved.id) {
-            report.missing.push(saved.id);
-        } else if fit(gameplay, &mut saved) == Pieces::Changed {
-            report.changed.push(saved.id);
-        }
-        states.insert(saved.id, saved);
-    }
-    Ok((states, report))
-}
 
 #[derive(PartialEq)]
 pub(crate) enum Pieces {
@@ -50,9 +31,13 @@ pub(crate) fn fit(gameplay: &Gameplay, saved: &mut SavedProp) -> Pieces {
         let digest = if damage.layout.is_some() { Prototype::cut_digest } else { Prototype::geometry_digest };
         let is_same =
             source_of(gameplay, prop, &damage).is_some_and(|source| digest(&source) == damage.geometry);
-        if !is_same || !damage_fits(gameplay, saved, &damage) {
+        let fits_by_number = damage_fits(gameplay, saved, &damage);
+        if !is_same || !fits_by_number {
             pieces = Pieces::Changed;
-            damage = Box::new(recut(&damage, &mut saved.destroyed, &prop.prototype));
+            // The first format has nothing but numbers to go by, and a new density or scale leaves those as they were.
+            if !(damage.layout.is_none() && fits_by_number && seems_cut_alike(&damage, prop, structure)) {
+                damage = Box::new(recut(&damage, &mut saved.destroyed, &prop.prototype));
+            }
         }
         // Only fitting needs it, and clients are sent the rest.
         damage.layout = None;
@@ -69,6 +54,24 @@ pub(crate) fn fit(gameplay: &Gameplay, saved: &mut SavedProp) -> Pieces {
     saved.extras.iter_mut().for_each(|extras| extras.cut_loose &= structure.is_none());
     debug_assert!(fits(gameplay, saved), "whatever was saved, what comes of it can be loaded");
     pieces
+}
+
+/// Whether damage that [fits](damage_fits) by its numbers also makes sense in this asset, as it would not in other cuts.
+fn seems_cut_alike(damage: &Damage, prop: &Prop, structure: Option<&Structure>) -> bool {
+    if let Some(structure) = structure {
+        let worn = BTreeMap::from_iter(damage.worn.iter().copied());
+        let mut bonds_of_gone =
+            damage.gone.iter().flat_map(|&piece| &structure.graph.neighbours[piece as usize]);
+        return bonds_of_gone.all(|(_, bond)| worn.get(bond) == Some(&0.0));
+    }
+    // What stands must hang together, and so must the hole.
+    let (asset, stands) = (&prop.prototype.asset, |piece: u32| damage.standing.binary_search(&piece).is_ok());
+    let mut parts = DisjointSets::new(asset.pieces.len());
+    for bond in asset.bonds.iter().filter(|bond| stands(bond.pieces[0]) == stands(bond.pieces[1])) {
+        parts.join(bond.pieces[0], bond.pieces[1]);
+    }
+    asset.panes.is_empty()
+        && (0..asset.pieces.len() as u32).filter(|&piece| parts.find(piece) == piece).count() <= 2
 }
 
 /// Shards are kept at their prop's scale.
@@ -92,7 +95,7 @@ pub(super) fn source_of(gameplay: &Gameplay, prop: &Prop, damage: &Damage) -> Op
 }
 
 /// Whether its numbers are ones that some prop could have had.
-pub(super) fn is_sound(saved: &SavedProp) -> bool {
+pub(crate) fn is_sound(saved: &SavedProp) -> bool {
     let moves = |&SavedMotion { pose, velocity, spin }: &SavedMotion| {
         BodyState { pose, velocity, spin, asleep: false }.is_valid()
             && check::pose(&pose.translation.vector, &pose.rotation).is_ok()
@@ -107,7 +110,14 @@ pub(super) fn is_sound(saved: &SavedProp) -> bool {
             })
             && damage.layout.iter().all(|layout| layout.centres().all(|centre| is_point(&centre)))
     };
+    let are_sound_extras = |extras: &Extras| {
+        extras.carrier.is_none_or(|(_, offset)| is_pose(&offset))
+            && extras.fuse.iter().all(|fuse| {
+                is_amount(fuse.seconds_left) && is_fuse(&Fuse::load(fuse, 0, &Settings::default()))
+            })
+    };
     is_amount(saved.health)
+        && saved.extras.as_deref().is_none_or(are_sound_extras)
         && saved.stages.iter().all(|&(_, health)| is_amount(health))
         && saved.motion.as_deref().is_none_or(moves)
         && saved.damage.as_deref().is_none_or(is_sound_damage)

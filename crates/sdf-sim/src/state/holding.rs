@@ -49,9 +49,7 @@ pub(super) fn hold_at(
 }
 
 fn wait_for(gameplay: &mut Gameplay, object: Object, support: Object, journal: &mut Journal) {
-    let mut supports = gameplay.waiting.remove(object).unwrap_or_default();
-    supports.insert(support);
-    gameplay.waiting.insert(object, supports);
+    gameplay.note_waiting(object, support);
     rebuild(gameplay, object, journal);
 }
 
@@ -108,8 +106,8 @@ pub(super) fn release_what_waits_for(gameplay: &mut Gameplay, support: Object, j
     gameplay.vacancies.remove(support);
     let waiting = gameplay.waiting.iter().filter(|(_, supports)| supports.contains(&support));
     for object in Vec::from_iter(waiting.map(|(object, _)| object)) {
-        if let (Object::Prop(id), Object::Prop(returned)) = (object, support) {
-            drop_stubs(gameplay, id, returned);
+        if let Object::Prop(id) = object {
+            drop_stubs(gameplay, id, support);
         }
         stop_waiting(gameplay, object, support, journal);
     }

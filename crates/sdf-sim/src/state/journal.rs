@@ -3,7 +3,7 @@
 use sdf_core::Pose;
 
 use super::outbox::Outbox;
-use crate::api::{Object, Slide};
+use crate::api::{LoadReport, Object, Slide};
 
 #[derive(Clone, Default)]
 pub(crate) struct Journal {
@@ -14,4 +14,6 @@ pub(crate) struct Journal {
     pub(crate) outbox: Outbox,
     /// What the last pawn that moved and slid came to.
     pub(crate) slide: Option<Slide>,
+    /// What the last load could not match.
+    pub(crate) load: LoadReport,
 }

@@ -6,7 +6,7 @@ use sdf_core::{Hit, Layers, Pose, PropId, Vec3};
 use sdf_physics::{BodyState, Footwork, Handle, Motion, Shape};
 use serde::{Deserialize, Serialize};
 
-use crate::api::{BodyKind, Object, ShapeDef};
+use crate::api::{BodyKind, Object, SavedFuse, Settings, ShapeDef};
 
 /// A pawn, a platform or a thrown object of the host's.
 #[derive(Clone, Serialize)]
@@ -103,6 +103,39 @@ pub(crate) struct Fuse {
     pub(crate) depth: u32,
     /// The most links that the chain may have.
     pub(crate) max_depth: u32,
+}
+
+impl Fuse {
+    /// As it is at `tick`.
+    pub(super) fn save(&self, tick: u64, settings: &Settings) -> SavedFuse {
+        let Hit { power, damage, impulse, direction, tags, instigator, .. } = self.hit.clone();
+        let seconds_left = self.due.saturating_sub(tick) as f32 * settings.step();
+        SavedFuse {
+            seconds_left,
+            depth: self.depth,
+            max_depth: self.max_depth,
+            power,
+            damage,
+            impulse,
+            direction,
+            tags,
+            instigator,
+        }
+    }
+
+    /// It burns on from `tick`.
+    pub(crate) fn load(saved: &SavedFuse, tick: u64, settings: &Settings) -> Self {
+        let SavedFuse { seconds_left, depth, max_depth, power, damage, impulse, direction, tags, instigator } =
+            saved.clone();
+        let mut hit = Hit::new(power).damage(damage);
+        (hit.impulse, hit.direction, hit.tags, hit.instigator) = (impulse, direction, tags, instigator);
+        Self {
+            due: tick.saturating_add((seconds_left / settings.step()).round() as u64),
+            hit,
+            depth,
+            max_depth,
+        }
+    }
 }
 
 /// Something that a moving body has run into and not yet left.

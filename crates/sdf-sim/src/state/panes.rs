@@ -6,7 +6,7 @@ use sdf_core::Vec3;
 use sdf_fracture::{Flat, Joints, Pane};
 
 use super::prop::Prop;
-use crate::prototype::Shard;
+use crate::prototype::{Kind, Shard};
 
 impl Prop {
     pub(crate) fn pane(&self, pane: u32) -> &Pane {
@@ -15,6 +15,13 @@ impl Prop {
 
     pub(crate) fn pane_indices(&self) -> std::ops::Range<u32> {
         0..self.prototype.asset.panes.len() as u32
+    }
+
+    /// Whether it has such a pane, and something of that is left.
+    pub(crate) fn has_glass_in(&self, pane: u32) -> bool {
+        matches!(self.prototype.kind, Kind::Glass)
+            && self.pane_indices().contains(&pane)
+            && !self.shards_of(pane).is_empty()
     }
 
     /// What is left of a pane. One that has not cracked is a single shard, under its baked piece's index.

@@ -11,6 +11,7 @@ use sdf_physics::{BodyMass, BodySpec, BodyState, Fall, Motion, Shape, Surface};
 use super::gameplay::Gameplay;
 use super::journal::Journal;
 use super::objects::{Looseness, Section};
+use super::prop::Prop;
 use super::weighing::lift_off;
 use crate::api::{Object, PropBody};
 
@@ -40,11 +41,7 @@ pub(super) fn rebuild_prop(gameplay: &mut Gameplay, id: PropId, journal: &mut Jo
         if let Some(handle) = prop.handle.take() {
             space.remove(handle);
         }
-        let motion = match (prop.body, prop.prototype.mass) {
-            (PropBody::Dynamic, Ok(mass)) if !held => Motion::Dynamic(mass),
-            (PropBody::Host, _) => Motion::Kinematic,
-            _ => Motion::Fixed,
-        };
+        let motion = prop_motion(prop, held);
         prop.state = BodyState::at(prop.state.pose);
         if let Some(shape) = prop.shape() {
             let handle = space
@@ -57,6 +54,14 @@ pub(super) fn rebuild_prop(gameplay: &mut Gameplay, id: PropId, journal: &mut Jo
     });
     lift_off(gameplay, object);
     journal.rebuilt.push(object);
+}
+
+pub(super) fn prop_motion(prop: &Prop, held: bool) -> Motion {
+    match (prop.body, prop.prototype.mass) {
+        (PropBody::Dynamic, Ok(mass)) if !held => Motion::Dynamic(mass),
+        (PropBody::Host, _) => Motion::Kinematic,
+        _ => Motion::Fixed,
+    }
 }
 
 /// Replaces a host body's physics body with a still one at `pose`.
@@ -164,7 +169,7 @@ pub(super) fn set_motion(
     }
 }
 
-fn section_body(shape: &Shape, motion: Motion, state: BodyState) -> BodySpec<'_> {
+pub(super) fn section_body(shape: &Shape, motion: Motion, state: BodyState) -> BodySpec<'_> {
     let surface = Surface { angular_damping: CHUNK_DAMPING, ..SURFACE };
     BodySpec { rest_speed: Some(CHUNK_REST_SPEED), ..BodySpec::new(shape, motion, state, surface) }
 }

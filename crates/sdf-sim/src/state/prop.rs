@@ -52,6 +52,9 @@ pub(crate) struct Prop {
     /// That of the asset that it broke into, if not its own.
     #[serde(skip)]
     pub(super) replacement: Option<Arc<Prototype>>,
+    /// The asset that it was spawned from, while it has another profile. Only a load reads it, so it is not hashed.
+    #[serde(skip)]
+    pub(crate) placed_asset: Option<AssetId>,
     /// `None` once nothing of it is solid, and for a structure.
     #[serde(skip)]
     pub(super) handle: Option<Handle>,
@@ -186,10 +189,32 @@ impl Prop {
             shards: Arc::default(),
             prototype,
             replacement: None,
+            placed_asset: None,
             handle: None,
             ordinals: Vec::new(),
             summit: 0.0,
         }
+    }
+
+    /// What it would be if it had been spawned at tick 0, had gone to sleep on the spot, and nothing had happened to it.
+    pub(super) fn as_placed(&self, up: &Vec3) -> Self {
+        let def = PropDef {
+            scale: self.scale,
+            body: self.arrived_as,
+            parent: self.parent.filter(|_| !self.picked_up),
+            composite: self.composite,
+            standalone: self.standalone,
+            layers: self.layers,
+            group: self.group,
+            loot_point: self.loot_point,
+            reveal: self.reveal.iter().take(self.placed_reveals as usize).copied().collect(),
+            physics: self.placed_physics,
+            ..PropDef::new(self.asset)
+        };
+        let mut placed = Self::new(&def, self.placed, self.prototype.clone(), 0);
+        placed.apply_mode();
+        placed.fall = Fall::from_height(placed.centre().dot(up));
+        placed
     }
 
     pub(crate) fn is_whole(&self) -> bool {
@@ -246,6 +271,12 @@ impl Prop {
         } else {
             self.prototype.standing_shape(index, pieces)
         }
+    }
+
+    /// Whether the two have the same shards standing.
+    pub(crate) fn has_shards_of(&self, other: &Self) -> bool {
+        (self.shards.is_empty() && other.shards.is_empty())
+            || (self.life, self.shards_digest) == (other.life, other.shards_digest)
     }
 
     pub(super) fn set_shards(&mut self, shards: Arc<[Arc<Shard>]>) {

@@ -1,5 +1,7 @@
 //! Carries saved damage over to an asset that has been cut anew. Each piece shares the fate of the nearest old one.
 
+use std::collections::BTreeMap;
+
 use sdf_core::{Pose, Vec3};
 
 use super::validate::is_pose;
@@ -30,9 +32,17 @@ pub(super) fn recut(old: &Damage, destroyed: &mut bool, new: &Prototype) -> Dama
     };
     if let Kind::Structure(graph) = &new.kind {
         let is_cut = |pieces: [u32; 2]| fates[pieces[0] as usize] != fates[pieces[1] as usize];
-        let cut = (0..).zip(&graph.edges).filter(|(_, edge)| is_cut(edge.pieces));
+        let wear = old.layout.as_ref().map(|layout| inherited_wear(layout, &centres));
+        // By its less worn side, so that no bond is weaker than it was.
+        let integrity = |pieces: [u32; 2]| match &wear {
+            _ if is_cut(pieces) => 0.0,
+            Some(wear) => wear[pieces[0] as usize].max(wear[pieces[1] as usize]),
+            None => 1.0,
+        };
+        let bonds = (0..).zip(&graph.edges).map(|(bond, edge)| (bond, integrity(edge.pieces)));
         Damage {
-            worn: cut.map(|(bond, _)| (bond, 0.0)).collect(),
+            worn: bonds.filter(|&(_, left)| left < 1.0).collect(),
+            supports: old.supports.clone(),
             gone: those(Fate::Gone),
             chunks,
             ..Damage::default()
@@ -75,6 +85,18 @@ fn inherited_fates(layout: &Layout, centres: &[Vec3]) -> Vec<Fate> {
         }
     }
     fates
+}
+
+/// By new piece, the integrity that the bonds of the nearest old one had.
+fn inherited_wear(layout: &Layout, centres: &[Vec3]) -> Vec<f32> {
+    let (among_old, levels) =
+        (Nearest::among(&Vec::from_iter(layout.centres())), BTreeMap::from_iter(layout.wear.iter().copied()));
+    let level_at =
+        |centre| among_old.find(centre, |_| true).and_then(|piece| levels.get(&(piece as u32)).copied());
+    centres
+        .iter()
+        .map(|centre| f32::from(level_at(centre).unwrap_or(u8::MAX).max(1)) / f32::from(u8::MAX))
+        .collect()
 }
 
 /// The chunks with their new pieces. One that has none takes the nearest that is gone, and lies where it did.

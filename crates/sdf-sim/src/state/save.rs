@@ -7,8 +7,9 @@ use sdf_physics::BodyState;
 
 use super::gameplay::Gameplay;
 use super::prop::Prop;
-use crate::api::{Damage, Extras, Fate, Keep, Layout, Save, SavedChunk, SavedMotion, SavedProp};
-use crate::structure::PieceLocation;
+use super::supports::supports;
+use crate::api::{Damage, Extras, Fate, Keep, Layout, PropBody, Save, SavedChunk, SavedMotion, SavedProp};
+use crate::structure::{PieceLocation, Structure};
 
 /// A prop has moved once it is this many metres from where it was placed: settling is no move.
 const MOVED: f32 = 0.01;
@@ -45,23 +46,32 @@ pub(crate) fn saved_state(gameplay: &Gameplay, id: PropId, keep: Keep) -> Option
     };
     if keep == Keep::Damage && !saved.destroyed {
         saved.motion = None;
-        saved.extras.iter_mut().for_each(|extras| extras.cut_loose = false);
+        saved.extras.iter_mut().for_each(|extras| (extras.cut_loose, extras.carrier) = (false, None));
     }
     let has_extras =
         saved.extras.as_ref().is_some_and(|own| **own != Extras { group: own.group, ..Extras::default() });
     (is_hurt || has_extras || saved.damage.is_some() || saved.motion.is_some()).then_some(saved)
 }
 
+/// Whether play has left a prop that is in the world as it was placed. Its pose counts only if it simulates.
+pub(crate) fn is_as_placed(gameplay: &Gameplay, id: PropId) -> bool {
+    let prop = &gameplay.props[id];
+    prop.is_whole()
+        && prop.condition == prop.prototype.rules.undamaged()
+        && !is_worn(gameplay, id)
+        && !(prop.body == PropBody::Dynamic && has_moved(prop))
+        && extras(gameplay, id) == Extras { group: prop.group, ..Extras::default() }
+}
+
+fn is_worn(gameplay: &Gameplay, id: PropId) -> bool {
+    !gameplay.props[id].pane_health.is_empty()
+        || gameplay.structures.get(id).is_some_and(|own| own.history != 0)
+}
+
 fn describe(gameplay: &Gameplay, id: PropId) -> SavedProp {
     let prop = &gameplay.props[id];
     // A prop that is fixed to a parent is wherever the host puts that.
     let has_own_place = prop.handle.is_some() && (prop.parent.is_none() || prop.picked_up);
-    let extras = Extras {
-        physics: (prop.physics != prop.placed_physics).then_some(prop.physics),
-        revealed: prop.reveal.iter().skip(prop.placed_reveals as usize).copied().collect(),
-        cut_loose: prop.cut_loose,
-        group: prop.group,
-    };
     SavedProp {
         id,
         destroyed: !prop.is_whole(),
@@ -69,7 +79,20 @@ fn describe(gameplay: &Gameplay, id: PropId) -> SavedProp {
         stages: prop.stages.clone(),
         motion: (has_own_place && has_moved(prop)).then(|| Box::new(motion(&prop.state))),
         damage: damage(gameplay, id),
-        extras: (extras != Extras::default()).then(|| Box::new(extras)),
+        extras: Some(extras(gameplay, id)).filter(|extras| *extras != Extras::default()).map(Box::new),
+    }
+}
+
+fn extras(gameplay: &Gameplay, id: PropId) -> Extras {
+    let prop = &gameplay.props[id];
+    Extras {
+        physics: (prop.physics != prop.placed_physics).then_some(prop.physics),
+        revealed: prop.reveal.iter().skip(prop.placed_reveals as usize).copied().collect(),
+        cut_loose: prop.cut_loose,
+        group: prop.group,
+        asset: prop.placed_asset.map(|_| prop.asset),
+        carrier: prop.parent.filter(|_| prop.picked_up).map(|body| (body, gameplay.carried[&(body, id)])),
+        fuse: gameplay.fuses.get(id).map(|fuse| fuse.save(gameplay.tick, &gameplay.settings)),
     }
 }
 
@@ -87,8 +110,7 @@ fn has_moved(prop: &Prop) -> bool {
 /// `None` if its pieces are untouched, or all gone.
 fn damage(gameplay: &Gameplay, id: PropId) -> Option<Box<Damage>> {
     let (prop, structure) = (&gameplay.props[id], gameplay.structures.get(id));
-    let is_worn = !prop.pane_health.is_empty() || structure.is_some_and(|own| own.history != 0);
-    let has_something_to_tell = if prop.is_whole() { is_worn } else { gameplay.is_solid(id) };
+    let has_something_to_tell = if prop.is_whole() { is_worn(gameplay, id) } else { gameplay.is_solid(id) };
     if !has_something_to_tell {
         return None;
     }
@@ -118,7 +140,7 @@ fn damage(gameplay: &Gameplay, id: PropId) -> Option<Box<Damage>> {
     Some(Box::new(Damage {
         geometry: source.cut_digest(),
         into: prop.broken_into,
-        layout: Some(Layout::new(prop.scale, &pieces)),
+        layout: Some(Layout::new(prop.scale, &pieces, structure.map_or_else(Vec::new, wear))),
         standing: standing.filter(|&index| prop.shard(index).is_none()).collect(),
         shards: prop.shards.iter().map(|shard| (shard.pane, shard.outline.clone())).collect(),
         next_crack: prop.next_crack,
@@ -126,5 +148,19 @@ fn damage(gameplay: &Gameplay, id: PropId) -> Option<Box<Damage>> {
         worn: bonds.filter(|&(_, left)| left < 1.0).collect(),
         gone: gone.map(|(piece, _)| piece).collect(),
         chunks: chunks.collect(),
+        supports: structure.map_or_else(Vec::new, |_| supports(gameplay, id)),
     }))
+}
+
+/// See [`Layout::wear`].
+fn wear(structure: &Structure) -> Vec<(u32, u8)> {
+    let of_piece = |piece: u32| {
+        let bonds = structure.graph.neighbours[piece as usize]
+            .iter()
+            .map(|&(_, bond)| structure.integrity[bond as usize]);
+        let holding = Vec::from_iter(bonds.filter(|&left| left > 0.0));
+        let level = (holding.iter().sum::<f32>() / holding.len() as f32 * f32::from(u8::MAX)).ceil() as u8;
+        (!holding.is_empty() && level < u8::MAX).then_some((piece, level))
+    };
+    structure.graph.pieces().filter_map(of_piece).collect()
 }

@@ -18,6 +18,11 @@ impl Gameplay {
         self.catalog.remove(id)
     }
 
+    /// Takes over the assets of `other` that it lacks. Returns their ids.
+    pub(crate) fn add_assets_of(&mut self, other: &Self) -> Vec<AssetId> {
+        self.catalog.add_those_of(&other.catalog)
+    }
+
     /// No rule reads the budgets, and they are not hashed.
     pub(crate) fn set_budgets(&mut self, budgets: Budgets) {
         self.settings.budgets = budgets;

@@ -5,13 +5,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use sdf_core::{BodyId, Bounds, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3};
-use sdf_physics::{BodyState, Footwork, Handle, Motion, Omitted, Packed, Shape, Space};
+use sdf_core::{
+    AssetId, BodyId, Bounds, Code, Error, Layers, LevelId, Pose, PropId, Result, SectionId, Vec3,
+};
+use sdf_physics::{BodyState, Footwork, Handle, Motion, Packed, Shape};
 use serde::{Deserialize, Serialize};
 
 use super::buildings::links_between;
 use super::fitting::is_sound;
 use super::gameplay::{Gameplay, empty_space};
+use super::joined_space::{build_space, unpack_space};
 use super::objects::{Body, Fuse, Looseness, Pressed, Section, StaticShape};
 use super::prop::{Prop, PropData};
 use super::validate::{is_pose, is_valid};
@@ -20,80 +23,83 @@ use crate::collections::{HashedMap, PagedMap};
 use crate::prototype::{Kind, Shard, build_shape};
 use crate::structure::{Footing, PieceLocation, Solve, Stress, Structure};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct PackedGameplay {
-    tick: u64,
-    first_life: u32,
-    props: Vec<(PropId, PackedProp)>,
-    bodies: Vec<(BodyId, PackedBody)>,
-    level: Vec<(LevelId, PackedStaticShape)>,
-    structures: Vec<(PropId, PackedStructure)>,
-    sections: Vec<(SectionId, PackedSection)>,
-    unchecked: BTreeSet<PropId>,
-    disturbed: BTreeSet<PropId>,
-    solves: BTreeMap<PropId, Arc<Solve>>,
-    carried: BTreeMap<(BodyId, PropId), Pose>,
-    waiting: Vec<(Object, BTreeSet<Object>)>,
-    vacancies: Vec<(Object, Bounds)>,
-    absent: Vec<Arc<SavedProp>>,
-    pressing: Vec<(Object, Vec<Pressed>)>,
-    fuses: Vec<(PropId, Fuse)>,
-    space: Packed,
+    pub(super) tick: u64,
+    pub(super) first_life: u32,
+    pub(super) props: Vec<(PropId, PackedProp)>,
+    pub(super) bodies: Vec<(BodyId, PackedBody)>,
+    pub(super) level: Vec<(LevelId, PackedStaticShape)>,
+    pub(super) structures: Vec<(PropId, PackedStructure)>,
+    pub(super) sections: Vec<(SectionId, PackedSection)>,
+    pub(super) unchecked: BTreeSet<PropId>,
+    pub(super) disturbed: BTreeSet<PropId>,
+    pub(super) solves: BTreeMap<PropId, Arc<Solve>>,
+    pub(super) carried: BTreeMap<(BodyId, PropId), Pose>,
+    pub(super) waiting: Vec<(Object, BTreeSet<Object>)>,
+    pub(super) vacancies: Vec<(Object, Bounds)>,
+    pub(super) absent: Vec<Arc<SavedProp>>,
+    pub(super) pressing: Vec<(Object, Vec<Pressed>)>,
+    pub(super) fuses: Vec<(PropId, Fuse)>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct PackedProp {
-    data: PropData,
-    shards: Arc<[Arc<Shard>]>,
-    handle: Option<Handle>,
-    ordinals: Vec<u32>,
-    summit: f32,
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct PackedProp {
+    pub(super) data: PropData,
+    pub(super) shards: Arc<[Arc<Shard>]>,
+    pub(super) handle: Option<Handle>,
+    pub(super) ordinals: Vec<u32>,
+    pub(super) summit: f32,
+    pub(super) placed_asset: Option<AssetId>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct PackedBody {
-    def_digest: u64,
-    kind: BodyKind,
-    owner: Option<PropId>,
-    instigator: Option<u64>,
-    footwork: Footwork,
-    state: BodyState,
-    motion: Motion,
-    handle: Handle,
-    shape_def: Arc<ShapeDef>,
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct PackedBody {
+    pub(super) def_digest: u64,
+    pub(super) kind: BodyKind,
+    pub(super) owner: Option<PropId>,
+    pub(super) instigator: Option<u64>,
+    pub(super) footwork: Footwork,
+    pub(super) state: BodyState,
+    pub(super) motion: Motion,
+    pub(super) handle: Handle,
+    pub(super) shape_def: Arc<ShapeDef>,
+    /// These two are the space's, which a client is not sent.
+    pub(super) layers: Layers,
+    pub(super) is_fixed: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-struct PackedStaticShape {
-    def_digest: u64,
-    pose: Pose,
-    layers: Layers,
-    tiles: Vec<Handle>,
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct PackedStaticShape {
+    pub(super) def_digest: u64,
+    pub(super) pose: Pose,
+    pub(super) layers: Layers,
+    pub(super) tiles: Vec<Handle>,
     /// Left out for a peer that adds the level itself.
-    shape_def: Option<Arc<ShapeDef>>,
+    pub(super) shape_def: Option<Arc<ShapeDef>>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct PackedStructure {
-    history: u64,
-    next_section: u32,
-    standing: u32,
-    footing: Arc<Footing>,
-    integrity: Arc<Vec<f32>>,
-    locations: Arc<Vec<PieceLocation>>,
-    stress: Stress,
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct PackedStructure {
+    pub(super) history: u64,
+    pub(super) next_section: u32,
+    pub(super) standing: u32,
+    pub(super) footing: Arc<Footing>,
+    pub(super) integrity: Arc<Vec<f32>>,
+    pub(super) locations: Arc<Vec<PieceLocation>>,
+    pub(super) stress: Stress,
     /// The joints with these are found again.
-    links: Vec<PropId>,
+    pub(super) links: Vec<PropId>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct PackedSection {
-    looseness: Option<Looseness>,
-    state: BodyState,
-    pieces: Arc<[u32]>,
-    centre: Vec3,
-    motion: Motion,
-    handle: Handle,
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct PackedSection {
+    pub(super) looseness: Option<Looseness>,
+    pub(super) state: BodyState,
+    pub(super) pieces: Arc<[u32]>,
+    pub(super) centre: Vec3,
+    pub(super) motion: Motion,
+    pub(super) handle: Handle,
 }
 
 impl PackedGameplay {
@@ -129,13 +135,16 @@ impl PackedGameplay {
             first_life: *first_life,
             props: listed(
                 props,
-                |Prop { data, shards, handle, ordinals, summit, prototype: _, replacement: _ }| PackedProp {
-                    data,
-                    shards,
-                    handle,
-                    ordinals,
-                    summit,
-                },
+                |Prop {
+                     data,
+                     shards,
+                     handle,
+                     ordinals,
+                     summit,
+                     placed_asset,
+                     prototype: _,
+                     replacement: _,
+                 }| PackedProp { data, shards, handle, ordinals, summit, placed_asset },
             ),
             bodies: listed(
                 bodies,
@@ -150,6 +159,8 @@ impl PackedGameplay {
                         motion,
                         handle,
                         shape_def,
+                        layers: space.layers(handle),
+                        is_fixed: space.is_fixed(handle),
                     }
                 },
             ),
@@ -185,14 +196,14 @@ impl PackedGameplay {
             absent: absent.iter().map(|(_, saved)| saved.clone()).collect(),
             pressing: listed(pressing, |others| others),
             fuses: listed(fuses, |fuse| fuse),
-            space: space.pack(),
         }
     }
 
-    /// What `own` becomes by joining. It keeps its settings and assets.
+    /// What `own` becomes by joining. It keeps its settings and assets, and takes the shapes that are left out from `level`.
     ///
-    /// An asset or a level shape that `own` lacks is an error of [`Code::UnknownId`]. Any other means bad bytes.
-    pub(crate) fn unpack(self, own: &Gameplay) -> Result<Gameplay> {
+    /// A peer needs the `space`, and a client builds its own. An asset or a level shape that `own` lacks is an error of
+    /// [`Code::UnknownId`]. Any other means bad bytes.
+    pub(crate) fn unpack(self, own: &Gameplay, level: &Gameplay, space: Option<&Packed>) -> Result<Gameplay> {
         // Each field is named here too. The maps and the space are filled below.
         let mut joined = Gameplay {
             settings: own.settings.clone(),
@@ -217,7 +228,7 @@ impl PackedGameplay {
             pressing: self.pressing.into_iter().collect(),
             fuses: self.fuses.into_iter().collect(),
         };
-        for (id, PackedProp { data, shards, handle, ordinals, summit }) in self.props {
+        for (id, PackedProp { data, shards, handle, ordinals, summit, placed_asset }) in self.props {
             // A prototype that this world has built already need not be built again.
             let prototype = match own.catalog.held(data.asset, &data.scale) {
                 Some(built) => built,
@@ -226,17 +237,31 @@ impl PackedGameplay {
             let replacement =
                 data.broken_into.map(|asset| joined.catalog.prototype(asset, &data.scale)).transpose()?;
             joined.catalog.hold(&prototype);
-            joined.props.insert(id, Prop { data, shards, prototype, replacement, handle, ordinals, summit });
+            joined.props.insert(
+                id,
+                Prop { data, shards, prototype, replacement, handle, ordinals, summit, placed_asset },
+            );
         }
         for (id, PackedStaticShape { def_digest, pose, layers, tiles, shape_def }) in self.level {
-            let (shape, shape_def) = level_shape(own, id, def_digest, shape_def)?;
+            let (shape, shape_def) = level_shape(level, id, def_digest, shape_def)?;
             joined.level.insert(id, StaticShape { def_digest, pose, layers, shape, tiles, shape_def });
         }
-        for (
-            id,
-            PackedBody { def_digest, kind, owner, instigator, footwork, state, motion, handle, shape_def },
-        ) in self.bodies
-        {
+        let mut solidity = BTreeMap::new();
+        for (id, packed) in self.bodies {
+            let PackedBody {
+                def_digest,
+                kind,
+                owner,
+                instigator,
+                footwork,
+                state,
+                motion,
+                handle,
+                shape_def,
+                layers,
+                is_fixed,
+            } = packed;
+            solidity.insert(id, (layers, is_fixed));
             joined.bodies.insert(
                 id,
                 Body { def_digest, kind, owner, instigator, footwork, state, motion, handle, shape_def },
@@ -253,12 +278,15 @@ impl PackedGameplay {
         if !is_valid(&joined) || !joined.absent.iter().all(can_return) {
             return Err(invalid());
         }
-        joined.space = unpack_space(&joined, &self.space).ok_or_else(invalid)?;
+        match space {
+            Some(space) => joined.space = unpack_space(&joined, space).ok_or_else(invalid)?,
+            None => build_space(&mut joined, &solidity).ok_or_else(invalid)?,
+        }
         Ok(joined)
     }
 }
 
-fn invalid() -> Error {
+pub(super) fn invalid() -> Error {
     Error::new(Code::Stored, "play could not have reached this state")
 }
 
@@ -319,43 +347,4 @@ fn level_shape(
             Err(Error::new(Code::UnknownId, message))
         }
     }
-}
-
-/// The space of `joined`, which is still empty, filled. `None` unless it holds just what `joined` does.
-fn unpack_space(joined: &Gameplay, packed: &Packed) -> Option<Space<Object>> {
-    let single = |tag, handle, state, shape| Omitted {
-        tag,
-        handles: std::slice::from_ref(handle),
-        shape,
-        state,
-        is_static: false,
-    };
-    let mut omitted = Vec::new();
-    for (id, fixed) in joined.level.iter() {
-        let (shape, state) = (fixed.shape.clone(), BodyState::at(fixed.pose));
-        omitted.push(Omitted {
-            tag: Object::Level(id),
-            handles: &fixed.tiles,
-            shape,
-            state,
-            is_static: true,
-        });
-    }
-    for (id, prop) in joined.props.iter() {
-        if let Some(handle) = &prop.handle {
-            omitted.push(single(Object::Prop(id), handle, prop.state, prop.shape()?));
-        }
-    }
-    for (id, body) in joined.bodies.iter() {
-        omitted.push(single(Object::Body(id), &body.handle, body.state, build_shape(&body.shape_def).ok()?));
-    }
-    for (id, section) in joined.sections.iter() {
-        let shape =
-            joined.props.get(id.prop)?.section_shape(id.index, &section.pieces, section.is_chunk())?;
-        omitted.push(single(Object::Section(id), &section.handle, section.state, shape));
-    }
-    let space = joined.space.clone().unpack(packed, omitted)?;
-    let clusters_are_fixed =
-        joined.sections.iter().all(|(_, section)| section.is_chunk() || space.is_fixed(section.handle));
-    clusters_are_fixed.then_some(space)
 }

@@ -67,7 +67,7 @@ fn begin(gameplay: &mut Gameplay, busy: &BTreeSet<PropId>, budget: &mut Budget) 
         }
         let building = Building::new(&gameplay.structures, &members, gameplay.settings.gravity);
         let stands = members.iter().any(|&member| gameplay.structures[member].standing > 0);
-        if stands && building.is_founded() && building.is_tried() {
+        if stands && building.is_founded() && building.is_tried() && !gameplay.awaits_supports(&members) {
             let (key, solve) =
                 (*members.first().expect("it is a member itself"), Solve::start(&building, ROUGH));
             budget.spend(gameplay, &solve, LAYING_OUT);

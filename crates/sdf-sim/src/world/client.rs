@@ -3,7 +3,7 @@
 use sdf_core::{Code, Error, Result};
 
 use super::facade::World;
-use crate::net::{Client, Update, take_in};
+use crate::net::{Client, Stage, Update};
 
 impl World {
     /// On a client: takes in one of its server's updates. Each must arrive, but in any order and any number of times.
@@ -12,10 +12,10 @@ impl World {
     /// [`Code::OutOfSync`], join again.
     #[doc(alias = "apply_update")]
     pub fn follow(&mut self, update: &[u8]) -> Result<u32> {
-        let Some(client) = &mut self.client else {
+        let (Some(client), None) = (&mut self.client, &self.receiver) else {
             return Err(Error::new(
                 Code::WrongState,
-                "only a world whose authority is `client` follows updates",
+                "only a world whose authority is `client`, and that has no connection, follows updates",
             ));
         };
         client.receive(Update::from_bytes(update)?, self.gameplay.catalog())?;
@@ -26,16 +26,6 @@ impl World {
     /// Does nothing unless this is a client.
     pub(super) fn take_in_what_is_due(&mut self) -> Result<()> {
         let Self { gameplay, journal, observers, client: Some(client), .. } = self else { return Ok(()) };
-        client.take_due(|entries| {
-            for entry in entries {
-                let taken = take_in(entry, gameplay, journal, observers);
-                // After each entry, since a later one may remove the prop that a break's pieces are read from.
-                observers.debris.present_changes(gameplay, journal);
-                if !taken {
-                    return None;
-                }
-            }
-            Some(gameplay.hash())
-        })
+        client.take_due(&mut Stage { gameplay, journal, audience: observers })
     }
 }

@@ -9,7 +9,7 @@ use super::observers::Observers;
 use super::recording::Recorder;
 use crate::api::{Authority, Command, Settings, Struck};
 use crate::cosmetic::{Debris, Effects};
-use crate::net::{Client, Server};
+use crate::net::{Client, Receiver, Server};
 use crate::rules;
 use crate::state::{Context, Gameplay, Journal};
 
@@ -24,6 +24,8 @@ pub struct World {
     pub(super) observers: Observers,
     /// If its authority is `client`.
     pub(super) client: Option<Client>,
+    /// If it is a client that has a connection.
+    pub(super) receiver: Option<Box<Receiver>>,
     pub(super) recorder: Option<Recorder>,
     pub(super) workers: Workers,
 }
@@ -37,17 +39,28 @@ impl World {
         let server = (settings.authority == Authority::Server).then(|| Server::new(&gameplay));
         let client = (settings.authority == Authority::Client).then(|| Client::new(&gameplay));
         let observers = Observers { effects: Effects::default(), debris: Debris::new(settings), server };
-        Ok(Self { gameplay, journal: Journal::default(), observers, client, recorder: None, workers })
+        Ok(Self {
+            gameplay,
+            journal: Journal::default(),
+            observers,
+            client,
+            receiver: None,
+            recorder: None,
+            workers,
+        })
     }
 
     /// Makes an asset available to props, under a profile. Adding the same pair again gives the same id.
     pub fn add_asset(&mut self, asset: Asset, profile: Profile) -> Result<AssetId> {
         let id = self.gameplay.add_asset(asset, profile)?;
-        if let Some(recorder) = &mut self.recorder {
-            let (asset, rules) = self.gameplay.catalog().get(id)?;
+        self.record_asset(id);
+        Ok(id)
+    }
+
+    pub(super) fn record_asset(&mut self, id: AssetId) {
+        if let (Some(recorder), Ok((asset, rules))) = (&mut self.recorder, self.gameplay.catalog().get(id)) {
             recorder.asset(id, asset, rules.profile());
         }
-        Ok(id)
     }
 
     /// Forgets an asset that no prop is placed from. Pieces of it that are in the world stay.
@@ -62,11 +75,12 @@ impl World {
     /// Carries out a command now, as part of the coming tick. Returns the hits that it led to, in order.
     pub fn apply(&mut self, command: Command) -> Result<Vec<Struck>> {
         let _span = info_span!("command").entered();
+        let only_places =
+            matches!(command, Command::AddLevel { .. } | Command::Spawn { .. } | Command::SpawnMany { .. });
         if let Some(client) = &self.client
-            && (client.is_following() || !matches!(command, Command::AddLevel { .. }))
+            && (client.is_following() || self.receiver.is_some() || !only_places)
         {
-            let message =
-                "a client takes no commands, except to add the level before it joins; send it to the server";
+            let message = "a client takes no commands, except to place the level and its props before it joins; send it to the server";
             return Err(Error::new(Code::WrongState, message));
         }
         // The rule takes the command apart, and only one that succeeds is recorded.

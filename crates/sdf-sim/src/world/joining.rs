@@ -4,7 +4,7 @@ use sdf_core::{Code, Error, Result};
 
 use super::facade::World;
 use crate::api::Authority;
-use crate::net::Joining;
+use crate::net::{Audience, Joining};
 
 impl World {
     /// Becomes the world whose [`Snapshot::to_bytes`](crate::Snapshot::to_bytes) these are, and goes on as it does.
@@ -12,8 +12,7 @@ impl World {
     /// This world needs the same settings and assets. It loses its debris, and no earlier event is sent again, except
     /// that cracked glass is announced: read [`World::props`] and [`World::pieces`] for what to draw.
     ///
-    /// Damaged bytes are refused, and so is a state that is not valid. A peer, unlike a client, has to take the physics
-    /// engine's memory on trust, so let it join only by the snapshot of a peer that you trust.
+    /// Damaged bytes are refused, and so is a state that play could not have reached.
     pub fn join(&mut self, bytes: &[u8]) -> Result<()> {
         let joining = Joining::from_bytes(bytes)?;
         if let Some(reason) = self.why_it_cannot_join(&joining) {
@@ -23,8 +22,10 @@ impl World {
         let joined = joining.unpack(&self.gameplay)?;
         self.gameplay.replace(joined, &mut self.journal.outbox);
         self.journal.moved.clear();
-        self.observers.debris.start_over(&self.gameplay, &mut self.journal.outbox);
-        self.observers.effects.start_over(&self.gameplay, &mut self.journal.outbox);
+        if self.client.is_none() {
+            self.journal.outbox.start_over(self.gameplay.tick());
+        }
+        self.observers.start_over(&self.gameplay, &mut self.journal.outbox);
         if let (Some(client), Some(cursor)) = (&mut self.client, cursor) {
             client.join(cursor);
         }
@@ -42,6 +43,8 @@ impl World {
         let authority = self.settings().authority;
         if authority == Authority::Server {
             Some("a server cannot join; its clients would not hear of it")
+        } else if self.receiver.is_some() {
+            Some("this client has a connection, by which it joins")
         } else if authority == Authority::Client && joining.cursor.is_none() {
             Some("a client joins by its server's snapshot")
         } else if joining.from_client {

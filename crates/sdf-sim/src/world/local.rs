@@ -41,7 +41,8 @@ impl World {
         self.observers.effects.keep_to_budgets(&self.gameplay, &mut self.journal.outbox);
     }
 
-    /// Says where the cameras or the players are, until the next call. A full budget then spares the debris near them.
+    /// Says where the cameras or the players are, until the next call. A full budget then spares the debris near them,
+    /// and a client's server sends the poses near the first four most often.
     ///
     /// With none, which is how a world starts, all places count as near. There can be 64.
     pub fn set_viewers(&mut self, places: &[Vec3]) -> Result<()> {
@@ -53,13 +54,15 @@ impl World {
 
     /// How full the budgets are, and what they have cost.
     pub fn statistics(&self) -> Statistics {
-        Statistics { debris: self.observers.debris.statistics(), ..self.observers.effects.statistics() }
+        let (debris, dropped_events) = (self.observers.debris.statistics(), self.journal.outbox.dropped);
+        Statistics { debris, dropped_events, ..self.observers.effects.statistics() }
     }
 
     /// Clears the totals. Pieces, marks and this tick's share of each budget stay as they are.
     pub fn reset_statistics(&mut self) {
         self.observers.debris.reset_statistics();
         self.observers.effects.reset_statistics();
+        self.journal.outbox.dropped = 0;
     }
 
     /// The latest request for a sound.

@@ -1,7 +1,11 @@
 //! The format of a recording: a world's settings, assets and commands, with its hash after every tick.
 //!
+//! It only ever grows. A rollback is an entry that names the one from which play goes on, and the reader leaves out
+//! what that abandoned.
+//!
 //! Entries are CBOR, which names its fields, so that commands and profiles can gain fields and old files still open.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use sdf_core::{AssetId, Code, Error, Profile, Result};
@@ -10,13 +14,15 @@ use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::api::{Command, SIMULATION_VERSION, Settings};
-use crate::collections::{Format, Frames, write_frame};
+use crate::collections::{Format, write_frame};
 use crate::state::Gameplay;
 
 /// What every recording starts with.
 #[doc(hidden)]
 pub const RECORDING_MAGIC: &str = "SDF_RECD";
-const FORMAT: Format = Format { magic: RECORDING_MAGIC, version: 1, noun: "recording", transient: false };
+const FORMAT: Format = Format { magic: RECORDING_MAGIC, version: 2, noun: "recording", transient: false };
+/// It had no rollbacks.
+const FIRST_FORMAT: Format = Format { version: 1, ..FORMAT };
 /// Bytes are shared with copies of the world in blocks of about this many.
 const BLOCK: usize = 4096;
 
@@ -27,6 +33,7 @@ const ASSET: u8 = 2;
 const ASSET_REMOVED: u8 = 3;
 const COMMAND: u8 = 4;
 const TICK: u8 = 5;
+const ROLLBACK: u8 = 6;
 
 /// Writes a recording.
 #[derive(Clone)]
@@ -34,17 +41,24 @@ pub(super) struct Recorder {
     blocks: Vec<Arc<[u8]>>,
     tail: Vec<u8>,
     chain: u64,
+    /// How many frames it has, and how many bytes.
+    frames: usize,
+    length: usize,
 }
 
 impl Recorder {
     pub(super) fn new(settings: &Settings) -> Self {
-        let mut recorder = Self { blocks: Vec::new(), tail: FORMAT.header(), chain: 0 };
+        let tail = FORMAT.header();
+        let mut recorder = Self { blocks: Vec::new(), length: tail.len(), tail, chain: 0, frames: 0 };
         recorder.write(&entry(SETTINGS, &(SIMULATION_VERSION, settings)));
         recorder
     }
 
     pub(super) fn write(&mut self, entry: &[u8]) {
+        let before = self.tail.len();
         write_frame(&mut self.tail, &mut self.chain, entry);
+        self.frames += 1;
+        self.length += self.tail.len() - before;
         if self.tail.len() >= BLOCK {
             self.blocks.push(std::mem::take(&mut self.tail).into());
         }
@@ -68,13 +82,36 @@ impl Recorder {
         self.write(&entry(TICK, &hashes(gameplay)));
     }
 
-    pub(super) fn bytes_from(&self, mut start: usize) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        for block in self.blocks.iter().map(|block| &block[..]).chain([&self.tail[..]]) {
-            bytes.extend_from_slice(block.get(start..).unwrap_or_default());
-            start = start.saturating_sub(block.len());
+    /// Notes that play goes on from where `earlier` ended. Returns false, with nothing written, unless this grew from that.
+    pub(super) fn go_back_to(&mut self, earlier: &Self) -> bool {
+        // A frame ends in a hash of all up to there.
+        let check = earlier.chain.to_le_bytes();
+        let grew_from_it = self.bytes_in(earlier.length - check.len()..earlier.length) == check;
+        if grew_from_it {
+            self.write(&entry(ROLLBACK, &(earlier.frames as u64)));
         }
-        bytes
+        grew_from_it
+    }
+
+    pub(super) fn bytes_from(&self, start: usize) -> Vec<u8> {
+        self.bytes_in(start..self.length)
+    }
+
+    fn bytes_in(&self, range: Range<usize>) -> Vec<u8> {
+        // From the end, which is where a host and a rollback both look.
+        let (mut parts, mut end) = (Vec::new(), self.length);
+        for block in self.blocks.iter().map(|block| &block[..]).chain([&self.tail[..]]).rev() {
+            if end <= range.start {
+                break;
+            }
+            let start = end - block.len();
+            parts.extend(
+                block.get(range.start.saturating_sub(start)..range.end.min(end).saturating_sub(start)),
+            );
+            end = start;
+        }
+        parts.reverse();
+        parts.concat()
     }
 }
 
@@ -101,7 +138,10 @@ pub(super) enum Recorded {
 
 /// Reads a recording.
 pub(super) struct Reader<'a> {
-    frames: Frames<'a>,
+    /// Those that rollbacks did not abandon, after the first.
+    frames: std::vec::IntoIter<&'a [u8]>,
+    /// Whether the bytes end within a frame.
+    pub(super) is_cut_short: bool,
     /// That of the world that wrote it.
     pub(super) simulation_version: u32,
 }
@@ -109,20 +149,25 @@ pub(super) struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Also returns the settings of the world that wrote it.
     pub(super) fn open(bytes: &'a [u8]) -> Result<(Self, Settings)> {
-        let mut frames = FORMAT.open(bytes)?;
-        let Some([SETTINGS, first @ ..]) = frames.next()? else { return Err(FORMAT.damaged()) };
+        let format = if bytes.starts_with(&FIRST_FORMAT.header()) { &FIRST_FORMAT } else { &FORMAT };
+        let (mut frames, mut all) = (format.open(bytes)?, Vec::new());
+        while let Some(frame) = frames.next()? {
+            all.push(frame);
+        }
+        let Some([SETTINGS, first @ ..]) = all.first() else { return Err(damaged()) };
         // The version is read alone first, so that settings that cannot be read can be put down to it.
         let (simulation_version, IgnoredAny) = decode(first, SIMULATION_VERSION)?;
         let (IgnoredAny, settings) = decode(first, simulation_version)?;
-        Ok((Self { frames, simulation_version }, settings))
+        let (is_cut_short, frames) = (!frames.is_at_end(), last_timeline(&all)?.into_iter());
+        Ok((Self { frames, is_cut_short, simulation_version }, settings))
     }
 
-    /// `None` at the end, or where the bytes stop within an entry.
+    /// `None` at the end.
     pub(super) fn next(&mut self) -> Result<Option<Recorded>> {
         let version = self.simulation_version;
         // An asset is two frames: its geometry, and then its id and profile.
         let mut geometry = None;
-        while let Some(frame) = self.frames.next()? {
+        for frame in self.frames.by_ref() {
             let recorded = match frame {
                 [GEOMETRY, bytes @ ..] => {
                     geometry = Some(Asset::from_bytes(bytes)?);
@@ -144,11 +189,22 @@ impl<'a> Reader<'a> {
         }
         Ok(None)
     }
+}
 
-    /// Whether no byte is left unread.
-    pub(super) fn is_at_end(&self) -> bool {
-        self.frames.is_at_end()
+/// The frames that led to the last one, less the first; and those that add assets, which outlast rollbacks.
+fn last_timeline<'a>(frames: &[&'a [u8]]) -> Result<Vec<&'a [u8]>> {
+    // Walking backwards, the frames from `abandoned_from` on are those that the latest rollback seen took back.
+    let (mut kept, mut abandoned_from) = (Vec::new(), frames.len());
+    for (place, &frame) in frames.iter().enumerate().skip(1).rev() {
+        match frame {
+            [GEOMETRY | ASSET, ..] => kept.push(frame),
+            _ if place >= abandoned_from => {}
+            [ROLLBACK, bytes @ ..] => abandoned_from = decode(bytes, SIMULATION_VERSION)?,
+            _ => kept.push(frame),
+        }
     }
+    kept.reverse();
+    Ok(kept)
 }
 
 pub(super) fn damaged() -> Error {

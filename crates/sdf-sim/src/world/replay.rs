@@ -52,7 +52,7 @@ pub fn replay(bytes: &[u8]) -> Result<Replay> {
         simulation_version: reader.simulation_version,
         ticks: world.tick(),
         hash: world.hash(),
-        cut_short: difference.is_none() && !reader.is_at_end(),
+        cut_short: difference.is_none() && reader.is_cut_short,
         refused,
         difference,
     })

@@ -6,13 +6,14 @@ use super::facade::World;
 use super::recording::Recorder;
 use crate::api::Authority;
 use crate::net::{Joining, Server, UpdateCursor};
-use crate::state::Gameplay;
+use crate::state::{Bookmark, Gameplay};
 
 /// An exact copy of a world's gameplay, which shares its assets. For a copy with debris, clone the world.
 #[derive(Clone)]
 pub struct Snapshot {
     gameplay: Gameplay,
     recorder: Option<Recorder>,
+    events: Bookmark,
     /// If it is a server's.
     cursor: Option<UpdateCursor>,
 }
@@ -52,10 +53,11 @@ impl World {
     /// Gameplay as it is now, for [`World::restore`] or for a peer that joins. A client's is of use for neither.
     pub fn snapshot(&self) -> Snapshot {
         let cursor = self.observers.server.as_ref().map(Server::cursor);
-        Snapshot { gameplay: self.gameplay.clone(), recorder: self.recorder.clone(), cursor }
+        let events = self.journal.outbox.bookmark(self.tick());
+        Snapshot { gameplay: self.gameplay.clone(), recorder: self.recorder.clone(), events, cursor }
     }
 
-    /// Puts gameplay back as it was, with its assets and its recording.
+    /// Puts gameplay back as it was. Assets that have been added since stay, and untaken events of the ticks since go.
     ///
     /// Debris stands still until gameplay is on the same tick again. A break that happens again meanwhile keeps the
     /// pieces that it has, and one that does not loses them at the next step after that.
@@ -71,9 +73,33 @@ impl World {
         if self.settings().shared() != snapshot.gameplay.settings().shared() {
             return Err(Error::new(Code::WrongState, "the snapshot is of a world with other settings"));
         }
-        let abandoned = self.gameplay.replace(snapshot.gameplay.clone(), &mut self.journal.outbox);
-        self.recorder = snapshot.recorder.clone();
-        self.observers.debris.rewind(&abandoned, &self.gameplay);
+        let confirmed = self.journal.outbox.confirmed();
+        if snapshot.tick() < confirmed {
+            let message = format!(
+                "the snapshot is of tick {}, and tick {confirmed} has been confirmed",
+                snapshot.tick()
+            );
+            return Err(Error::new(Code::WrongState, message));
+        }
+        let Self { gameplay, journal, observers, .. } = self;
+        journal.outbox.rewind(&snapshot.events);
+        let abandoned = gameplay.replace(snapshot.gameplay.clone(), &mut journal.outbox);
+        let later_assets = gameplay.add_assets_of(&abandoned);
+        observers.debris.rewind(&abandoned, gameplay);
+        observers.effects.rewind(&abandoned, gameplay);
+
+        let is_own_past = self
+            .recorder
+            .as_mut()
+            .zip(snapshot.recorder.as_ref())
+            .is_some_and(|(own, then)| own.go_back_to(then));
+        if !is_own_past {
+            // Only the recording of the world that the snapshot is from leads to it.
+            self.recorder = snapshot.recorder.clone();
+            for id in later_assets {
+                self.record_asset(id);
+            }
+        }
         Ok(())
     }
 }

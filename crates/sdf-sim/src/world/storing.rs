@@ -5,7 +5,7 @@ use sdf_core::{Error, PropId, Result};
 use super::facade::World;
 use super::recording::Recorder;
 use crate::api::{Authority, Command, Keep, LoadReport, Save, Settings};
-use crate::state::{fitting, save};
+use crate::state::save;
 
 impl World {
     /// What play has done to every prop, whether it is in the world or unloaded. `Keep::default()` keeps everything.
@@ -20,9 +20,8 @@ impl World {
 
     /// Applies a save: [`Command::Load`]. It holds the damage to props, not the level, and they may be spawned before or after.
     pub fn load(&mut self, save: &Save) -> Result<LoadReport> {
-        let (_, report) = fitting::match_save(&self.gameplay, save)?;
         self.apply(Command::Load { save: save.clone() })?;
-        Ok(report)
+        Ok(std::mem::take(&mut self.journal.load))
     }
 
     /// [`World::new`], for a world that keeps a recording of all that is done to it.

@@ -4,14 +4,16 @@ use tracing::info_span;
 
 use super::facade::World;
 use super::observers::Observers;
+use crate::net::Stage;
 use crate::rules;
 
 impl World {
-    /// Advances one fixed tick. On a client it moves only debris.
+    /// Advances one fixed tick. A client plays what its connection has brought, if it has one, and moves debris.
     ///
     /// It and its phases are `tracing` spans, as is each command.
     pub fn step(&mut self) {
         let _span = info_span!("step").entered();
+        self.journal.outbox.keep_short(self.gameplay.tick(), self.gameplay.settings());
         if self.client.is_some() {
             return self.step_client();
         }
@@ -21,6 +23,9 @@ impl World {
             self.simulate();
         }
         self.gameplay.end_tick();
+        if let Some(server) = &mut self.observers.server {
+            server.end_tick(&self.gameplay);
+        }
         self.observers.debris.end_tick(self.gameplay.tick());
         self.observers.effects.end_tick();
         if let Some(recorder) = &mut self.recorder {
@@ -30,6 +35,9 @@ impl World {
 
     fn simulate(&mut self) {
         // After a rollback, debris takes in how the ticks that it sat out came out.
+        if !self.observers.debris.is_ahead_of(&self.gameplay) {
+            self.observers.effects.catch_up(&self.gameplay, &mut self.journal.outbox);
+        }
         self.observers.debris.catch_up(&self.gameplay, &mut self.journal.outbox);
 
         // What breaks without the solver breaks first, so that the solver does not stop a body against it.
@@ -43,9 +51,7 @@ impl World {
         let consequences =
             info_span!("gameplay_physics").in_scope(|| gameplay.step_physics(journal, workers));
         if let Some(server) = server {
-            for &(object, _) in &journal.moved {
-                server.note_move(object);
-            }
+            server.note_step(journal.moved.iter().map(|(object, _)| *object), gameplay);
         }
         if !debris.is_ahead_of(gameplay) {
             debris.step(gameplay, journal, effects, workers);
@@ -59,6 +65,9 @@ impl World {
     }
 
     fn step_client(&mut self) {
+        if let Self { gameplay, journal, observers, receiver: Some(receiver), .. } = self {
+            receiver.step(&mut Stage { gameplay, journal, audience: observers });
+        }
         let Self { gameplay, journal, observers: Observers { effects, debris, .. }, workers, .. } = self;
         // Of the moves that came since the last step, each thing's first tells where debris last saw it.
         journal.moved.sort_by_key(|(object, _)| *object);

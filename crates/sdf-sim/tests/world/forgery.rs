@@ -1,6 +1,7 @@
 //! Stored bytes that were altered and then given a true checksum.
 
-use sdf_fixtures::forging::{join, payloads, seal, split_physics};
+use sdf_fixtures::exchanges::{Exchange, Exchanger, ID, KEY};
+use sdf_fixtures::forging::{join, message_of, open_packet, payloads, seal, seal_packet, with_message};
 use sdf_fixtures::{game, read_stored as stored};
 use serde::Serialize;
 
@@ -19,9 +20,9 @@ fn sealed(like: &[u8], payload: &[u8]) -> Vec<u8> {
     seal(like, [payload])
 }
 
-/// Each of the first `count` bytes in turn is raised by one, or set to what makes a number huge or NaN.
-fn altered(payload: &[u8], count: usize) -> impl Iterator<Item = Vec<u8>> {
-    (0..count).flat_map(|at| {
+/// Each byte in turn is raised by one, or set to what makes a number huge or NaN.
+fn altered(payload: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    (0..payload.len()).flat_map(|at| {
         [payload[at].wrapping_add(1), 0x7F].map(|byte| [&payload[..at], &[byte], &payload[at + 1..]].concat())
     })
 }
@@ -37,12 +38,11 @@ fn play(world: &mut World) {
 fn an_altered_snapshot_is_refused_or_can_be_played() {
     let snapshot = stored("snapshot.bin");
     let whole = payload(&snapshot);
-    let before_physics = split_physics(&snapshot).0.len();
-    for (authority, count) in [(Authority::Client, whole.len()), (Authority::Peer, before_physics)] {
+    for authority in [Authority::Client, Authority::Peer] {
         let mut joined = game::world(authority, &stored).unwrap();
         joined.join(&snapshot).unwrap();
         let mut invalid = 0;
-        for forged in altered(whole, count).step_by(3) {
+        for forged in altered(whole).step_by(3) {
             let mut world = joined.clone();
             match join(&mut world, &snapshot, &forged) {
                 Ok(()) => play(&mut world),
@@ -65,13 +65,39 @@ fn an_altered_update_is_refused_or_can_be_played() {
     let mut joined = game::world(Authority::Client, &stored).unwrap();
     joined.join(&stored("snapshot.bin")).unwrap();
     let update = stored("update.bin");
-    for forged in altered(payload(&update), payload(&update).len()) {
+    for forged in altered(payload(&update)) {
         let mut client = joined.clone();
         if let Err(error) = client.follow(&sealed(&update, &forged)) {
             assert!([Code::Stored, Code::OutOfSync, Code::UnknownId].contains(&error.code()), "{error}");
         }
         play(&mut client);
     }
+}
+
+#[test]
+fn a_packet_that_is_altered_by_one_who_has_the_key_is_refused_or_can_be_played() {
+    let mut server = game::level(World::new(game::settings(Authority::Server)).unwrap(), &stored).unwrap();
+    let mut exchanger = Exchanger::new(&mut server, game::world(Authority::Client, &stored).unwrap());
+    let welcome = exchanger.exchange(&mut server);
+    game::strike(&mut server).unwrap();
+    (0..3).for_each(|_| server.step());
+    let mut outcomes = [0; 2];
+    for Exchange { down, client, up, server } in [welcome, exchanger.exchange(&mut server)] {
+        let message = message_of(&down);
+        let to_client =
+            altered(open_packet(&down)).step_by(5).map(|contents| seal_packet(KEY, true, &contents));
+        let to_client =
+            to_client.chain(altered(&message).step_by(3).map(|message| with_message(KEY, &down, &message)));
+        let to_server =
+            altered(open_packet(&up)).map(|contents| (&server, seal_packet(KEY, false, &contents)));
+        for (world, packet) in to_client.map(|packet| (&client, packet)).chain(to_server) {
+            let mut world = world.clone();
+            outcomes[usize::from(world.receive_packet(ID, &packet).is_ok())] += 1;
+            (0..5).for_each(|_| play(&mut world));
+            assert!(!world.take_packets(ID, 9.0).unwrap().is_empty());
+        }
+    }
+    assert!(outcomes[0] > 10 && outcomes[1] > 500, "{outcomes:?}");
 }
 
 /// With a cube as `A`, and a pillar of eight pieces as `B`.
@@ -97,7 +123,7 @@ fn a_change_that_does_not_fit_the_client_is_not_carried_out() {
     // An entry starts with its kind, and a change then with its own.
     let change = |kind: u8, fields: Vec<u8>| [vec![2, kind], fields].concat();
     let regrouped =
-        |from_chunk: Option<u32>, loose: &[u32]| change(10, encoded((B, from_chunk, [0u8], loose)));
+        |from_chunk: Option<u32>, loose: &[u32]| change(10, encoded((B, from_chunk, [0u8], loose, 0u8)));
     let nowhere = Pose::from(up(f32::NAN));
     let entries = [
         ("no such prop", change(14, encoded(C))),
@@ -110,7 +136,9 @@ fn a_change_that_does_not_fit_the_client_is_not_carried_out() {
         ("no such body", change(23, encoded(BodyId(4)))),
         ("a level shape twice", change(19, encoded((FLOOR, slab(v(1.0, 1.0, 1.0), up(0.0)))))),
         ("placed nowhere", change(17, encoded((A, nowhere, true)))),
-        ("moved nowhere", encoded((1u8, Object::Prop(A), nowhere, None::<()>, false, None::<()>))),
+        ("moved nowhere", encoded((1u8, Object::Prop(A), nowhere, 1u8, [0u8; 4]))),
+        ("a good change, and then none", [change(14, encoded(A)), change(14, encoded(C))].concat()),
+        ("a change that the hash does not show", change(14, encoded(A))),
         ("the last tick", encoded((0u8, u64::MAX))),
     ];
     for (fault, entry) in entries {
@@ -118,6 +146,7 @@ fn a_change_that_does_not_fit_the_client_is_not_carried_out() {
         let update = encoded((1u64, [joined.hash().to_le_bytes(); 2], entry));
         assert_eq!(client.follow(&sealed(&empty, &update)).unwrap_err().code(), Code::OutOfSync, "{fault}");
         assert_eq!(client.hashes(), joined.hashes(), "{fault}");
+        assert_eq!((client.events(), client.follow(&empty)), (vec![], Ok(0)), "{fault}");
     }
     assert_eq!(joined.follow(&sealed(&empty, payload(&empty))), Ok(0));
 }

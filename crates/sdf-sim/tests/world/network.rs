@@ -2,15 +2,12 @@
 
 use crate::dice::dice_for;
 use crate::kit::*;
+use crate::link::server;
 
 fn bare(authority: Authority, live_pieces: u32) -> Room {
     let mut settings = Settings::default();
     (settings.authority, settings.budgets.live_pieces) = (authority, live_pieces);
     Room(World::new(settings).unwrap())
-}
-
-fn server() -> Room {
-    Room::with(|settings| (settings.authority, settings.debris) = (Authority::Server, DebrisMode::Off))
 }
 
 #[test]

@@ -194,3 +194,70 @@ fn a_crate_that_was_cut_loose_goes_on_falling_and_keeps_what_it_hides_and_an_ear
     played.load(&earlier).unwrap();
     assert!(played.run(60).position(A).y == 6.0 && !reveals(&mut played));
 }
+
+#[test]
+fn a_lit_fuse_a_pawns_hold_and_a_changed_profile_are_saved_and_an_earlier_save_undoes_them() {
+    const PLAYER: BodyId = BodyId(1);
+    let barrel = generic(r#""allow_destruction_propagation": true, "propagation_delay": 0.5"#);
+    let level = || {
+        let mut room = Room::new();
+        [A, B].into_iter().for_each(|id| room.put(id, &cube(0.2), barrel.clone(), v(id.0 as f32, 0.1, 0.0)));
+        room.put(C, &cube(0.3), sturdy(r#""physics_mode": "simulated""#), v(20.0, 0.15, 0.0));
+        room.add_body(PLAYER, pawn().at(v(22.0, 0.9, 0.0))).unwrap();
+        room
+    };
+    let tougher = sturdy(r#""physics_mode": "simulated", "max_health": 500"#);
+    let (mut played, mut room) = (level(), level());
+    let earlier = saved(&played);
+    played.set_profile(C, tougher.clone()).unwrap();
+    played.hit(C, blow(50.0)).unwrap();
+    played.pick_up(C, PLAYER, v(0.6, 0.2, 0.0)).unwrap();
+    played.strike(smash().instigator(9)).run(10);
+
+    room.add_asset(cube(0.3), tougher).unwrap();
+    room.run(7).load(&saved(&played)).unwrap();
+    let goes_off = |room: &mut Room| (0..60).position(|_| room.run(1).is_broken(B));
+    assert_eq!((goes_off(&mut room), goes_off(&mut Room(played.0.clone()))), (Some(20), Some(20)));
+    assert!(
+        room.events()
+            .iter()
+            .any(|event| matches!(event, EventKind::HitAccepted { hit, .. } if hit.instigator == Some(9)))
+    );
+    room.move_body(PLAYER, v(22.0, 0.9, 0.5)).unwrap();
+    assert_eq!((room.run(1).position(C).z, room.info(C).health), (0.5, 450.0));
+
+    played.load(&earlier).unwrap();
+    assert!(goes_off(&mut played).is_none() && played.position(C).y < 0.2);
+    assert_eq!((played.info(C).health, played.info(C).asset), (100.0, level().info(C).asset));
+}
+
+#[test]
+fn a_wall_that_is_only_worn_is_still_worn_after_a_new_cut() {
+    let wall = |pieces| {
+        let mut room = Room::new();
+        room.put(A, &block(WALL_SIZE, pieces), masonry(r#""bond_health": 100"#), up(1.5));
+        room
+    };
+    let knock = || blow(10.0).point(v(0.5, 1.6, 0.15)).radius(0.8);
+    let knocks_to_hole = |room: &mut Room| (1..200).find(|_| !room.strike(knock()).info(A).intact).unwrap();
+    let (mut played, mut patched) = (wall(200), wall(260));
+    let (first, fresh) = (knocks_to_hole(&mut wall(200)), knocks_to_hole(&mut wall(260)));
+    (0..first * 2 / 3).for_each(|_| _ = played.strike(knock()));
+    patched.load(&saved(&played)).unwrap();
+    let worn = knocks_to_hole(patched.run(30));
+    assert!(first > 8 && worn > 1 && 3 * worn < 2 * fresh, "{worn} of {fresh}");
+}
+
+#[test]
+fn a_save_of_the_first_format_keeps_its_holes_at_another_scale() {
+    use sdf_fixtures::{game, read_stored};
+    let pieces = |scale: f32| {
+        let mut world = game::level(World::new(Settings::default()).unwrap(), &read_stored).unwrap();
+        let def =
+            PropDef::new(world.prop(game::PILLAR).unwrap().asset).at(up(1.0)).scale(Vec3::repeat(scale));
+        world.despawn(game::PILLAR).and_then(|()| world.spawn(game::PILLAR, def)).unwrap();
+        world.load(&Save::from_bytes(&read_stored("save_1.bin")).unwrap()).unwrap();
+        Vec::from_iter(world.pieces_of(game::PILLAR).map(|piece| (piece.id.index, piece.carrier)))
+    };
+    assert!(pieces(1.0).len() < 6 && pieces(1.001) == pieces(1.0));
+}

@@ -242,3 +242,35 @@ fn no_mix_of_saves_bakes_streaming_and_rollbacks_changes_what_play_has_left() {
     }
     assert!(checked > 300, "{checked}");
 }
+
+#[test]
+fn a_damaged_house_can_come_back_a_module_at_a_time_in_any_order() {
+    let mut played = Room::new();
+    build_house(&mut played, 2);
+    // The front wall of the ground floor is left hanging from its neighbours, and the one above has a hole.
+    for x in [-0.8, 0.0, 0.8] {
+        played.hit(PropId(11), smash().damage(5000.0).point(v(x, 0.2, 1.5)).radius(0.7)).unwrap();
+    }
+    played.hit(PropId(21), smash().damage(5000.0).point(v(0.0, 4.0, 1.5)).radius(0.6)).unwrap();
+    let standing = |room: &Room| Vec::from_iter(room.props().map(|prop| room.standing(prop.id)));
+    let save = played.run(400).save(Keep::default());
+    assert!(played.standing(PropId(11)) > 10 && !played.info(PropId(11)).intact);
+
+    for seed in 0..6 {
+        let (mut room, mut random) =
+            (Room(World::new(Settings::default()).unwrap()), Random::new(seed, Purpose::Probe, [0, 0]));
+        let mut steps =
+            Vec::from_iter(house(&mut room, 2).into_iter().map(|(prop, def)| Command::Spawn { prop, def }));
+        steps.insert(
+            if seed < 3 { 0 } else { steps.len() },
+            Command::AddLevel { level: FLOOR, def: box_floor() },
+        );
+        room.load(&save).unwrap();
+        room.send(steps.remove(0));
+        while !steps.is_empty() {
+            room.run(20).send(steps.remove(random.index(steps.len())));
+        }
+        assert_eq!(standing(room.run(200)), standing(&played), "seed {seed}");
+        assert!(room.props().all(|prop| !prop.held));
+    }
+}

@@ -36,6 +36,52 @@ test("a client follows its server's updates, in any order", () => {
   assert.throws(() => client.follow(early.subarray(0, 30)), { code: "SDF-STORED-001" });
 });
 
+test("a client catches up over packets, of which a third are lost", () => {
+  const [server, client] = [potOnCrate({ authority: "server" }), newcomer({ authority: "client" })];
+  const def = { key: 0xfedcba9876543210n, packet_bytes: 300 };
+  for (const world of [server, client]) world.connect(1, def);
+  assert.equal(client.connection(1).state, "joining");
+  server.hit(1, SMASH);
+  for (let frame = 0; frame < 200; frame++) {
+    if (frame < 100) server.step();
+    client.step();
+    for (const [from, to] of [
+      [server, client],
+      [client, server],
+    ]) {
+      for (const packet of from.takePackets(1, frame / 60)) {
+        assert.ok(packet.length <= 300);
+        assert.throws(() => to.receivePacket(1, packet.subarray(1)), { code: "SDF-STORED-001" });
+        if (frame % 3) to.receivePacket(1, packet);
+      }
+    }
+  }
+  assert.deepEqual([client.connection(1).state, client.hash()], ["live", server.hash()]);
+  assert.throws(() => server.connect(2, { key: -1 }), { place: "key" });
+  server.disconnect(1);
+  assert.throws(() => server.connection(1), { code: "SDF-WORLD-001" });
+});
+
+test("a break is new, and then undone or confirmed", () => {
+  const world = potOnCrate();
+  const breaks = () =>
+    world
+      .drainNews()
+      .flatMap(({ status, event }) => (event.type === "destroyed" ? [[status, event.prop]] : []));
+  const snapshot = world.snapshot();
+  world.hit(1, SMASH);
+  assert.deepEqual(breaks(), [["new", 1]]);
+  world.restore(snapshot);
+  world.hit(2, SMASH);
+  world.step();
+  world.confirm(1);
+  assert.deepEqual(breaks(), [
+    ["undone", 1],
+    ["new", 2],
+    ["confirmed", 2],
+  ]);
+});
+
 test("the sync test passes a true account of a tick, and finds a command that was left out", () => {
   const world = potOnCrate();
   const sync = new sdf.SyncTest(world);

@@ -20,11 +20,13 @@ pub fn text() -> Result<String> {
     types.visit::<sdf_sim::Bond>();
     types.visit::<sdf_sim::BondLoad>();
     types.visit::<sdf_sim::Command>();
+    types.visit::<sdf_sim::ConnectionInfo>();
     types.visit::<sdf_sim::Convention>();
     types.visit::<sdf_sim::Difference>();
     types.visit::<sdf_sim::EffectChoice>();
     types.visit::<sdf_sim::Family>();
     types.visit::<sdf_sim::LoadReport>();
+    types.visit::<sdf_sim::News>();
     types.visit::<sdf_sim::PieceInfo>();
     types.visit::<sdf_sim::Profile>();
     types.visit::<sdf_sim::PropInfo>();

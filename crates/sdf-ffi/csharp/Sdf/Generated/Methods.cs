@@ -180,6 +180,14 @@ namespace Sdf
             return Native.Read(result, pool);
         }
 
+        /// <summary>A connection with the usual limits.</summary>
+        public static SdfConnectionDef ConnectionDef(ulong key)
+        {
+            var result = new Native.ConnectionDef { struct_size = (uint)sizeof(Native.ConnectionDef) };
+            SdfException.Check(Native.sdf_init_connection_def(key, &result));
+            return Native.Read(result);
+        }
+
         /// <summary>A prop at the origin that follows its profile.</summary>
         public static SdfPropDef PropDef(ulong asset)
         {
@@ -652,8 +660,71 @@ namespace Sdf
             finally { GC.KeepAlive(this); }
         }
 
+        /// <summary>Opens this end of a connection under a free id. A server has one for each client, and a client has one. A client first adds its assets, and places the level and its props as the server did. It is then sent only what differs from that, and hears <c>SDF_EVENT_KIND_LOADED</c> for each prop that looks otherwise.</summary>
+        public void Connect(ulong connection, in SdfConnectionDef def)
+        {
+            var scratch = new Scratch();
+            try
+            {
+                var defRaw = Native.Write(def, ref scratch);
+                SdfException.Check(Native.sdf_connect(Raw, connection, &defRaw));
+            }
+            finally { GC.KeepAlive(this); scratch.Free(); }
+        }
+
+        /// <summary>Closes this end of a connection. The other is not told. A client stays as it is, and can connect again.</summary>
+        public void Disconnect(ulong connection)
+        {
+            try
+            {
+                SdfException.Check(Native.sdf_disconnect(Raw, connection));
+            }
+            finally { GC.KeepAlive(this); }
+        }
+
+        private Pool? takePacketsPool;
+        /// <summary>The packets to send now, within the connection's limits. Call it at both ends, 10 to 60 times a second. <c>now</c> is in seconds, on any clock that runs evenly. It paces the packets, and has no effect on gameplay.</summary>
+        public ReadOnlySpan<SdfPacket> TakePackets(ulong connection, double now)
+        {
+            try
+            {
+                lock (Gate)
+                {
+                    Native.List result = default;
+                    SdfException.Check(Native.sdf_take_packets(Raw, connection, now, &result));
+                    var pool = (takePacketsPool ??= new Pool()).Emptied();
+                    return Native.ReadSdfPacketList(result, pool).Span;
+                }
+            }
+            finally { GC.KeepAlive(this); }
+        }
+
+        /// <summary>Takes in a packet from the other end. A client plays what it holds in the steps that follow. Packets may be lost, repeated or out of order. One that is damaged or forged is refused, and changes nothing.</summary>
+        public void ReceivePacket(ulong connection, ReadOnlySpan<byte> bytes)
+        {
+            var scratch = new Scratch();
+            try
+            {
+                var bytesRaw = scratch.Copy(bytes);
+                SdfException.Check(Native.sdf_receive_packet(Raw, connection, (byte*)bytesRaw.data, bytesRaw.count));
+            }
+            finally { GC.KeepAlive(this); scratch.Free(); }
+        }
+
+        /// <summary>How a connection is doing.</summary>
+        public SdfConnectionInfo GetConnection(ulong connection)
+        {
+            try
+            {
+                var result = new Native.ConnectionInfo { struct_size = (uint)sizeof(Native.ConnectionInfo) };
+                SdfException.Check(Native.sdf_get_connection(Raw, connection, &result));
+                return Native.Read(result);
+            }
+            finally { GC.KeepAlive(this); }
+        }
+
         private Pool? drainEventsPool;
-        /// <summary>Takes the events since the last call, in order. They pile up until taken, so a server must take the cosmetic ones too.</summary>
+        /// <summary>Takes the events since the last call, in order. A stream that is full drops those that are over ten seconds old.</summary>
         public ReadOnlySpan<SdfEvent> DrainEvents(SdfStream stream)
         {
             try
@@ -665,6 +736,33 @@ namespace Sdf
                     var pool = (drainEventsPool ??= new Pool()).Emptied();
                     return Native.ReadSdfEventList(result, pool).Span;
                 }
+            }
+            finally { GC.KeepAlive(this); }
+        }
+
+        private Pool? drainNewsPool;
+        /// <summary>Takes what has become of gameplay's events since the last call: which are undone, new and confirmed, in that order. Call it once a frame, when the ticks of a rollback have been simulated again. It is a stream of its own, which starts at the first call of this or of <c>sdf_confirm</c>. From then on no tick repeats its sounds and effects either.</summary>
+        public ReadOnlySpan<SdfNews> DrainNews()
+        {
+            try
+            {
+                lock (Gate)
+                {
+                    Native.List result = default;
+                    SdfException.Check(Native.sdf_drain_news(Raw, &result));
+                    var pool = (drainNewsPool ??= new Pool()).Emptied();
+                    return Native.ReadSdfNewsList(result, pool).Span;
+                }
+            }
+            finally { GC.KeepAlive(this); }
+        }
+
+        /// <summary>Promises that no snapshot from before <c>tick</c> will be restored. The events before it become confirmed news.</summary>
+        public void Confirm(ulong tick)
+        {
+            try
+            {
+                SdfException.Check(Native.sdf_confirm(Raw, tick));
             }
             finally { GC.KeepAlive(this); }
         }
@@ -841,7 +939,7 @@ namespace Sdf
             finally { GC.KeepAlive(this); }
         }
 
-        /// <summary>Becomes the world whose snapshot these bytes are. It needs the same settings and assets. No earlier event is sent again: read the props and pieces for what to draw. Damaged bytes are refused, but forged ones are not, so join only a peer that you trust.</summary>
+        /// <summary>Becomes the world whose snapshot these bytes are. It needs the same settings and assets. No earlier event is sent again: read the props and pieces for what to draw. Bytes that are damaged, or that hold a state that play could not reach, are refused.</summary>
         public void Join(ReadOnlySpan<byte> bytes)
         {
             var scratch = new Scratch();

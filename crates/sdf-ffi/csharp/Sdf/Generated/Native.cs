@@ -123,6 +123,24 @@ namespace Sdf
         internal static extern SdfStatus sdf_set_profile(Native.World world, ulong prop, ulong asset);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_init_connection_def(ulong key, Native.ConnectionDef* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_connect(Native.World world, ulong connection, Native.ConnectionDef* def);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_disconnect(Native.World world, ulong connection);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_take_packets(Native.World world, ulong connection, double now, Native.List* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_receive_packet(Native.World world, ulong connection, byte* bytes, UIntPtr bytes_count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_get_connection(Native.World world, ulong connection, Native.ConnectionInfo* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_init_prop_def(ulong asset, Native.PropDef* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -133,6 +151,12 @@ namespace Sdf
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_drain_events(Native.World world, SdfStream stream, Native.List* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_drain_news(Native.World world, Native.List* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_confirm(Native.World world, ulong tick);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_peek_events(Native.World world, ulong prop, Native.List* result);
@@ -638,6 +662,52 @@ namespace Sdf
             Hulls = Native.ReadSdfHullList(raw.hulls, pool),
         };
 
+        internal struct ConnectionDef
+        {
+            public uint struct_size;
+            public uint packet_bytes;
+            public ulong key;
+            public uint bytes_per_second;
+        }
+
+        internal static ConnectionDef Write(in SdfConnectionDef given, ref Scratch scratch) => new ConnectionDef
+        {
+            struct_size = (uint)sizeof(ConnectionDef),
+            packet_bytes = given.PacketBytes,
+            key = given.Key,
+            bytes_per_second = given.BytesPerSecond,
+        };
+
+        internal static SdfConnectionDef Read(in ConnectionDef raw) => new SdfConnectionDef
+        {
+            PacketBytes = raw.packet_bytes,
+            Key = raw.key,
+            BytesPerSecond = raw.bytes_per_second,
+        };
+
+        internal struct ConnectionInfo
+        {
+            public uint struct_size;
+            public SdfConnectionState state;
+            public float round_trip;
+            public float silence;
+            public float lag;
+            public uint backlog;
+            public uint restarts;
+            public Native.OptionalUlong missing_asset;
+        }
+
+        internal static SdfConnectionInfo Read(in ConnectionInfo raw) => new SdfConnectionInfo
+        {
+            State = raw.state,
+            RoundTrip = raw.round_trip,
+            Silence = raw.silence,
+            Lag = raw.lag,
+            Backlog = raw.backlog,
+            Restarts = raw.restarts,
+            MissingAsset = raw.missing_asset.present != 0 ? raw.missing_asset.value : (ulong?)null,
+        };
+
         internal struct Cracks
         {
             public Native.List lines;
@@ -1009,6 +1079,52 @@ namespace Sdf
             Triangles = pool.Copy<SdfTriangle>(raw.triangles),
             Slots = pool.Copy<uint>(raw.slots),
         };
+
+        internal struct News
+        {
+            public SdfNewsStatus status;
+            public Native.Event event;
+        }
+
+        internal static SdfNews Read(in News raw, Pool pool) => new SdfNews
+        {
+            Status = raw.status,
+            Event = Native.Read(raw.event, pool),
+        };
+
+        internal static ReadOnlyMemory<SdfNews> ReadSdfNewsList(List list, Pool pool)
+        {
+            var memory = pool.Take<SdfNews>((int)list.count);
+            var items = memory.Span;
+            for (var index = 0; index < items.Length; index++)
+            {
+                ref var raw = ref ((News*)list.data)[index];
+                items[index] = Native.Read(raw, pool);
+            }
+            return memory;
+        }
+
+        internal struct Packet
+        {
+            public Native.List bytes;
+        }
+
+        internal static SdfPacket Read(in Packet raw, Pool pool) => new SdfPacket
+        {
+            Bytes = pool.Copy<byte>(raw.bytes),
+        };
+
+        internal static ReadOnlyMemory<SdfPacket> ReadSdfPacketList(List list, Pool pool)
+        {
+            var memory = pool.Take<SdfPacket>((int)list.count);
+            var items = memory.Span;
+            for (var index = 0; index < items.Length; index++)
+            {
+                ref var raw = ref ((Packet*)list.data)[index];
+                items[index] = Native.Read(raw, pool);
+            }
+            return memory;
+        }
 
         internal struct Probe
         {
@@ -1446,6 +1562,7 @@ namespace Sdf
             public uint presentations_this_tick;
             public uint audio_attempts_this_tick;
             public uint vfx_attempts_this_tick;
+            public ulong dropped_events;
         }
 
         internal static SdfStatistics Read(in Statistics raw) => new SdfStatistics
@@ -1472,6 +1589,7 @@ namespace Sdf
             PresentationsThisTick = raw.presentations_this_tick,
             AudioAttemptsThisTick = raw.audio_attempts_this_tick,
             VfxAttemptsThisTick = raw.vfx_attempts_this_tick,
+            DroppedEvents = raw.dropped_events,
         };
 
         internal struct StructureChanged
@@ -1559,6 +1677,12 @@ namespace Sdf
         internal struct World
         {
             public ulong handle;
+        }
+
+        internal struct OptionalUlong
+        {
+            public byte present;
+            public ulong value;
         }
 
         internal struct OptionalFloat

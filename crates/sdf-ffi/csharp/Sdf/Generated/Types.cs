@@ -24,9 +24,9 @@ namespace Sdf
     {
         /// <summary>This world does: alone, or in step with others that get the same commands.</summary>
         Peer = 0,
-        /// <summary>This world does, and keeps what changed for <c>sdf_take_update</c>.</summary>
+        /// <summary>This world does, and keeps what changed for its clients.</summary>
         Server = 1,
-        /// <summary>A server does. This world takes no commands, and its steps move only debris.</summary>
+        /// <summary>A server does. This world only places its level, and its steps play what the server has sent.</summary>
         Client = 2,
     }
 
@@ -139,6 +139,28 @@ namespace Sdf
         Piece = 3,
         /// <summary>A rigid part of a structure.</summary>
         Section = 4,
+    }
+
+    /// <summary>How a gameplay event stands, for a host that rolls back.</summary>
+    public enum SdfNewsStatus : uint
+    {
+        /// <summary>It has happened, as far as this peer knows. Show it.</summary>
+        New = 0,
+        /// <summary>A rollback took it back, and it did not happen again. Stop showing it.</summary>
+        Undone = 1,
+        /// <summary>No rollback can take it back. Give its loot.</summary>
+        Confirmed = 2,
+    }
+
+    /// <summary>Whether a client shows its server's game.</summary>
+    public enum SdfConnectionState : uint
+    {
+        /// <summary>The server's state has yet to arrive.</summary>
+        Joining = 0,
+        /// <summary>It keeps up.</summary>
+        Live = 1,
+        /// <summary>It is more than a second behind, or nothing has been heard for that long. It recovers by itself when it can.</summary>
+        Behind = 2,
     }
 
     /// <summary>Which events to take.</summary>
@@ -388,6 +410,41 @@ namespace Sdf
         public string? ChoicesJson;
         /// <summary>Whether props will simulate even if the profile does not say so, and so need hulls.</summary>
         public bool WillSimulate;
+    }
+
+    /// <summary>One end of a connection.</summary>
+    public partial struct SdfConnectionDef
+    {
+        /// <summary>The most bytes in a packet that this end sends: 1,200 by default, and at least 256.</summary>
+        public uint PacketBytes;
+        /// <summary>The same at both ends, and new for each connection. Nobody who lacks it can forge a packet, so draw it at random.</summary>
+        public ulong Key;
+        /// <summary>The most bytes that this end sends in any second: 24,000 by default, and at least one packet.</summary>
+        public uint BytesPerSecond;
+    }
+
+    /// <summary>One to send by itself.</summary>
+    public partial struct SdfPacket
+    {
+        public ReadOnlyMemory<byte> Bytes;
+    }
+
+    /// <summary>How a connection is doing, as one end sees it.</summary>
+    public partial struct SdfConnectionInfo
+    {
+        public SdfConnectionState State;
+        /// <summary>From a packet's sending to its acknowledgement, in seconds.</summary>
+        public float RoundTrip;
+        /// <summary>Seconds since the other end was heard. A host drops a connection once this is too long.</summary>
+        public float Silence;
+        /// <summary>On a client, the seconds by which its world trails the latest tick that it has heard of.</summary>
+        public float Lag;
+        /// <summary>The bytes that the other end has yet to acknowledge, those that wait to be sent included.</summary>
+        public uint Backlog;
+        /// <summary>How often the client has been sent the whole state anew, because it could not catch up or had gone astray.</summary>
+        public uint Restarts;
+        /// <summary>On a client, an asset that it must be given before it can go on.</summary>
+        public ulong? MissingAsset;
     }
 
     /// <summary>The shape of a part of the level, a host body or a sweep, centred on its origin. Start from zeroes.</summary>
@@ -927,6 +984,14 @@ namespace Sdf
         internal SdfVfxRequest vfx;
         /// <summary>Throws unless that is its kind.</summary>
         public ref readonly SdfVfxRequest Vfx => ref As(SdfEventKind.Vfx, in vfx);
+    }
+
+    /// <summary>What has become of a gameplay event.</summary>
+    public partial struct SdfNews
+    {
+        /// <summary>Each event is first new, and later either undone or confirmed.</summary>
+        public SdfNewsStatus Status;
+        public SdfEvent Event;
     }
 
     /// <summary>An indexed triangle mesh. A list of attributes is as long as <c>positions</c>, or empty.</summary>
@@ -1569,6 +1634,8 @@ namespace Sdf
         public uint PresentationsThisTick;
         public uint AudioAttemptsThisTick;
         public uint VfxAttemptsThisTick;
+        /// <summary>Events that were dropped because their stream was full, and had not been taken for ten seconds.</summary>
+        public ulong DroppedEvents;
     }
 
     /// <summary>The latest requests, for a debug display.</summary>

@@ -32,7 +32,7 @@ impl Debris {
         let mut inbox = std::mem::take(&mut self.inbox);
         for change in inbox.drain(..) {
             match change {
-                Change::Broke(Broke { prop, plan }) | Change::Crumbled(Crumbled { prop, plan }) => {
+                Change::Broke(Broke { prop, plan, .. }) | Change::Crumbled(Crumbled { prop, plan }) => {
                     self.present(prop, &plan, gameplay, outbox);
                 }
                 Change::Reset(Reset { prop }) | Change::Loaded(Loaded { prop, resets: true, .. }) => {

@@ -22,3 +22,4 @@ mod turns;
 mod viewers;
 
 pub(crate) use store::Debris;
+pub(crate) use viewers::Viewers;

@@ -80,6 +80,10 @@ impl Debris {
         digest(&(self.tick, Vec::from_iter(self.slots.iter().map(state))))
     }
 
+    pub(crate) fn viewers(&self) -> &[Vec3] {
+        &self.viewers.0
+    }
+
     /// How many pieces are loose.
     pub(crate) fn count(&self) -> usize {
         self.slots.len()

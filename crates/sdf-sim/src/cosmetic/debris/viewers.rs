@@ -8,11 +8,11 @@ const CLOSE: f32 = 4.0;
 const BANDS: u32 = 6;
 
 #[derive(Clone, Default)]
-pub(super) struct Viewers(pub(super) Vec<Vec3>);
+pub(crate) struct Viewers(pub(crate) Vec<Vec3>);
 
 impl Viewers {
     /// How many times smaller a thing at `place` looks than it would close up. With no viewers, all is close.
-    pub(super) fn remoteness(&self, place: impl FnOnce() -> Vec3) -> f32 {
+    pub(crate) fn remoteness(&self, place: impl FnOnce() -> Vec3) -> f32 {
         if self.0.is_empty() {
             return 1.0;
         }

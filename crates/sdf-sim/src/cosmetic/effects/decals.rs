@@ -1,6 +1,6 @@
 //! The decals that hits leave, and when they go.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use sdf_core::{Cue, DecalRequest, EventId, Hit, PropId, Purpose, Vec3};
 
@@ -12,7 +12,9 @@ use crate::state::Outbox;
 #[derive(Clone, Default)]
 pub(super) struct Decals {
     /// Oldest first.
-    active: VecDeque<EventId>,
+    active: VecDeque<(EventId, DecalRequest)>,
+    /// Those whose hits a rollback has taken back, and that have not been made again.
+    doubtful: BTreeSet<EventId>,
     totals: DecalStatistics,
 }
 
@@ -30,42 +32,70 @@ impl Decals {
             profile,
             seed,
         );
-        self.active.push_back(outbox.post_cosmetic(
-            gameplay.tick(),
-            (prop, life),
-            ordinal,
-            CosmeticKind::Decal(request),
-        ));
+        let kind = CosmeticKind::Decal(request.clone());
+        let id = EventId { prop, life, kind: kind.number(), ordinal };
+        if self.doubtful.remove(&id) {
+            if self.active.iter().any(|(known, made)| *known == id && *made == request) {
+                return;
+            }
+            self.remove(1, |decal| decal == id, Removal::Undone, gameplay.tick(), outbox);
+        }
+        outbox.post_cosmetic(gameplay.tick(), (prop, life), ordinal, kind);
+        self.active.push_back((id, request));
         self.totals.requests += 1;
-        let own = self.active.iter().filter(|decal| decal.prop == prop).count();
-        self.remove(own.saturating_sub(limit), Some(prop), Removal::Evicted, gameplay.tick(), outbox);
+        let own = self.active.iter().filter(|(decal, _)| decal.prop == prop).count();
+        self.remove(
+            own.saturating_sub(limit),
+            |decal| decal.prop == prop,
+            Removal::Evicted,
+            gameplay.tick(),
+            outbox,
+        );
         self.keep_to_budget(gameplay, outbox);
     }
 
     pub(super) fn keep_to_budget(&mut self, gameplay: &Gameplay, outbox: &mut Outbox) {
         let excess = self.active.len().saturating_sub(gameplay.settings().budgets.decals as usize);
-        self.remove(excess, None, Removal::Evicted, gameplay.tick(), outbox);
+        self.remove(excess, |_| true, Removal::Evicted, gameplay.tick(), outbox);
     }
 
     pub(super) fn clear(&mut self, prop: PropId, tick: u64, outbox: &mut Outbox) {
-        self.remove(usize::MAX, Some(prop), Removal::Cleared, tick, outbox);
+        self.remove(usize::MAX, |decal| decal.prop == prop, Removal::Cleared, tick, outbox);
     }
 
     pub(super) fn clear_all(&mut self, tick: u64, outbox: &mut Outbox) {
-        self.remove(usize::MAX, None, Removal::Cleared, tick, outbox);
+        self.remove(usize::MAX, |_| true, Removal::Cleared, tick, outbox);
     }
 
-    /// Removes the `count` oldest decals, of one prop or of any.
+    /// Call it when gameplay has been taken back to `restored`.
+    pub(super) fn rewind(&mut self, restored: &Gameplay) {
+        let has_happened = |decal: &EventId| {
+            let prop = restored.props().get(decal.prop);
+            prop.is_some_and(|prop| prop.life == decal.life && prop.occasions > decal.ordinal)
+        };
+        self.doubtful =
+            self.active.iter().map(|(decal, _)| *decal).filter(|decal| !has_happened(decal)).collect();
+    }
+
+    /// Removes the decals whose hits have not happened again.
+    pub(super) fn catch_up(&mut self, tick: u64, outbox: &mut Outbox) {
+        let doubtful = std::mem::take(&mut self.doubtful);
+        if !doubtful.is_empty() {
+            self.remove(usize::MAX, |decal| doubtful.contains(&decal), Removal::Undone, tick, outbox);
+        }
+    }
+
+    /// Removes the `count` oldest of the decals that are `chosen`.
     fn remove(
         &mut self,
         mut count: usize,
-        prop: Option<PropId>,
+        chosen: impl Fn(EventId) -> bool,
         reason: Removal,
         tick: u64,
         outbox: &mut Outbox,
     ) {
-        self.active.retain(|&decal| {
-            let goes = count > 0 && prop.is_none_or(|prop| prop == decal.prop);
+        self.active.retain(|&(decal, _)| {
+            let goes = count > 0 && chosen(decal);
             if goes {
                 count -= 1;
                 self.totals.evicted += u64::from(reason == Removal::Evicted);

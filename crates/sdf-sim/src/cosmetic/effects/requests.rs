@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use sdf_core::{AudioRequest, Cue, Hit, PropId, Purpose, Request, VfxRequest};
 
 use super::decals::Decals;
-use super::glass::{announce_crack, announce_glass};
+use super::glass::{DoubtfulGlass, announce_crack, announce_glass};
 use super::occasion::Occasion;
 use crate::api::{CosmeticKind, EventKind, RequestStatistics, Statistics};
 use crate::state::change::{Broke, Crumbled, Despawned, HitTaken, Loaded, Lost, Notice, Noticed, Reset};
@@ -21,6 +21,7 @@ pub(crate) struct Effects {
     quiet_until: BTreeMap<PropId, [u64; 2]>,
     custom_requests: u32,
     decals: Decals,
+    doubtful_glass: DoubtfulGlass,
 }
 
 #[derive(Clone, Copy)]
@@ -69,7 +70,7 @@ impl Effects {
             // Chips off a surface are no break, and their hit has been heard.
             Change::Crumbled(Crumbled { plan, .. })
                 if plan.chips.iter().any(|chips| !chips.replace_piece) => {}
-            Change::Broke(Broke { prop, plan }) | Change::Crumbled(Crumbled { prop, plan }) => {
+            Change::Broke(Broke { prop, plan, .. }) | Change::Crumbled(Crumbled { prop, plan }) => {
                 self.decals.clear(*prop, gameplay.tick(), outbox);
                 if let Some(crack) = &plan.crack {
                     announce_crack(*prop, crack, gameplay, outbox);
@@ -101,6 +102,18 @@ impl Effects {
         for (id, _) in gameplay.props().iter() {
             announce_glass(id, gameplay, outbox);
         }
+    }
+
+    /// Call it when `restored` takes the place of `abandoned`.
+    pub(crate) fn rewind(&mut self, abandoned: &Gameplay, restored: &Gameplay) {
+        self.decals.rewind(restored);
+        self.doubtful_glass.rewind(abandoned, restored);
+    }
+
+    /// Call it once the ticks that a rollback took back have been simulated again.
+    pub(crate) fn catch_up(&mut self, gameplay: &Gameplay, outbox: &mut Outbox) {
+        self.decals.catch_up(gameplay.tick(), outbox);
+        self.doubtful_glass.catch_up(gameplay, outbox);
     }
 
     /// Requests a piece's impact, and starts its prop's cooldown.

@@ -15,6 +15,7 @@ use crate::state::journal::Journal;
 use crate::state::physics_bodies::rebuild_prop;
 use crate::state::prop::Prop;
 use crate::state::validate::{ascend, can_have_shard, has_pane, is_amount, is_hit, is_point};
+use crate::state::waking::Woken;
 use crate::structure::PieceLocation;
 
 /// A prop is destroyed, or more of what stood of it comes loose.
@@ -22,6 +23,17 @@ use crate::structure::PieceLocation;
 pub(crate) struct Broke {
     pub(crate) prop: PropId,
     pub(crate) plan: Break,
+    pub(crate) woken: Woken,
+}
+
+impl Broke {
+    /// Only a prop that is whole wakes what rests on it.
+    pub(crate) fn new(gameplay: &Gameplay, prop: PropId, plan: Break) -> Self {
+        let whole = gameplay.props[prop].handle.filter(|_| gameplay.props[prop].is_whole());
+        let mut resting = whole.map_or_else(Vec::new, |handle| gameplay.space.resting_on(handle));
+        resting.retain(|&other| !gameplay.is_fitting(gameplay.space.tag(other), prop));
+        Self { prop, plan, woken: Woken::new(resting) }
+    }
 }
 
 impl Apply for Broke {
@@ -37,11 +49,13 @@ impl Apply for Broke {
             let prototype = gameplay.catalog.prototype(asset, &gameplay.props[id].scale)?;
             gameplay.props.edit(id, |prop| prop.break_into(prototype));
         }
-        // The bounds and the bodies to wake are those of the prop as it was, so they come before it is rebuilt.
+        // The bounds are those of the prop as it was, so they come before it is rebuilt.
         let wake_bounds = gameplay.props[id].handle.map(|handle| gameplay.space.wake_bounds(handle));
         let standing = plan.standing.clone();
         let event = if gameplay.props[id].is_whole() {
-            let woken = wake_what_rests_on(gameplay, id);
+            let woken = self.woken.count;
+            self.woken.wake(gameplay);
+            gameplay.props.edit(id, |prop| prop.last_wake_count = woken);
             let name = &gameplay.props[id].prototype.profile().geometry_collection_asset;
             let shows_baked_pieces = !plan.loose.is_empty() && plan.crack.is_none();
             let geometry_collection = if shows_baked_pieces { name.clone() } else { None };
@@ -123,20 +137,7 @@ pub(super) fn leave_standing(gameplay: &mut Gameplay, id: PropId, standing: &[u3
     rebuild_prop(gameplay, id, journal);
 }
 
-/// The support wake. Returns how many bodies it woke, and notes that in the prop.
-fn wake_what_rests_on(gameplay: &mut Gameplay, id: PropId) -> u32 {
-    let mut resting =
-        gameplay.props[id].handle.map_or_else(Vec::new, |handle| gameplay.space.resting_on(handle));
-    resting.retain(|&other| !gameplay.is_fitting(gameplay.space.tag(other), id));
-    for &other in &resting {
-        gameplay.space.wake(other);
-    }
-    let woken = resting.len() as u32;
-    gameplay.props.edit(id, |prop| prop.last_wake_count = woken);
-    woken
-}
-
-fn is_valid_plan(plan: &Break) -> bool {
+pub(crate) fn is_valid_plan(plan: &Break) -> bool {
     let motion = BodyState { pose: plan.pose, velocity: plan.velocity, spin: plan.spin, asleep: false };
     is_hit(&plan.hit)
         && motion.is_valid()

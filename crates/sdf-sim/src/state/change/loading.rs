@@ -16,6 +16,7 @@ use crate::state::fitting::{fits, source_of};
 use crate::state::gameplay::Gameplay;
 use crate::state::journal::Journal;
 use crate::state::physics_bodies::rebuild_chunk;
+use crate::state::supports::await_supports;
 
 /// A save speaks for a prop. A fall that starts now does it no harm.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -37,7 +38,7 @@ impl Apply for Loaded {
 
     fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
         let (id, tick) = (self.prop, gameplay.tick);
-        let earlier_events = journal.outbox.events.len();
+        let earlier_events = journal.outbox.posted();
         if self.resets {
             Reset { prop: id }.apply(gameplay, journal)?;
             if self.sets_overrides {
@@ -50,7 +51,7 @@ impl Apply for Loaded {
             restore(gameplay, id, saved, journal)?;
         }
         // The steps by which it got there would make a host play them.
-        journal.outbox.events.truncate(earlier_events);
+        journal.outbox.retract_after(earlier_events);
         if self.resets {
             announce(gameplay, id, EventKind::Loaded, journal);
         }
@@ -112,6 +113,7 @@ fn restore(gameplay: &mut Gameplay, id: PropId, saved: &SavedProp, journal: &mut
         BondsWorn { prop: id, bonds: damage.worn.clone(), blow: None, cause: BondCause::Hit }
             .apply(gameplay, journal)?;
         restore_chunks(gameplay, id, damage, gone, journal)?;
+        await_supports(gameplay, id, &damage.supports);
     }
     if saved.destroyed {
         if let Some(source) = damage.into.and_then(|_| source_of(gameplay, &gameplay.props[id], damage)) {
@@ -143,7 +145,7 @@ fn restore_chunks(
         pieces.sort_unstable();
         Chunk { index: first.map_or(pieces[0], |first| first + number), pieces }
     }));
-    Regrouped { prop: id, from_chunk: None, chunks: chunks.clone(), loose: gone }.apply(gameplay, journal)?;
+    Regrouped::new(gameplay, id, None, chunks.clone(), gone).apply(gameplay, journal)?;
     // The chunks have come away in place, and now go to where they lay.
     for (Chunk { index, .. }, saved) in chunks.into_iter().zip(&damage.chunks) {
         let section = SectionId { prop: id, index };

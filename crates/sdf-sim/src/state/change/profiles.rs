@@ -46,6 +46,7 @@ impl Apply for ProfileSet {
                 *health = rescaled(*health);
             }
             prop.condition.stage = prop.stages.iter().map(|&(stage, _)| stage).max();
+            prop.placed_asset = prop.placed_asset.or(Some(prop.asset)).filter(|&placed| placed != self.asset);
             prop.asset = self.asset;
             prop.prototype = new;
         });

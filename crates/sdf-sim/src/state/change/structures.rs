@@ -14,8 +14,8 @@ use crate::state::gameplay::Gameplay;
 use crate::state::journal::Journal;
 use crate::state::objects::Section;
 use crate::state::physics_bodies::{Parent, add_section, remove_section};
-use crate::state::prop::Prop;
 use crate::state::validate::ascend;
+use crate::state::waking::Woken;
 use crate::structure::{Blow, PieceLocation, Structure};
 
 /// Bonds of a structure wear or break, and a blow pushes on what stands.
@@ -78,6 +78,7 @@ pub(crate) struct Regrouped {
     pub(crate) from_chunk: Option<u32>,
     pub(crate) chunks: Vec<Chunk>,
     pub(crate) loose: Vec<u32>,
+    woken: Woken,
 }
 
 impl Apply for Regrouped {
@@ -109,19 +110,8 @@ impl Apply for Regrouped {
 
     fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
         let id = self.prop;
-        let parent = match self.from_chunk {
-            Some(index) => {
-                let chunk = &gameplay.sections[self.section(index)];
-                Parent { state: chunk.state, centre: chunk.centre }
-            }
-            None => Parent { state: gameplay.props[id].state, centre: Vec3::zeros() },
-        };
-        let bounds = self.bounds(&gameplay.props[id], &parent.state.pose);
-        let mut resting = gameplay.space.resting_in(&bounds);
-        resting.retain(|&body| gameplay.space.tag(body).prop() != Some(id));
-        for &body in &resting {
-            gameplay.space.wake(body);
-        }
+        let (parent, bounds) = (self.parent(gameplay), self.bounds(gameplay));
+        self.woken.wake(gameplay);
 
         let was_intact = gameplay.structures.get(id).is_some_and(Structure::is_intact);
         gameplay.structures.edit(id, |structure| self.relocate(structure));
@@ -137,7 +127,7 @@ impl Apply for Regrouped {
         }
 
         let Self { from_chunk, chunks, loose, .. } = self.clone();
-        let woken = resting.len() as u32;
+        let woken = self.woken.count;
         announce(
             gameplay,
             id,
@@ -149,6 +139,29 @@ impl Apply for Regrouped {
 }
 
 impl Regrouped {
+    pub(crate) fn new(
+        gameplay: &Gameplay,
+        prop: PropId,
+        from_chunk: Option<u32>,
+        chunks: Vec<Chunk>,
+        loose: Vec<u32>,
+    ) -> Self {
+        let change = Self { prop, from_chunk, chunks, loose, woken: Woken::new(Vec::new()) };
+        let mut resting = gameplay.space.resting_in(&change.bounds(gameplay));
+        resting.retain(|&body| gameplay.space.tag(body).prop() != Some(prop));
+        Self { woken: Woken::new(resting), ..change }
+    }
+
+    fn parent(&self, gameplay: &Gameplay) -> Parent {
+        match self.from_chunk {
+            Some(index) => {
+                let chunk = &gameplay.sections[self.section(index)];
+                Parent { state: chunk.state, centre: chunk.centre }
+            }
+            None => Parent { state: gameplay.props[self.prop].state, centre: Vec3::zeros() },
+        }
+    }
+
     fn section(&self, index: u32) -> SectionId {
         SectionId { prop: self.prop, index }
     }
@@ -157,8 +170,9 @@ impl Regrouped {
         self.chunks.iter().flat_map(|chunk| &chunk.pieces).chain(&self.loose).copied()
     }
 
-    /// The box round the pieces that move, whose section is at `pose`.
-    fn bounds(&self, prop: &Prop, pose: &Pose) -> Bounds {
+    /// The box round the pieces that move.
+    fn bounds(&self, gameplay: &Gameplay) -> Bounds {
+        let (prop, pose) = (&gameplay.props[self.prop], self.parent(gameplay).state.pose);
         let parts = self.moving().map(|piece| &prop.piece_source().pieces[piece as usize]);
         let boxes = parts.map(|part| part.shape.bounds(&(pose * Pose::from(part.centre))));
         boxes.reduce(|a, b| a.union(&b)).unwrap_or(Bounds { min: prop.centre(), max: prop.centre() })

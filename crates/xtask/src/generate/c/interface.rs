@@ -247,9 +247,8 @@ fn kind(written: &syn::Type) -> Result<Type> {
         "Optional" => Type::Optional(argument()?.into()),
         "Bool" => Type::Bool,
         "Text" => Type::Text,
-        "u8" | "u32" | "i32" | "u64" | "f32" | "usize" | "PropId" | "BodyId" | "LevelId" | "AssetId" => {
-            Type::Number(name)
-        }
+        "u8" | "u32" | "i32" | "u64" | "f32" | "f64" | "usize" | "ConnectionId" | "PropId" | "BodyId"
+        | "LevelId" | "AssetId" => Type::Number(name),
         _ => Type::Named(name),
     })
 }

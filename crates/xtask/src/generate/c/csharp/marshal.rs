@@ -106,6 +106,7 @@ pub(super) fn public_type(kind: &Type) -> String {
             "u32" => "uint",
             "i32" => "int",
             "f32" => "float",
+            "f64" => "double",
             "usize" => "UIntPtr",
             _ => "ulong",
         }

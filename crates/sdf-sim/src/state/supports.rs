@@ -1,0 +1,87 @@
+//! A damaged module that comes back before the rest of its building waits for that.
+//!
+//! Judged alone it might fall, so its building is not judged until all that its save names is there, or it is hit.
+
+use std::collections::BTreeSet;
+
+use sdf_core::{Pose, PropId};
+use sdf_physics::Shape;
+
+use super::gameplay::Gameplay;
+use crate::api::Object;
+use crate::structure::JOINT_GAP;
+
+/// A save names at most this many modules round each damaged one, nearest first.
+const MODULES: usize = 24;
+
+/// What a structure may need to stand: modules of its building, the level shapes that those touch, and what they wait for.
+pub(super) fn supports(gameplay: &Gameplay, id: PropId) -> Vec<Object> {
+    let (mut modules, mut found, space) = (vec![id], BTreeSet::new(), &gameplay.space);
+    for place in 0..MODULES {
+        let Some(&module) = modules.get(place) else { break };
+        let structure = &gameplay.structures[module];
+        for link in structure.links.iter().filter(|link| gameplay.structures[link.other].standing > 0) {
+            modules.extend((!modules.contains(&link.other)).then_some(link.other));
+        }
+        found.insert(Object::Prop(module));
+        found.extend(gameplay.waiting.get(Object::Prop(module)).into_iter().flatten());
+        if !structure.footing().anchors.is_empty() {
+            let local = structure.graph.bounds;
+            let (shape, pose) = (Shape::cuboid(&local.size()), structure.pose * Pose::from(local.centre()));
+            space.for_each_near(&structure.bounds().grown(JOINT_GAP), |body| {
+                let is_ground = matches!(space.tag(body), Object::Level(_))
+                    && space.within(body, &shape, &pose, JOINT_GAP);
+                found.extend(is_ground.then(|| space.tag(body)));
+            });
+        }
+    }
+    found.remove(&Object::Prop(id));
+    found.into_iter().collect()
+}
+
+/// Has a structure that has just been loaded wait for those of its `supports` that are not in the world.
+pub(super) fn await_supports(gameplay: &mut Gameplay, id: PropId, supports: &[Object]) {
+    for &support in supports {
+        let is_missing = match support {
+            Object::Prop(other) => !gameplay.props.contains(other),
+            Object::Level(shape) => !gameplay.level.contains(shape),
+            _ => false,
+        };
+        if is_missing {
+            gameplay.note_waiting(Object::Prop(id), support);
+        }
+    }
+}
+
+/// For a structure that is undamaged again. It goes on waiting only for the neighbours that it has stubs of.
+pub(super) fn stop_awaiting(gameplay: &mut Gameplay, id: PropId) {
+    let awaited = Vec::from_iter(gameplay.awaited(id));
+    if !awaited.is_empty() {
+        let mut rest = gameplay.waiting.remove(Object::Prop(id)).unwrap_or_default();
+        rest.retain(|support| !awaited.contains(support));
+        if !rest.is_empty() {
+            gameplay.waiting.insert(Object::Prop(id), rest);
+        }
+    }
+}
+
+impl Gameplay {
+    pub(super) fn note_waiting(&mut self, object: Object, support: Object) {
+        let mut supports = self.waiting.remove(object).unwrap_or_default();
+        supports.insert(support);
+        self.waiting.insert(object, supports);
+    }
+
+    /// What a structure waits for that no stub stands in for.
+    fn awaited(&self, id: PropId) -> impl Iterator<Item = Object> {
+        let stubs = &self.structures[id].footing().stubs;
+        let waits = self.waiting.get(Object::Prop(id)).into_iter().flatten().copied();
+        waits.filter(|&support| stubs.iter().all(|stub| Object::Prop(stub.other) != support))
+    }
+
+    /// Whether the building of these members is to be left as it is for now.
+    pub(crate) fn awaits_supports(&self, members: &BTreeSet<PropId>) -> bool {
+        self.waiting.len() > 0
+            && members.iter().any(|&id| self.props[id].occasions == 0 && self.awaited(id).next().is_some())
+    }
+}
