@@ -20,7 +20,7 @@ pub(crate) struct Client {
     /// Whether the last update whose turn came was refused.
     is_astray: bool,
     /// The updates that have yet to be taken in, by number.
-    queue: BTreeMap<u64, (Update, Option<Welcome>)>,
+    queue: BTreeMap<u64, Update>,
 }
 
 impl Client {
@@ -62,17 +62,17 @@ impl Client {
             let message = format!("{MAX_EARLY} updates wait for update {next}; send it again, or join again");
             return Err(Error::new(Code::OutOfSync, message));
         }
-        self.queue.insert(update.number, (update, welcome));
+        self.queue.insert(update.number, update);
         Ok(())
     }
 
     /// Takes in each update whose turn has come. One that is refused changes nothing.
     pub(crate) fn take_due(&mut self, stage: &mut Stage) -> Result<()> {
         while self.has_joined
-            && let Some((update, welcome)) = self.queue.remove(&self.cursor.next)
+            && let Some(update) = self.queue.remove(&self.cursor.next)
         {
             let (number, end) = (update.number, update.end);
-            self.is_astray = !self.take_in(update, welcome, stage);
+            self.is_astray = !self.take_in(update, stage);
             if self.is_astray {
                 let message = format!("update {number} is for a world in another state; join again");
                 return Err(Error::new(Code::OutOfSync, message));
@@ -82,12 +82,13 @@ impl Client {
         Ok(())
     }
 
-    fn take_in(&self, update: Update, welcome: Option<Welcome>, stage: &mut Stage) -> bool {
+    fn take_in(&self, update: Update, stage: &mut Stage) -> bool {
         if update.start != self.cursor.start {
             return false;
         }
-        let dropped = update.gap.map_or(0, |(dropped, _)| dropped);
+        let dropped = update.gap.as_ref().map_or(0, |(dropped, _)| *dropped);
         let Some(known) = self.cursor.entries.checked_sub(dropped) else {
+            let welcome = update.gap.and_then(|(_, message)| Welcome::decode(&message, None));
             return welcome
                 .is_some_and(|welcome| welcome.hash() == update.end && welcome.take_in(None, stage));
         };

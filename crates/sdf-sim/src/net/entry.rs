@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::wear::RoundedWear;
 use crate::api::{MAX_TICK, Object};
 use crate::rules;
-use crate::state::change::{Broke, Pressing, is_valid_plan};
+use crate::state::change::{Broke, LevelAdded, Pressing, is_valid_plan};
 use crate::state::{Break, Change, Context, CrackCause, Gameplay, Journal, Observer, Outbox, Pressed};
 
 /// When something happened.
@@ -43,7 +43,8 @@ pub(super) enum Entry {
         dropped: u64,
         welcome: Vec<u8>,
     },
-    /// This and the next are only for connections.
+    /// This and the next two are only for connections. It lacks its shape, which the client has placed under that id.
+    LevelReturned(Box<LevelAdded>),
     Worn(Box<RoundedWear>),
     /// The hash without the motion of these objects, which the log has not told.
     Check {
@@ -155,7 +156,10 @@ pub(super) fn reads(change: &Change, gameplay: &Gameplay) -> Reads {
         Change::Despawned(change) => with_chunks(change.prop),
         Change::Reset(change) => with_chunks(change.prop),
         Change::Loaded(change) => with_chunks(change.prop),
-        Change::Spawned(change) => Vec::from_iter(change.def.parent.map(Object::Body)),
+        Change::Spawned(change) => Vec::from_iter(
+            gameplay.freed_by(Object::Prop(change.prop)).chain(change.def.parent.map(Object::Body)),
+        ),
+        Change::LevelAdded(change) => Vec::from_iter(gameplay.freed_by(Object::Level(change.level))),
         Change::Regrouped(change) => {
             let chunk =
                 change.from_chunk.map(|index| Object::Section(SectionId { prop: change.prop, index }));
@@ -186,7 +190,6 @@ pub(super) fn reads(change: &Change, gameplay: &Gameplay) -> Reads {
         | Change::Crumbled(_)
         | Change::Fell(_)
         | Change::Pushed(_)
-        | Change::LevelAdded(_)
         | Change::LevelRemoved(_)
         | Change::BodyAdded(_)
         | Change::Noticed(_)
@@ -263,7 +266,7 @@ impl Stage<'_> {
                 rules::crack(self.gameplay, broke.prop, pane, cause, &mut broke.plan);
                 self.commit(broke.into())
             }
-            Entry::Gap { .. } => false,
+            Entry::Gap { .. } | Entry::LevelReturned(_) => false,
             Entry::Worn(wear) => {
                 let (worn, history) = wear.read();
                 let prop = worn.prop;

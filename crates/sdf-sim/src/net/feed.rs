@@ -16,8 +16,11 @@ use crate::state::Gameplay;
 
 /// A client is given up on, and sent the state anew, once the entries that wait for it would take this many seconds.
 const MAX_BACKLOG: u64 = 10;
-/// The least time between two welcomes, in seconds. Each costs a look at the whole world.
-const WELCOME_INTERVAL: f64 = 1.0;
+/// Or once they take this many bytes, whatever its budget is and they are.
+const MAX_BACKLOG_BYTES: u64 = 64 << 20;
+/// The least and the most seconds that must pass between two welcomes. Each costs a look at the whole world, so the wait
+/// doubles for a client that keeps needing them.
+const WELCOME_INTERVAL: [f64; 2] = [1.0, 16.0];
 /// A client's stream holds one message, of at most this many bytes: a digest for each level shape and group of props.
 const MAX_OFFER: usize = 10 << 20;
 /// A server that stays on one tick for this many seconds is paused.
@@ -36,6 +39,10 @@ pub(crate) struct Feed {
     /// The bytes that this epoch's welcome takes at the start of the stream, and when it was made.
     welcome_length: u64,
     welcomed_at: Option<f64>,
+    /// In seconds.
+    welcome_interval: f64,
+    /// How many of the bytes that wait are level shapes.
+    shape_bytes: u64,
     /// Whether the stream has all entries since its welcome.
     is_whole: bool,
     wish: Wish,
@@ -53,6 +60,8 @@ impl Feed {
             epoch: 0,
             welcome_length: 0,
             welcomed_at: None,
+            welcome_interval: WELCOME_INTERVAL[0],
+            shape_bytes: 0,
             is_whole: false,
             wish: Wish::Nothing,
             sampler: Sampler::default(),
@@ -60,13 +69,27 @@ impl Feed {
         }
     }
 
-    /// Adds a batch of entries to the stream, unless the client is so far behind that the state would be shorter.
+    /// Adds a batch of entries to the stream, unless the client is so far behind that it is better off with a welcome.
     pub(super) fn push(&mut self, message: &[u8]) {
-        self.is_whole &=
-            self.entries_waiting() <= (MAX_BACKLOG * self.bytes_per_second).max(self.welcome_length);
+        let waiting = self.entries_waiting();
+        self.shape_bytes = self.shape_bytes.min(waiting);
+        // A welcome would hold those shapes too. As much again may pile up behind anything large.
+        let most = (MAX_BACKLOG * self.bytes_per_second).max(self.welcome_length) + 2 * self.shape_bytes;
+        self.is_whole &= waiting <= most.min(MAX_BACKLOG_BYTES);
         if self.is_whole {
             self.endpoint.outgoing.push(message);
         }
+    }
+
+    /// The same for the one entry that adds a level shape.
+    pub(super) fn push_shape(&mut self, message: &[u8]) {
+        self.push(message);
+        self.shape_bytes += message.len() as u64;
+    }
+
+    /// Whether the client has placed the level shape that has this digest.
+    pub(super) fn has_placed(&self, digest: u64) -> bool {
+        self.offer.as_ref().is_some_and(|offer| offer.contains(&digest))
     }
 
     /// In bytes.
@@ -147,10 +170,10 @@ impl Feed {
         packets
     }
 
-    /// A welcome that is on its way is never given up for a newer one, or a slow client would never get any.
+    /// A welcome that is on its way is given up only if the client asks, or a slow client would never get any.
     fn welcome_if_due(&mut self, now: f64, gameplay: &Gameplay) {
         let is_needed = self.wish != Wish::Nothing || (!self.is_whole && self.has_welcome_arrived());
-        let is_time = self.welcomed_at.is_none_or(|then| now - then >= WELCOME_INTERVAL);
+        let is_time = self.welcomed_at.is_none_or(|then| now - then >= self.welcome_interval);
         let Some(offer) = self.offer.as_mut().filter(|_| is_needed && is_time && self.endpoint.is_heard())
         else {
             return;
@@ -161,6 +184,9 @@ impl Feed {
         self.endpoint.outgoing = Outgoing::default();
         self.endpoint.outgoing.push(&Welcome::encode(gameplay, offer));
         self.epoch += 1;
+        let [least, most] = WELCOME_INTERVAL;
+        let is_soon = self.welcomed_at.is_some_and(|then| now - then < 2.0 * most);
+        self.welcome_interval = if is_soon { (2.0 * self.welcome_interval).min(most) } else { least };
         (self.welcome_length, self.welcomed_at) = (self.endpoint.outgoing.end(), Some(now));
         (self.is_whole, self.wish) = (true, Wish::Nothing);
     }

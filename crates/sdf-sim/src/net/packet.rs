@@ -100,7 +100,7 @@ impl Seal {
         let (game, rest) =
             genuine.and_then(|(_, rest)| rest.split_first_chunk::<GAME>()).ok_or_else(refusal)?;
         if *game != self.game {
-            let message = "the packet is from another simulation version, or a world with another seed, tick rate, gravity or kill height";
+            let message = "the packet is from another simulation version, or a world with another seed, tick rate, gravity, kill height or limit on chunks";
             return Err(Error::new(Code::OutOfSync, message));
         }
         postcard::from_bytes(rest).map_err(|_| refusal())

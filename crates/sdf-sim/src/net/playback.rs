@@ -10,7 +10,7 @@ use super::samples::Sample;
 use super::stream::inflate;
 use super::tracks::{Horizon, Key, Tracks};
 use crate::api::{MAX_TICK, Object};
-use crate::state::{Change, Gameplay};
+use crate::state::{Change, Gameplay, Placement};
 
 /// A client that is not stepped, or lacks an asset, asks for a new welcome once entries of this many bytes wait.
 const MAX_QUEUED: usize = 8 << 20;
@@ -117,7 +117,7 @@ impl Playback {
     }
 
     /// Returns false if entries that are due do not fit the client. None of that tick's is then carried out.
-    pub(super) fn step(&mut self, stage: &mut Stage) -> bool {
+    pub(super) fn step(&mut self, placement: &Placement, stage: &mut Stage) -> bool {
         let tick_rate = f64::from(stage.gameplay.settings().tick_rate);
         // What waits for an asset is as good as not here.
         let blocked = self.frames.iter().position(|frame| frame.missing_asset(stage.gameplay).is_some());
@@ -130,8 +130,9 @@ impl Playback {
         if due > 0 {
             let frames = Vec::from_iter(self.frames.drain(..due));
             self.queued -= frames.iter().map(|frame| size_of::<Frame>() + frame.entries.len()).sum::<usize>();
-            let play =
-                |tracks: &mut Tracks, stage: &mut Stage| frames.iter().all(|frame| frame.play(tracks, stage));
+            let play = |tracks: &mut Tracks, stage: &mut Stage| {
+                frames.iter().all(|frame| frame.play(tracks, placement, stage))
+            };
             if !stage.rehearse(|stage| play(&mut self.tracks.clone(), stage))
                 || !play(&mut self.tracks, stage)
             {
@@ -154,16 +155,23 @@ impl Frame {
     }
 
     /// Each entry meets the objects that it reads as the log has left them, and not as they are drawn.
-    fn play(&self, tracks: &mut Tracks, stage: &mut Stage) -> bool {
+    fn play(&self, tracks: &mut Tracks, placement: &Placement, stage: &mut Stage) -> bool {
         let (mut rest, moment) = (&self.entries[..], self.stamp.moment());
         if !stage.take_in(self.stamp.entry()) {
             return false;
         }
-        while let Some(entry) = Entry::take_from(&mut rest) {
+        while let Some(mut entry) = Entry::take_from(&mut rest) {
+            if let Entry::LevelReturned(mut added) = entry {
+                let Some(shape) = placement.level_shape(added.level) else { return false };
+                added.def.shape = shape.clone();
+                entry = Entry::Changed(Box::new((*added).into()));
+            }
             let (objects, parts) = match &entry {
-                Entry::Tick(_) | Entry::Stepped(_) | Entry::Gap { .. } | Entry::Worn(_) => {
-                    (Vec::new(), Vec::new())
-                }
+                Entry::Tick(_)
+                | Entry::Stepped(_)
+                | Entry::Gap { .. }
+                | Entry::LevelReturned(_)
+                | Entry::Worn(_) => (Vec::new(), Vec::new()),
                 Entry::Moved(moved) => (vec![moved.object], Vec::new()),
                 Entry::Cracked(cracked) => (vec![Object::Prop(cracked.broke.prop)], Vec::new()),
                 Entry::Check { .. }

@@ -23,8 +23,8 @@ pub(crate) struct Receiver {
     welcome: Option<Box<Welcome>>,
     /// From when that has arrived.
     playback: Option<Playback>,
-    /// How many welcomes have been taken in.
-    welcomes: u32,
+    /// Whether any welcome has been taken in.
+    has_joined: bool,
     /// The latest of the server's ticks that it has heard of.
     newest: u64,
 }
@@ -41,7 +41,7 @@ impl Receiver {
             wish: Wish::Nothing,
             welcome: None,
             playback: None,
-            welcomes: 0,
+            has_joined: false,
             newest: 0,
         }
     }
@@ -127,10 +127,10 @@ impl Receiver {
             if !welcome.take_in(Some(&self.placement), stage) {
                 return self.give_up(Wish::WholeWelcome);
             }
-            self.welcomes += 1;
+            self.has_joined = true;
         }
         if let Some(playback) = &mut self.playback
-            && !playback.step(stage)
+            && !playback.step(&self.placement, stage)
         {
             self.give_up(Wish::Welcome);
         }
@@ -146,9 +146,9 @@ impl Receiver {
 
     pub(crate) fn info(&self, gameplay: &Gameplay) -> ConnectionInfo {
         let mut info = self.endpoint.info();
-        info.restarts = self.welcomes.saturating_sub(1);
+        info.restarts = self.epoch.saturating_sub(1);
         info.missing_asset = self.missing_asset(gameplay);
-        if self.welcomes == 0 {
+        if !self.has_joined {
             info.state = ConnectionState::Joining;
             return info;
         }

@@ -1,5 +1,6 @@
 //! A server's log, and the two ways in which it goes out: as updates, and to the feeds of its connections.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use sdf_core::ConnectionId;
@@ -9,9 +10,10 @@ use super::feed::Feed;
 use super::log::Log;
 use super::stream::deflate;
 use super::update::{UpdateCursor, UpdateWriter};
-use crate::api::Object;
+use crate::api::{LevelDef, Object, ShapeDef};
 use crate::collections::encode;
-use crate::state::{Change, Gameplay};
+use crate::state::change::LevelAdded;
+use crate::state::{Change, Gameplay, Placement};
 
 /// Entries are handed to the feeds once they take this many bytes, even if the host asks for no packets.
 const FULL_BATCH: usize = 1 << 16;
@@ -132,16 +134,33 @@ impl Server {
     }
 
     fn pass_on(&mut self, gameplay: &Gameplay) {
-        for entry in self.log.fresh.drain(..) {
+        for entry in std::mem::take(&mut self.log.fresh) {
             let bytes = encode(&entry);
             self.updates.write(&entry, &bytes);
-            if !self.feeds.is_empty() {
+            if let Entry::Changed(change) = &entry
+                && let Change::LevelAdded(added) = &**change
+            {
+                self.feed_shape(added, &bytes, gameplay);
+            } else if !self.feeds.is_empty() {
                 self.batch.extend(entry.rounded(gameplay).map_or(bytes, |rounded| encode(&rounded)));
                 self.checked.1 = true;
             }
         }
         if self.batch.len() >= FULL_BATCH {
             self.feed_batch();
+        }
+    }
+
+    /// A shape may be megabytes, so a client that has it is only told to use its own. `bytes` are those of the whole entry.
+    fn feed_shape(&mut self, added: &LevelAdded, bytes: &[u8], gameplay: &Gameplay) {
+        self.feed_batch();
+        let (digest, whole) = (Placement::digest_of(gameplay, added.level), LazyCell::new(|| deflate(bytes)));
+        let bare = LazyCell::new(|| {
+            let def = LevelDef { shape: ShapeDef::Ball(0.0), ..added.def };
+            deflate(&encode(&Entry::LevelReturned(Box::new(LevelAdded { level: added.level, def }))))
+        });
+        for feed in self.feeds.values_mut() {
+            feed.push_shape(if feed.has_placed(digest) { &bare } else { &whole });
         }
     }
 

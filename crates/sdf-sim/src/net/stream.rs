@@ -3,6 +3,8 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use miniz_oxide::deflate::{CompressionLevel, compress_to_vec};
+use miniz_oxide::inflate::decompress_to_vec_with_limit;
 use rangemap::RangeSet;
 use serde::{Deserialize, Serialize};
 
@@ -17,12 +19,21 @@ const COPY_DELAY: f64 = 0.03;
 /// The most bytes in a message, before or after it is compressed.
 pub(super) const MAX_MESSAGE: usize = 1 << 30;
 
+/// A message grows to at most this many bytes as it is inflated, and this many more for each of its own. So a forged
+/// one cannot ask for far more memory than it took to send.
+const INFLATION: [usize; 2] = [1 << 18, 32];
+
 pub(super) fn deflate(bytes: &[u8]) -> Vec<u8> {
-    miniz_oxide::deflate::compress_to_vec(bytes, miniz_oxide::deflate::CompressionLevel::DefaultLevel as u8)
+    let mut message = compress_to_vec(bytes, CompressionLevel::DefaultLevel as u8);
+    // What follows the end of the compressed data is not read.
+    let least = bytes.len().saturating_sub(INFLATION[0]).div_ceil(INFLATION[1]);
+    message.resize(message.len().max(least), 0);
+    message
 }
 
-pub(super) fn inflate(bytes: &[u8]) -> Option<Vec<u8>> {
-    miniz_oxide::inflate::decompress_to_vec_with_limit(bytes, MAX_MESSAGE).ok()
+pub(super) fn inflate(message: &[u8]) -> Option<Vec<u8>> {
+    let most = message.len().saturating_mul(INFLATION[1]).saturating_add(INFLATION[0]);
+    decompress_to_vec_with_limit(message, most.min(MAX_MESSAGE)).ok()
 }
 
 #[derive(Serialize, Deserialize)]
@@ -219,6 +230,13 @@ mod tests {
     use sdf_core::{Purpose, Random};
 
     use super::*;
+
+    #[test]
+    fn what_compresses_too_well_is_padded_and_is_refused_without_that() {
+        let zeros = vec![0; 4 << 20];
+        let message = deflate(&zeros);
+        assert!(inflate(&message) == Some(zeros) && inflate(&message[..message.len() / 2]).is_none());
+    }
 
     #[test]
     fn messages_arrive_once_and_in_order_whatever_happens_to_segments_and_acks() {

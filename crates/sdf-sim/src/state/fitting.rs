@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use sdf_core::check;
 use sdf_fracture::DisjointSets;
 use sdf_physics::BodyState;
 
@@ -50,7 +49,7 @@ pub(crate) fn fit(gameplay: &Gameplay, saved: &mut SavedProp) -> Pieces {
         0.0 => full,
         health => health.min(full),
     };
-    saved.motion.take_if(|_| prop.parent.is_some() || structure.is_some());
+    saved.motion.take_if(|_| (prop.parent.is_some() && !prop.picked_up) || structure.is_some());
     saved.extras.iter_mut().for_each(|extras| extras.cut_loose &= structure.is_none());
     debug_assert!(fits(gameplay, saved), "whatever was saved, what comes of it can be loaded");
     pieces
@@ -98,7 +97,6 @@ pub(super) fn source_of(gameplay: &Gameplay, prop: &Prop, damage: &Damage) -> Op
 pub(crate) fn is_sound(saved: &SavedProp) -> bool {
     let moves = |&SavedMotion { pose, velocity, spin }: &SavedMotion| {
         BodyState { pose, velocity, spin, asleep: false }.is_valid()
-            && check::pose(&pose.translation.vector, &pose.rotation).is_ok()
     };
     let is_sound_damage = |damage: &Damage| {
         damage.next_crack < MAX_COUNT

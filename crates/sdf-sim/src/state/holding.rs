@@ -113,6 +113,17 @@ pub(super) fn release_what_waits_for(gameplay: &mut Gameplay, support: Object, j
     }
 }
 
+impl Gameplay {
+    /// The held objects that the coming of `support` may let go.
+    pub(crate) fn freed_by(&self, support: Object) -> impl Iterator<Item = Object> + '_ {
+        let waiting = self
+            .waiting
+            .iter()
+            .filter(move |(object, supports)| supports.contains(&support) || supports.contains(object));
+        waiting.map(|(object, _)| object)
+    }
+}
+
 fn stop_waiting(gameplay: &mut Gameplay, object: Object, support: Object, journal: &mut Journal) {
     gameplay.waiting.edit(object, |supports| supports.remove(&support));
     if gameplay.waiting[object].is_empty() {

@@ -6,14 +6,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use sdf_core::{AssetId, PropId, Result};
+use sdf_core::{AssetId, LevelId, PropId, Result};
 use sdf_physics::Handle;
 use serde::{Deserialize, Serialize};
 
 use super::gameplay::Gameplay;
 use super::prop::Prop;
 use super::snapshot::{PackedGameplay, PackedProp, invalid};
-use crate::api::Object;
+use crate::api::{Object, ShapeDef};
 use crate::collections::{digest, encode};
 use crate::structure::Stress;
 
@@ -38,8 +38,8 @@ struct Group {
 pub(crate) struct Image {
     /// For each of the client's groups, whether the server has it too.
     shared: Vec<bool>,
-    /// For each prop of those, its bytes XOR those that it was placed with. It is empty where they are the same.
-    patches: Vec<Vec<u8>>,
+    /// By their places among the props of those, the bytes of the ones that differ, XOR those that they were placed with.
+    patches: BTreeMap<u32, Vec<u8>>,
     /// All else, and the structures of those props that are damaged.
     rest: PackedGameplay,
 }
@@ -51,6 +51,16 @@ impl Placement {
             |member: &Object| member.prop().is_none_or(|id| !is_damaged_structure(gameplay, id));
         let groups = groups(gameplay).into_iter().filter(|group| group.members.iter().all(is_as_placed));
         Self { gameplay: gameplay.clone(), groups: groups.collect() }
+    }
+
+    /// The shape that the client placed under that id.
+    pub(crate) fn level_shape(&self, id: LevelId) -> Option<&ShapeDef> {
+        self.gameplay.level.get(id).map(|fixed| &*fixed.shape_def)
+    }
+
+    /// The digest that a client has if it has placed this shape of the level as `gameplay` has it.
+    pub(crate) fn digest_of(gameplay: &Gameplay, id: LevelId) -> u64 {
+        digest(&(id, &gameplay.level[id]))
     }
 
     /// What the client tells its server.
@@ -70,11 +80,12 @@ impl Image {
             shared.push(group.is_some());
             members.extend(group.into_iter().flatten());
         }
-        let patch = |id: PropId| {
+        let patch = |(place, id): (u32, PropId)| {
             let (now, placed) = (encode(&pack(&gameplay.props[id])), placed_bytes(gameplay, id));
-            if now == placed { Vec::new() } else { xor(&now, &placed) }
+            (now != placed).then(|| (place, xor(&now, &placed)))
         };
-        let patches = members.iter().filter_map(|member| member.prop()).map(patch).collect();
+        let patches =
+            (0..).zip(members.iter().filter_map(|member| member.prop())).filter_map(patch).collect();
 
         let (mut rest, members) = (pack_for_client(gameplay), BTreeSet::from_iter(members));
         let is_known = |id: PropId| {
@@ -99,13 +110,9 @@ impl Image {
         let groups =
             placement.groups.iter().zip(std::mem::take(&mut self.shared)).filter(|(_, shared)| *shared);
         let members = Vec::from_iter(groups.flat_map(|(group, _)| &group.members).copied());
-        let props = members.iter().filter_map(|member| member.prop());
-        if props.clone().count() != self.patches.len() {
-            return None;
-        }
-        for (id, patch) in props.zip(std::mem::take(&mut self.patches)) {
+        for (place, id) in (0..).zip(members.iter().filter_map(|member| member.prop())) {
             let placed = placed_bytes(own, id);
-            let bytes = if patch.is_empty() { placed } else { xor(&patch, &placed) };
+            let bytes = self.patches.remove(&place).map(|patch| xor(&patch, &placed)).unwrap_or(placed);
             rest.props.push((id, postcard::from_bytes(&bytes).ok()?));
         }
 
@@ -141,10 +148,10 @@ impl Image {
 
 /// A group ends after a prop whose id has a certain digest, so a prop more or less leaves the other groups as they are.
 fn groups(gameplay: &Gameplay) -> Vec<Group> {
-    let shapes = gameplay
-        .level
-        .iter()
-        .map(|(id, fixed)| Group { digest: digest(&(id, fixed)), members: vec![Object::Level(id)] });
+    let shapes = gameplay.level.iter().map(|(id, _)| Group {
+        digest: Placement::digest_of(gameplay, id),
+        members: vec![Object::Level(id)],
+    });
     let mut groups = Vec::from_iter(shapes);
     let ids = Vec::from_iter(gameplay.props.iter().map(|(id, _)| id));
     for run in ids.split_inclusive(|id| digest(id).is_multiple_of(PROPS_PER_GROUP)) {

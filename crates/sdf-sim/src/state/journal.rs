@@ -17,3 +17,11 @@ pub(crate) struct Journal {
     /// What the last load could not match.
     pub(crate) load: LoadReport,
 }
+
+impl Journal {
+    /// Of a client's moves since its last step, each thing's first tells where debris last saw it.
+    pub(crate) fn keep_first_moves(&mut self) {
+        self.moved.sort_by_key(|(object, _)| *object);
+        self.moved.dedup_by_key(|(object, _)| *object);
+    }
+}

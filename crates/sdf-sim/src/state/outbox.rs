@@ -22,8 +22,8 @@ pub(crate) struct Outbox {
     posted: u64,
     /// Only for a host that has asked for news.
     ledger: Option<Ledger>,
-    /// Steps since full streams were last cut, and how many events had been posted by then.
-    since_cut: (u64, u64),
+    /// The tick at which full streams were last cut, and how many events had been posted by then.
+    last_cut: (u64, u64),
     pub(crate) dropped: u64,
     /// One entry an object, so it stays small however rarely the host collects.
     pub(crate) moved: BTreeMap<Object, Moved>,
@@ -145,15 +145,13 @@ impl Outbox {
         })
     }
 
-    /// Keeps the streams that a host never takes from growing for ever. Call it at each step.
+    /// Keeps the streams that a host never takes from growing for ever. Call it whenever `tick` may have gone up.
     pub(crate) fn keep_short(&mut self, tick: u64, settings: &Settings) {
-        let (steps, old) = self.since_cut;
-        let patience = settings.ticks(PATIENCE);
-        if steps < patience {
-            self.since_cut.0 += 1;
+        let ((then, old), patience) = (self.last_cut, settings.ticks(PATIENCE));
+        if tick.abs_diff(then) < patience {
             return;
         }
-        self.since_cut = (1, self.posted);
+        self.last_cut = (tick, self.posted);
         let mut dropped =
             cut(&mut self.events, FULL_OF_EVENTS, old) + cut(&mut self.cosmetic, FULL_OF_COSMETICS, old);
         if let Some(ledger) = &mut self.ledger {

@@ -1,6 +1,6 @@
 //! A damaged module that comes back before the rest of its building waits for that.
 //!
-//! Judged alone it might fall, so its building is not judged until all that its save names is there, or it is hit.
+//! Judged alone it might fall, so its building is not judged until all that its save names is there, or play harms it.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,7 @@ use sdf_physics::Shape;
 
 use super::gameplay::Gameplay;
 use crate::api::Object;
-use crate::structure::JOINT_GAP;
+use crate::structure::{Building, JOINT_GAP};
 
 /// A save names at most this many modules round each damaged one, nearest first.
 const MODULES: usize = 24;
@@ -53,14 +53,30 @@ pub(super) fn await_supports(gameplay: &mut Gameplay, id: PropId, supports: &[Ob
     }
 }
 
-/// For a structure that is undamaged again. It goes on waiting only for the neighbours that it has stubs of.
-pub(super) fn stop_awaiting(gameplay: &mut Gameplay, id: PropId) {
+/// Has a structure wait only for the neighbours that it has stubs of. Returns whether it waited for more.
+pub(super) fn stop_awaiting(gameplay: &mut Gameplay, id: PropId) -> bool {
     let awaited = Vec::from_iter(gameplay.awaited(id));
-    if !awaited.is_empty() {
-        let mut rest = gameplay.waiting.remove(Object::Prop(id)).unwrap_or_default();
-        rest.retain(|support| !awaited.contains(support));
-        if !rest.is_empty() {
-            gameplay.waiting.insert(Object::Prop(id), rest);
+    if awaited.is_empty() {
+        return false;
+    }
+    let mut rest = gameplay.waiting.remove(Object::Prop(id)).unwrap_or_default();
+    rest.retain(|support| !awaited.contains(support));
+    if !rest.is_empty() {
+        gameplay.waiting.insert(Object::Prop(id), rest);
+    }
+    true
+}
+
+/// Play has done something to this prop. If it is of a building that waits, that is judged as it stands from now on,
+/// since what it waits for may have been taken out of the level for good.
+pub(super) fn judge_as_it_stands(gameplay: &mut Gameplay, id: PropId) {
+    if gameplay.waiting.len() == 0 || !gameplay.structures.contains(id) {
+        return;
+    }
+    for member in Building::members(&gameplay.structures, id) {
+        if stop_awaiting(gameplay, member) {
+            gameplay.unchecked.insert(member);
+            gameplay.disturbed.insert(member);
         }
     }
 }
@@ -81,7 +97,6 @@ impl Gameplay {
 
     /// Whether the building of these members is to be left as it is for now.
     pub(crate) fn awaits_supports(&self, members: &BTreeSet<PropId>) -> bool {
-        self.waiting.len() > 0
-            && members.iter().any(|&id| self.props[id].occasions == 0 && self.awaited(id).next().is_some())
+        self.waiting.len() > 0 && members.iter().any(|&id| self.awaited(id).next().is_some())
     }
 }

@@ -26,6 +26,9 @@ impl World {
     /// Does nothing unless this is a client.
     pub(super) fn take_in_what_is_due(&mut self) -> Result<()> {
         let Self { gameplay, journal, observers, client: Some(client), .. } = self else { return Ok(()) };
+        // A client need never be stepped.
+        journal.keep_first_moves();
+        journal.outbox.keep_short(gameplay.tick(), gameplay.settings());
         client.take_due(&mut Stage { gameplay, journal, audience: observers })
     }
 }

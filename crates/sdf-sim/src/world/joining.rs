@@ -52,7 +52,9 @@ impl World {
         } else if self.recorder.is_some() {
             Some("a recording must start at tick 0, so this world cannot join")
         } else if joining.settings != self.settings().shared() {
-            Some("the snapshot is of a world with another seed, tick rate, gravity or kill height")
+            Some(
+                "the snapshot is of a world with another seed, tick rate, gravity, kill height or limit on chunks",
+            )
         } else {
             None
         }

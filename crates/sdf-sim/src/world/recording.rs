@@ -44,12 +44,15 @@ pub(super) struct Recorder {
     /// How many frames it has, and how many bytes.
     frames: usize,
     length: usize,
+    /// Whether any asset has been removed.
+    pub(super) has_removals: bool,
 }
 
 impl Recorder {
     pub(super) fn new(settings: &Settings) -> Self {
         let tail = FORMAT.header();
-        let mut recorder = Self { blocks: Vec::new(), length: tail.len(), tail, chain: 0, frames: 0 };
+        let mut recorder =
+            Self { blocks: Vec::new(), length: tail.len(), tail, chain: 0, frames: 0, has_removals: false };
         recorder.write(&entry(SETTINGS, &(SIMULATION_VERSION, settings)));
         recorder
     }
@@ -71,6 +74,7 @@ impl Recorder {
 
     pub(super) fn asset_removed(&mut self, id: AssetId) {
         self.write(&entry(ASSET_REMOVED, &id));
+        self.has_removals = true;
     }
 
     /// To be written if the command succeeds.
@@ -82,15 +86,19 @@ impl Recorder {
         self.write(&entry(TICK, &hashes(gameplay)));
     }
 
-    /// Notes that play goes on from where `earlier` ended. Returns false, with nothing written, unless this grew from that.
-    pub(super) fn go_back_to(&mut self, earlier: &Self) -> bool {
+    /// Notes that play goes on from where `earlier` ended.
+    pub(super) fn go_back_to(&mut self, earlier: &Self) {
         // A frame ends in a hash of all up to there.
         let check = earlier.chain.to_le_bytes();
-        let grew_from_it = self.bytes_in(earlier.length - check.len()..earlier.length) == check;
-        if grew_from_it {
-            self.write(&entry(ROLLBACK, &(earlier.frames as u64)));
+        if self.bytes_in(earlier.length - check.len()..earlier.length) == check {
+            return self.write(&entry(ROLLBACK, &(earlier.frames as u64)));
         }
-        grew_from_it
+        // It is another world's. So all is taken back but the settings, and what led to it there is written here.
+        self.write(&entry(ROLLBACK, &1));
+        let bytes = earlier.bytes_from(0);
+        let (reader, _) = Reader::open(&bytes).expect("a recorder writes what can be read");
+        reader.frames.for_each(|frame| self.write(frame));
+        self.has_removals |= earlier.has_removals;
     }
 
     pub(super) fn bytes_from(&self, start: usize) -> Vec<u8> {

@@ -73,6 +73,10 @@ impl World {
         if self.settings().shared() != snapshot.gameplay.settings().shared() {
             return Err(Error::new(Code::WrongState, "the snapshot is of a world with other settings"));
         }
+        if self.recorder.is_some() && snapshot.recorder.is_none() {
+            let message = "this world keeps a recording, and the snapshot is of one that does not, so nothing leads to it";
+            return Err(Error::new(Code::WrongState, message));
+        }
         let confirmed = self.journal.outbox.confirmed();
         if snapshot.tick() < confirmed {
             let message = format!(
@@ -88,16 +92,11 @@ impl World {
         observers.debris.rewind(&abandoned, gameplay);
         observers.effects.rewind(&abandoned, gameplay);
 
-        let is_own_past = self
-            .recorder
-            .as_mut()
-            .zip(snapshot.recorder.as_ref())
-            .is_some_and(|(own, then)| own.go_back_to(then));
-        if !is_own_past {
-            // Only the recording of the world that the snapshot is from leads to it.
-            self.recorder = snapshot.recorder.clone();
-            for id in later_assets {
-                self.record_asset(id);
+        if let (Some(own), Some(then)) = (&mut self.recorder, &snapshot.recorder) {
+            own.go_back_to(then);
+            // A replay keeps every asset that was added, but may now pass a removal that this world has outlived.
+            if own.has_removals {
+                later_assets.into_iter().for_each(|id| self.record_asset(id));
             }
         }
         Ok(())

@@ -69,9 +69,7 @@ impl World {
             receiver.step(&mut Stage { gameplay, journal, audience: observers });
         }
         let Self { gameplay, journal, observers: Observers { effects, debris, .. }, workers, .. } = self;
-        // Of the moves that came since the last step, each thing's first tells where debris last saw it.
-        journal.moved.sort_by_key(|(object, _)| *object);
-        journal.moved.dedup_by_key(|(object, _)| *object);
+        journal.keep_first_moves();
         debris.step(gameplay, journal, effects, workers);
         journal.moved.clear();
         debris.end_tick(debris.tick() + 1);

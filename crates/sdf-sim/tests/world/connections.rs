@@ -366,3 +366,44 @@ fn a_client_can_connect_again_from_whatever_state_it_was_left_in() {
     link.agree(&mut server);
     assert!(link.client.is_all_intact() && link.info().restarts == 0);
 }
+
+#[test]
+fn a_large_level_shape_costs_a_few_bytes_if_the_client_has_placed_it_and_loses_no_event_if_not() {
+    let terrain = || {
+        let height = |at: u32| -5.0 - (at.wrapping_mul(at).wrapping_mul(2_654_435_761) >> 8) as f32 * 1.0e-7;
+        let heights =
+            (0..200).map(|row| (0..200).map(|column| height(200 * row + column)).collect()).collect();
+        LevelDef::new(ShapeDef::Heightfield { heights, size: [50.0; 2] })
+    };
+    for has_it in [true, false] {
+        let (mut server, mut client) = pair(|room| room.put(A, &cube(0.4), sturdy(""), up(0.2)));
+        has_it.then(|| client.add_level(LevelId(5), terrain()).unwrap());
+        let mut link = Link::with(&mut server, client, 1, ConnectionDef::new(KEY).bytes_per_second(6000));
+        let before = bytes(&link.play(&mut server, 120).down);
+        server.add_level(LevelId(5), terrain()).unwrap();
+        for _ in 0..10 {
+            server.hit(A, blow(10.0)).unwrap();
+            link.play(&mut server, 5);
+        }
+        link.agree(&mut server);
+        assert!(link.info().restarts == 0 && link.client.drain_events().eq(server.drain_events()));
+        let sent = bytes(&link.down) - before;
+        assert!(if has_it { sent < 4000 } else { sent > 70_000 }, "{sent}");
+    }
+}
+
+#[test]
+fn ground_that_goes_and_returns_under_a_moving_prop_leads_no_client_astray() {
+    let (mut server, client) = pair(|room| room.put(A, &cube(0.4), tough(), up(0.2)));
+    let mut link = Link::new(&mut server, client, 1);
+    for away in 0..12 {
+        server.throw(A, v(if away % 2 == 0 { 4.0 } else { -4.0 }, 0.0, 0.0)).unwrap();
+        link.play(&mut server, 10);
+        server.send(Command::Unload { props: Vec::new(), level: vec![FLOOR] });
+        link.play(&mut server, away % 3);
+        server.add_level(FLOOR, box_floor()).unwrap();
+        link.agree(&mut server);
+        link.play(&mut server, 125);
+    }
+    assert_eq!(link.info().restarts, 0);
+}

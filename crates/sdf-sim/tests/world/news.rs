@@ -180,3 +180,25 @@ fn streams_that_are_never_taken_stop_growing_and_a_client_still_follows() {
     client.follow(&server.take_update().unwrap()).unwrap();
     assert_eq!(client.hash(), server.hash());
 }
+
+#[test]
+fn a_recording_follows_a_restore_past_a_removed_asset_and_one_to_another_worlds_snapshot() {
+    let mut world = World::recorded(Settings::default()).unwrap();
+    let asset = world.add_asset(cube(0.3), generic("")).unwrap();
+    let (with, mut other) = (world.snapshot(), world.clone());
+    world.remove_asset(asset).unwrap();
+    let without = world.snapshot();
+    other.spawn(B, PropDef::new(asset).at(up(9.0))).unwrap();
+    (0..5).for_each(|_| other.step());
+
+    let mut file = Vec::new();
+    for snapshots in [[with.clone(), without], [with, other.snapshot()]] {
+        snapshots.iter().for_each(|snapshot| world.restore(snapshot).unwrap());
+        world.spawn(A, PropDef::new(asset)).unwrap();
+        world.step();
+        file.extend(world.recording(file.len()).unwrap());
+        let played = replay(&file).unwrap();
+        assert_eq!((played.difference, played.hash), (None, world.hash()));
+    }
+    assert_eq!(world.restore(&Room::new().snapshot()).unwrap_err().code(), Code::WrongState);
+}

@@ -261,3 +261,34 @@ fn a_save_of_the_first_format_keeps_its_holes_at_another_scale() {
     };
     assert!(pieces(1.0).len() < 6 && pieces(1.001) == pieces(1.0));
 }
+
+#[test]
+fn a_prop_that_is_carried_at_the_time_of_a_load_goes_to_where_it_was_saved_however_far_out() {
+    let mut room = Room::with(|settings| settings.gravity = Vec3::zeros());
+    room.put(A, &cube(0.3), generic(""), up(1.0));
+    room.add_body(BodyId(1), pawn().at(v(2.0, 0.9, 0.0))).unwrap();
+    room.move_prop(A, v(MAX_COORDINATE, 1.0, 0.0)).unwrap();
+    room.throw(A, v(50.0, 0.0, 0.0)).unwrap();
+    let (save, place) = (saved(room.run(10)), room.position(A));
+    room.pick_up(A, BodyId(1), v(0.6, 0.2, 0.0)).unwrap();
+    room.load(&save).unwrap();
+    assert!(place.x > MAX_COORDINATE && room.position(A) == place);
+}
+
+#[test]
+fn a_building_whose_ground_has_been_renumbered_waits_only_until_it_is_hit() {
+    let mut played = Room::new();
+    build_house(&mut played, 2);
+    for (id, z) in [(10, -1.5), (11, 1.5)] {
+        played.hit(PropId(id), smash().damage(5000.0).point(v(0.0, 1.2, z)).radius(0.4)).unwrap();
+    }
+    let mut room = Room(World::new(Settings::default()).unwrap());
+    room.add_level(LevelId(77), box_floor()).unwrap();
+    build_house(&mut room, 2);
+    room.load(&saved(played.run(60))).unwrap();
+    assert!(room.run(60).info(PropId(10)).held);
+    room.hit(PropId(22), smash().damage(1.0)).unwrap();
+    let again = saved(&room);
+    room.load(&again).unwrap();
+    assert!(room.run(5).props().all(|prop| !prop.held));
+}

@@ -7,6 +7,7 @@ use super::apply::{Apply, announce};
 use crate::api::EventKind;
 use crate::state::gameplay::Gameplay;
 use crate::state::journal::Journal;
+use crate::state::supports::judge_as_it_stands;
 use crate::state::validate::{can_be_in, has_pane, is_amount, is_hit};
 
 /// A hit passed the gates. What it does follows in other changes.
@@ -30,6 +31,7 @@ impl Apply for HitTaken {
     fn apply(&self, gameplay: &mut Gameplay, journal: &mut Journal) -> Result<()> {
         let Self { prop, health_lost, health, chain_depth, .. } = *self;
         gameplay.props.edit(prop, |prop| prop.count_hit(&self.hit));
+        judge_as_it_stands(gameplay, prop);
         let event = EventKind::HitAccepted { hit: self.hit.clone(), health_lost, health, chain_depth };
         announce(gameplay, prop, event, journal);
         Ok(())

@@ -13,6 +13,7 @@ use crate::state::holding::{hold_what_touches, release_what_is_over, release_wha
 use crate::state::journal::Journal;
 use crate::state::physics_bodies::{forget, rebuild_prop};
 use crate::state::prop::Prop;
+use crate::state::supports::judge_as_it_stands;
 use crate::state::validate::is_pose;
 use crate::structure::Structure;
 
@@ -112,6 +113,7 @@ impl Apply for Despawned {
             hold_what_touches(gameplay, object, &bodies, journal);
         } else {
             journal.rebuilt.push(object);
+            judge_as_it_stands(gameplay, id);
         }
         take_down(gameplay, id, self.unloaded, journal);
         let prop = gameplay.props.remove(id).expect("a valid change names a prop that is there");

@@ -14,6 +14,7 @@ use crate::state::gameplay::Gameplay;
 use crate::state::journal::Journal;
 use crate::state::objects::Section;
 use crate::state::physics_bodies::{Parent, add_section, remove_section};
+use crate::state::supports::judge_as_it_stands;
 use crate::state::validate::ascend;
 use crate::state::waking::Woken;
 use crate::structure::{Blow, PieceLocation, Structure};
@@ -60,6 +61,9 @@ impl Apply for BondsWorn {
             gameplay.disturbed.insert(id);
         }
         if !broken.is_empty() {
+            if cause == BondCause::Level {
+                judge_as_it_stands(gameplay, id);
+            }
             announce(gameplay, id, EventKind::BondsBroken { bonds: broken, cause }, journal);
         }
         Ok(())
