@@ -55,9 +55,23 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Wakes a body and all that sleep with it.
     pub fn wake(&mut self, handle: Handle) {
-        if let Some(body) = self.prepare_to_move(handle) {
+        let is_settled_rubble =
+            || self.record(handle).stored.rest_speed.is_some() && self.state(handle).asleep;
+        if self.spared.is_some() && is_settled_rubble() {
+            self.spared.get_or_insert_default().push(handle);
+        } else if let Some(body) = self.prepare_to_move(handle) {
             self.active_mut().rapier.wake_up(body, true);
         }
+    }
+
+    /// Until [`Space::stop_sparing`], no edit wakes rubble that sleeps: the bodies that have a rest speed.
+    pub fn spare_rubble(&mut self) {
+        self.spared = Some(Vec::new());
+    }
+
+    /// Returns the bodies that would have woken, and are still there.
+    pub fn stop_sparing(&mut self) -> Vec<Handle> {
+        self.spared.take().unwrap_or_default()
     }
 
     /// Wakes the dynamic bodies that are next to this one by their boxes.

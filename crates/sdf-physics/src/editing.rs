@@ -14,14 +14,12 @@ const TOP_SPIN: f32 = 1000.0;
 impl<T: Copy + Ord + Send + Sync> Space<T> {
     /// Adds a body. Queries see it at once, and what it touches wakes.
     pub fn add(&mut self, tag: T, spec: &BodySpec) -> Handle {
-        let BodySpec { motion, surface, layers, rest_speed, .. } = *spec;
-        let is_fixed = matches!(motion, Motion::Fixed);
+        let is_fixed = matches!(spec.motion, Motion::Fixed);
         let state = if is_fixed { BodyState::at(spec.state.pose) } else { spec.state };
 
         // The record comes first, since a collider needs the handle.
         let mut residence = Residence::sleeping(spec.shape, state);
-        let stored = StoredBody { motion, surface, layers, rest_speed, residence };
-        let handle = Handle(self.sleeping.records.insert(Record { tag, shape: spec.shape.clone(), stored }));
+        let handle = self.add_record(tag, spec, residence);
 
         let simulated = self.role == Role::Gameplay && !is_fixed;
         if simulated && spec.may_be_at_rest() {
@@ -41,6 +39,20 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             self.wake_touching(handle, spec.shape, &state.pose);
         }
         handle
+    }
+
+    /// Adds a body that is known to lie at rest where it is. It sleeps until something disturbs it, and wakes nothing.
+    pub fn add_asleep(&mut self, tag: T, spec: &BodySpec) -> Handle {
+        let residence = Residence::sleeping(spec.shape, BodyState::at(spec.state.pose));
+        let handle = self.add_record(tag, spec, residence);
+        self.sleeping.set_residence(handle, residence);
+        handle
+    }
+
+    fn add_record(&mut self, tag: T, spec: &BodySpec, residence: Residence) -> Handle {
+        let BodySpec { motion, surface, layers, rest_speed, .. } = *spec;
+        let stored = StoredBody { motion, surface, layers, rest_speed, residence };
+        Handle(self.sleeping.records.insert(Record { tag, shape: spec.shape.clone(), stored }))
     }
 
     /// Adds a fixed shape of any size, in tiles if it is large.
@@ -74,6 +86,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
         self.newcomers.remove(&handle.0);
         self.paces.remove(&handle.0);
         self.shoved.remove(&handle.0);
+        self.spared.iter_mut().for_each(|spared| spared.retain(|&other| other != handle));
         self.sleeping.records.remove(handle.0);
     }
 

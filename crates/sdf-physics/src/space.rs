@@ -36,6 +36,8 @@ pub struct Space<T> {
     pub(crate) newcomers: BTreeSet<u32>,
     /// See [`Space::moved`].
     pub(crate) moved: Vec<Handle>,
+    /// See [`Space::spare_rubble`]. It is `None` between edits.
+    pub(crate) spared: Option<Vec<Handle>>,
 }
 
 impl<T: Copy + Ord + Send + Sync> Space<T> {
@@ -52,6 +54,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             woken: Vec::new(),
             newcomers: BTreeSet::new(),
             moved: Vec::new(),
+            spared: None,
         }
     }
 

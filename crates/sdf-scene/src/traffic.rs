@@ -1,7 +1,7 @@
 //! Plays a scene on a server, for one client over a bad network, and measures what that takes.
 
 use sdf_core::{Purpose, Random, Result};
-use sdf_sim::{Authority, Command, ConnectionDef, ConnectionId, ConnectionState, DebrisMode, Event, World};
+use sdf_sim::{Authority, ConnectionDef, ConnectionId, ConnectionState, DebrisMode, Event, World};
 
 use crate::Scene;
 use crate::report::Traffic;
@@ -41,17 +41,11 @@ impl Scene {
         let mut network =
             Network { server, client, loss, random, frame: 0, flying, sent, heard, worst_lag: 0.0 };
 
-        // The client places what it may of the start for itself, and joins before play begins.
+        // The client places the start for itself, and joins before play begins.
         let (placed, mut cues) =
             self.cues.split_at(self.cues.iter().take_while(|cue| cue.tick == 0 && cue.is_placement).count());
         self.play(&mut network.server, placed, &assets, &mut ())?;
-        let needs_no_body = |command: &Command| {
-            !matches!(command, Command::AddBody { .. })
-                && command.spawns().iter().all(|(_, def)| def.parent.is_none())
-        };
-        for cue in placed.chunks(1).filter(|cue| needs_no_body(&cue[0].command)) {
-            self.play(&mut network.client, cue, &assets, &mut ())?;
-        }
+        self.play(&mut network.client, placed, &assets, &mut ())?;
         network.server.connect(ID, ConnectionDef::new(0))?;
         network.client.connect(ID, ConnectionDef::new(0))?;
         network.wait_until(|network| {

@@ -46,6 +46,7 @@ impl From<Damage> for saved::Damage {
             centre: Vec3::zeros(),
             motion: pose.into(),
             health: 1.0,
+            asleep: false,
         };
         let chunks = chunks.into_iter().map(chunk).collect();
         Self {

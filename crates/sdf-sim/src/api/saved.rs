@@ -99,6 +99,7 @@ pub(crate) struct SavedChunk {
     pub(crate) motion: SavedMotion,
     /// The share of its health that a chunk of one piece has left.
     pub(crate) health: f32,
+    pub(crate) asleep: bool,
 }
 
 /// Where each piece of the first level was in the asset's own space, and what became of it.

@@ -45,7 +45,8 @@ fn check_support(cx: &mut Context) {
             continue;
         }
         if !building.is_founded() {
-            for prop in doubtful {
+            // A module of which nothing stands needs no support.
+            for prop in Vec::from_iter(doubtful.into_iter().filter(|&id| cx.structures()[id].standing > 0)) {
                 cx.commit(Noticed { prop, notice: Notice::Unsupported });
             }
         } else if building.is_damaged() {

@@ -10,6 +10,7 @@ use super::change::{Apply, Change};
 use super::gameplay::Gameplay;
 use super::journal::Journal;
 use super::outbox::Outbox;
+use super::settled;
 use super::solving::{self, Overload};
 use crate::api::{LoadReport, Reached, Slide, Struck};
 use crate::prototype::Prototype;
@@ -53,7 +54,7 @@ impl<'a> Context<'a> {
     pub(crate) fn try_commit(&mut self, change: impl Into<Change>) -> Result<()> {
         let change = change.into();
         self.observer.before(&change, self.gameplay, &mut self.journal.outbox);
-        change.apply(self.gameplay, self.journal)?;
+        settled::apply(&change, self.gameplay, self.journal)?;
         self.observer.after(change, self.gameplay, &mut self.journal.outbox);
         Ok(())
     }
@@ -73,9 +74,11 @@ impl<'a> Context<'a> {
         self.gameplay.structures.edit(id, |structure| structure.stress.blow = None);
     }
 
-    /// The props whose support is in doubt, which the caller must then look at.
+    /// The props whose support is in doubt, which the caller must then look at. Their loaded rubble is seen to here.
     pub(crate) fn take_unchecked(&mut self) -> BTreeSet<PropId> {
-        std::mem::take(&mut self.gameplay.unchecked)
+        let unchecked = std::mem::take(&mut self.gameplay.unchecked);
+        unchecked.iter().for_each(|&id| settled::wake_what_floats(self.gameplay, id));
+        unchecked
     }
 
     /// Keeps a prototype in the catalog while this context lasts, so that a rule that has built it to check it, and

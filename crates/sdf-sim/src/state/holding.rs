@@ -26,6 +26,8 @@ pub(super) fn hold_what_touches(
         gameplay.is_held(object) || gameplay.simulates(object) || may_be_fixed_to_a_building(gameplay, object)
     };
     let touching = bodies.iter().flat_map(|&body| gameplay.space.touching(body, would_fall));
+    // Rubble that has settled needs no holding, since it goes on sleeping.
+    let touching = touching.filter(|&other| !gameplay.is_settled_chunk(other));
     for object in Vec::from_iter(touching.map(|other| gameplay.space.tag(other))) {
         wait_for(gameplay, object, support, journal);
     }
@@ -142,7 +144,7 @@ fn rebuild(gameplay: &mut Gameplay, object: Object, journal: &mut Journal) {
             let body = &gameplay.bodies[id];
             rebuild_body(gameplay, id, body.state.pose, motion(body.motion), journal);
         }
-        Object::Section(id) => rebuild_chunk(gameplay, id, motion(gameplay.sections[id].motion), journal),
+        Object::Section(id) => rebuild_chunk(gameplay, id, false, journal),
         Object::Level(_) | Object::Piece(_) => {}
     }
 }

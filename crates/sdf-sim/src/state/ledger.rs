@@ -15,6 +15,8 @@ pub(super) struct Ledger {
     pub(super) history: History,
     /// The history as the host last heard it.
     told: Vec<Arc<Event>>,
+    /// Whether `history` may no longer start with `told`.
+    pub(super) is_rewritten: bool,
     /// No rollback goes to before this tick.
     pub(super) confirmed: u64,
     /// The events before this tick have left the history.
@@ -26,11 +28,15 @@ pub(super) struct Ledger {
 impl Ledger {
     /// Brings the host from the history that it has heard to the one that stands.
     pub(super) fn take_news(&mut self) -> Vec<News> {
-        let (undone, new) = self.differences();
+        // With no rollback since the last call, the history has only grown.
+        let agreed = if std::mem::take(&mut self.is_rewritten) { 0 } else { self.told.len() };
+        let (undone, new) = self.differences(agreed);
         let last_confirmed = self.history.partition_point(|(_, event)| event.tick < self.confirmed);
         let confirmed = Vec::from_iter(self.history.drain(..last_confirmed).map(|(_, event)| event));
         self.closed = self.closed.max(self.confirmed);
-        self.told = self.history.iter().map(|(_, event)| event.clone()).collect();
+        self.told.truncate(agreed);
+        self.told.drain(..last_confirmed.min(agreed));
+        self.told.extend(self.history[self.told.len()..].iter().map(|(_, event)| event.clone()));
         [(NewsStatus::Undone, undone), (NewsStatus::New, new), (NewsStatus::Confirmed, confirmed)]
             .into_iter()
             .flat_map(|(status, events)| {
@@ -42,13 +48,14 @@ impl Ledger {
     /// What was told and does not stand, the latest first; and what stands and was not told.
     ///
     /// A prop's events build on each other, so all that follow its first difference are undone and told anew.
-    fn differences(&self) -> (Vec<Arc<Event>>, Vec<Arc<Event>>) {
+    /// The first `agreed` are known to be the same.
+    fn differences(&self, agreed: usize) -> (Vec<Arc<Event>>, Vec<Arc<Event>>) {
         let mut unmatched = BTreeMap::<PropId, VecDeque<usize>>::new();
-        for (place, event) in self.told.iter().enumerate() {
+        for (place, event) in self.told.iter().enumerate().skip(agreed) {
             unmatched.entry(event.id.prop).or_default().push_back(place);
         }
         let (mut undone, mut new) = (Vec::new(), Vec::new());
-        for (_, event) in &self.history {
+        for (_, event) in &self.history[agreed..] {
             // The same thing a tick earlier or later is no news.
             let is_same =
                 |&place: &usize| self.told[place].id == event.id && self.told[place].kind == event.kind;
@@ -70,6 +77,7 @@ impl Ledger {
         let count = self.history.len();
         self.history.retain(|(_, event)| event.tick >= tick);
         self.told.retain(|event| event.tick >= tick);
+        self.is_rewritten = true;
         self.closed = self.closed.max(tick);
         count - self.history.len()
     }

@@ -34,6 +34,7 @@ mod prop;
 mod recutting;
 mod replica;
 pub(crate) mod save;
+mod settled;
 mod setup;
 mod sight;
 mod snapshot;

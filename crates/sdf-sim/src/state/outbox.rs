@@ -106,6 +106,7 @@ impl Outbox {
             Some(history) => ledger.history.clone_from(history),
             None => ledger.history.retain(|(place, event)| to.includes(*place, event.tick)),
         }
+        ledger.is_rewritten = true;
         let closed = ledger.closed;
         ledger.history.retain(|(_, event)| event.tick >= closed);
     }
@@ -115,6 +116,7 @@ impl Outbox {
         if let Some(ledger) = &mut self.ledger {
             let confirmed = ledger.confirmed.min(tick);
             ledger.history.retain(|(_, event)| event.tick < confirmed);
+            ledger.is_rewritten = true;
             (ledger.confirmed, ledger.closed) = (confirmed, ledger.closed.min(tick));
         }
     }

@@ -6,7 +6,7 @@ use std::mem::replace;
 
 use sdf_core::{BodyId, Pose, PropId, SectionId, Vec3};
 use sdf_fracture::Mass;
-use sdf_physics::{BodyMass, BodySpec, BodyState, Fall, Motion, Shape, Surface};
+use sdf_physics::{BodyMass, BodySpec, BodyState, Fall, Motion, Shape, Space, Surface};
 
 use super::gameplay::Gameplay;
 use super::journal::Journal;
@@ -84,15 +84,17 @@ pub(super) fn rebuild_body(
     journal.rebuilt.push(Object::Body(id));
 }
 
-/// Replaces a chunk's physics body with a still one.
-pub(super) fn rebuild_chunk(gameplay: &mut Gameplay, id: SectionId, motion: Motion, journal: &mut Journal) {
-    let layers = gameplay.props[id.prop].layers;
+/// Replaces a chunk's physics body with a still one, which is fixed if the chunk is held.
+pub(super) fn rebuild_chunk(gameplay: &mut Gameplay, id: SectionId, asleep: bool, journal: &mut Journal) {
+    let (layers, held) = (gameplay.props[id.prop].layers, gameplay.is_held(Object::Section(id)));
     let space = &mut gameplay.space;
     gameplay.sections.edit(id, |chunk| {
         let shape = space.shape(chunk.handle).clone();
         space.remove(chunk.handle);
-        chunk.state = BodyState::at(chunk.state.pose);
-        chunk.handle = space.add(Object::Section(id), &section_body(&shape, motion, chunk.state).on(layers));
+        chunk.state = BodyState { asleep: asleep || held, ..BodyState::at(chunk.state.pose) };
+        let motion = if held { Motion::Fixed } else { chunk.motion };
+        let add = if asleep { Space::add_asleep } else { Space::add };
+        chunk.handle = add(space, Object::Section(id), &section_body(&shape, motion, chunk.state).on(layers));
     });
     journal.rebuilt.push(Object::Section(id));
 }

@@ -136,6 +136,7 @@ fn damage(gameplay: &Gameplay, id: PropId) -> Option<Box<Damage>> {
         centre: chunk.centre.component_div(&prop.scale),
         motion: motion(&chunk.state),
         health: chunk.looseness.map_or(1.0, |looseness| looseness.health),
+        asleep: gameplay.is_settled_chunk(chunk.handle),
     });
     Some(Box::new(Damage {
         geometry: source.cut_digest(),

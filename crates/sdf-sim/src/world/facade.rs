@@ -75,12 +75,17 @@ impl World {
     /// Carries out a command now, as part of the coming tick. Returns the hits that it led to, in order.
     pub fn apply(&mut self, command: Command) -> Result<Vec<Struck>> {
         let _span = info_span!("command").entered();
-        let only_places =
-            matches!(command, Command::AddLevel { .. } | Command::Spawn { .. } | Command::SpawnMany { .. });
+        let only_places = matches!(
+            command,
+            Command::AddLevel { .. }
+                | Command::AddBody { .. }
+                | Command::Spawn { .. }
+                | Command::SpawnMany { .. }
+        );
         if let Some(client) = &self.client
             && (client.is_following() || self.receiver.is_some() || !only_places)
         {
-            let message = "a client takes no commands, except to place the level and its props before it joins; send it to the server";
+            let message = "a client takes no commands, except to place the level, its props and its bodies before it joins; send it to the server";
             return Err(Error::new(Code::WrongState, message));
         }
         // The rule takes the command apart, and only one that succeeds is recorded.

@@ -274,3 +274,52 @@ fn a_damaged_house_can_come_back_a_module_at_a_time_in_any_order() {
         assert!(room.props().all(|prop| !prop.held));
     }
 }
+
+fn rubble(room: &Room) -> Vec<(PropId, u32, Pose)> {
+    let fallen = room.pieces().filter(|piece| matches!(piece.carrier, Object::Section(_)));
+    fallen.map(|piece| (piece.id.prop, piece.id.index, piece.pose)).collect()
+}
+
+fn felled_house() -> Room {
+    let mut room = Room::new();
+    build_house(&mut room, 2);
+    room.send(charge(v(0.0, 0.8, 0.6), 2.0));
+    assert!(room.run(900).chunks().len() > 5);
+    room
+}
+
+#[test]
+fn settled_rubble_lies_just_as_it_did_after_a_load_and_after_streaming() {
+    let mut room = felled_house();
+    let (before, save) = (rubble(&room), room.save(Keep::default()));
+    room.load(&save).unwrap();
+    assert!(rubble(room.run(120)) == before, "after a load");
+
+    let props = house(&mut room, 2);
+    for (prop, _) in &props {
+        unload(room.run(3), &[*prop], &[]);
+    }
+    unload(&mut room, &[], &[FLOOR]);
+    room.drain_events().for_each(drop);
+    room.run(3).add_level(FLOOR, box_floor()).unwrap();
+    for (prop, def) in props.into_iter().rev() {
+        room.run(3).send(Command::Spawn { prop, def });
+    }
+    assert!(rubble(room.run(120)) == before, "after streaming");
+    assert_eq!(room.unsupported(), []);
+}
+
+#[test]
+fn settled_rubble_falls_if_it_is_loaded_over_ground_that_has_been_lowered() {
+    let pillar = (block(v(0.8, 5.0, 0.8), 80), masonry(""));
+    let mut played = Room::new();
+    played.place(A, &pillar, up(2.5)).strike(smash().damage(1.0e5).point(up(0.3)).radius(0.9)).run(600);
+    assert!(!played.chunks().is_empty());
+
+    let mut room = Room::on(slab(v(40.0, 1.0, 40.0), up(-1.5)), |_| {});
+    room.place(A, &pillar, up(1.5)).load(&played.save(Keep::default())).unwrap();
+    let chunk = Object::Section(room.chunks()[0]);
+    let height = |room: &Room| room.pieces().find(|piece| piece.carrier == chunk).unwrap().pose.translation.y;
+    let loaded = height(&room);
+    assert!(height(room.run(20)) < loaded - 0.3);
+}

@@ -153,7 +153,8 @@ fn restore_chunks(
             chunk.state.pose = saved.motion.pose;
             chunk.looseness.iter_mut().for_each(|looseness| looseness.health = saved.health);
         });
-        rebuild_chunk(gameplay, section, gameplay.sections[section].motion, journal);
+        rebuild_chunk(gameplay, section, saved.asleep, journal);
+        gameplay.unchecked.insert(id);
     }
     Ok(())
 }
