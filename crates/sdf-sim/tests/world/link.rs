@@ -79,7 +79,7 @@ impl Link {
             }
         }
         for (_, is_down, packet) in self.flying.extract_if(.., |(due, ..)| *due <= frame) {
-            if is_down { &mut *self.client } else { &mut *server }.receive_packet(id, &packet).unwrap();
+            if is_down { &mut self.client.0 } else { &mut *server }.receive_packet(id, &packet).unwrap();
         }
         self.frame += 1;
     }
