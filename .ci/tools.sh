@@ -36,7 +36,7 @@ cross_cargo() {
 # The one release build that the checks share. Its physics runs on threads; that of the tests and the bindings does not.
 # Always name the same packages: others would turn on other features, and Cargo would build it all again.
 release=(--locked --release --package=sdf-{benches,cli,fixtures,rollback,sim} --features sdf-cli/parallel)
-build_release() { step cargo build "${release[@]}" --lib --bins --example={collision,outcomes,pot_on_crate,settling}; }
+build_release() { step cargo build "${release[@]}" --lib --bins --example={collision,outcomes,pot_on_crate,server,settling}; }
 
 # The npm package's half and the program that prints the hashes, together, so that what they share compiles once.
 build_wasm() {

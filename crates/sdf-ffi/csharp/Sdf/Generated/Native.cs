@@ -813,6 +813,8 @@ namespace Sdf
             return memory;
         }
 
+        internal static SdfEvent Read(Event raw, Pool pool) => ReadSdfEventList(new List { data = &raw, count = (UIntPtr)1 }, pool).Span[0];
+
         [StructLayout(LayoutKind.Explicit)]
         internal struct EventData
         {
@@ -1083,13 +1085,13 @@ namespace Sdf
         internal struct News
         {
             public SdfNewsStatus status;
-            public Native.Event event;
+            public Native.Event @event;
         }
 
         internal static SdfNews Read(in News raw, Pool pool) => new SdfNews
         {
             Status = raw.status,
-            Event = Native.Read(raw.event, pool),
+            Event = Native.Read(raw.@event, pool),
         };
 
         internal static ReadOnlyMemory<SdfNews> ReadSdfNewsList(List list, Pool pool)
@@ -1695,12 +1697,6 @@ namespace Sdf
         {
             public byte present;
             public uint value;
-        }
-
-        internal struct OptionalUlong
-        {
-            public byte present;
-            public ulong value;
         }
 
         internal struct OptionalSdfBounds

@@ -120,9 +120,13 @@ pub(super) fn public_type(kind: &Type) -> String {
     }
 }
 
-/// Escapes the one keyword of C# that is a name in the interface.
+/// Escapes a name that is a keyword of C#.
 pub(super) fn identifier(name: &str) -> String {
-    if name == "object" { format!("@{name}") } else { name.into() }
+    // Those of C#'s keywords that are not C's or Rust's too.
+    const KEYWORDS: &str = "base byte catch checked class decimal delegate event explicit finally fixed foreach \
+        implicit interface internal is lock namespace new null object operator out params private protected public \
+        readonly sbyte sealed stackalloc string this throw uint ulong unchecked ushort using";
+    if KEYWORDS.split(' ').any(|keyword| keyword == name) { format!("@{name}") } else { name.into() }
 }
 
 /// Declares a field that C sees. An array becomes as many fields, which needs no `unsafe`.

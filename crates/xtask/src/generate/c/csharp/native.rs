@@ -22,8 +22,12 @@ pub(crate) fn native(interface: &Interface) -> String {
         ));
     }
     let (given, reported) = (interface.given(), interface.reported());
+    // Two types of C, such as ids of two kinds, may be one in C#.
+    let mut optionals = std::collections::BTreeSet::new();
     for &kind in given.union(&reported) {
-        if let Type::Optional(inner) = kind {
+        if let Type::Optional(inner) = kind
+            && optionals.insert(public_type(inner))
+        {
             let (name, value) = (interface.native_type(kind).replace("Native.", ""), public_type(inner));
             out.lines(format!(
                 "internal struct {name}\n{{\npublic byte present;\npublic {value} value;\n}}\n"
@@ -38,7 +42,10 @@ pub(crate) fn native(interface: &Interface) -> String {
             writer(&mut out, interface, record);
         }
         match interface.union_in(record) {
-            Some((data, union)) => tagged_list_reader(&mut out, interface, record, data, union),
+            Some((data, union)) => {
+                tagged_list_reader(&mut out, interface, record, data, union);
+                tagged_reader(&mut out, record);
+            }
             None if reported.contains(kind) => reader(&mut out, interface, kind, record),
             None => {}
         }
@@ -111,6 +118,15 @@ fn list_reader(out: &mut Source, record: &Record, read_item: &str) {
             }}
             return memory;
         }}\n"
+    ));
+}
+
+/// It reads a list of one, so that the object comes from the pool.
+fn tagged_reader(out: &mut Source, record: &Record) {
+    let name = &record.name;
+    out.lines(format!(
+        "internal static Sdf{name} Read({name} raw, Pool pool) => \
+        ReadSdf{name}List(new List {{ data = &raw, count = (UIntPtr)1 }}, pool).Span[0];\n"
     ));
 }
 
