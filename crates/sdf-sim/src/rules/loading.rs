@@ -36,12 +36,15 @@ pub(super) fn load(cx: &mut Context, save: &Save) -> Result<()> {
     Ok(())
 }
 
-/// Removes a prop that will return, and remembers what play has done to it.
-pub(super) fn unload_prop(cx: &mut Context, id: PropId) {
-    let state = saved_state(cx, id, Keep::DamageAndPoses).map(Arc::new);
-    cx.commit(Despawned { prop: id, unloaded: true });
-    if state.is_some() {
-        cx.commit(Remembered { prop: id, state });
+/// Removes props that will return, and remembers what play has done to them.
+pub(super) fn unload_props(cx: &mut Context, props: BTreeSet<PropId>) {
+    // All are noted first, since the going of one may wake or hold the next.
+    let note = |id| (id, saved_state(cx, id, Keep::DamageAndPoses).map(Arc::new));
+    for (prop, state) in Vec::from_iter(props.into_iter().map(note)) {
+        cx.commit(Despawned { prop, unloaded: true });
+        if state.is_some() {
+            cx.commit(Remembered { prop, state });
+        }
     }
 }
 

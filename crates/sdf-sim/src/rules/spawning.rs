@@ -7,7 +7,7 @@ use sdf_core::limits::at_most;
 use sdf_core::{BodyId, Code, Error, LevelId, PropId, Result, Vec3};
 
 use super::carrying::launch;
-use super::loading::{recall, unload_prop};
+use super::loading::{recall, unload_props};
 use super::support::remove_level;
 use crate::api::{BodyDef, LevelDef, MAX_PROPS, PropDef};
 use crate::state::Context;
@@ -82,9 +82,7 @@ pub(super) fn remove(cx: &mut Context, props: &[PropId], level: &[LevelId]) -> R
 /// Removes props and level shapes that will return. What rested on them is held until then.
 pub(super) fn unload(cx: &mut Context, props: &[PropId], level: &[LevelId]) -> Result<()> {
     check_all_exist(cx, props, level)?;
-    for &prop in BTreeSet::from_iter(props) {
-        unload_prop(cx, prop);
-    }
+    unload_props(cx, props.iter().copied().collect());
     for &level in BTreeSet::from_iter(level) {
         cx.commit(LevelRemoved { level, unloaded: true });
     }

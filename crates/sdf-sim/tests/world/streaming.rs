@@ -296,6 +296,10 @@ fn settled_rubble_lies_just_as_it_did_after_a_load_and_after_streaming() {
     assert!(rubble(room.run(120)) == before, "after a load");
 
     let props = house(&mut room, 2);
+    unload(&mut room, &Vec::from_iter(props.iter().map(|(prop, _)| *prop)), &[]);
+    room.run(3).send(Command::SpawnMany { props: props.clone() });
+    assert!(rubble(room.run(120)) == before, "after streaming all at once");
+
     for (prop, _) in &props {
         unload(room.run(3), &[*prop], &[]);
     }
@@ -305,7 +309,7 @@ fn settled_rubble_lies_just_as_it_did_after_a_load_and_after_streaming() {
     for (prop, def) in props.into_iter().rev() {
         room.run(3).send(Command::Spawn { prop, def });
     }
-    assert!(rubble(room.run(120)) == before, "after streaming");
+    assert!(rubble(room.run(120)) == before, "after streaming a module at a time");
     assert_eq!(room.unsupported(), []);
 }
 
