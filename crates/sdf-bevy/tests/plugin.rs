@@ -70,7 +70,12 @@ fn strike(app: &mut App, target: Entity, height: f32) {
 /// Returns how many pieces there are, each of which has an entity with meshes where it is.
 #[track_caller]
 fn drawn_pieces(app: &mut App) -> usize {
-    let pieces = Vec::from_iter(sdf(app).pieces());
+    let world = sdf(app);
+    // An intact structure has pieces too, which its one mesh shows.
+    let is_apart = |piece: &sdf::PieceInfo| {
+        piece.state != sdf::PieceState::Attached || !world.prop(piece.id.prop).unwrap().intact
+    };
+    let pieces = Vec::from_iter(world.pieces().filter(is_apart));
     let mut query = app.world_mut().query::<(&Piece, &Transform, &Children)>();
     assert_eq!(query.iter(app.world()).count(), pieces.len());
     for (piece, at, _) in query.iter(app.world()) {
