@@ -55,10 +55,11 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
 
     /// Wakes a body and all that sleep with it.
     pub fn wake(&mut self, handle: Handle) {
-        let is_settled_rubble =
-            || self.record(handle).stored.rest_speed.is_some() && self.state(handle).asleep;
-        if self.spared.is_some() && is_settled_rubble() {
-            self.spared.get_or_insert_default().push(handle);
+        let is_spared = self.spared.is_some()
+            && self.record(handle).stored.rest_speed.is_some()
+            && self.state(handle).asleep;
+        if let (true, Some(spared)) = (is_spared, &mut self.spared) {
+            spared.push(handle);
         } else if let Some(body) = self.prepare_to_move(handle) {
             self.active_mut().rapier.wake_up(body, true);
         }

@@ -35,8 +35,12 @@ pub(crate) fn bear_loads(cx: &mut Context) {
 
 /// It waits for the step, so that the order of a tick's spawns, despawns and loads does not matter.
 fn check_support(cx: &mut Context) {
+    let unchecked = cx.take_unchecked();
+    for &id in &unchecked {
+        cx.wake_what_floats(id);
+    }
     let (mut structures, fixed): (BTreeSet<_>, BTreeSet<_>) =
-        cx.take_unchecked().into_iter().partition(|&id| cx.structures().contains(id));
+        unchecked.into_iter().partition(|&id| cx.structures().contains(id));
     while let Some(&first) = structures.first() {
         let members = Building::members(cx.structures(), first);
         let doubtful = Vec::from_iter(members.iter().copied().filter(|id| structures.remove(id)));

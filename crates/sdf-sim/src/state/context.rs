@@ -74,11 +74,14 @@ impl<'a> Context<'a> {
         self.gameplay.structures.edit(id, |structure| structure.stress.blow = None);
     }
 
-    /// The props whose support is in doubt, which the caller must then look at. Their loaded rubble is seen to here.
+    /// The props whose support is in doubt, which the caller must then look at.
     pub(crate) fn take_unchecked(&mut self) -> BTreeSet<PropId> {
-        let unchecked = std::mem::take(&mut self.gameplay.unchecked);
-        unchecked.iter().for_each(|&id| settled::wake_what_floats(self.gameplay, id));
-        unchecked
+        std::mem::take(&mut self.gameplay.unchecked)
+    }
+
+    /// Wakes the heaps of a prop that has just been loaded, if the level no longer has what they lay on.
+    pub(crate) fn wake_what_floats(&mut self, id: PropId) {
+        settled::wake_what_floats(self.gameplay, id);
     }
 
     /// Keeps a prototype in the catalog while this context lasts, so that a rule that has built it to check it, and

@@ -136,13 +136,12 @@ fn stop_waiting(gameplay: &mut Gameplay, object: Object, support: Object, journa
 
 /// Gives the object a fixed body if it is held, and else its own.
 fn rebuild(gameplay: &mut Gameplay, object: Object, journal: &mut Journal) {
-    let held = gameplay.is_held(object);
-    let motion = |own: Motion| if held { Motion::Fixed } else { own };
     match object {
         Object::Prop(id) => rebuild_prop(gameplay, id, journal),
         Object::Body(id) => {
             let body = &gameplay.bodies[id];
-            rebuild_body(gameplay, id, body.state.pose, motion(body.motion), journal);
+            let motion = if gameplay.is_held(object) { Motion::Fixed } else { body.motion };
+            rebuild_body(gameplay, id, body.state.pose, motion, journal);
         }
         Object::Section(id) => rebuild_chunk(gameplay, id, false, journal),
         Object::Level(_) | Object::Piece(_) => {}

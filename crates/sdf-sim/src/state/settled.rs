@@ -27,10 +27,14 @@ pub(super) fn apply(change: &Change, gameplay: &mut Gameplay, journal: &mut Jour
     };
     gameplay.space.spare_rubble();
     let result = change.apply(gameplay, journal);
-    for body in gameplay.space.stop_sparing() {
+    let spared = gameplay.space.stop_sparing();
+    if !alters_the_level {
+        return result;
+    }
+    for body in spared {
         // Rubble that came from the same save lies as it did among what has just been loaded.
         let owner = gameplay.space.tag(body).prop();
-        if alters_the_level && owner.is_none_or(|id| gameplay.props[id].loaded_at != Some(gameplay.tick)) {
+        if owner.is_none_or(|id| gameplay.props[id].loaded_at != Some(gameplay.tick)) {
             gameplay.space.wake(body);
         }
     }

@@ -59,11 +59,7 @@ pub(super) fn stop_awaiting(gameplay: &mut Gameplay, id: PropId) -> bool {
     if awaited.is_empty() {
         return false;
     }
-    let mut rest = gameplay.waiting.remove(Object::Prop(id)).unwrap_or_default();
-    rest.retain(|support| !awaited.contains(support));
-    if !rest.is_empty() {
-        gameplay.waiting.insert(Object::Prop(id), rest);
-    }
+    gameplay.edit_waiting(Object::Prop(id), |supports| supports.retain(|support| !awaited.contains(support)));
     true
 }
 
@@ -83,9 +79,16 @@ pub(super) fn judge_as_it_stands(gameplay: &mut Gameplay, id: PropId) {
 
 impl Gameplay {
     pub(super) fn note_waiting(&mut self, object: Object, support: Object) {
+        self.edit_waiting(object, |supports| _ = supports.insert(support));
+    }
+
+    /// An object that waits for nothing has no entry.
+    fn edit_waiting(&mut self, object: Object, edit: impl FnOnce(&mut BTreeSet<Object>)) {
         let mut supports = self.waiting.remove(object).unwrap_or_default();
-        supports.insert(support);
-        self.waiting.insert(object, supports);
+        edit(&mut supports);
+        if !supports.is_empty() {
+            self.waiting.insert(object, supports);
+        }
     }
 
     /// What a structure waits for that no stub stands in for.

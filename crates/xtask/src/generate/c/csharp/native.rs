@@ -1,5 +1,7 @@
 //! The unsafe layer: imports, native twins, and the copying between those and the public structs.
 
+use std::collections::BTreeSet;
+
 use super::marshal::{declare, identifier, public_type};
 use super::source::Source;
 use crate::generate::c::interface::{Interface, Member, Record, Type};
@@ -23,7 +25,7 @@ pub(crate) fn native(interface: &Interface) -> String {
     }
     let (given, reported) = (interface.given(), interface.reported());
     // Two types of C, such as ids of two kinds, may be one in C#.
-    let mut optionals = std::collections::BTreeSet::new();
+    let mut optionals = BTreeSet::new();
     for &kind in given.union(&reported) {
         if let Type::Optional(inner) = kind
             && optionals.insert(public_type(inner))
