@@ -6,6 +6,7 @@ use sdf_fracture::{Asset, Pattern, Prepared, Solid, map_each};
 use crate::repair::{Repaired, Wishes, repair};
 use crate::{
     Choices, CollisionKind, Files, Material, PartKind, Preset, RepairReport, Source, collision, hollow,
+    plausible,
 };
 
 /// A bake that is ready to run.
@@ -54,6 +55,8 @@ pub struct Baked {
     pub hollowed: bool,
     /// What repair changed.
     pub repairs: RepairReport,
+    /// Which of the source's nodes were taken for what, a sentence each.
+    pub notes: Vec<String>,
     /// What was left out or looks doubtful, a sentence each.
     pub warnings: Vec<String>,
 }
@@ -87,6 +90,14 @@ impl Bake {
         files: &dyn Files,
         progress: &dyn Fn(Step),
     ) -> Result<Baked> {
+        let mut baked = self.cut(source, files, progress)?;
+        if source.is_from_file {
+            baked.warnings.extend(plausible::doubt_about_unit(&baked, self));
+        }
+        Ok(baked)
+    }
+
+    fn cut(&self, source: &Source, files: &dyn Files, progress: &dyn Fn(Step)) -> Result<Baked> {
         let choices = &self.choices;
         choices.check()?;
         if source.mesh.triangles.is_empty() {
@@ -109,6 +120,7 @@ impl Bake {
                 collision: CollisionKind::Hulls,
                 hollowed: false,
                 repairs,
+                notes: source.notes.clone(),
                 warnings,
             });
         }
@@ -162,6 +174,7 @@ impl Bake {
             collision: kind,
             hollowed,
             repairs: report,
+            notes: source.notes.clone(),
             warnings,
         })
     }

@@ -40,6 +40,8 @@ pub enum Pivot {
     Source,
     /// In the middle of the bottom of its box.
     Base,
+    /// At the origin of the chosen node. If it has none, or that is away from the prop, as for `base`.
+    Node,
 }
 
 /// Scales the number of pieces.
@@ -97,6 +99,8 @@ pub struct Choices {
     pub density: f32,
     /// The look of inner faces: `#rrggbb`, `#rrggbbaa`, or a PNG or JPEG file that repeats every metre.
     pub interior: String,
+    /// A folder where a setup keeps its textures, once for all the setups that name it. If absent, they are embedded.
+    pub shared_textures: Option<String>,
     /// Where the cuts go.
     pub pattern: Pattern,
     /// How many pieces to aim for, up to 16,384.
@@ -156,6 +160,7 @@ impl Default for Choices {
             hollow: Length::ZERO,
             density: 1000.0,
             interior: "#a8a49c".into(),
+            shared_textures: None,
             pattern: recipe.pattern,
             pieces: recipe.pieces,
             structure_piece_size: None,
@@ -189,6 +194,11 @@ impl Choices {
         if choices.interior != self.interior && !choices.interior.starts_with('#') {
             let path = local_path(file, &choices.interior).map_err(|error| error.at("interior"))?;
             choices.interior = path.to_string_lossy().into_owned();
+        }
+        if let Some(folder) = choices.shared_textures.as_mut().filter(|_| gives(overrides, "shared_textures"))
+        {
+            let path = local_path(file, folder).map_err(|error| error.at("shared_textures"))?;
+            *folder = path.to_string_lossy().into_owned();
         }
         if gives(overrides, "pieces") && !gives(overrides, "structure_piece_size") {
             choices.structure_piece_size = None;

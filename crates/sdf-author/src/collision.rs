@@ -6,10 +6,13 @@ use sdf_physics::{dop26, spans_enough};
 use serde::Serialize;
 
 use crate::repair::{Wishes, repair};
+use crate::source::Proxy;
 use crate::{Choices, IntactCollision, Source};
 
 /// Corners kept of a hull that an artist made.
 const AUTHORED_CORNERS: usize = 64;
+/// An artist's collision mesh that fills this share of its hull is taken as that hull.
+const CONVEX_ENOUGH: f64 = 0.98;
 
 /// What a bake chose for the intact prop to collide as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -49,11 +52,10 @@ pub(crate) fn choose(
     simulates: bool,
     warnings: &mut Vec<String>,
 ) -> Result<(Collision, CollisionKind)> {
-    let authored =
-        Vec::from_iter(source.hulls.iter().filter_map(|points| Hull::around(points, AUTHORED_CORNERS)));
+    let authored = authored_hulls(source);
     let lack = if choices.collision == IntactCollision::Mesh {
         "it collides as its triangles"
-    } else if source.hulls.is_empty() {
+    } else if source.proxies.is_empty() {
         "it has no simple collision"
     } else if source.mesh.bounds().is_some_and(|bounds| spans_enough(&authored, &bounds)) {
         return Ok((Collision::Hulls(authored), CollisionKind::Authored));
@@ -83,12 +85,36 @@ pub(crate) fn choose(
     Ok((Collision::Hulls(hulls), kind))
 }
 
+/// The hulls of the nodes that the artist has marked as collision.
+pub(crate) fn authored_hulls(source: &Source) -> Vec<Hull> {
+    source.proxies.iter().flat_map(|proxy| hulls_of(proxy).unwrap_or_default()).collect()
+}
+
+/// `None` if it has no volume.
+fn hulls_of(Proxy { mesh, is_convex }: &Proxy) -> Option<Vec<Hull>> {
+    let points = Vec::from_iter(mesh.positions.iter().map(|position| Point::from(position.map(f64::from))));
+    let outer = Hull::around(&points, AUTHORED_CORNERS)?;
+    if *is_convex {
+        return Some(vec![outer]);
+    }
+    // Only convex shapes can simulate, so a doorway or an open box is fitted with several.
+    let solid = solid_of(mesh)?;
+    let is_nearly_convex = solid.volume() >= CONVEX_ENOUGH * outer.to_solid().volume();
+    Some(if is_nearly_convex {
+        vec![outer]
+    } else {
+        fitted_hulls(&solid, &solid.mass(1.0).centre().cast(), &outer)
+    })
+}
+
+fn solid_of(mesh: &Mesh) -> Option<Solid> {
+    let all = Vec::from_iter(0..mesh.triangles.len() as u32);
+    Some(repair(mesh, &all, &Wishes { kind_of: &|_| None, wall: None, parts: false }).ok()?.solid)
+}
+
 /// The hulls for an asset that was baked without any, fitted to its own copy of the mesh. `None` if none fits.
 pub(crate) fn generate_for(asset: &Asset, wanted: IntactCollision) -> Option<Vec<Hull>> {
-    let all = Vec::from_iter(0..asset.intact.triangles.len() as u32);
-    let repaired =
-        repair(&asset.intact, &all, &Wishes { kind_of: &|_| None, wall: None, parts: false }).ok()?;
-    let body = Body { solid: &repaired.solid, centre: asset.mass.centre().cast() };
+    let body = Body { solid: &solid_of(&asset.intact)?, centre: asset.mass.centre().cast() };
     Some(generate(&asset.intact, &body, wanted)?.0)
 }
 

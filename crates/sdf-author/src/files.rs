@@ -2,7 +2,7 @@
 
 use std::fs::{File, Metadata};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use sdf_core::{Code, Error, Result};
 
@@ -22,6 +22,11 @@ pub trait Files: Sync {
     /// The whole file, or an error that names it.
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         self.bytes(path).map_err(|error| unreadable(path, &error))
+    }
+
+    /// The names in a folder, if they can be told. With them, a texture is found whatever the case of its name.
+    fn names_in(&self, _folder: &Path) -> Option<Vec<String>> {
+        None
     }
 }
 
@@ -48,6 +53,11 @@ impl Files for Disk {
         File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
         within_limit(bytes.len() as u64).map(|()| bytes)
     }
+
+    fn names_in(&self, folder: &Path) -> Option<Vec<String>> {
+        let entries = Path::new(".").join(folder).read_dir().ok()?;
+        Some(entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect())
+    }
 }
 
 pub(crate) fn check_ordinary(metadata: &Metadata) -> io::Result<()> {
@@ -63,7 +73,17 @@ pub(crate) fn check_ordinary(metadata: &Metadata) -> io::Result<()> {
 /// Files in memory, by path.
 impl Files for std::collections::BTreeMap<PathBuf, Vec<u8>> {
     fn bytes(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+        self.get(path)
+            .or_else(|| self.get(&tidy(path)))
+            .cloned()
+            .ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn names_in(&self, folder: &Path) -> Option<Vec<String>> {
+        let folder = tidy(folder);
+        let name =
+            |path: &PathBuf| Some(path.strip_prefix(&folder).ok()?.iter().next()?.to_str()?.to_owned());
+        Some(Vec::from_iter(std::collections::BTreeSet::from_iter(self.keys().filter_map(name))))
     }
 }
 
@@ -116,6 +136,21 @@ pub(crate) fn split_scheme(path: &str) -> Option<(&str, &str)> {
     let is_scheme =
         word.len() > 1 && word.chars().all(|letter| letter.is_ascii_alphanumeric() || "+-.".contains(letter));
     is_scheme.then_some((word, rest))
+}
+
+/// The path without `.`, and without each `..` that follows a name.
+pub(crate) fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for part in path.components() {
+        match (part, tidy.components().next_back()) {
+            (Component::CurDir, _) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => {
+                tidy.pop();
+            }
+            _ => tidy.push(part),
+        }
+    }
+    tidy
 }
 
 #[cfg(test)]

@@ -1,15 +1,15 @@
 //! Writes GLB files, still or animated.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use gltf::binary::{Glb, Header};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use sdf_core::{Pose, Vec3};
 use sdf_fracture::Mesh;
 use serde_json::{Map, Value, json};
 
 use crate::Material;
-use crate::material::{Texture, retain_textures};
+use crate::material::{Image, Texture, retain_textures};
 
 const VERTEX_DATA: u32 = 34962;
 const INDEX_DATA: u32 = 34963;
@@ -33,8 +33,11 @@ pub struct GlbWriter {
     /// The top-level lists, by name.
     lists: BTreeMap<&'static str, Vec<Value>>,
     binary: Vec<u8>,
-    images: Vec<Arc<[u8]>>,
-    required: BTreeSet<&'static str>,
+    images: Vec<Image>,
+    /// The URI of the folder that holds the images, if they are not embedded.
+    image_folder: Option<String>,
+    /// The name and the first node of each scene after the file's own.
+    scenes: Vec<(&'static str, usize)>,
     channels: Vec<Value>,
     samplers: Vec<Value>,
 }
@@ -42,6 +45,17 @@ pub struct GlbWriter {
 impl GlbWriter {
     /// What each file names as its generator.
     pub const GENERATOR: &str = "SDF";
+
+    /// A writer that refers to each image by its [`Image::file_name`] in a folder, given as a path from the file.
+    pub(crate) fn with_images_in(folder: &str) -> Self {
+        const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+        Self { image_folder: Some(utf8_percent_encode(folder, ESCAPED).to_string()), ..Self::default() }
+    }
+
+    /// Later nodes go into a scene of their own, which is not the one that a viewer shows.
+    pub(crate) fn start_scene(&mut self, name: &'static str) {
+        self.scenes.push((name, self.lists.get("nodes").map_or(0, Vec::len)));
+    }
 
     fn push(&mut self, list: &'static str, item: Value) -> usize {
         let list = self.lists.entry(list).or_default();
@@ -93,14 +107,16 @@ impl GlbWriter {
     fn add_texture(&mut self, texture: &Texture) -> usize {
         let image = self.images.iter().position(|known| *known == texture.image).unwrap_or_else(|| {
             self.images.push(texture.image.clone());
-            let view = self.view(texture.image.iter().copied(), None);
-            self.push("images", json!({ "bufferView": view, "mimeType": texture.format.mime }))
+            let image = match &self.image_folder {
+                Some(folder) => json!({ "uri": format!("{folder}/{}", texture.image.file_name()) }),
+                None => {
+                    let view = self.view(texture.image.bytes.iter().copied(), None);
+                    json!({ "bufferView": view, "mimeType": format!("image/{}", texture.image.kind) })
+                }
+            };
+            self.push("images", image)
         });
         let mut entry = json!({ "source": image });
-        if let Some(extension) = texture.format.extension {
-            self.required.insert(extension);
-            entry = json!({ "extensions": { extension: entry } });
-        }
         if let Some(sampler) = &texture.sampler {
             entry["sampler"] = self.push("samplers", sampler.clone()).into();
         }
@@ -196,13 +212,19 @@ impl GlbWriter {
 
     /// `extras` goes into the file's `asset`, which comes first.
     pub fn finish_with_extras(self, extras: Option<Value>) -> Vec<u8> {
-        let mut root = json!({ "asset": { "version": "2.0", "generator": Self::GENERATOR }, "scene": 0, "scenes": [{}] });
+        let mut root = json!({ "asset": { "version": "2.0", "generator": Self::GENERATOR }, "scene": 0 });
         if let Some(extras) = extras {
             root["asset"]["extras"] = extras;
         }
-        if let Some(nodes) = self.lists.get("nodes") {
-            root["scenes"][0]["nodes"] = (0..nodes.len()).collect();
+        let mut end = self.lists.get("nodes").map_or(0, Vec::len);
+        let mut scenes = Vec::new();
+        for &(name, first) in self.scenes.iter().rev() {
+            scenes
+                .extend((first < end).then(|| json!({ "name": name, "nodes": Vec::from_iter(first..end) })));
+            end = first;
         }
+        scenes.push(if end > 0 { json!({ "nodes": Vec::from_iter(0..end) }) } else { json!({}) });
+        root["scenes"] = scenes.into_iter().rev().collect();
         for (name, list) in self.lists {
             root[name] = list.into();
         }
@@ -212,11 +234,8 @@ impl GlbWriter {
         }
         let mut used = BTreeSet::new();
         find_extensions(&root, &mut used);
-        let required = self.required.into_iter().map(str::to_owned).collect();
-        for (name, extensions) in [("extensionsUsed", used), ("extensionsRequired", required)] {
-            if !extensions.is_empty() {
-                root[name] = extensions.into_iter().collect();
-            }
+        if !used.is_empty() {
+            root["extensionsUsed"] = used.into_iter().collect();
         }
         let bin = Some(self.binary).filter(|binary| !binary.is_empty());
         if let Some(bin) = &bin {
@@ -234,7 +253,7 @@ fn find_extensions(value: &Value, used: &mut BTreeSet<String>) {
         Value::Array(items) => items.iter().for_each(|item| find_extensions(item, used)),
         Value::Object(fields) => {
             used.extend(value["extensions"].as_object().into_iter().flat_map(Map::keys).cloned());
-            for field in fields.values() {
+            for (_, field) in fields.iter().filter(|(key, _)| *key != "extras") {
                 find_extensions(field, used);
             }
         }

@@ -24,6 +24,9 @@ mod hollow;
 mod import;
 mod length;
 mod material;
+mod patience;
+mod pixels;
+mod plausible;
 mod preset;
 mod repair;
 #[cfg(feature = "schema")]
@@ -47,7 +50,7 @@ pub use sdf_fracture::{Asset, Mesh, Pattern, PieceCollision, Vertex};
 pub use serde_json;
 pub use setup::{
     Action, Changes, Drift, DriftKind, DriftReport, Outcome, Setup, SetupFolder, SetupRequest, Severity,
-    Storage, find_meshes, find_setups,
+    Storage, find_meshes, find_nodes, find_setups,
 };
 pub use source::Source;
 

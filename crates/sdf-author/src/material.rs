@@ -5,47 +5,51 @@ use std::sync::Arc;
 use sdf_core::{Error, Result};
 use serde_json::{Value, json};
 
-use crate::Files;
+use crate::{Files, pixels};
 
 /// How one material slot looks.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Material {
     /// A glTF material whose texture indices point into `textures`.
     pub(crate) definition: Value,
     pub(crate) textures: Vec<Texture>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Texture {
-    pub(crate) image: Arc<[u8]>,
-    pub(crate) format: ImageFormat,
+    pub(crate) image: Image,
     pub(crate) sampler: Option<Value>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct ImageFormat {
-    pub(crate) mime: &'static str,
-    /// The glTF extension that allows it.
-    pub(crate) extension: Option<&'static str>,
+/// A PNG or JPEG file: the two kinds that every glTF loader takes.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Image {
+    pub(crate) bytes: Arc<[u8]>,
+    /// `png` or `jpeg`: the end of its MIME type, and of a file's name.
+    pub(crate) kind: &'static str,
 }
 
-impl Texture {
-    /// `None` if glTF cannot hold such an image.
-    pub(crate) fn new(image: Arc<[u8]>, sampler: Option<Value>) -> Option<Self> {
-        let (mime, extension) = match *image {
-            [0x89, b'P', b'N', b'G', ..] => ("image/png", None),
-            [0xFF, 0xD8, 0xFF, ..] => ("image/jpeg", None),
-            [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => {
-                ("image/webp", Some("EXT_texture_webp"))
-            }
-            [0xAB, b'K', b'T', b'X', b' ', b'2', ..] => ("image/ktx2", Some("KHR_texture_basisu")),
+impl Image {
+    /// `None` if it is neither.
+    pub(crate) fn as_it_is(bytes: Arc<[u8]>) -> Option<Self> {
+        let kind = match *bytes {
+            [0x89, b'P', b'N', b'G', ..] => "png",
+            [0xFF, 0xD8, 0xFF, ..] => "jpeg",
             _ => return None,
         };
-        Some(Self { image, format: ImageFormat { mime, extension }, sampler })
+        Some(Self { bytes, kind })
+    }
+
+    /// A name that only these bytes have, so that setups share the file and none ever replaces another's.
+    pub(crate) fn file_name(&self) -> String {
+        format!("{}.{}", &blake3::hash(&self.bytes).to_hex()[..16], self.kind)
     }
 }
 
 impl Material {
+    /// The colour of what has no material.
+    pub(crate) const GREY: [f32; 4] = [0.6, 0.6, 0.6, 1.0];
+
     /// A matt material of one colour, in linear RGBA.
     pub fn plain(name: &str, colour: [f32; 4]) -> Self {
         let colour = colour.map(|part| if part.is_nan() { 1.0 } else { part.clamp(0.0, 1.0) });
@@ -57,10 +61,14 @@ impl Material {
         Self { definition, textures: Vec::new() }
     }
 
-    /// The same material, with its colour multiplied by a PNG or JPEG image. `None` if the bytes are neither.
+    /// The same material, with its colour multiplied by an image.
+    ///
+    /// `None` if the bytes are not PNG, JPEG, WebP, TGA, BMP or TIFF.
     pub fn with_image(mut self, image: Vec<u8>) -> Option<Self> {
         self.definition["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": self.textures.len() });
-        self.textures.push(Texture::new(image.into(), None)?);
+        let converted = || Some(pixels::encode(&pixels::decode(&image)?));
+        self.textures
+            .push(Texture { image: Image::as_it_is(image[..].into()).or_else(converted)?, sampler: None });
         Some(self)
     }
 
@@ -75,10 +83,10 @@ impl Material {
         let packed = u32::from_str_radix(&format!("{digits:f<8}"), 16).ok().filter(|_| hex);
         let packed = packed
             .ok_or_else(|| Error::value("interior", format!("`{choice}` is not a colour such as #d9b99b")))?;
-        let [red, green, blue, alpha] = packed.to_be_bytes().map(|byte| f32::from(byte) / 255.0);
-        let linear =
-            |srgb: f32| if srgb <= 0.04045 { srgb / 12.92 } else { libm::powf((srgb + 0.055) / 1.055, 2.4) };
-        Ok(Self::plain("interior", [linear(red), linear(green), linear(blue), alpha]))
+        Ok(Self::plain(
+            "interior",
+            pixels::linear_colour(packed.to_be_bytes().map(|byte| f32::from(byte) / 255.0)),
+        ))
     }
 
     /// Its name in the source; may be empty.
@@ -99,9 +107,37 @@ impl Material {
         let pair = |name: &str, default: f64| {
             [0, 1].map(|part| transform[name][part].as_f64().unwrap_or(default) as f32)
         };
-        let image = &self.textures.get(texture["index"].as_u64()? as usize)?.image;
+        let image = &self.textures.get(texture["index"].as_u64()? as usize)?.image.bytes;
         Some((image, [pair("scale", 1.0), pair("offset", 0.0)]))
     }
+
+    /// The set of UVs that tangents must follow, if it needs any.
+    pub(crate) fn tangent_uv_set(&self) -> Option<u64> {
+        let users = [
+            "/normalTexture",
+            "/extensions/KHR_materials_clearcoat/clearcoatNormalTexture",
+            "/extensions/KHR_materials_anisotropy",
+        ];
+        users
+            .iter()
+            .find_map(|pointer| self.definition.pointer(pointer))
+            .map(|reference| uv_set_of(reference).min(1))
+    }
+
+    pub(crate) fn uses_second_uvs(&self) -> bool {
+        let mut found = false;
+        retain_textures(&mut self.definition.clone(), &mut |reference| {
+            found |= uv_set_of(reference) == 1;
+            true
+        });
+        found
+    }
+}
+
+/// The set of UVs that a reference to a texture uses.
+pub(crate) fn uv_set_of(reference: &Value) -> u64 {
+    let overridden = reference["extensions"]["KHR_texture_transform"]["texCoord"].as_u64();
+    overridden.or(reference["texCoord"].as_u64()).unwrap_or(0)
 }
 
 /// Calls `visit` on each texture reference in a glTF material, and removes those for which it returns false.

@@ -1,7 +1,7 @@
 //! A prop as it was read, with the names of its nodes and materials, by which choices pick out its parts.
 
 use sdf_core::{Error, Result, json};
-use sdf_fracture::{Mesh, Point};
+use sdf_fracture::Mesh;
 
 use crate::Material;
 
@@ -15,9 +15,32 @@ pub struct Source {
     pub(crate) node_of: Vec<u32>,
     /// For each node that has triangles: its ancestors' names, then its own.
     pub(crate) nodes: Vec<Vec<String>>,
-    /// The points of each node that is marked as simple collision.
-    pub(crate) hulls: Vec<Vec<Point>>,
+    pub(crate) proxies: Vec<Proxy>,
+    pub(crate) props: Vec<String>,
+    /// Whether it may have been read in the wrong unit.
+    pub(crate) is_from_file: bool,
+    /// What was taken for what, a sentence each.
+    pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<String>,
+}
+
+/// A node that the artist has marked as simple collision.
+#[derive(Clone, Debug)]
+pub(crate) struct Proxy {
+    pub(crate) mesh: Mesh,
+    /// Whether it stands for its convex hull, and not for its own shape.
+    pub(crate) is_convex: bool,
+}
+
+/// Names for a sentence. Of a great many, only the first are given.
+pub(crate) fn listed<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST: usize = 40;
+    let mut names = names.into_iter();
+    let first = Vec::from_iter(names.by_ref().take(MOST)).join(", ");
+    match names.count() {
+        0 => first,
+        more => format!("{first} and {more} more"),
+    }
 }
 
 impl Source {
@@ -29,6 +52,13 @@ impl Source {
     /// What its material slots look like.
     pub fn materials(&self) -> &[Material] {
         &self.materials
+    }
+
+    /// The outermost nodes that it can be parted into, by names for [`Choices::node`](crate::Choices::node).
+    ///
+    /// For a pack these are its props. Helpers and coarser levels of detail are not among them.
+    pub fn props(&self) -> &[String] {
+        &self.props
     }
 
     /// The diagonal of its box, in metres.

@@ -7,6 +7,7 @@ use sdf_core::Result;
 use tempfile::TempPath;
 
 use crate::files::{check_ordinary, unwritable};
+use crate::patience::{overwrite, refuse_read_only};
 
 /// Files that are written in full beside their places, and appear there only on [`Staged::commit`].
 ///
@@ -26,6 +27,7 @@ impl Staged {
     fn write(&mut self, path: &Path, bytes: &[u8]) -> io::Result<()> {
         if let Ok(present) = path.metadata() {
             check_ordinary(&present)?;
+            refuse_read_only(path)?;
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         let missing =
@@ -46,7 +48,9 @@ impl Staged {
     /// Puts the files in their places, in the order they were added.
     pub fn commit(mut self) -> Result<()> {
         for (file, path) in std::mem::take(&mut self.files) {
-            file.persist(&path).map_err(|failure| unwritable(&path, &failure.error))?;
+            overwrite(&path, || std::fs::rename(&file, &path)).map_err(|error| unwritable(&path, &error))?;
+            // It is no longer there to be removed.
+            let _ = file.keep();
         }
         self.new_folders.clear();
         Ok(())

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::{Mutex, PoisonError};
 
-use sdf_author::{Disk, SetupRequest, Staged, find_meshes};
+use sdf_author::{Changes, Disk, SetupRequest, Staged, find_meshes, find_nodes};
 use sdf_core::Result;
 
 use crate::batch::{Batch, Job};
@@ -17,7 +17,7 @@ use crate::{console, picture};
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true, after_help = LENGTHS)]
 pub struct Arguments {
-    /// glTF, GLB, OBJ or STL files, or folders of them. Several get a sub-folder each, and those that are current are skipped
+    /// glTF, GLB, FBX, OBJ or STL files, or folders of them. Several get a sub-folder each, and those that are current are skipped
     #[arg(required = true, value_name = "MESH")]
     meshes: Vec<PathBuf>,
     /// The folder to write
@@ -26,6 +26,9 @@ pub struct Arguments {
     /// A preset that `sdf preset` lists, or the path of a preset file
     #[arg(long, value_name = "NAME")]
     preset: String,
+    /// Make a setup of each prop in the file, in a sub-folder named after its node, with its origin at that node's
+    #[arg(long, conflicts_with = "node", help_heading = "Source")]
+    each_node: bool,
     /// Draw each prop whole and exploded
     #[arg(long, value_name = "OUT.png")]
     png: Option<PathBuf>,
@@ -41,7 +44,10 @@ pub struct Arguments {
 
 pub fn bake(arguments: &Arguments) -> Result<ExitCode> {
     let Arguments { meshes, out, dry_run, json, .. } = arguments;
-    let changes = arguments.choices.changes().preset(&arguments.preset);
+    // The props of a pack stand side by side, far from its origin.
+    let defaults =
+        if arguments.each_node { Changes::default().choice("pivot", "node") } else { Changes::default() };
+    let changes = arguments.choices.added_to(defaults).preset(&arguments.preset);
     changes.check(&Disk)?;
     let png = arguments.png.as_ref().filter(|_| !dry_run);
     // Tried first, so that a path that cannot be written costs no bake.
@@ -49,25 +55,42 @@ pub fn bake(arguments: &Arguments) -> Result<ExitCode> {
         Output::Picture.stage(&mut Staged::default(), path, &[])?;
     }
 
-    let jobs =
-        find_meshes(meshes, out, &Disk).into_iter().map(|(mesh, folder)| Job { source: Some(mesh), folder });
-    let batch = Batch { jobs: jobs.collect(), json: *json, dry_run: *dry_run };
+    let mut jobs = Vec::new();
+    for (mesh, folder) in find_meshes(meshes, out, &Disk) {
+        let folders = match folder {
+            Ok(folder) if arguments.each_node => find_nodes(&mesh, &folder, &changes, &Disk),
+            folder => vec![(None, folder)],
+        };
+        jobs.extend(folders.into_iter().map(|(node, folder)| Job {
+            source: Some(mesh.clone()),
+            node,
+            folder,
+        }));
+    }
+    let batch = Batch { jobs, json: *json, dry_run: *dry_run };
     let mut request = SetupRequest::default();
     request.dry_run = *dry_run;
-    request.skip_current = meshes.len() > 1 || meshes.iter().any(|mesh| mesh.is_dir());
+    request.skip_current = arguments.each_node || meshes.len() > 1 || meshes.iter().any(|mesh| mesh.is_dir());
     let rows = Mutex::new(BTreeMap::new());
     let status = batch.run(|job, folder, setup| {
         let mesh = job.source.as_deref().unwrap_or(Path::new(""));
-        let outcome = setup.bake(&changes.clone().source(mesh), &request)?;
+        let mut changes = changes.clone().source(mesh);
+        if let Some(node) = &job.node {
+            changes = changes.choice("node", node.as_str());
+        }
+        let outcome = setup.bake(&changes, &request)?;
         if let (Some(_), Some(baked)) = (png, &outcome.baked) {
-            let row = picture::exploded(baked, &mesh.file_name().unwrap_or_default().to_string_lossy());
-            rows.lock().unwrap_or_else(PoisonError::into_inner).insert(mesh.to_owned(), row);
+            let row = picture::exploded(
+                baked,
+                job.node.as_deref().unwrap_or(&mesh.file_name().unwrap_or_default().to_string_lossy()),
+            );
+            rows.lock().unwrap_or_else(PoisonError::into_inner).insert(folder.to_owned(), row);
         }
         Ok(entry_of(&format!("{} -> {}", mesh.display(), folder.display()), outcome, *dry_run))
     })?;
 
     let mut rows = rows.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let rows = Vec::from_iter(batch.jobs.iter().filter_map(|job| rows.remove(job.source.as_ref()?)));
+    let rows = Vec::from_iter(batch.jobs.iter().filter_map(|job| rows.remove(job.folder.as_ref().ok()?)));
     match png {
         Some(path) if rows.is_empty() => {
             console::warn(&format!("nothing was baked, so {} was not drawn", path.display()))

@@ -14,6 +14,8 @@ use crate::progress::Progress;
 pub struct Job {
     /// The mesh, for a bake.
     pub source: Option<PathBuf>,
+    /// The one node of it that is baked, where each gets a setup.
+    pub node: Option<String>,
     pub folder: Result<PathBuf>,
 }
 
@@ -36,7 +38,13 @@ pub struct Batch {
 
 impl Job {
     fn name(&self) -> &Path {
-        self.source.as_ref().or(self.folder.as_ref().ok()).map_or(Path::new(""), PathBuf::as_path)
+        let folder = self.folder.as_ref().ok();
+        // Several jobs may share a mesh, and then only their folders tell them apart.
+        folder
+            .filter(|_| self.node.is_some())
+            .or(self.source.as_ref())
+            .or(folder)
+            .map_or(Path::new(""), PathBuf::as_path)
     }
 
     /// The keys that say which setup an entry or an error is about.
@@ -45,13 +53,15 @@ impl Job {
         paths
             .into_iter()
             .filter_map(|(key, path)| Some((key.into(), path?.to_string_lossy().into())))
+            .chain(self.node.iter().map(|node| ("node".into(), node.as_str().into())))
             .collect()
     }
 }
 
 impl Batch {
     pub fn of_setups(folders: Vec<PathBuf>, json: bool, dry_run: bool) -> Self {
-        let jobs = folders.into_iter().map(|folder| Job { source: None, folder: Ok(folder) }).collect();
+        let jobs =
+            folders.into_iter().map(|folder| Job { source: None, node: None, folder: Ok(folder) }).collect();
         Self { jobs, json, dry_run }
     }
 

@@ -48,7 +48,7 @@ struct ChoiceFlags {
     /// Which way is up in the source: y or z
     #[arg(long, value_name = "AXIS", value_parser = named::<UpAxis>, help_heading = "Source")]
     up_axis: Option<UpAxis>,
-    /// Where the prop's origin is: source or base
+    /// Where the prop's origin is: source, base or node
     #[arg(long, value_parser = named::<Pivot>, help_heading = "Source")]
     pivot: Option<Pivot>,
     /// Hollow a lump to this wall; 0 keeps it solid
@@ -78,6 +78,9 @@ struct ChoiceFlags {
     /// The look of inner faces: '#rrggbb', or a PNG or JPEG file
     #[arg(long, value_name = "COLOUR|FILE", help_heading = "Pieces")]
     interior: Option<String>,
+    /// Keep textures in this folder, once for all the setups that name it, and not in each fragments.glb
+    #[arg(long, value_name = "DIR", help_heading = "Pieces")]
+    shared_textures: Option<String>,
     /// What moves the intact prop: simulated, static or keep_existing
     #[arg(long, value_name = "MODE", value_parser = named::<PhysicsMode>, help_heading = "Physics")]
     physics: Option<PhysicsMode>,
@@ -93,7 +96,7 @@ struct ChoiceFlags {
 }
 
 impl ChoiceArguments {
-    pub fn changes(&self) -> Changes {
+    pub fn added_to(&self, changes: Changes) -> Changes {
         let mut choices =
             Vec::from_iter(fields_of(&self.flags).into_iter().filter(|(_, value)| !value.is_null()));
         choices.extend(self.choice.iter().cloned());
@@ -106,9 +109,8 @@ impl ChoiceArguments {
         if self.generate_collision || self.no_generate_collision {
             choices.push(("generate_collision".into(), self.generate_collision.into()));
         }
-        let changes = choices
-            .into_iter()
-            .fold(Changes::default(), |changes, (field, value)| changes.choice(&field, value));
+        let changes =
+            choices.into_iter().fold(changes, |changes, (field, value)| changes.choice(&field, value));
         self.set.iter().fold(changes, |changes, (field, value)| changes.set(field, value.clone()))
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use sdf_author::{Disk, Outcome, SetupFolder, SetupRequest, find_setups};
+use sdf_author::{Changes, Disk, Outcome, SetupFolder, SetupRequest, find_setups};
 use sdf_core::{Error, Result};
 
 use crate::batch::Batch;
@@ -135,8 +135,10 @@ pub struct Modify {
 impl Modify {
     pub fn run(&self) -> Result<ExitCode> {
         let folders = self.regenerate.targets.search();
-        let mut changes =
-            self.unset.iter().fold(self.choices.changes(), |changes, field| changes.unset(field));
+        let mut changes = self
+            .unset
+            .iter()
+            .fold(self.choices.added_to(Changes::default()), |changes, field| changes.unset(field));
         if let Some(preset) = &self.preset {
             changes = changes.preset(preset);
         }

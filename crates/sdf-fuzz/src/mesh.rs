@@ -1,4 +1,4 @@
-//! glTF, GLB, OBJ with its MTL, and STL.
+//! glTF, GLB, OBJ with its MTL, STL and FBX.
 
 use std::io;
 use std::path::Path;
@@ -7,12 +7,13 @@ use sdf_author::{Choices, Files, Source};
 
 use crate::{fixture, frugally, seed};
 
-const NAMES: [&str; 4] = ["a.glb", "a.gltf", "a.obj", "a.stl"];
+const NAMES: [&str; 5] = ["a.glb", "a.gltf", "a.obj", "a.stl", "a.fbx"];
 
 const GLTF: &str = r#"{"asset":{"version":"2.0"},"scene":0,"scenes":[{"nodes":[0]}],
 "nodes":[{"name":"a","children":[1,2],"scale":[1,-2,1],"rotation":[0,0,0,1]},{"name":"UCX_a","mesh":0,"skin":0},
 {"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"TRANSLATION":2,"SCALE":2}}}}],
-"meshes":[{"primitives":[{"attributes":{"POSITION":0,"NORMAL":0,"COLOR_0":0},"indices":1,"material":0,"mode":5}]}],
+"meshes":[{"primitives":[{"attributes":{"POSITION":0,"NORMAL":0,"COLOR_0":0,"JOINTS_0":0,"WEIGHTS_0":0},"targets":[{"POSITION":0}],
+"indices":1,"material":0,"mode":5}],"weights":[0.5]}],"skins":[{"joints":[0,2]}],
 "accessors":[{"bufferView":0,"componentType":5120,"normalized":true,"type":"VEC3","count":4},
 {"bufferView":1,"byteOffset":0,"componentType":5121,"type":"SCALAR","count":4},
 {"componentType":5120,"type":"VEC3","count":2,"sparse":{"count":1,"indices":{"bufferView":1,"componentType":5121},"values":{"bufferView":0}}}],
@@ -25,8 +26,25 @@ const MESHOPT: &str = r#"{"asset":{"version":"2.0"},"nodes":[{"mesh":0}],"meshes
 "accessors":[{"bufferView":0,"componentType":5120,"type":"VEC3","count":3}],"buffers":[{"uri":"b"}],
 "bufferViews":[{"buffer":0,"byteLength":12,"extensions":{"EXT_meshopt_compression":{"buffer":0,"count":3,MODE}}}]}"#;
 const OBJ: &str = "mtllib a b.mtl\no a\nv 0 0 0 1 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 \\\n1\nvt 0 1\nvn 0 0 1\n\
-    usemtl m\nf 1/1/1 2/1/1 3/1/1 4/1/1 5/1/1\ng UCX_a\nf -1 -2 -3\nl 1 2\n\0newmtl m\nKd 1 0 0\nd 0.5\nmap_Kd -s 1 1 -bm 2 m\\i.png\n";
+    usemtl m\nf 1/1/1 2/1/1 3/1/1 4/1/1 5/1/1\ng UCX_a\nf -1 -2 -3\nl 1 2\n\0newmtl m\nKd 1 0 0\nd 0.5\nmap_Kd -s 1 1 -bm 2 m\\i.png\nbump h.tga\nmap_d h.tga\n";
 const STL: &str = "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1e0 0\nendloop\nendfacet\nendsolid\n";
+const FBX: &str = r#"; FBX 7.4.0 project file
+Objects: {
+Model: 1, "Model::a", "Mesh" { Properties70: { P: "Lcl Rotation","","","",1,2,3
+P: "InheritType","","","",2 } }
+Geometry: 2, "Geometry::", "Mesh" { Vertices: *12 { a: 0,0,0,2,0,0,1,1,0,2,2,0 }
+PolygonVertexIndex: *4 { a: 0,1,2,-4 }
+LayerElementUV: 0 { MappingInformationType: "ByVertice"
+ReferenceInformationType: "Direct"
+UV: *8 { a: 0,0,1,0,1,1,0,1 } } }
+Material: 3, "Material::m", "" { }
+Texture: 4, "Texture::t", "" { RelativeFilename: "C:\i.png" }
+}
+Connections: { C: "OO",1,0
+C: "OO",2,1
+C: "OO",3,1
+C: "OP",4,3,"NormalMap"
+}"#;
 
 /// A mesh file, and the bytes of every other file that it asks for.
 struct Pair<'a>(&'a str, &'a [u8], &'a [u8]);
@@ -38,6 +56,7 @@ impl Files for Pair<'_> {
         Ok(match &*name {
             name if name == self.0 => self.1,
             name if name.ends_with(".png") => b"\x89PNG",
+            name if name.ends_with(".tga") => b"\0\0\x03\0\0\0\0\0\0\0\0\0\x01\0\x01\0\x08\0\x40",
             _ => self.2,
         }
         .to_vec())
@@ -52,6 +71,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
         gltf(GLTF, b"\x89PNG\x01\0\0\0\x09\0\0\0\0\x09\0\0\0\0\x09\0"),
         seed(2, OBJ),
         seed(3, STL),
+        seed(4, FBX),
+        seed(4, include_bytes!("../../sdf-author/tests/bake/files/rigged_post.fbx")),
         seed(3, [&[0; 80][..], &[1, 0, 0, 0], &Vec::from_iter(20..70)].concat()),
     ];
     // Each is the least that its decoder accepts.
@@ -78,13 +99,13 @@ pub fn seeds() -> Vec<Vec<u8>> {
 
 pub fn run(input: &[u8]) {
     let [kind, bytes @ ..] = input else { return };
-    let name = NAMES[usize::from(kind % 4)];
+    let name = NAMES[usize::from(kind % 8) % NAMES.len()];
     // The file that a text refers to follows it, after a zero.
-    let end = bytes.iter().position(|&byte| byte == 0).filter(|_| matches!(kind % 4, 1 | 2));
+    let end = bytes.iter().position(|&byte| byte == 0).filter(|_| matches!(name, "a.gltf" | "a.obj"));
     let files = end.map_or(Pair(name, bytes, &[]), |end| Pair(name, &bytes[..end], &bytes[end + 1..]));
     let mut choices = Choices::default();
-    if kind & 4 != 0 {
-        (choices.node, choices.pivot) = (Some("a".into()), sdf_author::Pivot::Base);
+    if kind & 8 != 0 {
+        (choices.node, choices.pivot) = (Some("a".into()), sdf_author::Pivot::Node);
     }
     if let Ok(source) = frugally(input, || Source::read(name.as_ref(), &choices, &files)) {
         source.mesh().check(source.materials().len()).unwrap();

@@ -27,7 +27,7 @@ pub struct SceneAsset {
 #[cfg_attr(feature = "schema", sdf_core::describe(schema))]
 #[derive(Deserialize)]
 pub(crate) struct AssetEntry {
-    /// The path of a glTF, GLB, OBJ or STL file, which is baked in memory.
+    /// The path of a glTF, GLB, FBX, OBJ or STL file, which is baked in memory.
     mesh: Option<String>,
     /// A box of these full sizes in metres, centred on the origin.
     #[serde(rename = "box")]

@@ -56,6 +56,8 @@ export type Baked = {
   /** Whether the inside was taken out. */
   hollowed: boolean;
   repairs: RepairReport;
+  /** Which of the source's nodes were taken for what, a sentence each. */
+  notes: string[];
   /** What was left out or looks doubtful, a sentence each. */
   warnings: string[];
 };

@@ -127,10 +127,10 @@ impl RawBaked {
     }
 
     pub fn report(&self) -> String {
-        let Baked { generated_collision, collision, hollowed, repairs, warnings, .. } = &self.0;
+        let Baked { generated_collision, collision, hollowed, repairs, notes, warnings, .. } = &self.0;
         write(&json!({
             "generated_collision": generated_collision, "collision": collision,
-            "hollowed": hollowed, "repairs": repairs, "warnings": warnings,
+            "hollowed": hollowed, "repairs": repairs, "notes": notes, "warnings": warnings,
         }))
     }
 

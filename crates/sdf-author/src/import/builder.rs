@@ -1,36 +1,38 @@
 //! Gathers what the readers find into one mesh in the prop's space.
 
-use std::collections::BTreeSet;
-
-use nalgebra::{Matrix3, Matrix4, Point3};
-use sdf_core::{Error, MAX_COORDINATE, Result, json};
+use nalgebra::{Matrix3, Matrix4};
+use sdf_core::{MAX_COORDINATE, Result};
 use sdf_fracture::{Extent, Mesh, Point};
 
 use super::error::bad_mesh;
 use super::limits::TRIANGLES;
-use super::shading::{self, Creases};
+use super::naming::{Meaning, without_suffix};
+use super::outline::{Lineage, Step};
+use super::placing::{self, Transforms};
+use super::roles::{Role, Roles};
+use super::shading::{self, Creases, Split, has_length};
+use crate::source::{Proxy, listed};
 use crate::{Choices, Material, Pivot, Source, UpAxis};
 
 /// The slot of a primitive that has no material. Like any slot past the last, it gets the default one.
 pub(super) const NO_MATERIAL: u32 = u32::MAX;
 /// Any more would go unread.
 const MAX_WARNINGS: usize = 100;
+/// A node stands apart if no other comes within this share of its own diagonal.
+const APART: f64 = 0.1;
+/// Looking for one that does costs their number squared, so only so many are tried.
+const MAX_TRIED_APART: usize = 100;
 
 pub(super) struct Builder<'a> {
     choices: &'a Choices,
     source: Source,
-    /// Every node name met, for the advice when the wanted one is missing.
-    names: BTreeSet<String>,
     has_tangents: bool,
-    /// The names and matrix of the node that the last primitive, and the last hull, belonged to.
-    last_placement: Option<(Vec<String>, Matrix4<f64>)>,
-}
-
-/// Where a primitive is in its file.
-pub(super) struct Placement<'a> {
-    /// Its node's ancestors' names, then the node's own.
-    pub(super) names: &'a [String],
-    pub(super) matrix: Matrix4<f64>,
+    meshes: Vec<Lineage>,
+    roles: Roles,
+    /// The mesh that primitives now go to.
+    current: usize,
+    /// For each of the source's nodes, its place in `meshes`.
+    mesh_of: Vec<usize>,
 }
 
 impl<'a> Builder<'a> {
@@ -38,9 +40,11 @@ impl<'a> Builder<'a> {
         Self {
             choices,
             source: Source::default(),
-            names: BTreeSet::new(),
             has_tangents: false,
-            last_placement: None,
+            meshes: Vec::new(),
+            roles: Roles::default(),
+            current: 0,
+            mesh_of: Vec::new(),
         }
     }
 
@@ -51,91 +55,83 @@ impl<'a> Builder<'a> {
     }
 
     /// Returns its slot.
-    pub(super) fn add_material(&mut self, material: Material) -> u32 {
+    pub(super) fn add_material(&mut self, mut material: Material) -> u32 {
+        // Godot's way to ask for transparency.
+        if without_suffix(material.name(), "alpha").is_some()
+            && material.definition.get("alphaMode").is_none()
+        {
+            material.definition["alphaMode"] = "BLEND".into();
+        }
         self.source.materials.push(material);
         self.source.materials.len() as u32 - 1
     }
 
-    /// [`Builder::would_want`], for a node that has a mesh.
-    pub(super) fn wants(&mut self, names: &[String]) -> bool {
-        self.names.extend(names.iter().filter(|name| !name.is_empty()).cloned());
-        self.would_want(names)
+    /// Takes every mesh of the file, and returns the places in that list of those which must be read.
+    pub(super) fn choose(&mut self, meshes: Vec<Lineage>) -> Result<Vec<usize>> {
+        self.roles = Roles::decide(&meshes, self.choices.node.as_deref())?;
+        self.meshes = meshes;
+        Ok((0..self.meshes.len()).filter(|&mesh| self.roles.of[mesh].is_read()).collect())
     }
 
-    /// Whether a node with these names is part of the prop. Unreal names the hulls of `Pot` as `UCX_Pot_00`.
-    pub(super) fn would_want(&self, names: &[impl AsRef<str>]) -> bool {
-        let is_hull_of = |name: &str, wanted: &str| {
-            let number = name.strip_prefix("UCX_").and_then(|rest| rest.strip_prefix(wanted));
-            number.is_some_and(|number| {
-                number.chars().all(|letter| letter.is_ascii_digit() || "_.".contains(letter))
-            }) || name.strip_suffix("-convcolonly") == Some(wanted)
-        };
-        self.choices.node.as_ref().is_none_or(|wanted| {
-            names.iter().map(AsRef::as_ref).any(|name| name == wanted || is_hull_of(name, wanted))
-        })
+    /// Whether the mesh is drawn, and so needs its materials.
+    pub(super) fn draws(&self, mesh: usize) -> bool {
+        self.roles.of[mesh].is_drawn()
     }
 
-    /// Starts a new node, even if the next primitive has the names and matrix of the last.
-    pub(super) fn next_node(&mut self) {
-        self.last_placement = None;
+    /// Starts one instance of a mesh that [`Builder::choose`] gave. Its primitives make one node, or one hull.
+    pub(super) fn begin(&mut self, mesh: usize) {
+        self.current = mesh;
+        let role = self.roles.of[mesh];
+        assert!(role.is_read());
+        if role.is_drawn() {
+            self.source.nodes.push(self.meshes[mesh].iter().map(|step| step.name.clone()).collect());
+            self.mesh_of.push(mesh);
+        }
+        if role != Role::Drawn {
+            self.source.proxies.push(Proxy { mesh: Mesh::default(), is_convex: role != Role::Collider });
+        }
     }
 
-    /// Adds a primitive. Lists that it leaves empty are filled in.
-    pub(super) fn add(&mut self, mut mesh: Mesh, placement: &Placement, creases: Creases) -> Result<()> {
+    /// Adds a primitive. Lists that it leaves empty are filled in, and so are normals and tangents without length.
+    pub(super) fn add(&mut self, mut mesh: Mesh, transforms: Transforms, creases: Creases) -> Result<()> {
         TRIANGLES.check((self.source.mesh.triangles.len() + mesh.triangles.len()) as u64)?;
-        let count = mesh.positions.len();
-        // Exporters write zero or NaN normals for degenerate faces.
-        let has_length = |normal: &[f32; 3]| Point::from(normal.map(f64::from)).norm().is_normal();
-        let has_normals = mesh.normals.len() == count && mesh.normals.iter().all(has_length);
-        if !has_normals && (mesh.normals.is_empty() || mesh.normals.len() == count) {
-            mesh.normals = vec![[0.0, 1.0, 0.0]; count];
+        fill_and_check(&mut mesh)?;
+        let (role, to_prop_space) = (self.roles.of[self.current], self.to_prop_space());
+        if let Some(proxy) = self.source.proxies.last_mut().filter(|_| role != Role::Drawn) {
+            placing::append(&mut proxy.mesh, &mesh, &|vertex| to_prop_space * transforms(vertex));
         }
-        if mesh.uvs.is_empty() {
-            mesh.uvs = vec![[0.0; 2]; count];
+        if role.is_drawn() {
+            let Split { mesh, originals } = self.shaded(mesh, creases);
+            let transforms = |vertex: u32| to_prop_space * transforms(originals[vertex as usize]);
+            placing::append(&mut self.source.mesh, &mesh, &transforms);
+            self.source.node_of.resize(self.source.mesh.triangles.len(), self.source.nodes.len() as u32 - 1);
         }
-        if mesh.slots.is_empty() {
-            mesh.slots = vec![0; mesh.triangles.len()];
-        }
-        // Checked as if all were in one slot; the real ones are resolved at the end.
-        let slots = std::mem::replace(&mut mesh.slots, vec![0; mesh.triangles.len()]);
-        mesh.check(1)?;
-        if slots.len() != mesh.triangles.len() {
-            return Err(bad_mesh("there must be a material slot for each triangle"));
-        }
-        mesh.slots = slots;
-
-        let matrix = self.to_prop_space() * placement.matrix;
-        let placed = (placement.names.to_vec(), placement.matrix);
-        let same_node = self.last_placement.replace(placed.clone()) == Some(placed);
-        if placement
-            .names
-            .last()
-            .is_some_and(|name| name.starts_with("UCX_") || name.ends_with("-convcolonly"))
-        {
-            // The primitives of one node make one hull.
-            if !same_node {
-                self.source.hulls.push(Vec::new());
-            }
-            let points =
-                mesh.faces().flatten().map(|point| matrix.transform_point(&Point3::from(point)).coords);
-            if let Some(hull) = self.source.hulls.last_mut() {
-                hull.extend(points);
-            }
-            return Ok(());
-        }
-        if !same_node {
-            self.source.nodes.push(placement.names.to_vec());
-        }
-        if !has_normals {
-            mesh = shading::with_normals(&mesh, creases);
-        }
-        let usable = |tangent: &[f32; 4]| has_length(&[tangent[0], tangent[1], tangent[2]]);
-        self.has_tangents |= !mesh.tangents.is_empty();
-        if mesh.tangents.is_empty() || !mesh.tangents.iter().all(usable) {
-            mesh.tangents = shading::tangents(&mesh);
-        }
-        self.append(&mesh, &matrix);
         Ok(())
+    }
+
+    /// Every primitive gets tangents, since it is not yet known whether another will need them.
+    fn shaded(&mut self, mut mesh: Mesh, creases: Creases) -> Split {
+        let materials =
+            mesh.slots.chunk_by(u32::eq).filter_map(|run| self.source.materials.get(run[0] as usize));
+        let mapped_set = materials.clone().find_map(Material::tangent_uv_set);
+        if mesh.second_uvs.is_empty() && materials.clone().any(Material::uses_second_uvs) {
+            mesh.second_uvs = mesh.uvs.clone();
+        }
+        self.has_tangents |= !mesh.tangents.is_empty() || mapped_set.is_some();
+        let mut split = Split::whole(mesh);
+        if !split.mesh.normals.iter().all(|normal| has_length(normal)) {
+            split = split.with_normals(creases);
+        }
+        let mesh = &split.mesh;
+        if mesh.tangents.is_empty() || !mesh.tangents.iter().all(|tangent| has_length(&tangent[..3])) {
+            match mapped_set {
+                Some(set) => {
+                    split = split.with_mapped_tangents(if set == 0 { &mesh.uvs } else { &mesh.second_uvs })
+                }
+                None => split.mesh.tangents = shading::tangents(mesh, &mesh.uvs),
+            }
+        }
+        split
     }
 
     fn to_prop_space(&self) -> Matrix4<f64> {
@@ -146,53 +142,21 @@ impl<'a> Builder<'a> {
         (upright * f64::from(self.choices.source_scale)).to_homogeneous()
     }
 
-    /// Copies the vertices that are used, transformed.
-    fn append(&mut self, mesh: &Mesh, matrix: &Matrix4<f64>) {
-        let linear: Matrix3<f64> = matrix.fixed_view::<3, 3>(0, 0).into();
-        let sign = linear.determinant().signum();
-        // Normals turn by the cofactors, which unlike the inverse exist even for a matrix that flattens.
-        let cofactors =
-            [(1, 2), (2, 0), (0, 1)].map(|(i, j)| linear.column(i).cross(&linear.column(j)) * sign);
-        let turn = |by: &Matrix3<f64>, [x, y, z]: [f32; 3]| -> [f32; 3] {
-            (by * Point::new(x.into(), y.into(), z.into()))
-                .try_normalize(0.0)
-                .unwrap_or_else(Point::y)
-                .cast()
-                .into()
-        };
-        let out = &mut self.source.mesh;
-        let mut copied = vec![None; mesh.positions.len()];
-        for (triangle, &slot) in mesh.triangles.iter().zip(&mesh.slots) {
-            let [a, b, c] = triangle.map(|index| {
-                *copied[index as usize].get_or_insert_with(|| {
-                    let mut vertex = mesh.vertex(index);
-                    vertex.position =
-                        matrix.transform_point(&vertex.position.map(f64::from).into()).coords.cast().into();
-                    vertex.tangent = vertex.tangent.map(|[x, y, z, handedness]| {
-                        let [x, y, z] = turn(&linear, [x, y, z]);
-                        [x, y, z, handedness.signum() * sign as f32]
-                    });
-                    vertex.normal = turn(&Matrix3::from_columns(&cofactors), vertex.normal);
-                    vertex.colour = vertex.colour.map(|colour| colour.map(|part| part.clamp(0.0, 1.0)));
-                    out.push(vertex)
-                })
-            });
-            out.push_triangle(if sign < 0.0 { [a, c, b] } else { [a, b, c] }, slot);
-        }
-        self.source.node_of.resize(out.triangles.len(), self.source.nodes.len() as u32 - 1);
-    }
-
     pub(super) fn finish(mut self) -> Result<Source> {
         if self.source.mesh.triangles.is_empty() {
-            return Err(self.nothing_found());
+            return Err(bad_mesh("there are no triangles to bake; export the prop as a mesh"));
         }
-        let Source { mesh, materials, node_of, hulls, .. } = &mut self.source;
+        self.describe();
+        let pivot = self.pivot();
+        let Source { mesh, materials, node_of, proxies, .. } = &mut self.source;
         if !self.has_tangents {
             mesh.tangents = Vec::new();
         }
         let default_slot = materials.len() as u32;
         if mesh.slots.iter().any(|&slot| slot >= default_slot) {
-            materials.push(Material::plain("default", [0.6, 0.6, 0.6, 1.0]));
+            // A material's colour multiplies the vertices', so grey would darken those.
+            let shade = if mesh.colours.is_empty() { Material::GREY } else { [1.0; 4] };
+            materials.push(Material::plain("default", shade));
             for slot in &mut mesh.slots {
                 *slot = default_slot.min(*slot);
             }
@@ -202,18 +166,13 @@ impl<'a> Builder<'a> {
         nodes_by_slot.sort_by_key(|(slot, _)| *slot);
         *node_of = nodes_by_slot.into_iter().map(|(_, node)| node).collect();
         mesh.sort_by_slot();
-        if self.choices.pivot == Pivot::Base {
-            let extent = Extent::of(Vec::from_iter(mesh.faces()).as_flattened());
-            let base = Point::new(extent.centre().x, extent.min.y, extent.centre().z);
-            for position in &mut mesh.positions {
-                *position = (Point::from(position.map(f64::from)) - base).cast().into();
-            }
-            for point in hulls.iter_mut().flatten() {
-                *point -= base;
-            }
+        let corners = proxies.iter_mut().flat_map(|proxy| &mut proxy.mesh.positions);
+        for position in mesh.positions.iter_mut().chain(corners) {
+            *position = (Point::from(position.map(f64::from)) - pivot).cast().into();
         }
         mesh.check(materials.len())?;
-        if !hulls.iter().flatten().flatten().all(|coordinate| coordinate.abs() <= MAX_COORDINATE.into()) {
+        let mut coordinates = proxies.iter().flat_map(|proxy| proxy.mesh.positions.as_flattened());
+        if !coordinates.all(|coordinate| coordinate.abs() <= MAX_COORDINATE) {
             return Err(bad_mesh(
                 "a corner of the simple collision is not finite, or is over 100 km from the origin",
             ));
@@ -221,16 +180,83 @@ impl<'a> Builder<'a> {
         Ok(self.source)
     }
 
-    fn nothing_found(&self) -> Error {
-        let Some(wanted) = self.choices.node.as_ref().filter(|wanted| !self.names.contains(*wanted)) else {
-            return bad_mesh("there are no triangles to bake; export the prop as a mesh");
+    /// The point that becomes the prop's origin.
+    fn pivot(&self) -> Point {
+        if self.choices.pivot == Pivot::Source {
+            return Point::zeros();
+        }
+        let extent = Extent::of(Vec::from_iter(self.source.mesh.faces()).as_flattened());
+        let is_chosen = |step: &&Step| {
+            self.choices
+                .node
+                .as_ref()
+                .is_none_or(|name| step.name == *name || Meaning::of(&step.name).base == *name)
         };
-        let names = || self.names.iter().map(String::as_str);
-        let advice = match json::nearest(wanted, names()) {
-            Some(nearest) => format!("did you mean `{nearest}`?"),
-            None if self.names.is_empty() => "the file has no named nodes".to_owned(),
-            None => format!("its nodes include {}", Vec::from_iter(names().take(20)).join(", ")),
-        };
-        Error::value("node", format!("there is no mesh under a node named `{wanted}`; {advice}"))
+        let own = self.meshes[self.mesh_of[0]].iter().find(is_chosen).and_then(|step| step.origin);
+        let own = own.map(|origin| self.to_prop_space().transform_point(&origin.into()).coords);
+        // Once transforms have been applied, every node of a pack has its origin at that of the file.
+        let is_near = |origin: &Point| extent.distance_squared(origin).sqrt() <= APART * extent.diagonal();
+        own.filter(|origin| self.choices.pivot == Pivot::Node && is_near(origin))
+            .unwrap_or_else(|| Point::new(extent.centre().x, extent.min.y, extent.centre().z))
     }
+
+    /// Says what was taken for what, and whether the file looks like a pack of props.
+    fn describe(&mut self) {
+        let Roles { notes, props, prop_of, .. } = std::mem::take(&mut self.roles);
+        self.source.notes = notes;
+        let mut extents: Vec<Option<Extent>> = vec![None; props.len()];
+        for (corners, &node) in self.source.mesh.faces().zip(&self.source.node_of) {
+            if let Some(prop) = prop_of[self.mesh_of[node as usize]] {
+                let own = Extent::of(&corners);
+                extents[prop] = Some(extents[prop].map_or(own, |extent| extent.union(&own)));
+            }
+        }
+        let extents = Vec::from_iter(extents.into_iter().flatten());
+        if extents.len() > 1 {
+            let (count, names) = (props.len(), listed(props.iter().map(String::as_str)));
+            let stands_apart = |own: &Extent| {
+                let reach = own.grown(APART * own.diagonal());
+                extents.iter().filter(|other| reach.overlaps(other)).count() == 1
+            };
+            if extents.iter().take(MAX_TRIED_APART).any(stands_apart) {
+                self.warn(format!(
+                    "its {count} nodes do not all touch, yet are one prop: {names}; \
+                    choose one with `--node`, or make a setup of each with `--each-node`"
+                ));
+            } else {
+                self.source.notes.push(format!("{count} nodes make this one prop: {names}"));
+            }
+        }
+        self.source.props = props;
+    }
+}
+
+/// Gives a primitive the lists that every mesh has, and refuses one whose lists do not go together.
+fn fill_and_check(mesh: &mut Mesh) -> Result<()> {
+    if mesh.normals.is_empty() {
+        mesh.normals = vec![[0.0; 3]; mesh.positions.len()];
+    }
+    if mesh.uvs.is_empty() {
+        mesh.uvs = vec![[0.0; 2]; mesh.positions.len()];
+    }
+    if mesh.slots.is_empty() {
+        mesh.slots = vec![0; mesh.triangles.len()];
+    }
+    for normal in mesh.normals.iter_mut().filter(|normal| !has_length(&normal[..])) {
+        *normal = [0.0; 3];
+    }
+    // Exporters write NaN for the tangents and UVs of faces that were never unwrapped.
+    let lists =
+        [mesh.uvs.as_flattened_mut(), mesh.second_uvs.as_flattened_mut(), mesh.tangents.as_flattened_mut()];
+    for number in lists.into_iter().flatten().filter(|number| !number.is_finite()) {
+        *number = 0.0;
+    }
+    // Checked as if all were in one slot; the real ones are resolved at the end.
+    let slots = std::mem::replace(&mut mesh.slots, vec![0; mesh.triangles.len()]);
+    mesh.check(1)?;
+    if slots.len() != mesh.triangles.len() {
+        return Err(bad_mesh("there must be a material slot for each triangle"));
+    }
+    mesh.slots = slots;
+    Ok(())
 }

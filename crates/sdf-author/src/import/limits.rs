@@ -8,6 +8,9 @@ pub(super) struct Limit(u64, &'static str);
 pub(super) const FILE_BYTES: Limit = Limit(1 << 30, "bytes in its file");
 /// Buffers, images and material libraries, once unpacked.
 pub(super) const REFERRED_BYTES: Limit = Limit(1 << 30, "bytes of buffers, images and materials");
+/// What the FBX parser may hold, since a file's arrays are compressed.
+#[cfg(feature = "fbx")]
+pub(super) const PARSED_BYTES: Limit = Limit(1 << 31, "bytes once unpacked");
 /// With those of its simple collision.
 pub(super) const TRIANGLES: Limit = Limit(5_000_000, "triangles");
 /// Those that parts share count once for each part.
@@ -21,13 +24,19 @@ pub(super) const DEPTH: Limit = Limit(256, "levels of nodes");
 pub(super) const CORNERS: Limit = Limit(16_384, "corners in one concave face");
 
 impl Limit {
+    pub(super) fn most(&self) -> u64 {
+        self.0
+    }
+
+    pub(super) fn refusal(&self) -> Error {
+        Error::new(
+            Code::Unsupported,
+            format!("the mesh is over the limit of {} {}; simplify it", self.0, self.1),
+        )
+    }
+
     pub(super) fn check(&self, count: u64) -> Result<()> {
-        let Self(most, what) = *self;
-        if count > most {
-            let message = format!("the mesh is over the limit of {most} {what}; simplify it");
-            return Err(Error::new(Code::Unsupported, message));
-        }
-        Ok(())
+        if count > self.most() { Err(self.refusal()) } else { Ok(()) }
     }
 }
 

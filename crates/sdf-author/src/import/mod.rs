@@ -2,13 +2,21 @@
 
 mod builder;
 mod error;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod gltf;
 mod limits;
-mod mtl;
+mod naming;
 mod obj;
+mod outline;
+mod placing;
+mod polygons;
 mod references;
+mod roles;
+mod search;
 mod shading;
 mod stl;
+mod surface;
 mod text;
 
 use std::path::Path;
@@ -19,14 +27,17 @@ use sdf_fracture::{Extent, Mesh, Point, Solid, Vertex, area_vector};
 
 pub(crate) use gltf::all_materials;
 
-use builder::{Builder, Placement};
+use builder::Builder;
 use error::bad_mesh;
 use shading::Creases;
 
+use crate::source::Proxy;
 use crate::{Choices, Files, Material, Source};
 
 impl Source {
-    /// Reads a glTF, GLB, OBJ or STL file. Of `choices` it uses the node, scale, up axis and pivot.
+    /// Reads a glTF, GLB, OBJ or STL file, or with the `fbx` feature an FBX file.
+    ///
+    /// Of `choices` it uses the node, scale, up axis and pivot.
     pub fn read(path: &Path, choices: &Choices, files: &dyn Files) -> Result<Self> {
         choices.check()?;
         let bytes = files.read(path)?;
@@ -41,13 +52,21 @@ impl Source {
             _ if bytes.starts_with(b"glTF") => gltf::read(&bytes, path, files, &mut builder),
             "glb" | "gltf" => gltf::read(&bytes, path, files, &mut builder),
             "obj" => obj::read(&bytes, path, files, &mut builder),
-            "stl" => stl::read(bytes, &mut builder),
+            "stl" => stl::read(&bytes, &mut builder),
+            #[cfg(feature = "fbx")]
+            "fbx" => fbx::read(&bytes, path, files, &mut builder),
+            #[cfg(not(feature = "fbx"))]
+            "fbx" => Err(Error::new(
+                Code::Unsupported,
+                "this build lacks the `fbx` feature; bake the file with `sdf bake`, or export it as GLB",
+            )),
             _ => Err(Error::new(
                 Code::Unsupported,
-                "this is not a glTF, GLB, OBJ or STL file; export it as GLB",
+                "this is not a glTF, GLB, FBX, OBJ or STL file; export it as GLB",
             )),
         };
-        read.and_then(|()| builder.finish()).map_err(|error| error.in_file(path.display()))
+        let source = read.and_then(|()| builder.finish()).map_err(|error| error.in_file(path.display()))?;
+        Ok(Self { is_from_file: true, ..source })
     }
 
     /// A prop from raw buffers. Normals, UVs, slots and `materials` may be left empty.
@@ -57,7 +76,9 @@ impl Source {
         for material in materials {
             builder.add_material(material);
         }
-        builder.add(mesh, &Placement { names: &[], matrix: Matrix4::identity() }, Creases::ByAngle)?;
+        builder.choose(vec![Vec::new()])?;
+        builder.begin(0);
+        builder.add(mesh, &|_| Matrix4::identity(), Creases::ByAngle)?;
         builder.finish()
     }
 
@@ -78,9 +99,9 @@ impl Source {
                 .map(|point| mesh.push(Vertex::new(point.cast().into(), normal.cast().into(), uv(point))));
             mesh.push_triangle(triangle, 0);
         }
-        Ok(Self {
-            hulls: vec![solid.points],
-            ..Self::from_mesh(mesh, vec![Material::plain("box", [0.45, 0.3, 0.16, 1.0])])?
-        })
+        let mut corners = Mesh::default();
+        corners.positions = solid.points.iter().map(|point| point.cast().into()).collect();
+        let proxies = vec![Proxy { mesh: corners, is_convex: true }];
+        Ok(Self { proxies, ..Self::from_mesh(mesh, vec![Material::plain("box", [0.45, 0.3, 0.16, 1.0])])? })
     }
 }

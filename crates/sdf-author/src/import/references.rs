@@ -1,22 +1,29 @@
 //! The other files that a mesh file names. None is ever fetched over a network.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use sdf_core::Result;
 
 use super::limits::REFERRED_BYTES;
+use super::search::Search;
 use crate::files::{Files, check_local, local_path};
+use crate::material::Image;
+use crate::pixels;
 
 pub(super) struct References<'a> {
     files: &'a dyn Files,
+    search: Search<'a>,
     /// In bytes. A file can name the same data any number of times.
     spent: Cell<u64>,
+    /// What came of each image that was asked for, so that materials share it.
+    images: RefCell<BTreeMap<(PathBuf, String), std::result::Result<Image, String>>>,
 }
 
 impl<'a> References<'a> {
     pub(super) fn new(files: &'a dyn Files) -> Self {
-        Self { files, spent: Cell::new(0) }
+        Self { files, search: Search::new(files), spent: Cell::new(0), images: RefCell::default() }
     }
 
     /// Reads a path that [`locate`] gave.
@@ -24,6 +31,43 @@ impl<'a> References<'a> {
         self.check()?;
         let bytes = self.files.read(path)?;
         self.spend(bytes.len()).map(|()| bytes)
+    }
+
+    /// Reads the first file that any of the files `from` could mean by one of the `names`.
+    pub(super) fn find(&self, from: &[&Path], names: &[&str]) -> Option<(PathBuf, Vec<u8>)> {
+        self.search.places(from, names).find_map(|path| self.read(&path).ok().map(|bytes| (path, bytes)))
+    }
+
+    /// The start of a warning about a name that led to no file.
+    pub(super) fn not_found(name: &str) -> String {
+        let is_local = check_local(name).and(check_local(&decoded(name))).is_ok();
+        format!("{name} is {}", if is_local { "missing or unreadable" } else { "not a local file" })
+    }
+
+    /// Like [`References::find`], for a texture. The error is a warning.
+    pub(super) fn image(&self, from: &[&Path], names: &[&str]) -> std::result::Result<Image, String> {
+        let load = || {
+            let mut why = Self::not_found(names[0]);
+            // Stores often ship a PNG in place of the Photoshop file that the mesh names.
+            for path in self.search.places(from, names) {
+                let Ok(bytes) = self.read(&path) else { continue };
+                match self.usable(&bytes) {
+                    Some(image) => return Ok(image),
+                    None => why = format!("{} {UNUSABLE}", path.display()),
+                }
+            }
+            Err(format!("the texture {why}, so it is left out"))
+        };
+        self.images.borrow_mut().entry((from[0].to_owned(), names.join("\n"))).or_insert_with(load).clone()
+    }
+
+    /// The image in a form that every engine loads: PNG and JPEG as they are, and any other as PNG.
+    pub(super) fn usable(&self, bytes: &[u8]) -> Option<Image> {
+        Image::as_it_is(bytes.into()).or_else(|| {
+            self.check().ok()?;
+            let decoded = pixels::decode(bytes)?;
+            self.spend(decoded.len()).ok().map(|()| pixels::encode(&decoded))
+        })
     }
 
     /// Counts bytes that are about to be copied or unpacked.
@@ -37,6 +81,13 @@ impl<'a> References<'a> {
         REFERRED_BYTES.check(self.spent.get())
     }
 }
+
+/// What a warning says of an image that [`References::usable`] turned down.
+pub(super) const UNUSABLE: &str = if cfg!(feature = "ktx2") {
+    "is not a PNG, JPEG, WebP, TGA, BMP, TIFF or KTX2 image of up to 8,192 pixels a side"
+} else {
+    "is not a PNG, JPEG, WebP, TGA, BMP or TIFF image of up to 8,192 pixels a side"
+};
 
 /// The path that `file` means by `reference`, unless that is on a network.
 pub(super) fn locate(file: &Path, reference: &str) -> Result<PathBuf> {

@@ -63,9 +63,12 @@ impl Changes {
 
     /// Finds what would be wrong with a bake of any mesh, so that a batch can say it once.
     pub fn check(&self, storage: &dyn Storage) -> Result<()> {
+        self.choices_for_any_mesh(storage).map(drop)
+    }
+
+    pub(super) fn choices_for_any_mesh(&self, storage: &dyn Storage) -> Result<Choices> {
         let folder = SetupFolder::new(".", storage);
-        folder.recipe(&folder.new_manifest(self)?, None)?;
-        Ok(())
+        Ok(folder.recipe(&folder.new_manifest(self)?, None)?.bake.choices)
     }
 
     /// Whether the user has spoken of what the intact prop collides as, and so expects that to change.
@@ -161,8 +164,11 @@ impl SetupFolder<'_> {
         merge(&mut manifest.profile, &changes.values, &plain_profile)?;
         merge(&mut manifest.choices, &changes.choices, &plain.choices)?;
         manifest.sort();
-        let chose_interior = changes.choices.iter().any(|(field, _)| json::same_name(field, "interior"));
-        if let Some(path) = manifest.interior_file().filter(|_| chose_interior) {
+        let chose = |name| changes.choices.iter().any(|(field, _)| json::same_name(field, name));
+        if let Some(folder) = manifest.shared_textures().filter(|_| chose("shared_textures")) {
+            manifest.choices["shared_textures"] = self.relative(Path::new(folder))?.into();
+        }
+        if let Some(path) = manifest.interior_file().filter(|_| chose("interior")) {
             manifest.choices["interior"] = self.relative(Path::new(path))?.into();
         }
         manifest.gather_policy()

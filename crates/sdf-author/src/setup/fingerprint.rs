@@ -86,4 +86,8 @@ impl Files for Recorder<'_> {
         }
         bytes.map_err(io::Error::other)?.ok_or_else(|| io::ErrorKind::NotFound.into())
     }
+
+    fn names_in(&self, folder: &Path) -> Option<Vec<String>> {
+        self.files.names_in(folder)
+    }
 }

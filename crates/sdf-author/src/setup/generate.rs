@@ -5,7 +5,7 @@ use sdf_core::{Code, Error, Result};
 use super::disk::{Contents, exists};
 use super::folder::Opened;
 use super::manifest::MANIFEST;
-use super::outputs::{Role, outputs_of};
+use super::outputs::Role;
 use super::{Action, Changes, Outcome, SetupFolder, SetupRequest};
 
 impl SetupFolder<'_> {
@@ -38,12 +38,16 @@ impl SetupFolder<'_> {
         let recipe = self.recipe(&manifest, None)?;
         let mut outcome = access.outcome(Action::Baked);
         if request.dry_run {
-            return self.read_source(&manifest, &recipe, source)?.0.map(|_| outcome);
+            return self
+                .read_source(&manifest, &recipe, source)?
+                .0
+                .map(|source| outcome.with_reading(source));
         }
         let baked = self.build(&mut manifest, &recipe, source)?;
-        let outputs = outputs_of(&baked);
+        let outputs = self.outputs(&manifest, &recipe, &baked)?;
         manifest.stamp_all(&outputs);
         outcome.add_bake(&recipe, baked);
+        self.share_textures(&recipe, &mut outcome)?;
         self.publish(&Contents::new(), manifest, outputs, &[], &mut outcome).map(|()| outcome)
     }
 

@@ -8,6 +8,7 @@ use sdf_fracture::Asset;
 use super::disk::{Settled, is_plain};
 use super::manifest::{MANIFEST, Manifest};
 use super::outputs::Role;
+use crate::import::all_materials;
 use crate::{Files, Material};
 
 /// What a world needs from a baked folder.
@@ -37,11 +38,12 @@ impl Setup {
     pub fn materials(&self, folder: &Path, files: &dyn Files) -> Vec<Material> {
         let files = Settled::new(files, folder);
         let [fragments] = locate([Role::Fragments], folder, &files);
-        let mut found = crate::import::all_materials(&fragments, &files).unwrap_or_default().into_iter();
+        let found = files.read(&fragments).and_then(|bytes| all_materials(&bytes, &fragments, &files));
+        let mut found = found.unwrap_or_default().into_iter();
         self.asset
             .materials
             .iter()
-            .map(|name| found.next().unwrap_or_else(|| Material::plain(name, [0.6, 0.6, 0.6, 1.0])))
+            .map(|name| found.next().unwrap_or_else(|| Material::plain(name, Material::GREY)))
             .collect()
     }
 }

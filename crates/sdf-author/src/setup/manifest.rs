@@ -13,7 +13,9 @@ use crate::files::check_local;
 use crate::{Choices, Preset, RepairReport};
 
 pub const MANIFEST: &str = "manifest.json";
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
+/// It differs only in having fewer fields and choices.
+const FIRST_FORMAT: u32 = 2;
 /// Any other key at the top is the user's.
 pub const KEYS: [&str; 10] = [
     "format",
@@ -106,6 +108,9 @@ pub struct Fingerprints {
     pub source: Fingerprint,
     /// Buffers, material libraries and textures, by their paths from the source's folder.
     pub side_files: Vec<Fingerprint>,
+    /// A hash of the prop as it was read from those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reading: Option<String>,
     /// The preset, then the built-in one that it extends. A preset file is measured by its values.
     pub preset: Vec<Fingerprint>,
     /// The interior texture, if there is one.
@@ -146,8 +151,9 @@ impl Manifest {
                 format!("the manifest has format {format} and this version reads up to {FORMAT}; update SDF");
             return Err(Error::new(Code::ManifestNewer, message).at("format"));
         }
-        if let Some(format) = format.filter(|format| *format < FORMAT.into()) {
-            let message = format!("is {format}, which no release of SDF has written; the first is {FORMAT}");
+        if let Some(format) = format.filter(|format| *format < FIRST_FORMAT.into()) {
+            let message =
+                format!("is {format}, which no release of SDF has written; the first is {FIRST_FORMAT}");
             return Err(Error::value("format", message));
         }
         let (mut ours, metadata): (Fields, Fields) =
@@ -213,8 +219,12 @@ impl Manifest {
             self.preset = name.into();
         }
         let mut paths = vec![("source", &mut self.source), ("preset", &mut self.preset)];
-        if let Some(Value::String(interior)) = self.choices.get_mut("interior") {
-            paths.push(("choices.interior", interior));
+        for (name, value) in &mut self.choices {
+            match (name.as_str(), value) {
+                ("interior", Value::String(path)) => paths.push(("choices.interior", path)),
+                ("shared_textures", Value::String(path)) => paths.push(("choices.shared_textures", path)),
+                _ => {}
+            }
         }
         if let Some(Fingerprints { source, side_files, preset, interior, outputs, .. }) =
             &mut self.fingerprints
@@ -269,6 +279,11 @@ impl Manifest {
     /// The interior texture that the user chose, if they did.
     pub fn interior_file(&self) -> Option<&str> {
         self.choices.get("interior")?.as_str().filter(|interior| is_file(interior))
+    }
+
+    /// The folder for textures that the user chose, if they did.
+    pub fn shared_textures(&self) -> Option<&str> {
+        self.choices.get("shared_textures")?.as_str()
     }
 
     /// Shows an edit or a merge of the user's choices and profile values. A texture has a fingerprint of its own.

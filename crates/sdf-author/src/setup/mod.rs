@@ -14,12 +14,14 @@ mod migrate;
 mod outputs;
 mod ownership;
 mod publish;
+mod reading;
 mod recipe;
 mod regenerate;
 mod request;
 mod restore;
 mod seal;
 mod search;
+mod textures;
 mod validate;
 
 pub use batch::run_batch;
@@ -29,7 +31,7 @@ pub use drift::{Drift, DriftKind, DriftReport, Severity};
 pub use folder::SetupFolder;
 pub use load::Setup;
 pub use request::{Action, Outcome, SetupRequest};
-pub use search::{find_meshes, find_setups};
+pub use search::{find_meshes, find_nodes, find_setups};
 
 #[cfg(feature = "schema")]
 pub(crate) use manifest::Manifest;

@@ -74,11 +74,15 @@ impl Role {
     }
 }
 
-pub fn outputs_of(baked: &Baked) -> Outputs {
+/// `image_folder` is the path from `fragments.glb` to its textures, if they are not embedded.
+pub fn outputs_of(baked: &Baked, image_folder: Option<&str>) -> Outputs {
     let mut outputs = Outputs::from([
         (Role::Profile, pretty(&baked.profile)),
         (Role::Asset, baked.asset.to_bytes()),
-        (Role::Fragments, baked.fragments_glb()),
+        (
+            Role::Fragments,
+            baked.write_fragments(image_folder.map_or_else(GlbWriter::default, GlbWriter::with_images_in)),
+        ),
     ]);
     if let (Collision::Hulls(hulls), true) = (&baked.asset.collision, baked.generated_collision) {
         outputs.insert(Role::Simulation, hulls_glb(hulls));
@@ -88,9 +92,21 @@ pub fn outputs_of(baked: &Baked) -> Outputs {
 
 impl Baked {
     /// The contents of `fragments.glb`: a node for each piece, where it sits in the unbroken prop.
+    ///
+    /// The second level's pieces are in a second scene, so that a viewer does not draw both levels in one place.
     pub fn fragments_glb(&self) -> Vec<u8> {
-        let pieces = self.asset.pieces.iter().map(|piece| (&piece.mesh, piece.mass.centre()));
-        still_glb(&self.materials, pieces, |index| format!("piece_{index:03}"))
+        self.write_fragments(GlbWriter::default())
+    }
+
+    fn write_fragments(&self, mut writer: GlbWriter) -> Vec<u8> {
+        writer.add_materials(&self.materials);
+        for (index, piece) in self.asset.all_pieces().enumerate() {
+            if index == self.asset.pieces.len() {
+                writer.start_scene("second_level");
+            }
+            add_still(&mut writer, &format!("piece_{index:03}"), &piece.mesh, piece.mass.centre());
+        }
+        seal::sealed(writer)
     }
 }
 
@@ -101,28 +117,17 @@ pub fn hulls_glb(hulls: &[Hull]) -> Vec<u8> {
         mesh.triangles = hull.triangles().to_vec();
         Source::from_mesh(mesh, Vec::new()).ok()
     }));
-    let meshes = shaded.iter().map(|source| (source.mesh(), Vec3::zeros()));
-    still_glb(&[Material::plain("collision", [0.1, 0.7, 0.3, 0.4])], meshes, |index| {
-        format!("UCX_hull_{index:02}")
-    })
-}
-
-fn still_glb<'a>(
-    materials: &[Material],
-    meshes: impl Iterator<Item = (&'a Mesh, Vec3)>,
-    name: fn(usize) -> String,
-) -> Vec<u8> {
     let mut writer = GlbWriter::default();
-    let first_material = writer.add_materials(materials);
-    for (index, (mesh, position)) in meshes.enumerate() {
-        if let Some(mesh) = writer.add_mesh(mesh, first_material) {
-            writer.add_node(
-                &name(index),
-                mesh,
-                Vec3::repeat(1.0),
-                &[Keyframe { time: 0.0, pose: Pose::from(position), visible: true }],
-            );
-        }
+    writer.add_materials(&[Material::plain("collision", [0.1, 0.7, 0.3, 0.4])]);
+    for (index, source) in shaded.iter().enumerate() {
+        add_still(&mut writer, &format!("UCX_hull_{index:02}"), source.mesh(), Vec3::zeros());
     }
     seal::sealed(writer)
+}
+
+fn add_still(writer: &mut GlbWriter, name: &str, mesh: &Mesh, position: Vec3) {
+    if let Some(mesh) = writer.add_mesh(mesh, 0) {
+        let still = Keyframe { time: 0.0, pose: Pose::from(position), visible: true };
+        writer.add_node(name, mesh, Vec3::repeat(1.0), &[still]);
+    }
 }

@@ -1,8 +1,8 @@
 //! Puts a manifest and its outputs in place of what a setup had. Every change but a restore ends here.
 
-use sdf_core::{Code, Error, Result};
+use sdf_core::{Code, Error, Result, text};
 
-use super::disk::{Backup, Contents, Transaction};
+use super::disk::{Backup, Contents, Transaction, read_if_there};
 use super::drift::{Effect, refuse_blocked};
 use super::fingerprint::Fingerprint;
 use super::manifest::{MANIFEST, Manifest};
@@ -10,6 +10,9 @@ use super::outputs::{Outputs, Role};
 use super::{Action, Drift, Outcome, SetupFolder};
 use crate::Step;
 use crate::fields::has_comments;
+
+const GIT_IGNORE: &str = ".gitignore";
+const KEEP_ASSET: &str = "!*.sdf";
 
 impl Manifest {
     /// Claims the output with these bytes.
@@ -56,13 +59,17 @@ impl SetupFolder<'_> {
         if let Some(old) = before.get(MANIFEST).filter(|old| manifest.is_written_in(old)) {
             after.insert(MANIFEST.into(), old.clone());
         }
-        if after == *before {
-            outcome.action = Action::Current;
+        let git_ignore = self.git_ignore(&mut outcome.warnings)?;
+        if after == *before && git_ignore.is_none() {
+            if outcome.written.is_empty() {
+                outcome.action = Action::Current;
+            }
             return Ok(());
         }
         let backup = self.back_up(before)?;
         manifest.last_backup = backup.as_ref().map(|backup| Backup::path(&backup.name));
         after.insert(MANIFEST.into(), manifest.to_bytes());
+        after.extend(git_ignore.map(|bytes| (GIT_IGNORE.into(), bytes)));
         let validate = || {
             let is_kept = |new: &Drift| {
                 kept_drift.iter().any(|old| old.asset == new.asset && old.effect == Effect::Edit)
@@ -73,6 +80,20 @@ impl SetupFolder<'_> {
             })
         };
         self.replace(before, &after, backup.as_ref(), None, &validate, outcome)
+    }
+
+    /// What to write as the folder's `.gitignore`. One that is there is the user's, and is left alone.
+    fn git_ignore(&self, warnings: &mut Vec<String>) -> Result<Option<Vec<u8>>> {
+        let Some(own) = read_if_there(self.storage, &self.path.join(GIT_IGNORE))? else {
+            return Ok(Some(format!("# Ignore files for Unreal and Visual Studio list *.sdf, which a game needs.\n{KEEP_ASSET}\n").into()));
+        };
+        let own = text::decode(&own).text;
+        if !own.lines().any(|line| line.starts_with('!') && line.trim_end().ends_with(".sdf")) {
+            warnings.push(format!(
+                "its {GIT_IGNORE} lacks the line `{KEEP_ASSET}`, without which git may leave out the asset"
+            ));
+        }
+        Ok(None)
     }
 
     pub(super) fn back_up(&self, files: &Contents) -> Result<Option<Backup>> {
@@ -95,8 +116,10 @@ impl SetupFolder<'_> {
         outcome
             .warnings
             .extend(untidy.map(|error| format!("the setup is written, but tidying up failed: {error}")));
-        (outcome.written, outcome.removed) =
-            transaction.changed().into_iter().map(String::from).partition(|path| after.contains_key(path));
+        for path in transaction.changed() {
+            if after.contains_key(path) { &mut outcome.written } else { &mut outcome.removed }
+                .push(path.into());
+        }
         outcome.backup = backup.map(|backup| self.path.join(Backup::path(&backup.name)));
         let is_commented =
             |files: &Contents, path: &str| files.get(path).is_some_and(|bytes| has_comments(bytes));

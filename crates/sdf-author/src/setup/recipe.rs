@@ -116,6 +116,10 @@ impl SetupFolder<'_> {
             let path = self.resolve(interior)?.to_string_lossy().into_owned();
             bake.choices.interior = if is_file(&path) { path } else { format!("./{path}") };
         }
+        if let Some(folder) = manifest.shared_textures() {
+            bake.choices.shared_textures =
+                Some(Path::new(".").join(self.resolve(folder)?).to_string_lossy().into());
+        }
         bake.choices.generate_collision = manifest.physics.generate_collision;
         let mut recipe = Recipe { bake, preset_prints, user_values: manifest.profile.clone() };
         let mode = manifest.physics.mode.unwrap_or(published.physics_mode);
@@ -146,11 +150,13 @@ impl SetupFolder<'_> {
     ) -> Result<(Result<Source>, Fingerprints)> {
         let recorder = Recorder::new(self.storage);
         let source = Source::read(path, &recipe.bake.choices, &recorder);
-        let mut prints = Fingerprints::default();
+        let mut prints =
+            Fingerprints { reading: source.as_ref().ok().map(Source::digest), ..Fingerprints::default() };
         for (file, print) in recorder.finish()? {
             if file == path {
                 prints.source = Fingerprint { path: manifest.source.clone(), ..print };
-            } else {
+            } else if print.blake3.is_some() {
+                // The places where a file was only looked for are many. One that appears changes the reading.
                 let beside = Path::new(".").join(path.parent().unwrap_or(path));
                 prints
                     .side_files
@@ -181,6 +187,9 @@ impl SetupFolder<'_> {
             record.choices["interior"] = path.clone().into();
             prints.interior = Some(Fingerprint { path, ..print });
         }
+        if let Some(folder) = recipe.shared_textures() {
+            record.choices["shared_textures"] = self.relative(folder)?.into();
+        }
         if recipe.is_window() {
             manifest.physics.mode = Some(PhysicsMode::Static);
         }
@@ -192,7 +201,15 @@ impl SetupFolder<'_> {
 }
 
 impl Outcome {
+    /// For a dry run, which reads the source and goes no further.
+    pub(super) fn with_reading(mut self, source: Source) -> Self {
+        self.notes.extend(source.notes);
+        self.warnings.extend(source.warnings);
+        self
+    }
+
     pub(super) fn add_bake(&mut self, recipe: &Recipe, baked: Baked) {
+        self.notes.extend(baked.notes.iter().cloned());
         // The bake also holds still any other glass that turns out to have several panes.
         let is_composite =
             recipe.is_window() || Some(baked.profile.physics_mode) != recipe.bake.choices.physics;

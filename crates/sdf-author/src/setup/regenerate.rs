@@ -7,7 +7,7 @@ use sdf_core::{Code, DestructionMode, Error, PhysicsMode, Profile, Result, json}
 use super::drift::{Effect, refuse_blocked};
 use super::folder::Opened;
 use super::manifest::{MANIFEST, Manifest};
-use super::outputs::{Outputs, Role, outputs_of};
+use super::outputs::{Outputs, Role};
 use super::recipe::{Recipe, keep_differences};
 use super::{Action, Changes, Drift, DriftKind, Outcome, SetupFolder, SetupRequest};
 use crate::fields::{amended_profile, differences, fields_of, pretty};
@@ -74,7 +74,10 @@ impl SetupFolder<'_> {
         }
         let source = self.resolve(&manifest.source)?;
         if request.dry_run {
-            return self.read_source(&manifest, &recipe, &source)?.0.map(|_| outcome);
+            return self
+                .read_source(&manifest, &recipe, &source)?
+                .0
+                .map(|source| outcome.with_reading(source));
         }
 
         let retuned = self
@@ -85,13 +88,14 @@ impl SetupFolder<'_> {
             record_profile(&mut manifest, &profile)
         } else {
             let baked = self.build(&mut manifest, &recipe, &source)?;
-            let outputs = outputs_of(&baked);
+            let outputs = self.outputs(&manifest, &recipe, &baked)?;
             let is_asked_for = changes.is_some_and(Changes::concern_collision);
             if baked.generated_collision && !is_asked_for {
                 self.refuse_lost_collision(&opened.manifest, &baked.profile)?;
             }
             manifest.stamp_all(&outputs);
             outcome.add_bake(&recipe, baked);
+            self.share_textures(&recipe, &mut outcome)?;
             outputs
         };
         if let Some(old) = opened.output(Role::Profile) {

@@ -12,10 +12,14 @@ const HEADERS: usize = 20;
 
 /// Whether the bytes are all of a GLB file, sealed or not.
 pub fn is_whole(glb: &[u8]) -> bool {
+    json_of(glb).is_some_and(|json| json["asset"].is_object())
+}
+
+/// `None` if the bytes are not all of a GLB file.
+pub fn json_of(glb: &[u8]) -> Option<Value> {
     let length_at = |offset: usize| Some(u32::from_le_bytes(*glb.get(offset..)?.first_chunk()?) as usize);
-    let json =
-        || serde_json::from_slice::<Value>(glb.get(HEADERS..length_at(8)?)?.get(..length_at(12)?)?).ok();
-    glb.starts_with(b"glTF") && json().is_some_and(|json| json["asset"].is_object())
+    let chunk = glb.get(HEADERS..length_at(8)?)?.get(..length_at(12)?)?;
+    serde_json::from_slice(chunk).ok().filter(|_| glb.starts_with(b"glTF"))
 }
 
 pub fn sealed(writer: GlbWriter) -> Vec<u8> {

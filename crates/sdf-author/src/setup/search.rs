@@ -6,13 +6,17 @@ use std::path::{Path, PathBuf};
 use sdf_core::{Code, Error, Result, json};
 use serde_json::Value;
 
-use super::Storage;
 use super::disk::is_disturbed;
 use super::manifest::{MANIFEST, Manifest};
 use super::outputs::Role;
+use super::{Changes, Storage};
+use crate::Source;
 use crate::files::unreadable;
 
-const MESH_EXTENSIONS: [&str; 4] = ["glb", "gltf", "obj", "stl"];
+const MESH_EXTENSIONS: [&str; 5] = ["fbx", "glb", "gltf", "obj", "stl"];
+
+/// In letters, which may take four bytes each.
+const MAX_FOLDER_NAME: usize = 60;
 
 type Listing = Vec<(PathBuf, bool)>;
 
@@ -65,7 +69,7 @@ pub fn find_meshes(inputs: &[PathBuf], out: &Path, storage: &dyn Storage) -> Vec
             true
         });
         if jobs.len() == first {
-            let error = Error::new(Code::File, "it holds no glTF, GLB, OBJ or STL file; check the path");
+            let error = Error::new(Code::File, "it holds no glTF, GLB, FBX, OBJ or STL file; check the path");
             jobs.push((input.clone(), Err(error.in_file(input.display()))));
         }
     }
@@ -73,6 +77,45 @@ pub fn find_meshes(inputs: &[PathBuf], out: &Path, storage: &dyn Storage) -> Vec
     jobs.retain(|(mesh, _)| seen.insert(mesh.clone()));
     refuse_shared_folders(&mut jobs);
     jobs
+}
+
+/// Each prop in a mesh file, by the name of its node, with its setup's folder in `out` or why it cannot have one.
+///
+/// A file that cannot be parted gives one entry, with the reason. Of `changes`, the scale matters: it must be readable.
+pub fn find_nodes(
+    mesh: &Path,
+    out: &Path,
+    changes: &Changes,
+    storage: &dyn Storage,
+) -> Vec<(Option<String>, Result<PathBuf>)> {
+    let source =
+        changes.choices_for_any_mesh(storage).and_then(|choices| Source::read(mesh, &choices, storage));
+    let nodes = match source {
+        Ok(source) if !source.props.is_empty() => source.props,
+        Ok(_) => {
+            let message =
+                "not all of its meshes have names, so it cannot be parted; name them, or bake it whole";
+            return vec![(None, Err(Error::new(Code::Mesh, message).in_file(mesh.display())))];
+        }
+        Err(error) => return vec![(None, Err(error))],
+    };
+    let mut taken = BTreeSet::new();
+    let folder_for = |node: String| {
+        // A node's name may hold anything, and a folder's must do on every disk.
+        let name = node.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_");
+        let name = String::from_iter(name.chars().take(MAX_FOLDER_NAME));
+        let free = (1..).map(|copy| if copy == 1 { name.clone() } else { format!("{name}_{copy}") });
+        let free =
+            free.filter(|name| !is_windows_device(name)).find(|name| taken.insert(name.to_lowercase()));
+        (Some(node), Ok(out.join(free.expect("there is always a higher number"))))
+    };
+    nodes.into_iter().map(folder_for).collect()
+}
+
+fn is_windows_device(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let port = name.strip_suffix(|digit: char| digit.is_ascii_digit());
+    matches!(&*name, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
 }
 
 /// The stem of `...glb` would lead out of `out`, and a hidden folder would never be found again.

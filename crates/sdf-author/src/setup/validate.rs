@@ -43,16 +43,18 @@ impl SetupFolder<'_> {
         });
         Ok([
             Vec::from_iter(legacy),
-            self.source_drift(manifest)?,
+            self.source_drift(opened)?,
             self.recipe_drift(manifest)?,
             self.disputed_outputs(manifest)?,
             self.output_drift(opened),
+            self.missing_textures(opened)?,
             self.unsaved_changes(manifest, unsaved)?,
         ]
         .concat())
     }
 
-    fn source_drift(&self, manifest: &Manifest) -> Result<Vec<Drift>> {
+    fn source_drift(&self, opened: &Opened) -> Result<Vec<Drift>> {
+        let manifest = &opened.manifest;
         let (kind, source) = (DriftKind::SourceChanged, self.resolve(&manifest.source)?);
         let Some(bytes) = read_if_there(self.storage, &source)? else {
             let action = "put it back, or say where it is with `sdf modify --source`";
@@ -82,6 +84,9 @@ impl SetupFolder<'_> {
                     ..changed(path, "a file that the source used is missing")
                 }),
             }
+        }
+        if drift.is_empty() {
+            drift.extend(self.reading_drift(opened, &source)?);
         }
         Ok(drift)
     }
@@ -199,6 +204,8 @@ impl Opened<'_> {
 /// The choices that a bake would now make differently. Those that either release lacks are passed over.
 fn unlike_record(manifest: &Manifest, recipe: &Recipe) -> Vec<String> {
     let mut now = fields_of(&recipe.bake.choices);
+    // Paths are recorded from the setup's folder, and resolved from the working one.
+    now.remove("shared_textures");
     if recipe.interior_file().is_some() {
         now.remove("interior");
     }

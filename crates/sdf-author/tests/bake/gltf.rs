@@ -9,9 +9,9 @@ use crate::import::{REMOTE, read_only};
 use crate::kit::*;
 
 /// A glTF file with one mesh, and its buffer.
-struct File {
-    json: Value,
-    buffer: Vec<u8>,
+pub struct File {
+    pub json: Value,
+    pub buffer: Vec<u8>,
 }
 
 impl File {
@@ -29,15 +29,15 @@ impl File {
         Self { json, buffer }
     }
 
-    fn cube() -> Self {
+    pub fn cube() -> Self {
         Self::new(&soup(&unit_cube()).positions)
     }
 
-    fn primitive(&mut self) -> &mut Value {
+    pub fn primitive(&mut self) -> &mut Value {
         &mut self.json["meshes"][0]["primitives"][0]
     }
 
-    fn read(&self) -> Result<Source> {
+    pub fn read(&self) -> Result<Source> {
         read(
             &[("props/a.gltf", self.json.to_string().as_bytes()), ("props/my data.bin", &self.buffer)],
             json!({}),
@@ -137,19 +137,6 @@ fn quantized_and_meshopt_data_is_unpacked() {
 }
 
 #[test]
-fn draco_is_refused_with_a_way_out() {
-    let mut file = File::cube();
-    file.json["accessors"][0].as_object_mut().unwrap().remove("bufferView");
-    file.primitive()["extensions"] = json!({ "KHR_draco_mesh_compression": { "bufferView": 0 } });
-    let error = file.read().unwrap_err();
-    assert!(
-        error.code() == Code::Unsupported
-            && error.message().contains("Draco")
-            && error.message().contains("gltf-transform")
-    );
-}
-
-#[test]
 fn a_missing_texture_is_a_warning() {
     let mut file = File::cube();
     file.primitive()["material"] = 0.into();
@@ -179,7 +166,7 @@ fn a_false_reference_is_refused_with_its_place() {
 }
 
 impl File {
-    fn add_accessor(&mut self, accessor: Value) -> usize {
+    pub fn add_accessor(&mut self, accessor: Value) -> usize {
         let accessors = self.json["accessors"].as_array_mut().unwrap();
         accessors.push(accessor);
         accessors.len() - 1

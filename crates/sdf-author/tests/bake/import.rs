@@ -78,7 +78,7 @@ fn a_file_cut_short_is_refused_by_name() {
         }
     }
     assert_eq!(read(&[("d.obj", b"v 0 0 0\nf 1 2 3\n")], json!({})).unwrap_err().code(), Code::Mesh);
-    assert_eq!(read(&[("e.fbx", b"Kaydara")], json!({})).unwrap_err().code(), Code::Unsupported);
+    assert_eq!(read(&[("e.blend", b"BLENDER")], json!({})).unwrap_err().code(), Code::Unsupported);
 }
 
 #[test]
@@ -138,7 +138,15 @@ pub fn read_only(files: &[(&str, &[u8])]) -> Result<Source> {
     impl Files for Only<'_> {
         fn bytes(&self, path: &Path) -> std::io::Result<Vec<u8>> {
             let found = self.0.iter().find(|(name, _)| path == Path::new(name));
+            // The OBJ file's own name stands in for that of a library which is not found.
+            if path == Path::new("a.mtl") {
+                return Err(std::io::ErrorKind::NotFound.into());
+            }
             Ok(found.unwrap_or_else(|| panic!("{} was opened", path.display())).1.to_vec())
+        }
+
+        fn names_in(&self, _: &Path) -> Option<Vec<String>> {
+            Some(Vec::new())
         }
     }
     Source::read(files[0].0.as_ref(), &Choices::default(), &Only(files))
@@ -166,7 +174,7 @@ fn untidy_text_and_names_read_as_clean_ones_do() {
     let clean =
         read_only(&[("a.obj", L_PRISM.as_bytes()), ("look.mtl", LOOK), ("maps/my paint.png", b"\x89PNG")])
             .unwrap();
-    for options in ["", "-s 1 1 1 ", "-o 0.5 -clamp on -mm 0 1 -bm -2 "] {
+    for options in ["", "-s 1 1 1 ", "-o 0 -clamp off -mm 0 1 -bm -2 "] {
         let obj = untidy(&L_PRISM.replace("look.mtl", "Matériaux\\my look.MTL"));
         let mtl =
             untidy(&format!("newmtl painted\nmap_Kd {options}木\\2 my paint.PNG\nnewmtl red\nKd 1 0 0\n"));

@@ -162,3 +162,18 @@ pub fn area_in_slot(baked: &Baked, slot: u32) -> f64 {
 pub fn assert_near(found: f64, expected: f64, share: f64) {
     assert!((found - expected).abs() <= share * expected.abs(), "found {found}, expected {expected}");
 }
+
+#[track_caller]
+pub fn assert_bounds(source: &Source, min: [f32; 3], max: [f32; 3]) {
+    let bounds = source.mesh().bounds().unwrap();
+    assert!(
+        (bounds.min - Vec3::from(min)).norm() + (bounds.max - Vec3::from(max)).norm() < 1.0e-5,
+        "{bounds:?}"
+    );
+}
+
+/// The JSON of the `fragments.glb` that a plain bake writes.
+pub fn fragments_json(source: &Source) -> Value {
+    let file = try_bake(source, "generic", serde_json::json!({ "pieces": 2 })).unwrap().fragments_glb();
+    serde_json::from_slice(&gltf::Glb::from_slice(&file).unwrap().json).unwrap()
+}

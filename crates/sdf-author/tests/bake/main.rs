@@ -2,10 +2,15 @@
 
 mod choices;
 mod cutting;
+mod drawn;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod gltf;
 mod import;
 mod kit;
 mod looks;
+mod naming;
+mod obj;
 mod patterns;
 mod presets;
 mod repair;

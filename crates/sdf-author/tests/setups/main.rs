@@ -12,4 +12,5 @@ mod physics;
 mod regenerate;
 mod restore;
 mod storage;
+mod studio;
 mod writers;

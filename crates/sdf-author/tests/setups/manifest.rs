@@ -9,7 +9,7 @@ fn it_records_the_inputs_every_choice_the_policy_and_the_outputs() {
         changes.choice("seed", 7).choice("length_cuts", 2).choice("fragile", true).set("max_health", 5)
     });
     let manifest = project.json(MANIFEST);
-    assert_eq!(manifest["format"], 2);
+    assert_eq!(manifest["format"], 3);
     assert_eq!([&manifest["source"], &manifest["preset"]], ["../../art/box.obj", "../../art/preset.json"]);
     let chosen = json!({"fragile": true, "interior": "../../art/inside.png", "length_cuts": 2, "seed": 7});
     assert_eq!((&manifest["choices"], &manifest["profile"]), (&chosen, &json!({"max_health": 5})));
@@ -63,8 +63,8 @@ fn the_same_bake_elsewhere_and_in_another_order_writes_the_same_folder() {
     assert_eq!(differing(&one.tree(), &other.tree()), [""; 0]);
     assert_eq!(
         one.tree().keys().filter(|path| path.starts_with("baked/box/")).count(),
-        6,
-        "the folder and five files"
+        7,
+        "the folder and six files"
     );
 }
 
@@ -152,9 +152,9 @@ fn a_damaged_manifest_is_named_with_its_fault_and_left_alone() {
         ("{}".into(), "source"),
         (valid[..valid.len() / 2].into(), "cut short"),
         (valid.replacen("  \"preset\"", "<<<<<<< HEAD\n  \"preset\"", 1), "manifest.json:4:"),
-        (valid.replacen("\"format\": 2", "\"format\": \"two\"", 1), "format"),
+        (valid.replacen("\"format\": 3", "\"format\": \"two\"", 1), "format"),
         (
-            valid.replacen("\"format\": 2", "\"format\": 1", 1),
+            valid.replacen("\"format\": 3", "\"format\": 1", 1),
             "manifest.json:2: format: is 1, which no release",
         ),
         (valid.replacen("\"interior\"", "\"interor\"", 1), "did you mean `interior`"),
@@ -198,7 +198,7 @@ fn no_value_anywhere_in_a_manifest_causes_a_panic() {
 fn a_newer_manifest_is_left_alone() {
     let project = Project::baked();
     project.setup().modify(&changes().set("max_health", 4), &SetupRequest::confirmed()).unwrap();
-    project.write(MANIFEST, r#"{"format": 3, "outputs": 17}"#);
+    project.write(MANIFEST, r#"{"format": 4, "outputs": 17}"#);
     each_call(|call| assert!(project.refuses("SDF-MANIFEST-003", call).message().contains("update SDF")));
     project.refuses("SDF-MANIFEST-003", |setup| setup.restore(Some("1"), &SetupRequest::confirmed()));
     assert_eq!(project.load().profile.max_health, 4.0, "a world does not need the manifest");

@@ -15,7 +15,8 @@ fn with_artists_hull(generate_collision: bool) -> Project {
     project.write(SOURCE, mesh(1.0, true));
     let inputs = project.inputs().choice("generate_collision", generate_collision);
     let outcome = project.setup().bake(&inputs, &SetupRequest::default()).unwrap();
-    assert!(outcome.notes.is_empty() && !project.path(SIMULATION).exists(), "it is used directly");
+    assert!(!project.path(SIMULATION).exists(), "it is used directly");
+    assert_eq!(outcome.notes, ["taken for convex collision: UCX_box_00"]);
     project
 }
 

@@ -13,7 +13,9 @@ fn restore(project: &Project, backup: Option<&str>) -> sdf_author::Outcome {
 #[test]
 fn a_backup_is_an_exact_copy_that_the_manifest_names_and_git_ignores() {
     let project = Project::baked();
-    let before = project.published();
+    let mut before = project.published();
+    // Once it is there it is the user's, and never replaced.
+    before.remove("baked/box/.gitignore").unwrap();
     project.reexport(2.0);
     let outcome = project.setup().regenerate(&SetupRequest::confirmed()).unwrap();
     let backup = project.json(MANIFEST)["last_backup"].as_str().unwrap().to_owned();

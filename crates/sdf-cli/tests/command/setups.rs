@@ -200,3 +200,24 @@ fn a_scene_warns_of_a_mesh_with_no_preset() {
     assert!(warnings(json!({"mesh": "art/a.obj"})).contains("assets.a: it will vanish without pieces"));
     assert_eq!(warnings(json!({"mesh": "art/a.obj", "preset": "generic", "pieces": 2})), "");
 }
+
+#[test]
+fn a_pack_lists_its_props_and_each_can_have_a_setup() {
+    let project = project();
+    let here = project.path();
+    let prop = |(name, x): (&str, u32)| {
+        format!(
+            "o {name}\nv {x} 0 0\nv {x}.5 0 0\nv {x} 1 0\nv {x} 0 1\nf -4 -2 -3\nf -4 -3 -1\nf -4 -1 -2\nf -3 -2 -1\n"
+        )
+    };
+    fs::write(here.join("pack.obj"), [("jug", 0), ("pot", 9), ("UCX_pot", 9)].map(prop).concat()).unwrap();
+    let line = "bake pack.obj --out pack --preset generic --pieces 2";
+    assert!(expect(here, 0, &format!("{line} --dry-run"))[1].contains("jug, pot; choose one with `--node`"));
+    let setups = &document(here, 0, &format!("{line} --each-node"))["setups"];
+    assert_eq!([&setups[0]["node"], &setups[1]["node"], &setups[1]["collision"]], ["jug", "pot", "authored"]);
+    assert_eq!(
+        read(here, "pack/pot/manifest.json")["choices"],
+        json!({ "node": "pot", "pieces": 2, "pivot": "node" })
+    );
+    assert_eq!(document(here, 0, &format!("{line} --each-node"))["summary"], json!({ "current": 2 }));
+}

@@ -25,15 +25,18 @@ struct Run {
 impl Document<'_> {
     /// The accessor's elements; none if there is no accessor. A colour without alpha gets 1.
     pub(super) fn optional<const N: usize>(&self, index: Option<Index<Accessor>>) -> Result<Vec<[f32; N]>> {
+        self.padded(index, 1.0)
+    }
+
+    /// The same, with `filler` as the fourth number of elements that have three.
+    pub(super) fn padded<const N: usize>(
+        &self,
+        index: Option<Index<Accessor>>,
+        filler: f32,
+    ) -> Result<Vec<[f32; N]>> {
         let Some(index) = index else { return Ok(Vec::new()) };
         let (numbers, width) = self.numbers(index)?;
-        if width != N && (width, N) != (3, 4) {
-            return Err(bad_mesh(format!("has {width} components where {N} are needed"))
-                .at(format!("accessors[{index}]")));
-        }
-        let element =
-            |parts: &[f64]| std::array::from_fn(|part| parts.get(part).map_or(1.0, |&number| number as f32));
-        Ok(numbers.chunks_exact(width).map(element).collect())
+        elements(&numbers, width, filler).map_err(|error| error.at(format!("accessors[{index}]")))
     }
 
     pub(super) fn indices(&self, index: Index<Accessor>) -> Result<Vec<u32>> {
@@ -54,9 +57,6 @@ impl Document<'_> {
             return Err(fault("has an unknown type"));
         };
         let (count, width) = (accessor.count.0.min(u32::MAX.into()) as usize, shape.multiplicity());
-        if width > 4 {
-            return Err(fault("holds matrices where vectors are needed"));
-        }
         let read = |run: Run| {
             self.run(&run)?.ok_or_else(|| fault("reaches past the end of its data; export the file again"))
         };
@@ -102,19 +102,27 @@ impl Document<'_> {
             let element = numbers.chunks_exact_mut(width).nth(target as usize);
             element.ok_or_else(|| fault("replaces an element that does not exist"))?.copy_from_slice(value);
         }
-        if accessor.normalized {
-            let full = match component {
-                ComponentType::I8 => 127.0,
-                ComponentType::U8 => 255.0,
-                ComponentType::I16 => 32_767.0,
-                ComponentType::U16 => 65_535.0,
-                ComponentType::U32 | ComponentType::F32 => return Ok((numbers, width)),
-            };
-            for number in numbers.iter_mut() {
-                *number = (*number / full).max(-1.0);
-            }
-        }
+        self.normalize(index, &mut numbers);
         Ok((numbers, width))
+    }
+
+    /// Scales whole numbers down to fractions, if the accessor says that they stand for those.
+    pub(super) fn normalize(&self, index: Index<Accessor>, numbers: &mut [f64]) {
+        let component = self
+            .root
+            .get(index)
+            .filter(|accessor| accessor.normalized)
+            .map(|accessor| &accessor.component_type);
+        let full = match component {
+            Some(Valid(GenericComponentType(ComponentType::I8))) => 127.0,
+            Some(Valid(GenericComponentType(ComponentType::U8))) => 255.0,
+            Some(Valid(GenericComponentType(ComponentType::I16))) => 32_767.0,
+            Some(Valid(GenericComponentType(ComponentType::U16))) => 65_535.0,
+            _ => return,
+        };
+        for number in numbers {
+            *number = (*number / full).max(-1.0);
+        }
     }
 
     /// `None` if the run does not fit in its view.
@@ -139,4 +147,14 @@ impl Document<'_> {
         let numbers = Vec::from_iter(elements.flat_map(|element| element.chunks_exact(size).map(number)));
         Ok((numbers.len() == run.count * run.width).then_some(numbers))
     }
+}
+
+/// Groups numbers of which `width` make an element. Where four are needed and there are three, `filler` is the last.
+pub(super) fn elements<const N: usize>(numbers: &[f64], width: usize, filler: f32) -> Result<Vec<[f32; N]>> {
+    if width != N && (width, N) != (3, 4) {
+        return Err(bad_mesh(format!("has {width} components where {N} are needed")));
+    }
+    let element =
+        |parts: &[f64]| std::array::from_fn(|part| parts.get(part).map_or(filler, |&number| number as f32));
+    Ok(numbers.chunks_exact(width).map(element).collect())
 }

@@ -19,7 +19,7 @@ pub(super) struct Document<'a> {
     pub(super) json: Value,
     /// Its geometry.
     pub(super) root: Root,
-    path: &'a Path,
+    pub(super) path: &'a Path,
     pub(super) references: References<'a>,
     /// The most elements that an accessor with data has had so far.
     pub(super) longest: Cell<usize>,
@@ -37,10 +37,11 @@ impl<'a> Document<'a> {
             let code = if error.code() == Code::Unsupported { Code::Unsupported } else { Code::Mesh };
             error.recast(code, |cause| format!("this is not valid glTF: {cause}"))
         })?;
-        if !json["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {
+        let is_too_new = json["asset"]["minVersion"].as_str().is_some_and(|version| version != "2.0");
+        if is_too_new || !json["asset"]["version"].as_str().is_some_and(|version| version.starts_with('2')) {
             return Err(Error::new(Code::Unsupported, "this is not glTF 2.0; export it again as that"));
         }
-        let geometry = ["asset", "scene", "scenes", "nodes", "meshes", "accessors", "bufferViews"];
+        let geometry = ["asset", "scene", "scenes", "nodes", "meshes", "skins", "accessors", "bufferViews"];
         let mut geometry = Value::Object(
             geometry.iter().filter_map(|&key| Some((key.into(), json.get(key)?.clone()))).collect(),
         );

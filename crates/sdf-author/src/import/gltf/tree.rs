@@ -1,134 +1,100 @@
-//! The node tree: where each mesh is placed, and whether all of that is within the limits.
+//! The node tree: which meshes the scene shows, and where each node is.
 
 use std::collections::BTreeSet;
 
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked::Valid;
-use gltf::json::{Accessor, Index, Mesh, Node, Root};
+use gltf::json::{Index, Mesh, Node};
 use nalgebra::{Matrix4, Quaternion, UnitQuaternion};
 use sdf_core::Result;
 use sdf_fracture::Point;
+use serde_json::Value;
 
 use super::buffers::Document;
-use crate::import::builder::Builder;
 use crate::import::error::{bad_mesh, missing};
 use crate::import::limits::{DEPTH, Tally};
+use crate::import::outline::{Lineage, Step};
 
-/// A mesh at one node.
-pub(super) struct Placed {
-    pub(super) mesh: Index<Mesh>,
-    /// The node's ancestors' names, then its own.
-    pub(super) names: Vec<String>,
-    /// One for each instance.
-    pub(super) matrices: Vec<Matrix4<f64>>,
+pub(super) struct Tree {
+    /// The nodes of the scene that have a mesh.
+    pub(super) placed: Vec<(Index<Node>, Index<Mesh>)>,
+    /// One for each of those.
+    pub(super) lineages: Vec<Lineage>,
+    /// Of every node that has a place. A skin's joints need not be in the scene.
+    pub(super) matrices: Vec<Option<Matrix4<f64>>>,
 }
 
-/// The meshes that the builder wants. No vertex is read.
-pub(super) fn placed_meshes(document: &Document, builder: &mut Builder) -> Result<Vec<Placed>> {
-    let root = &document.root;
-    let roots = match root.scene.and_then(|scene| root.get(scene)).or(root.scenes.first()) {
-        Some(scene) => scene.nodes.clone(),
-        None => parentless(root),
-    };
-    let seen = vec![false; root.nodes.len()];
-    let mut walk = Walk { document, builder, seen, tally: Tally::default(), found: Vec::new() };
-    roots.into_iter().try_for_each(|node| walk.node(node, &mut Vec::new(), &Matrix4::identity()))?;
-    Ok(walk.found)
-}
-
-fn parentless(root: &Root) -> Vec<Index<Node>> {
-    let children = root.nodes.iter().flat_map(|node| node.children.iter().flatten().map(Index::value));
-    let children = BTreeSet::from_iter(children);
-    (0..root.nodes.len())
-        .filter(|node| !children.contains(node))
-        .map(|node| Index::new(node as u32))
-        .collect()
-}
-
-struct Walk<'a, 'b> {
-    document: &'a Document<'a>,
-    builder: &'a mut Builder<'b>,
-    seen: Vec<bool>,
-    tally: Tally,
-    found: Vec<Placed>,
-}
-
-impl Walk<'_, '_> {
-    fn node(&mut self, index: Index<Node>, names: &mut Vec<String>, parent: &Matrix4<f64>) -> Result<()> {
-        let place = format!("nodes[{index}]");
-        let node = self.document.root.get(index).ok_or_else(|| missing().at(&place))?;
-        if std::mem::replace(&mut self.seen[index.value()], true) {
-            return Err(bad_mesh("has two parents, or contains itself").at(&place));
+impl Tree {
+    /// No vertex is read.
+    pub(super) fn of(document: &Document, tally: &mut Tally) -> Result<Self> {
+        let root = &document.root;
+        let scene = match root.scene {
+            Some(index) => Some(root.get(index).ok_or_else(|| missing().at(format!("scenes[{index}]")))?),
+            None => root.scenes.first(),
+        };
+        let tree = Self { placed: Vec::new(), lineages: Vec::new(), matrices: vec![None; root.nodes.len()] };
+        let coarser = document.json["nodes"].as_array().into_iter().flatten().flat_map(|node| {
+            node["extensions"]["MSFT_lod"]["ids"].as_array().into_iter().flatten().filter_map(Value::as_u64)
+        });
+        let mut walk = Walk { document, tally, tree, coarser: coarser.collect(), is_in_scene: true };
+        let children = BTreeSet::from_iter(
+            root.nodes.iter().flat_map(|node| node.children.iter().flatten()).map(Index::value),
+        );
+        let parentless =
+            (0..root.nodes.len()).filter(|node| !children.contains(node)).map(|node| Index::new(node as u32));
+        for node in scene.map_or_else(|| parentless.clone().collect(), |scene| scene.nodes.clone()) {
+            walk.node(node, &mut Vec::new(), &Matrix4::identity())?;
         }
+        walk.is_in_scene = false;
+        for node in parentless.filter(|_| !root.skins.is_empty()) {
+            if walk.tree.matrices[node.value()].is_none() {
+                walk.node(node, &mut Vec::new(), &Matrix4::identity())?;
+            }
+        }
+        Ok(walk.tree)
+    }
+}
+
+struct Walk<'a> {
+    document: &'a Document<'a>,
+    tally: &'a mut Tally,
+    tree: Tree,
+    /// The nodes that stand in for others at a distance.
+    coarser: BTreeSet<u64>,
+    is_in_scene: bool,
+}
+
+impl Walk<'_> {
+    fn node(&mut self, index: Index<Node>, lineage: &mut Lineage, parent: &Matrix4<f64>) -> Result<()> {
+        let (root, place) = (&self.document.root, format!("nodes[{index}]"));
+        let node = root.get(index).ok_or_else(|| missing().at(&place))?;
         let matrix = parent * local_matrix(node);
-        if !matrix.iter().all(|number| number.is_finite()) {
+        if self.tree.matrices[index.value()].is_some() {
+            let fault = bad_mesh("has two parents, or contains itself").at(&place);
+            return if self.is_in_scene { Err(fault) } else { Ok(()) };
+        }
+        self.tree.matrices[index.value()] = Some(matrix);
+        if self.is_in_scene && !matrix.iter().all(|number| number.is_finite()) {
             return Err(bad_mesh("its transform is not finite").at(&place));
         }
-        names.push(node.name.clone().unwrap_or_default());
-        DEPTH.check(names.len() as u64).map_err(|error| error.at(&place))?;
-        if let Some(mesh) = node.mesh {
-            // A skinned mesh ignores its node's transform, and is taken in its bind pose.
-            let matrix = if node.skin.is_some() { Matrix4::identity() } else { matrix };
-            self.place(index, mesh, names, &matrix).map_err(|error| error.at(&place))?;
-        }
-        node.children.iter().flatten().try_for_each(|&child| self.node(child, names, &matrix))?;
-        names.pop();
-        Ok(())
-    }
-
-    fn place(
-        &mut self,
-        node: Index<Node>,
-        mesh: Index<Mesh>,
-        names: &[String],
-        matrix: &Matrix4<f64>,
-    ) -> Result<()> {
-        let document = self.document;
-        self.tally.parts(1, names)?;
-        if !self.builder.wants(names) {
-            return Ok(());
-        }
-        let primitives =
-            &document.root.get(mesh).ok_or_else(|| missing().at(format!("meshes[{mesh}]")))?.primitives;
-        let instancing =
-            &document.json["nodes"][node.value()]["extensions"]["EXT_mesh_gpu_instancing"]["attributes"];
-        let [moves, turns, scales] = ["TRANSLATION", "ROTATION", "SCALE"]
-            .map(|name| instancing[name].as_u64().map(|index| Index::new(index as u32)));
-        let copies = [moves, turns, scales].into_iter().map(|list| document.count(list)).fold(1, u64::max);
-        self.tally.parts(copies.saturating_mul(primitives.len().max(1) as u64) - 1, names)?;
-        for primitive in primitives {
-            let [vertices, triangles] = document.size(primitive).map(|count| count.saturating_mul(copies));
-            self.tally.geometry(vertices, triangles)?;
-        }
-        let (moves, turns, scales) =
-            (document.optional(moves)?, document.optional(turns)?, document.optional(scales)?);
-        let instance =
-            |i| matrix * compose(moves.get(i).copied(), turns.get(i).copied(), scales.get(i).copied());
-        self.found.push(Placed {
-            mesh,
-            names: names.to_vec(),
-            matrices: (0..copies as usize).map(instance).collect(),
+        let extensions = &self.document.json["nodes"][index.value()]["extensions"];
+        // Without that extension, a scale of zero is the way to hide a node.
+        let is_shrunk = node.skin.is_none() && node.scale == Some([0.0; 3]);
+        let mesh_name = || root.get(node.mesh?)?.name.clone();
+        let is_coarser = self.coarser.contains(&(index.value() as u64));
+        lineage.push(Step {
+            name: node.name.clone().or_else(mesh_name).unwrap_or_default(),
+            is_hidden: is_shrunk || extensions["KHR_node_visibility"]["visible"] == false,
+            lod: (is_coarser || extensions.get("MSFT_lod").is_some()).then_some(is_coarser.into()),
+            origin: Some(matrix.column(3).xyz()),
         });
-        Ok(())
-    }
-}
-
-impl Document<'_> {
-    /// How many elements the accessor says that it has.
-    fn count(&self, accessor: Option<Index<Accessor>>) -> u64 {
-        accessor.and_then(|index| self.root.get(index)).map_or(0, |accessor| accessor.count.0)
-    }
-
-    /// The vertices and triangles that the primitive says that it has.
-    fn size(&self, primitive: &Primitive) -> [u64; 2] {
-        let vertices = primitive.attributes.values().map(|&list| self.count(Some(list))).max().unwrap_or(0);
-        let corners =
-            self.count(primitive.indices.or(primitive.attributes.get(&Valid(Semantic::Positions)).copied()));
-        match primitive.mode {
-            Valid(Mode::Triangles) => [vertices, corners / 3],
-            Valid(Mode::TriangleStrip | Mode::TriangleFan) => [vertices, corners.saturating_sub(2)],
-            _ => [0, 0],
+        DEPTH.check(lineage.len() as u64).map_err(|error| error.at(&place))?;
+        if let Some(mesh) = node.mesh.filter(|_| self.is_in_scene) {
+            self.tally.parts(1, lineage).map_err(|error| error.at(&place))?;
+            self.tree.placed.push((index, mesh));
+            self.tree.lineages.push(lineage.clone());
         }
+        node.children.iter().flatten().try_for_each(|&child| self.node(child, lineage, &matrix))?;
+        lineage.pop();
+        Ok(())
     }
 }
 
@@ -139,7 +105,7 @@ fn local_matrix(node: &Node) -> Matrix4<f64> {
     }
 }
 
-fn compose(
+pub(super) fn compose(
     translation: Option<[f32; 3]>,
     rotation: Option<[f32; 4]>,
     scale: Option<[f32; 3]>,

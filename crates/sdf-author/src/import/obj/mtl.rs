@@ -1,110 +1,184 @@
-//! The MTL files of an OBJ file, and their textures.
+//! The MTL files of an OBJ file.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use sdf_core::Result;
 
-use super::builder::Builder;
-use super::references::{References, locate};
-use super::text::statements;
-use crate::{Files, Material};
+use crate::Material;
+use crate::import::builder::Builder;
+use crate::import::references::References;
+use crate::import::surface::{Map, Mapping, Surface};
+use crate::import::text::{first_word, number, statements, text_of};
+
+/// Blender writes `Ns` as this times the square of 1 - roughness, and the format allows no more.
+const MAX_SHININESS: f32 = 1000.0;
+
+/// The statements that follow a `newmtl`.
+struct Definition {
+    /// Its place in `Libraries::paths`.
+    library: usize,
+    /// By keyword, in lower case.
+    statements: BTreeMap<String, String>,
+}
 
 pub(super) struct Libraries<'a> {
     obj: &'a Path,
-    references: References<'a>,
-    named: BTreeSet<String>,
-    /// The first that was read. Textures lie beside it.
-    first: Option<PathBuf>,
-    warnings: Vec<String>,
+    references: &'a References<'a>,
+    paths: Vec<PathBuf>,
+    definitions: BTreeMap<String, Definition>,
 }
 
 impl<'a> Libraries<'a> {
-    pub(super) fn new(obj: &'a Path, files: &'a dyn Files) -> Self {
-        Self {
-            obj,
-            references: References::new(files),
-            named: BTreeSet::new(),
-            first: None,
-            warnings: Vec::new(),
+    /// `statements` has what follows each `mtllib`. A library that cannot be found has no materials.
+    pub(super) fn load(
+        obj: &'a Path,
+        statements: &[String],
+        references: &'a References<'a>,
+        builder: &mut Builder,
+    ) -> Result<Self> {
+        let mut libraries = Self { obj, references, paths: Vec::new(), definitions: BTreeMap::new() };
+        let mut seen = BTreeSet::new();
+        for name in statements.iter().flat_map(|rest| names_in(rest)).filter(|name| seen.insert(*name)) {
+            // When a pair of files is renamed, the name inside stays as it was.
+            let twin = obj.with_extension("mtl");
+            let names = [name, &twin.file_name().unwrap_or_default().to_string_lossy()];
+            match references.find(&[obj], &names) {
+                Some((path, bytes)) => libraries.add(path, &text_of(&bytes)),
+                None => builder.warn(format!("{}, so its materials are plain", References::not_found(name))),
+            }
+            references.check()?;
         }
+        Ok(libraries)
     }
 
-    /// One that cannot be read, or has been read already, has no materials.
-    pub(super) fn load(&mut self, name: &str) -> tobj::MTLLoadResult {
-        if !self.named.insert(name.into()) {
-            return Ok(Default::default());
-        }
-        let loaded =
-            locate(self.obj, name).map_err(|_| format!("{name} is not a local file")).and_then(|path| {
-                let bytes = self.references.read(&path).ok();
-                let parsed = bytes.and_then(|bytes| {
-                    tobj::load_mtl_buf(&mut what_is_used(&statements(&bytes)).as_bytes()).ok()
+    fn add(&mut self, path: PathBuf, text: &str) {
+        let library = self.paths.len();
+        self.paths.push(path);
+        let mut current = None;
+        for statement in statements(text) {
+            let (keyword, rest) = statement.parts();
+            if keyword == "newmtl" {
+                // Of two with one name, the first counts.
+                current = (!self.definitions.contains_key(rest)).then(|| {
+                    self.definitions
+                        .entry(rest.into())
+                        .or_insert(Definition { library, statements: BTreeMap::new() })
                 });
-                let parsed = parsed.ok_or_else(|| format!("{} is missing or unreadable", path.display()))?;
-                self.first.get_or_insert(path);
-                Ok(parsed)
-            });
-        Ok(loaded.unwrap_or_else(|why| {
-            self.warnings.push(format!("{why}, so its materials are plain"));
-            Default::default()
-        }))
-    }
-
-    pub(super) fn warn_of_missing(&self, builder: &mut Builder) {
-        for warning in &self.warnings {
-            builder.warn(warning.clone());
+            } else if let Some(definition) = &mut current {
+                definition.statements.insert(keyword.into(), rest.into());
+            }
         }
     }
 
-    /// Fails if the files that were read are over the limit.
-    pub(super) fn check(&self) -> Result<()> {
-        self.references.check()
-    }
-
-    pub(super) fn convert(&self, material: &tobj::Material, builder: &mut Builder) -> Material {
-        let plain = |[red, green, blue]: [f32; 3]| {
-            Material::plain(&material.name, [red, green, blue, material.dissolve.unwrap_or(1.0)])
+    /// One that no library has is plain, and keeps its name.
+    pub(super) fn material(&self, name: &str, builder: &mut Builder) -> Material {
+        let Some(definition) = self.definitions.get(name) else {
+            if !self.paths.is_empty() {
+                builder.warn(format!("no MTL file has the material {name}, so it is plain"));
+            }
+            return Material::plain(name, Material::GREY);
         };
-        let textured = |name: &str| {
-            let path = locate(self.first.as_deref().unwrap_or(self.obj), name)
-                .map_err(|_| format!("{name} is not a local file"))?;
-            let image = self.references.read(&path).ok();
-            image
-                .and_then(|image| plain([1.0; 3]).with_image(image))
-                .ok_or_else(|| format!("{} is missing or is not PNG or JPEG", path.display()))
+        let mut warnings = Vec::new();
+        let mut map = |keywords: &[&str]| {
+            let (file, mapping) =
+                with_options(keywords.iter().find_map(|keyword| definition.statements.get(*keyword))?);
+            let image = self.references.image(&[&self.paths[definition.library], self.obj], &[file]);
+            image.map(|image| Map { image, mapping }).map_err(|why| warnings.push(why)).ok()
         };
-        let name = material.diffuse_texture.as_deref().map(without_options);
-        name.and_then(|name| {
-            textured(name).map_err(|why| builder.warn(format!("the texture {why}, so it is left out"))).ok()
-        })
-        .unwrap_or_else(|| plain(material.diffuse.unwrap_or([0.6; 3])))
+        let surface = Surface {
+            colour_map: map(&["map_kd"]),
+            opacity_map: map(&["map_d"]),
+            emission_map: map(&["map_ke"]),
+            normal_map: map(&["norm", "map_norm", "map_kn"]),
+            bump_map: map(&["map_bump", "bump"]),
+            roughness_map: map(&["map_pr"]),
+            metalness_map: map(&["map_pm"]),
+            ..definition.plain_surface()
+        };
+        let material = surface.into_material(name, self.references, &mut warnings);
+        warnings.into_iter().for_each(|warning| builder.warn(warning));
+        material
     }
 }
 
-/// The statements that we use. The parser panics at a colour of under three numbers, though one number is a valid grey.
-fn what_is_used(text: &str) -> String {
-    let kept = |line: &str| match Vec::from_iter(line.split_whitespace().take(4))[..] {
-        ["newmtl" | "d" | "map_Kd", ..] | ["Kd", _, _, _] => Some(format!("{line}\n")),
-        ["Kd", grey] => Some(format!("Kd {grey} {grey} {grey}\n")),
-        _ => None,
-    };
-    text.lines().filter_map(kept).collect()
+impl Definition {
+    /// The numbers of a statement, after any word such as `-halo` or `xyz`. A decimal comma can mean nothing else here.
+    fn numbers(&self, keyword: &str) -> Vec<f32> {
+        let words = self.statements.get(keyword).map_or("", String::as_str).split_whitespace();
+        words
+            .filter_map(|word| number(&word.replace(',', ".")).ok())
+            .filter(|number| number.is_finite())
+            .collect()
+    }
+
+    fn colour(&self, keyword: &str) -> Option<[f32; 3]> {
+        match self.numbers(keyword)[..] {
+            [grey] => Some([grey; 3]),
+            [red, green, blue, ..] => Some([red, green, blue]),
+            _ => None,
+        }
+    }
+
+    fn plain_surface(&self) -> Surface {
+        let scalar = |keyword| self.numbers(keyword).first().copied();
+        let from_shininess = |shininess: f32| 1.0 - (shininess / MAX_SHININESS).clamp(0.0, 1.0).sqrt();
+        Surface {
+            colour: self.colour("kd"),
+            opacity: scalar("d").or(scalar("tr").map(|transparency| 1.0 - transparency)),
+            emission: self.colour("ke"),
+            roughness: scalar("pr").or(scalar("ns").map(from_shininess)),
+            metalness: scalar("pm"),
+            ..Surface::default()
+        }
+    }
 }
 
-/// The name in a texture statement. It may have spaces, and follows options such as `-s 1 1 1` and `-clamp on`.
-fn without_options(mut rest: &str) -> &str {
-    // How many more numbers the last option can take, and whether it has had its first value, which may be a word.
-    let (mut room, mut valued) = (0, true);
-    while let Some((word, after)) = rest.split_once(char::is_whitespace) {
-        (room, valued) = match word {
-            _ if !valued || (room > 0 && word.parse::<f32>().is_ok()) => (room - 1, true),
-            "-o" | "-s" | "-t" => (3, false),
-            "-mm" => (2, false),
-            _ if word.starts_with('-') => (1, false),
-            _ => break,
-        };
-        rest = after.trim_start();
+/// The files that an `mtllib` names. Spaces part them, but may be in a name too, so each ends at its `.mtl`.
+fn names_in(rest: &str) -> Vec<&str> {
+    let (lower, mut names, mut start) = (rest.to_ascii_lowercase(), Vec::new(), 0);
+    let ends = lower.match_indices(".mtl").map(|(at, extension)| at + extension.len());
+    for end in ends.filter(|&end| rest[end..].starts_with([' ', '\t', '"'])).chain([rest.len()]) {
+        names.push(rest[start..end].trim_matches([' ', '\t', '"']));
+        start = end;
     }
-    rest
+    names.retain(|name| !name.is_empty());
+    names
+}
+
+/// The name in a texture statement, which may have spaces, and what the options before it say.
+fn with_options(mut rest: &str) -> (&str, Mapping) {
+    let mut mapping = Mapping::default();
+    loop {
+        let (option, after) = first_word(rest);
+        // How many numbers it can take. Those that take none take one word.
+        let room = match option.to_ascii_lowercase().as_str() {
+            "-o" | "-s" | "-t" => 3,
+            "-mm" => 2,
+            "-bm" | "-boost" | "-texres" => 1,
+            "-blendu" | "-blendv" | "-cc" | "-clamp" | "-imfchan" | "-type" | "-colorspace" => 0,
+            _ => return (rest.trim_matches('"'), mapping),
+        };
+        rest = after;
+        if room == 0 {
+            let (value, after) = first_word(rest);
+            if option.eq_ignore_ascii_case("-clamp") {
+                mapping.is_clamped = [value.eq_ignore_ascii_case("on"); 2];
+            }
+            rest = after;
+        }
+        for part in 0..room {
+            let (word, after) = first_word(rest);
+            let Some(value) = number(word).ok().filter(|value| value.is_finite() && !after.is_empty()) else {
+                break;
+            };
+            match (option, part) {
+                ("-s" | "-S", 0 | 1) => mapping.scale[part] = value,
+                ("-o" | "-O", 0 | 1) => mapping.offset[part] = value,
+                ("-bm", _) => mapping.strength = value,
+                _ => {}
+            }
+            rest = after;
+        }
+    }
 }

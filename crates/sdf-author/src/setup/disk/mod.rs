@@ -3,6 +3,7 @@
 mod backup;
 mod journal;
 mod layout;
+mod links;
 mod lock;
 mod paths;
 mod storage;
@@ -14,5 +15,6 @@ pub(super) use layout::Contents;
 pub(super) use lock::Lock;
 pub(super) use paths::{check_inside, is_plain, relative, resolve, same_place};
 pub use storage::Storage;
+pub(super) use storage::add_shared_file;
 pub(super) use storage::{exists, read_if_there};
 pub(super) use transaction::Transaction;

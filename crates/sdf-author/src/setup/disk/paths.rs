@@ -1,12 +1,12 @@
 //! Paths as a manifest writes them: relative to its folder, with forward slashes.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use sdf_core::{Code, Error, Result};
 
 use super::layout::RESERVED_PREFIX;
 use super::storage::{Storage, real_path_if_there};
-use crate::files::{check_local, split_scheme};
+use crate::files::{check_local, split_scheme, tidy};
 
 /// `path` as seen from `folder`, so that the two can be moved together.
 pub fn relative(storage: &dyn Storage, path: &Path, folder: &Path) -> Result<String> {
@@ -78,20 +78,6 @@ pub fn check_inside(storage: &dyn Storage, folder: &Path, written: &str) -> Resu
 pub fn is_plain(written: &str) -> bool {
     let odd = |letter: char| letter.is_control() || matches!(letter, ':' | '\\');
     written.split('/').all(|name| !name.is_empty() && !name.ends_with(['.', ' ']) && !name.contains(odd))
-}
-
-fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        match (part, tidy.components().next_back()) {
-            (Component::CurDir, _) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => {
-                tidy.pop();
-            }
-            _ => tidy.push(part),
-        }
-    }
-    tidy
 }
 
 fn between(folder: &Path, path: &Path) -> String {

@@ -7,7 +7,10 @@ use std::path::{Path, PathBuf};
 use same_file::Handle;
 use sdf_core::{Code, Error, Result};
 
+use super::layout::RESERVED_PREFIX;
+use super::links::without_links;
 use crate::files::{check_ordinary, unreadable, unwritable};
+use crate::patience::overwrite;
 use crate::{Disk, Files};
 
 /// Where setups are kept. Wrap [`Disk`] to check files out of version control first, or to test with faults.
@@ -15,7 +18,7 @@ pub trait Storage: Files {
     /// Creates or empties the file and writes it. It returns once the bytes would survive a power cut.
     fn write(&self, path: &Path, bytes: &[u8]) -> io::Result<()>;
 
-    /// Moves a file or folder in one step, replacing a file that is at `to`.
+    /// Moves a file or folder in one step, replacing a file that is at `to`. [`Disk`] refuses one that is read-only.
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()>;
 
     /// Removes a file or a link.
@@ -50,11 +53,11 @@ impl Storage for Disk {
     }
 
     fn rename(&self, from: &Path, to: &Path) -> io::Result<()> {
-        fs::rename(from, to)
+        overwrite(to, || fs::rename(from, to))
     }
 
     fn remove_file(&self, path: &Path) -> io::Result<()> {
-        fs::remove_file(path)
+        overwrite(path, || fs::remove_file(path))
     }
 
     fn create_folder(&self, path: &Path) -> io::Result<()> {
@@ -83,7 +86,8 @@ impl Storage for Disk {
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        fs::canonicalize(path)
+        // The system's own answer also knows a name's true case and other names for a drive, where it can give one.
+        fs::canonicalize(path).or_else(|_| without_links(path))
     }
 
     fn lock(&self, path: &Path) -> io::Result<Box<dyn Send>> {
@@ -169,6 +173,20 @@ fn remove_entry(storage: &dyn Storage, path: &Path, is_folder: bool) -> io::Resu
 pub(super) fn write_checked(storage: &dyn Storage, path: &Path, bytes: &[u8]) -> Result<()> {
     writing(path, |path| storage.write(path, bytes))?;
     read_back(storage, path, Some(bytes))
+}
+
+/// Writes a file whole or not at all, outside any setup's lock. Other `owner`s may be writing the same bytes there.
+pub fn add_shared_file(storage: &dyn Storage, path: &Path, bytes: &[u8], owner: &Path) -> Result<()> {
+    let owner = real_path_if_there(storage, owner)?.unwrap_or_else(|| owner.to_owned());
+    let owner = blake3::hash(owner.as_os_str().as_encoded_bytes()).to_hex();
+    let draft = path.with_file_name(format!("{RESERVED_PREFIX}{}", &owner[..16]));
+    writing(path.parent().unwrap_or(path), |folder| create_folders(storage, folder, &mut Vec::new()))?;
+    let written = write_checked(storage, &draft, bytes)
+        .and_then(|()| writing(path, |path| storage.rename(&draft, path)));
+    if written.is_err() {
+        let _ = storage.remove_file(&draft);
+    }
+    written
 }
 
 pub(super) fn read_back(storage: &dyn Storage, path: &Path, expected: Option<&[u8]>) -> Result<()> {

@@ -42,7 +42,7 @@ pub fn definition(derived: &Derived, name: &str) -> Result<Value> {
             }))?;
             // Any other key is the user's.
             let rest = json!({
-                "properties": { "format": { "description": "The version of this format.", "const": 2 } },
+                "properties": { "format": { "description": "The version of this format.", "enum": [2, 3] } },
                 "required": ["source", "preset"],
                 "additionalProperties": true,
             });
