@@ -124,11 +124,11 @@ impl<'a> Candidate<'a> {
         }
     }
 
+    /// The name that decided its role, or else its own.
     fn label(&self) -> &str {
-        self.marked
-            .map(|depth| &self.steps[depth])
-            .or(self.steps.last())
-            .map_or("(no name)", |step| step.name)
+        let leveled = self.steps.iter().rfind(|step| step.meaning.lod.is_some());
+        let telling = self.marked.map(|depth| &self.steps[depth]).or(leveled);
+        telling.or(self.steps.last()).map_or("(no name)", |step| step.name)
     }
 
     fn outermost(&self) -> &'a str {
