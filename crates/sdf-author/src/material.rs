@@ -1,5 +1,6 @@
 //! Materials, kept in glTF's own terms so that an export loses nothing.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use sdf_core::{Error, Result};
@@ -32,7 +33,10 @@ pub(crate) struct Image {
 impl Image {
     /// `None` if it is neither.
     pub(crate) fn as_it_is(bytes: Arc<[u8]>) -> Option<Self> {
+        let has = |mark: &[u8]| bytes.windows(mark.len()).any(|bytes| bytes == mark);
         let kind = match *bytes {
+            // One that has a first chunk and no last was cut short.
+            [0x89, b'P', b'N', b'G', ..] if has(b"IHDR") && !has(b"IEND") => return None,
             [0x89, b'P', b'N', b'G', ..] => "png",
             [0xFF, 0xD8, 0xFF, ..] => "jpeg",
             _ => return None,
@@ -132,6 +136,17 @@ impl Material {
         });
         found
     }
+}
+
+pub(crate) const TOO_MANY_UV_SETS: &str =
+    "a material uses more than two sets of UVs, so the textures on the others are left out";
+
+/// A mesh keeps two sets of UVs: these, of those that a material has `used`.
+///
+/// The first two stay where they are, and a later one takes the place of one that is not used.
+pub(crate) fn kept_uv_sets(used: &BTreeSet<u64>) -> [u64; 2] {
+    let mut later = used.range(2..).copied();
+    [0, 1].map(|set| if used.contains(&set) { set } else { later.next().unwrap_or(set) })
 }
 
 /// The set of UVs that a reference to a texture uses.

@@ -42,7 +42,9 @@ pub(crate) fn doubt_about_unit(baked: &Baked, bake: &Bake) -> Option<String> {
         format!("`--source-scale {}` makes it {} m", short(scale * factor), short(length * factor))
     };
     let advice = if length > largest.metres || kg > largest.kg {
-        let likely = SMALLER_UNITS.into_iter().filter(|(_, factor)| length * factor <= largest.metres);
+        let likely = SMALLER_UNITS
+            .into_iter()
+            .filter(|(_, factor)| (SHORTEST..=largest.metres).contains(&(length * factor)));
         let mut cures = Vec::from_iter(
             likely.map(|(unit, factor)| format!("if the file is in {unit}, {}", cure(factor))),
         );

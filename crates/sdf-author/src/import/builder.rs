@@ -23,9 +23,17 @@ const APART: f64 = 0.1;
 /// Looking for one that does costs their number squared, so only so many are tried.
 const MAX_TRIED_APART: usize = 100;
 
+/// What a material asks of the meshes that use it.
+struct Needs {
+    tangent_uv_set: Option<u64>,
+    second_uvs: bool,
+}
+
 pub(super) struct Builder<'a> {
     choices: &'a Choices,
     source: Source,
+    /// By slot.
+    needs: Vec<Needs>,
     has_tangents: bool,
     meshes: Vec<Lineage>,
     roles: Roles,
@@ -40,6 +48,7 @@ impl<'a> Builder<'a> {
         Self {
             choices,
             source: Source::default(),
+            needs: Vec::new(),
             has_tangents: false,
             meshes: Vec::new(),
             roles: Roles::default(),
@@ -62,6 +71,10 @@ impl<'a> Builder<'a> {
         {
             material.definition["alphaMode"] = "BLEND".into();
         }
+        self.needs.push(Needs {
+            tangent_uv_set: material.tangent_uv_set(),
+            second_uvs: material.uses_second_uvs(),
+        });
         self.source.materials.push(material);
         self.source.materials.len() as u32 - 1
     }
@@ -111,10 +124,9 @@ impl<'a> Builder<'a> {
 
     /// Every primitive gets tangents, since it is not yet known whether another will need them.
     fn shaded(&mut self, mut mesh: Mesh, creases: Creases) -> Split {
-        let materials =
-            mesh.slots.chunk_by(u32::eq).filter_map(|run| self.source.materials.get(run[0] as usize));
-        let mapped_set = materials.clone().find_map(Material::tangent_uv_set);
-        if mesh.second_uvs.is_empty() && materials.clone().any(Material::uses_second_uvs) {
+        let needs = mesh.slots.chunk_by(u32::eq).filter_map(|run| self.needs.get(run[0] as usize));
+        let mapped_set = needs.clone().find_map(|needs| needs.tangent_uv_set);
+        if mesh.second_uvs.is_empty() && needs.clone().any(|needs| needs.second_uvs) {
             mesh.second_uvs = mesh.uvs.clone();
         }
         self.has_tangents |= !mesh.tangents.is_empty() || mapped_set.is_some();

@@ -42,11 +42,12 @@ impl Source {
         choices.check()?;
         let bytes = files.read(path)?;
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+        let extension = if bytes.starts_with(b"Kaydara FBX") { "fbx".into() } else { extension };
         let mut builder = Builder::new(choices);
         limits::FILE_BYTES.check(bytes.len() as u64).map_err(|error| error.in_file(path.display()))?;
         let read = match extension.as_str() {
             _ if bytes.is_empty() => Err(bad_mesh("the file is empty; export it again")),
-            _ if bytes.starts_with(b"version https://git-lfs") => {
+            _ if bytes.starts_with(references::LFS_POINTER) => {
                 Err(bad_mesh("this is a Git LFS pointer, and not the mesh; run `git lfs pull`"))
             }
             _ if bytes.starts_with(b"glTF") => gltf::read(&bytes, path, files, &mut builder),

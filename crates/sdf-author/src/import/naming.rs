@@ -46,6 +46,7 @@ pub(super) struct Meaning {
 
 impl Meaning {
     pub(super) fn of(name: &str) -> Self {
+        let name = name.trim();
         let (purpose, rest) = without_prefix(name)
             .map(|(purpose, rest)| (Some(purpose), rest))
             .or_else(|| {
@@ -53,10 +54,15 @@ impl Meaning {
             })
             .unwrap_or_else(|| (None, name.to_owned()));
         match without_lod(&rest) {
-            Some((lod, base)) => Self { purpose, lod: Some(lod), base },
+            Some((lod, stem, tail)) => Self { purpose, lod: Some(lod), base: format!("{stem}{tail}") },
             None => Self { purpose, lod: None, base: rest },
         }
     }
+}
+
+/// What a name with a level of detail is a level of: `Crate` for `Crate_LOD1_lid`. Empty for `LOD_1`.
+pub(super) fn lod_stem(name: &str) -> &str {
+    without_lod(name).map_or("", |(_, stem, _)| stem)
 }
 
 fn without_prefix(name: &str) -> Option<(Purpose, String)> {
@@ -90,7 +96,9 @@ pub(super) fn without_suffix(name: &str, word: &str) -> Option<String> {
 }
 
 /// Unity and Unreal write `Crate_LOD1`, Unreal also `LOD1_Crate`, and Maya `LOD_1`.
-fn without_lod(name: &str) -> Option<(u32, String)> {
+///
+/// Returns the level, the name of what it is a level of, and what follows.
+fn without_lod(name: &str) -> Option<(u32, &str, &str)> {
     name.to_ascii_lowercase().match_indices("lod").find_map(|(at, word)| {
         let (before, after) = (&name[..at], &name[at + word.len()..]);
         let starts_a_word = !before.ends_with(char::is_alphabetic)
@@ -98,11 +106,12 @@ fn without_lod(name: &str) -> Option<(u32, String)> {
         let number = after.strip_prefix('_').unwrap_or(after);
         let rest = number.trim_start_matches(|letter: char| letter.is_ascii_digit());
         let lod = number[..number.len() - rest.len()].parse().ok()?;
-        let base = match before.trim_end_matches(SEPARATORS) {
-            "" => rest.trim_start_matches(SEPARATORS).to_owned(),
-            before => format!("{before}{rest}"),
-        };
-        (starts_a_word && !rest.starts_with(char::is_alphabetic)).then_some((lod, base))
+        (starts_a_word && !rest.starts_with(char::is_alphabetic)).then(|| {
+            match before.trim_end_matches(SEPARATORS) {
+                "" => (lod, rest.trim_start_matches(SEPARATORS), ""),
+                before => (lod, before, rest),
+            }
+        })
     })
 }
 

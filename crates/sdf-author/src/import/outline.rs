@@ -17,7 +17,7 @@ pub(super) struct Step {
 
 impl Step {
     pub(super) fn named(name: &str) -> Self {
-        Self { name: name.into(), ..Self::default() }
+        Self { name: name.trim().into(), ..Self::default() }
     }
 }
 

@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use image::RgbaImage;
 use sdf_core::Result;
 
 use super::limits::REFERRED_BYTES;
@@ -12,6 +13,8 @@ use crate::files::{Files, check_local, local_path};
 use crate::material::Image;
 use crate::pixels;
 
+type Derivation = (&'static str, [Option<usize>; 2]);
+
 pub(super) struct References<'a> {
     files: &'a dyn Files,
     search: Search<'a>,
@@ -19,11 +22,19 @@ pub(super) struct References<'a> {
     spent: Cell<u64>,
     /// What came of each image that was asked for, so that materials share it.
     images: RefCell<BTreeMap<(PathBuf, String), std::result::Result<Image, String>>>,
+    /// What was made of images, by the way of making it and their addresses, which `images` and the readers keep alive.
+    derived: RefCell<BTreeMap<Derivation, Option<Image>>>,
 }
 
 impl<'a> References<'a> {
     pub(super) fn new(files: &'a dyn Files) -> Self {
-        Self { files, search: Search::new(files), spent: Cell::new(0), images: RefCell::default() }
+        Self {
+            files,
+            search: Search::new(files),
+            spent: Cell::new(0),
+            images: RefCell::default(),
+            derived: RefCell::default(),
+        }
     }
 
     /// Reads a path that [`locate`] gave.
@@ -33,9 +44,9 @@ impl<'a> References<'a> {
         self.spend(bytes.len()).map(|()| bytes)
     }
 
-    /// Reads the first file that any of the files `from` could mean by one of the `names`.
-    pub(super) fn find(&self, from: &[&Path], names: &[&str]) -> Option<(PathBuf, Vec<u8>)> {
-        self.search.places(from, names).find_map(|path| self.read(&path).ok().map(|bytes| (path, bytes)))
+    /// Reads the first file that the file `from` could mean by `name`.
+    pub(super) fn find(&self, from: &Path, name: &str) -> Option<(PathBuf, Vec<u8>)> {
+        self.search.places(&[from], &[name]).find_map(|path| self.read(&path).ok().map(|bytes| (path, bytes)))
     }
 
     /// The start of a warning about a name that led to no file.
@@ -44,7 +55,7 @@ impl<'a> References<'a> {
         format!("{name} is {}", if is_local { "missing or unreadable" } else { "not a local file" })
     }
 
-    /// Like [`References::find`], for a texture. The error is a warning.
+    /// Like [`References::find`], for a texture that may go by several names from several files. The error is a warning.
     pub(super) fn image(&self, from: &[&Path], names: &[&str]) -> std::result::Result<Image, String> {
         let load = || {
             let mut why = Self::not_found(names[0]);
@@ -53,6 +64,9 @@ impl<'a> References<'a> {
                 let Ok(bytes) = self.read(&path) else { continue };
                 match self.usable(&bytes) {
                     Some(image) => return Ok(image),
+                    None if bytes.starts_with(LFS_POINTER) => {
+                        why = format!("{} is a Git LFS pointer until `git lfs pull` is run", path.display());
+                    }
                     None => why = format!("{} {UNUSABLE}", path.display()),
                 }
             }
@@ -70,6 +84,29 @@ impl<'a> References<'a> {
         })
     }
 
+    /// What `make` gives for the pixels of up to two images. Materials that share an atlas share the work and the result.
+    ///
+    /// `None` also if an image cannot be decoded.
+    pub(super) fn derive(
+        &self,
+        way: &'static str,
+        images: [Option<&Image>; 2],
+        make: impl FnOnce([Option<RgbaImage>; 2]) -> Option<Image>,
+    ) -> Option<Image> {
+        let decode = |image: Option<&Image>| match image {
+            Some(image) => {
+                pixels::decode(&image.bytes).filter(|pixels| self.spend(pixels.len()).is_ok()).map(Some)
+            }
+            None => Some(None),
+        };
+        let key = (way, images.map(|image| image.map(|image| image.bytes.as_ptr().addr())));
+        self.derived
+            .borrow_mut()
+            .entry(key)
+            .or_insert_with(|| make([decode(images[0])?, decode(images[1])?]))
+            .clone()
+    }
+
     /// Counts bytes that are about to be copied or unpacked.
     pub(super) fn spend(&self, bytes: usize) -> Result<()> {
         self.spent.set(self.spent.get().saturating_add(bytes as u64));
@@ -82,11 +119,13 @@ impl<'a> References<'a> {
     }
 }
 
+pub(super) const LFS_POINTER: &[u8] = b"version https://git-lfs";
+
 /// What a warning says of an image that [`References::usable`] turned down.
 pub(super) const UNUSABLE: &str = if cfg!(feature = "ktx2") {
-    "is not a PNG, JPEG, WebP, TGA, BMP, TIFF or KTX2 image of up to 8,192 pixels a side"
+    "is not a whole PNG, JPEG, WebP, TGA, BMP, TIFF or KTX2 image of up to 8,192 pixels a side"
 } else {
-    "is not a PNG, JPEG, WebP, TGA, BMP or TIFF image of up to 8,192 pixels a side"
+    "is not a whole PNG, JPEG, WebP, TGA, BMP or TIFF image of up to 8,192 pixels a side"
 };
 
 /// The path that `file` means by `reference`, unless that is on a network.

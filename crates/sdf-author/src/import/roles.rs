@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use sdf_core::{Error, Result, json};
 
 use super::error::bad_mesh;
-use super::naming::{Meaning, Purpose, possible_owners};
-use super::outline::Lineage;
+use super::naming::{Meaning, Purpose, lod_stem, possible_owners};
+use super::outline::{Lineage, Step};
 use crate::source::listed;
 
 /// What a mesh is taken for.
@@ -19,6 +19,8 @@ pub(super) enum Role {
     Hidden,
     Helper,
     CoarseLod,
+    /// Collision that names no mesh of any prop.
+    Orphan,
     /// It is, or belongs to, some other prop in the file.
     Unwanted,
 }
@@ -45,6 +47,7 @@ impl Role {
             Self::Collider => Some("taken for collision"),
             Self::Hidden => Some("left out as hidden"),
             Self::Helper => Some("left out as a helper"),
+            Self::Orphan => Some("left out as collision for nothing that is baked"),
             Self::CoarseLod => Some("left out as a coarser level of detail"),
         }
     }
@@ -66,6 +69,8 @@ pub(super) struct Roles {
 struct Named<'a> {
     name: &'a str,
     meaning: Meaning,
+    /// Whether it is one of several levels of its parent, and its name says nothing of the prop.
+    is_level: bool,
 }
 
 impl Named<'_> {
@@ -93,7 +98,12 @@ impl<'a> Candidate<'a> {
     /// `with_mesh` has the names that lead to each mesh. A name that was asked for is the prop, whatever it says.
     fn new(lineage: &'a Lineage, with_mesh: &BTreeSet<Vec<&str>>, wanted: Option<&str>) -> Self {
         let names = names_in(lineage);
-        let steps = Vec::from_iter(names.iter().map(|&name| Named { name, meaning: Meaning::of(name) }));
+        let named = |step: &'a Step| {
+            let meaning = Meaning::of(&step.name);
+            let is_in_group = step.lod.is_some() && lineage.first().is_some_and(|first| first.lod.is_none());
+            Named { name: &step.name, is_level: is_in_group || meaning.base.is_empty(), meaning }
+        };
+        let steps = Vec::from_iter(lineage.iter().filter(|step| !step.name.is_empty()).map(named));
         let purpose = steps.iter().enumerate().find_map(|(depth, step)| {
             let purpose = step.meaning.purpose.filter(|_| Some(step.name) != wanted)?;
             // A group's name speaks for what is in it. A mesh's speaks for itself, and not for its children.
@@ -131,6 +141,18 @@ impl<'a> Candidate<'a> {
         telling.or(self.steps.last()).map_or("(no name)", |step| step.name)
     }
 
+    fn thing(&self) -> Thing<'a> {
+        let name = match self.steps.iter().position(|step| step.is_level) {
+            Some(level) => self.steps[..level].last().map_or("", |group| group.name),
+            None => self
+                .steps
+                .iter()
+                .rfind(|step| step.meaning.lod.is_some())
+                .map_or("", |step| lod_stem(step.name)),
+        };
+        Thing { is_drawn: self.role.is_drawn(), name }
+    }
+
     fn outermost(&self) -> &'a str {
         self.steps.first().map_or("", |step| step.name)
     }
@@ -148,6 +170,9 @@ impl Roles {
             Vec::from_iter(meshes.iter().map(|lineage| Candidate::new(lineage, &with_mesh, wanted)));
         if let Some(wanted) = wanted.filter(|_| !all.iter().any(|mesh| mesh.is_wanted)) {
             return Err(no_such_node(wanted, &with_mesh));
+        }
+        if let Some(wanted) = wanted {
+            keep_outermost(&mut all, wanted);
         }
         let (props, prop_of) = props_in(&all);
         keep_finest_lod(&mut all);
@@ -171,6 +196,17 @@ impl Roles {
     }
 }
 
+/// A prop named `Lid` is not also the lid of the barrel beside it.
+fn keep_outermost(all: &mut [Candidate], wanted: &str) {
+    let depth = |mesh: &Candidate| {
+        mesh.steps.iter().position(|step| step.answers_to(wanted)).filter(|_| mesh.role.is_drawn())
+    };
+    let outermost = all.iter().filter_map(depth).min();
+    for mesh in all {
+        mesh.is_wanted &= depth(mesh) <= outermost;
+    }
+}
+
 fn no_such_node(wanted: &str, with_mesh: &BTreeSet<Vec<&str>>) -> Error {
     let names = BTreeSet::from_iter(with_mesh.iter().flatten().copied());
     let advice = match json::nearest(wanted, names.iter().copied()) {
@@ -184,9 +220,9 @@ fn no_such_node(wanted: &str, with_mesh: &BTreeSet<Vec<&str>>) -> Error {
 /// The names at the depth where the wanted meshes first part ways, and which of them each mesh is under.
 fn props_in(all: &[Candidate]) -> (Vec<String>, Vec<Option<usize>>) {
     let counts = |mesh: &&Candidate| mesh.is_wanted && mesh.role.is_drawn();
-    // A step that only says which level of detail it is divides nothing.
+    // Levels of detail divide nothing, and nor does what is in them.
     fn family_at<'a>(mesh: &'a Candidate, depth: usize) -> Option<&'a str> {
-        mesh.steps.iter().filter(|step| !step.meaning.base.is_empty()).nth(depth).map(Named::family)
+        mesh.steps.iter().take_while(|step| !step.is_level).nth(depth).map(Named::family)
     }
     let mut names = Vec::new();
     let mut depth = 0;
@@ -204,7 +240,7 @@ fn props_in(all: &[Candidate]) -> (Vec<String>, Vec<Option<usize>>) {
     (names.iter().map(|&name| name.to_owned()).collect(), all.iter().map(place).collect())
 }
 
-/// A level is shown as a whole, so the finest is that of all the wanted meshes. One without a level is in all.
+/// Of each thing that has levels, only the finest is kept. A mesh without a level is in all of them.
 fn keep_finest_lod(all: &mut [Candidate]) {
     let drawn = || all.iter().filter(|mesh| mesh.is_wanted && mesh.role.is_drawn());
     let plain = || drawn().filter(|mesh| mesh.lod.is_none());
@@ -217,30 +253,65 @@ fn keep_finest_lod(all: &mut [Candidate]) {
         families
             .any(|name| plain_meshes.contains(name) || (plain_nodes.contains(name) && !is_own_group(name)))
     };
-    let finest =
-        drawn().filter_map(|mesh| mesh.lod.map(|lod| if has_plain_twin(mesh) { 0 } else { lod })).min();
-    for mesh in all.iter_mut().filter(|mesh| mesh.role.is_drawn() && mesh.lod > finest) {
-        mesh.role = Role::CoarseLod;
+    let mut levels: BTreeMap<Thing, BTreeSet<u32>> = BTreeMap::new();
+    for mesh in all.iter().filter(|mesh| mesh.is_wanted && mesh.role.is_read()) {
+        let twin = (mesh.role.is_drawn() && has_plain_twin(mesh)).then_some(0);
+        levels.entry(mesh.thing()).or_default().extend(mesh.lod.into_iter().chain(twin));
+    }
+    let finest_of_all =
+        levels.iter().filter(|(thing, _)| thing.is_drawn).filter_map(|(_, own)| own.first()).min();
+    for mesh in all.iter_mut().filter(|mesh| mesh.is_wanted && mesh.role.is_read()) {
+        let own = &levels[&mesh.thing()];
+        // What has only one coarse level is other things merged, as they are for the distance.
+        let finest = if own.len() == 1 && mesh.role.is_drawn() { finest_of_all } else { own.first() };
+        if mesh.lod.as_ref() > finest {
+            mesh.role = Role::CoarseLod;
+        }
     }
 }
 
-/// Collision is wanted if the mesh that it names is baked. One that names none goes with the nodes above it.
+/// What several meshes may be levels of.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Thing<'a> {
+    is_drawn: bool,
+    /// That of the group whose children are its levels, or the start of the name of each.
+    name: &'a str,
+}
+
+/// Collision has the fate of the mesh that it names. One that names none goes with the nodes above it.
 fn follow_owners(all: &mut [Candidate]) {
+    #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+    enum Fate {
+        LeftOut,
+        OfAnotherProp,
+        Baked,
+    }
     // Names may repeat in a file, so they are looked up under the same outermost node first, and then under any.
-    let mut is_baked: BTreeMap<(Option<&str>, String), bool> = BTreeMap::new();
+    let mut fates: BTreeMap<(Option<&str>, String), Fate> = BTreeMap::new();
     for mesh in all.iter().filter(|mesh| !mesh.role.is_only_collision()) {
+        let own = match (mesh.role.is_drawn(), mesh.is_wanted) {
+            (true, true) => Fate::Baked,
+            (true, false) => Fate::OfAnotherProp,
+            // A coarser hull is no mesh to be named.
+            _ if mesh.role == Role::CoarseLod && mesh.marked.is_some() => continue,
+            _ => Fate::LeftOut,
+        };
         for step in &mesh.steps {
             for scope in [Some(mesh.outermost()), None] {
-                *is_baked.entry((scope, step.family().into())).or_default() |=
-                    mesh.is_wanted && mesh.role.is_drawn();
+                let fate = fates.entry((scope, step.family().into())).or_insert(own);
+                *fate = own.max(*fate);
             }
         }
     }
     for mesh in all.iter_mut().filter(|mesh| mesh.role.is_only_collision()) {
         let marked = &mesh.steps[mesh.marked.expect("only a name makes collision")];
         let owner = possible_owners(marked.family()).into_iter().find_map(|name| {
-            is_baked.get(&(Some(mesh.outermost()), name.clone())).or_else(|| is_baked.get(&(None, name)))
+            fates.get(&(Some(mesh.outermost()), name.clone())).or_else(|| fates.get(&(None, name)))
         });
-        mesh.is_wanted = owner.copied().unwrap_or(mesh.is_wanted);
+        let fate = owner.copied().unwrap_or(if mesh.is_wanted { Fate::Baked } else { Fate::LeftOut });
+        mesh.is_wanted = fate != Fate::OfAnotherProp;
+        if fate == Fate::LeftOut {
+            mesh.role = Role::Orphan;
+        }
     }
 }

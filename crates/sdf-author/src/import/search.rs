@@ -49,9 +49,10 @@ impl<'a> Search<'a> {
                 STAND_INS.into_iter().flat_map(move |extension| self.near(file, name, Some(extension)))
             },
         );
+        // Listings come first, so that a disk which ignores case gives the same spelling as one which does not.
         // A path from the root comes late, so that the artist's machine finds the same file as everybody else's.
-        as_written(false)
-            .chain(nearby)
+        nearby
+            .chain(as_written(false))
             .chain(as_written(true).filter(|path| path.is_absolute()))
             .chain(converted)
     }

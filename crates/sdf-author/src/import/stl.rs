@@ -39,7 +39,17 @@ impl Body {
 
 pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<()> {
     let mut bodies = match binary_triangles(bytes) {
-        Some(triangles) => vec![read_binary(triangles)?],
+        Some(triangles) => {
+            // Padding after the last triangle is common. Whole triangles there may or may not be meant.
+            let surplus = &bytes[HEADER + 4 + triangles.as_flattened().len()..];
+            if surplus.len() % BYTES_PER_TRIANGLE == 0 && surplus.iter().any(|&byte| byte != surplus[0]) {
+                let (stated, more) = (triangles.len(), surplus.len() / BYTES_PER_TRIANGLE);
+                return Err(bad_mesh(format!(
+                    "it states {stated} triangles, and holds {more} more; export it again"
+                )));
+            }
+            vec![read_binary(triangles)?]
+        }
         None => read_text(&text_of(bytes))?,
     };
     for index in builder.choose(bodies.iter().map(|body| vec![Step::named(&body.name)]).collect())? {

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::references::References;
 use crate::Material;
 use crate::material::{Image, Texture};
-use crate::pixels::{decode, encode};
+use crate::pixels::encode;
 
 const REPEAT: u32 = 10497;
 const CLAMP_TO_EDGE: u32 = 33071;
@@ -65,66 +65,78 @@ impl Surface {
         references: &References,
         warnings: &mut Vec<String>,
     ) -> Material {
-        let mut pixels = |map: &Option<Map>| {
-            let decoded =
-                decode(&map.as_ref()?.image.bytes).filter(|image| references.spend(image.len()).is_ok());
-            if decoded.is_none() {
-                warnings
-                    .push(format!("an image of the material {name} cannot be decoded, so it is left out"));
-            }
-            decoded
-        };
-        let alpha = pixels(&self.opacity_map).and_then(as_alpha);
-        let colour_map = match (&alpha, &self.colour_map, &self.opacity_map) {
-            (Some(alpha), colour, Some(opacity))
-                if colour.as_ref().is_none_or(|map| map.image != opacity.image) =>
-            {
-                let image = packed(pixels(colour), [None, None, None, Some(alpha)]);
-                Some(Map { image, mapping: colour.as_ref().unwrap_or(opacity).mapping })
-            }
-            _ => self.colour_map.clone(),
-        };
-        let [rough, metal] = [&self.roughness_map, &self.metalness_map].map(&mut pixels);
-        let is_normals = pixels(&self.bump_map).map(|image| holds_normals(&image));
-        if is_normals == Some(false) && self.normal_map.is_none() {
-            warnings
-                .push(format!("the height map of the material {name} is left out; bake it to a normal map"));
+        fn images(maps: [&Option<Map>; 2]) -> [Option<&Image>; 2] {
+            maps.map(|map| map.as_ref().map(|map| &map.image))
         }
+        // glTF has opacity in the colour's image, and roughness and metalness in one of their own.
+        let see_through = self.opacity_map.as_ref().and_then(|opacity| {
+            let image = references.derive(
+                "opacity",
+                images([&self.colour_map, &self.opacity_map]),
+                |[colour, opacity]| Some(packed(colour, [None, None, None, Some(&as_alpha(opacity?)?)])),
+            )?;
+            Some(Map { image, mapping: self.colour_map.as_ref().unwrap_or(opacity).mapping })
+        });
+        let finish = self.roughness_map.as_ref().or(self.metalness_map.as_ref()).and_then(|map| {
+            let image = references.derive(
+                "finish",
+                images([&self.roughness_map, &self.metalness_map]),
+                |[rough, metal]| Some(packed(None, [None, rough.as_ref(), metal.as_ref(), None])),
+            )?;
+            Some(Map { image, mapping: map.mapping })
+        });
+        let normal_map = self.normal_map.clone().or_else(|| {
+            let bump = self.bump_map.clone()?;
+            let as_normals =
+                |[pixels, _]: [Option<RgbaImage>; 2]| holds_normals(&pixels?).then(|| bump.image.clone());
+            if references.derive("normals", [Some(&bump.image), None], as_normals).is_none() {
+                warnings.push(format!(
+                    "the height map of the material {name} is left out; bake it to a normal map"
+                ));
+                return None;
+            }
+            Some(bump)
+        });
 
         let unit = |value: f32| if value.is_nan() { 1.0 } else { value.clamp(0.0, 1.0) };
         let [red, green, blue] =
             if self.colour_map.is_some() { [1.0; 3] } else { self.colour.unwrap_or([Material::GREY[0]; 3]) };
         // Programs disagree on which way round transparency runs, and none means a prop that cannot be seen.
-        let opacity = self.opacity.filter(|&opacity| opacity > 0.0 && alpha.is_none()).unwrap_or(1.0);
+        let opacity = self.opacity.filter(|&opacity| opacity > 0.0 && see_through.is_none()).unwrap_or(1.0);
         let mut material = Material::plain(name, [red, green, blue, opacity]);
-        if alpha.is_some() {
+        if see_through.is_some() {
             material.definition["alphaMode"] = "BLEND".into();
         }
-        if let Some(map) = colour_map {
+        if let Some(map) = see_through.or(self.colour_map) {
             material.definition["pbrMetallicRoughness"]["baseColorTexture"] = attach(&mut material, map);
         }
-        for (field, map, value) in
-            [("roughnessFactor", &rough, self.roughness), ("metallicFactor", &metal, self.metalness)]
-        {
-            if let Some(factor) = map.as_ref().map(|_| 1.0).or(value) {
+        let factors = [
+            ("roughnessFactor", &self.roughness_map, self.roughness),
+            ("metallicFactor", &self.metalness_map, self.metalness),
+        ];
+        for (field, map, value) in factors {
+            if let Some(factor) = map.as_ref().and(finish.as_ref()).map(|_| 1.0).or(value) {
                 material.definition["pbrMetallicRoughness"][field] = unit(factor).into();
             }
         }
-        if let Some(map) =
-            self.roughness_map.or(self.metalness_map).filter(|_| rough.is_some() || metal.is_some())
-        {
-            let image = packed(None, [None, rough.as_ref(), metal.as_ref(), None]);
+        if let Some(map) = finish {
             material.definition["pbrMetallicRoughness"]["metallicRoughnessTexture"] =
-                attach(&mut material, Map { image, ..map });
+                attach(&mut material, map);
         }
-        if let Some(map) = self.normal_map.or(self.bump_map.filter(|_| is_normals == Some(true))) {
+        if let Some(map) = normal_map {
             let strength = map.mapping.strength;
             material.definition["normalTexture"] = attach(&mut material, map);
             material.definition["normalTexture"]["scale"] = strength.into();
         }
-        let emission = self.emission_map.as_ref().map(|_| [1.0; 3]).or(self.emission);
-        if let Some(emission) = emission.filter(|emission| emission.iter().any(|&part| part > 0.0)) {
-            material.definition["emissiveFactor"] = json!(emission.map(unit));
+        let emission = self.emission_map.as_ref().map(|_| [1.0; 3]).or(self.emission).unwrap_or_default();
+        let brightest = emission.into_iter().fold(0.0, f32::max);
+        if brightest.is_normal() {
+            material.definition["emissiveFactor"] =
+                json!(emission.map(|part| unit(part / brightest.max(1.0))));
+            if brightest > 1.0 {
+                material.definition["extensions"] =
+                    json!({ "KHR_materials_emissive_strength": { "emissiveStrength": brightest } });
+            }
         }
         if let Some(map) = self.emission_map {
             material.definition["emissiveTexture"] = attach(&mut material, map);

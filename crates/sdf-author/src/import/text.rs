@@ -65,7 +65,7 @@ fn without_comment(line: &str) -> &str {
     let comment = line.match_indices('#').map(|(at, _)| at).find(|&at| {
         let (before, after) = (&line[..at], &line[at + 1..]);
         if !has_name || before.is_empty() {
-            return !is_windows_nan(after);
+            return !(before.ends_with("1.") && is_windows_nan(after));
         }
         let word = after.split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or("");
         let is_number = !word.is_empty() && word.bytes().all(|digit| digit.is_ascii_hexdigit());

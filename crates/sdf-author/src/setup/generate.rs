@@ -47,8 +47,8 @@ impl SetupFolder<'_> {
         let outputs = self.outputs(&manifest, &recipe, &baked)?;
         manifest.stamp_all(&outputs);
         outcome.add_bake(&recipe, baked);
-        self.share_textures(&recipe, &mut outcome)?;
-        self.publish(&Contents::new(), manifest, outputs, &[], &mut outcome).map(|()| outcome)
+        self.publish(&Contents::new(), manifest, outputs, &[], &mut outcome)?;
+        self.share_textures(&recipe, request, outcome)
     }
 
     /// What was tuned since does not count against a setup, as long as all that is asked for holds.

@@ -61,9 +61,7 @@ impl SetupFolder<'_> {
         }
         let git_ignore = self.git_ignore(&mut outcome.warnings)?;
         if after == *before && git_ignore.is_none() {
-            if outcome.written.is_empty() {
-                outcome.action = Action::Current;
-            }
+            outcome.action = Action::Current;
             return Ok(());
         }
         let backup = self.back_up(before)?;

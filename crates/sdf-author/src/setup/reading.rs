@@ -77,6 +77,13 @@ impl SetupFolder<'_> {
         };
         let source = match source {
             Ok(source) => source,
+            // What this build cannot read, it cannot judge.
+            Err(_)
+                if !cfg!(feature = "fbx")
+                    && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("fbx")) =>
+            {
+                return Ok(None);
+            }
             Err(error) => {
                 let explanation =
                     format!("the source is unchanged, but cannot be read now: {}", error.message());

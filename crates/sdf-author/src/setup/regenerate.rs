@@ -95,14 +95,14 @@ impl SetupFolder<'_> {
             }
             manifest.stamp_all(&outputs);
             outcome.add_bake(&recipe, baked);
-            self.share_textures(&recipe, &mut outcome)?;
             outputs
         };
         if let Some(old) = opened.output(Role::Profile) {
             outputs
                 .insert(Role::Profile, amended_profile(old, &Profile::from_json(&outputs[&Role::Profile])?));
         }
-        self.publish(&opened.files, manifest, outputs, &[], &mut outcome).map(|()| outcome)
+        self.publish(&opened.files, manifest, outputs, &[], &mut outcome)?;
+        self.share_textures(&recipe, request, outcome)
     }
 
     fn check_consent(&self, drift: &[Drift], request: &SetupRequest) -> Result<()> {

@@ -47,7 +47,7 @@ impl SetupFolder<'_> {
             self.recipe_drift(manifest)?,
             self.disputed_outputs(manifest)?,
             self.output_drift(opened),
-            self.missing_textures(opened)?,
+            self.texture_drift(opened)?,
             self.unsaved_changes(manifest, unsaved)?,
         ]
         .concat())
@@ -57,7 +57,13 @@ impl SetupFolder<'_> {
         let manifest = &opened.manifest;
         let (kind, source) = (DriftKind::SourceChanged, self.resolve(&manifest.source)?);
         let Some(bytes) = read_if_there(self.storage, &source)? else {
-            let action = "put it back, or say where it is with `sdf modify --source`";
+            let is_obj = source.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj"));
+            let cause = if is_obj {
+                "; if this is a fresh clone, see whether a .gitignore lists `*.obj`"
+            } else {
+                ""
+            };
+            let action = &format!("put it back, or say where it is with `sdf modify --source`{cause}");
             return Ok(vec![Drift::new(
                 kind,
                 Effect::BadInput,

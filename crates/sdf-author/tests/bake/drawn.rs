@@ -241,3 +241,19 @@ fn the_second_level_is_a_scene_of_its_own() {
     assert_eq!((file.default_scene().unwrap().index(), names[0].len(), names[1][0]), (0, 3, "piece_003"));
     assert_eq!(names[1].len(), baked.asset.second_level.len());
 }
+
+#[test]
+fn a_prop_is_not_its_levels_or_another_props_part_of_the_same_name() {
+    let mut file = File::cube();
+    file.json["nodes"] = json!([
+        { "name": "Barrel", "children": [1, 2] },
+        { "name": "LOD_0", "children": [3] },
+        { "name": "LOD_1", "children": [4] },
+        { "name": "Lid", "mesh": 0, "translation": [5, 0, 0] },
+        { "name": "pCube2", "mesh": 0 },
+    ]);
+    assert_eq!(file.read().unwrap().props(), ["Barrel"]);
+    file.json["nodes"].as_array_mut().unwrap().push(json!({ "name": "Lid", "mesh": 0 }));
+    let files = [("a.gltf", &file.json.to_string().into_bytes()[..]), ("my data.bin", &file.buffer)];
+    assert_bounds(&read(&files, json!({ "node": "Lid" })).unwrap(), [0.0; 3], [1.0; 3]);
+}

@@ -175,3 +175,30 @@ fn a_node_that_has_no_origin_near_it_stands_on_its_base() {
         assert_eq!(source.mesh().bounds().unwrap().min, Vec3::new(-0.5, 0.0, -0.5));
     }
 }
+
+#[test]
+fn each_thing_keeps_its_own_finest_level_and_one_that_is_only_coarse_goes() {
+    let names = ["Table_LOD0", "Chair_LOD1", "Chair_LOD2", "Merged_LOD3"];
+    let nodes = Vec::from_iter(names.into_iter().zip([0.0, 1.0, 5.0, 9.0].map(cube_at)));
+    for source in in_every_format(&nodes, &json!({})) {
+        assert_bounds(&source, [0.0; 3], [2.0, 1.0, 1.0]);
+    }
+}
+
+#[test]
+fn collision_that_goes_to_no_prop_is_named() {
+    for source in
+        in_every_format(&[("Crate", unit_cube()), ("UCX_Box", larger())], &json!({ "node": "Crate" }))
+    {
+        assert_eq!(quick_bake(&source).notes, ["left out as collision for nothing that is baked: UCX_Box"]);
+    }
+}
+
+#[test]
+fn groups_that_are_no_tree_are_names_with_spaces() {
+    let names = ["Iron Crate", "Wooden Barrel", "Wooden Crate"];
+    for heading in ["g NAME\n", "g default\ng NAME\n"] {
+        let file = text(&names.map(|name| (name, unit_cube())), heading, ["v", "f -3 -2 -1\n", ""]);
+        assert_eq!(read(&[("a.obj", &file)], json!({})).unwrap().props(), names);
+    }
+}

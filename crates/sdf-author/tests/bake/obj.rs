@@ -42,7 +42,7 @@ fn every_way_to_write_a_triangle_gives_the_same_one() {
         TRIANGLE.replace('\n', "\r\r\n") + "\u{1A}",
         TRIANGLE.replace(' ', "\t"),
         TRIANGLE.replace('\n', " # a remark, with a comma\n"),
-        TRIANGLE.replace('\n', "#remark\n"),
+        TRIANGLE.replace('\n', "#Roof\n"),
         format!("# from C:\\art\\\n{TRIANGLE}"),
         TRIANGLE.replace("2/1/1", "\\ \n2/1/1"),
         TRIANGLE.replace("v 1 0 0", "v +1. 0e0 .0 1.0").replace("0.25", "0.25 0"),
@@ -206,4 +206,29 @@ fn every_way_to_write_an_stl_facet_gives_the_same_one() {
     }
     let error = read(&[("a.stl", clean.replace("vertex 1 0 0\n", "").as_bytes())], json!({})).unwrap_err();
     assert_eq!(error.line(), Some(6));
+}
+
+#[test]
+fn mayas_and_blenders_own_ways_are_read() {
+    let red = picture([255, 0, 0, 255], ImageFormat::Png);
+    let source = painted(
+        b"illum 4\nTf 0.5 0.5 0.5\nKe 4 2 0\nmap_Kd my red.png -s 2 2",
+        &[("pack/meshes/my red.png", &red)],
+    );
+    assert_eq!(
+        (source.materials()[0].colour()[3], source.materials()[0].image().unwrap().1[0]),
+        (0.5, [2.0; 2])
+    );
+    assert_eq!(material_of(&source)["emissiveFactor"], json!([1.0, 0.5, 0.0]));
+    assert!(
+        painted(b"map_Kd red.png", &[("pack/meshes/red.png", &red[..40])]).materials()[0].image().is_none()
+    );
+}
+
+#[test]
+fn a_count_or_an_end_that_loses_triangles_is_refused() {
+    let undercounted = [&[0; 80][..], &[1, 0, 0, 0], &[0; 50], &Vec::from_iter(0..50)].concat();
+    for (name, bytes) in [("a.stl", undercounted), ("a.obj", format!("{TRIANGLE}f 1/1/1 2").into_bytes())] {
+        assert_eq!(read(&[(name, &bytes)], json!({})).unwrap_err().code(), Code::Mesh);
+    }
 }

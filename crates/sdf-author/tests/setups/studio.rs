@@ -65,6 +65,9 @@ fn setups_share_one_copy_of_a_texture_and_write_it_again_if_it_goes() {
     }
     assert!(!project.read(FRAGMENTS).windows(4).any(|bytes| bytes == b"\x89PNG"));
     assert_eq!(project.load().materials(&project.folder(), &Disk)[0].image().unwrap().0, image(1));
+    project.write(&textures()[0], "junk");
+    project.refuses("SDF-REGEN-002", |setup| setup.regenerate(&SetupRequest::confirmed()));
+    project.setup().regenerate(&both_consents()).unwrap();
     project.remove(&textures()[0]);
     assert_eq!(project.drift(), [DriftKind::OutputMissing]);
     assert_eq!(project.setup().regenerate(&SetupRequest::confirmed()).unwrap().action, Action::Regenerated);

@@ -10,13 +10,13 @@ use super::triple;
 use crate::import::builder::Builder;
 use crate::import::references::{References, UNUSABLE};
 use crate::import::surface::{Map, Mapping, Surface};
-use crate::material::Image;
+use crate::material::{Image, TOO_MANY_UV_SETS, kept_uv_sets};
 
 pub(super) struct Converter<'a> {
     path: &'a Path,
     references: References<'a>,
     /// By each material's `typed_id`.
-    slots: BTreeMap<u32, u32>,
+    slots: BTreeMap<u32, (u32, [u64; 2])>,
     /// What came of each embedded image, by its texture's `typed_id`.
     embedded: BTreeMap<u32, Option<Image>>,
 }
@@ -26,21 +26,32 @@ impl<'a> Converter<'a> {
         Self { path, references, slots: BTreeMap::new(), embedded: BTreeMap::new() }
     }
 
-    /// Adds the material if it is new. Its textures name their UVs, which are looked up in the first mesh to use it.
+    /// Adds the material if it is new, and returns its slot and the sets of UVs that it calls 0 and 1.
+    ///
+    /// Its textures name their UVs, which are looked up in the first mesh to use it.
     pub(super) fn slot(
         &mut self,
         material: &ufbx::Material,
         mesh: &ufbx::Mesh,
         builder: &mut Builder,
-    ) -> Result<u32> {
+    ) -> Result<(u32, [u64; 2])> {
         if let Some(&slot) = self.slots.get(&material.element.typed_id) {
             return Ok(slot);
         }
         let (pbr, fbx, mut warnings) = (&material.pbr, &material.fbx, Vec::new());
+        let set_of = |texture: &ufbx::Texture| {
+            mesh.uv_sets.iter().position(|set| set.name == &*texture.uv_set).unwrap_or(0) as u64
+        };
+        let textures = material.textures.iter().filter_map(|used| used.texture.file_textures.first());
+        let uv_sets = kept_uv_sets(&textures.map(|texture| set_of(texture)).collect());
         let mut map = |choices: &[&MaterialMap]| {
             let texture = choices.iter().find_map(|map| map.texture.as_ref()?.file_textures.first())?;
             let image = self.image(texture).map_err(|why| warnings.push(why)).ok()?;
-            Some(Map { image, mapping: mapping_of(texture, mesh) })
+            let Some(set) = uv_sets.iter().position(|&set| set == set_of(texture)) else {
+                warnings.push(TOO_MANY_UV_SETS.into());
+                return None;
+            };
+            Some(Map { image, mapping: Mapping { is_on_second_uvs: set == 1, ..mapping_of(texture) } })
         };
         let surface = Surface {
             colour_map: map(&[&pbr.base_color, &fbx.diffuse_color]),
@@ -56,7 +67,7 @@ impl<'a> Converter<'a> {
         let converted = surface.into_material(&material.element.name, &self.references, &mut warnings);
         warnings.into_iter().for_each(|warning| builder.warn(warning));
         self.references.check()?;
-        Ok(*self.slots.entry(material.element.typed_id).or_insert(builder.add_material(converted)))
+        Ok(*self.slots.entry(material.element.typed_id).or_insert((builder.add_material(converted), uv_sets)))
     }
 
     /// The error is a warning.
@@ -102,16 +113,18 @@ fn plain_surface(material: &ufbx::Material) -> Surface {
     }
 }
 
-fn mapping_of(texture: &ufbx::Texture, mesh: &ufbx::Mesh) -> Mapping {
+fn mapping_of(texture: &ufbx::Texture) -> Mapping {
+    // Blender writes the size of the image, where others write how often it repeats.
+    let is_inverted = texture.element.scene.metadata.exporter == ufbx::Exporter::BlenderBinary;
     let pair = |name: &str, default: f32| {
         let pair = triple(&texture.element, name).map(|parts| [parts.x as f32, parts.y as f32]);
         pair.filter(|pair| pair.iter().all(|part| part.is_finite())).unwrap_or([default; 2])
     };
     Mapping {
-        scale: pair("Scaling", 1.0),
+        scale: pair("Scaling", 1.0)
+            .map(|scale| if is_inverted && scale.is_normal() { 1.0 / scale } else { scale }),
         offset: pair("Translation", 0.0),
         is_clamped: [texture.wrap_u, texture.wrap_v].map(|wrap| wrap == WrapMode::Clamp),
-        is_on_second_uvs: mesh.uv_sets.iter().position(|set| set.name == &*texture.uv_set) == Some(1),
         ..Mapping::default()
     }
 }

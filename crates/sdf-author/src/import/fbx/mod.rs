@@ -73,6 +73,14 @@ fn parse(bytes: &[u8]) -> Result<ufbx::SceneRoot> {
     };
     // Its reader of text knows only UTF-8, and ends a comment only at a line feed.
     let text = (!bytes.starts_with(b"Kaydara")).then(|| text_of(bytes).replace('\r', "\n"));
+    // The parser takes the end of a text for the end of every block.
+    let last_line = text
+        .iter()
+        .flat_map(|text| text.lines().map(str::trim))
+        .rfind(|line| !line.is_empty() && !line.starts_with(';'));
+    if last_line.is_some_and(|line| !line.contains('}')) {
+        return Err(bad_mesh("this is not FBX, or it is cut short; export it again"));
+    }
     ufbx::load_memory(text.as_deref().map_or(bytes, str::as_bytes), options).map_err(|error| {
         match error.type_ {
             ErrorType::MemoryLimit | ErrorType::OutOfMemory => PARSED_BYTES.refusal(),
@@ -108,6 +116,15 @@ fn lineage_of(node: &Node, transforms: &Transforms, in_hidden_layers: &BTreeSet<
         std::iter::successors(Some(node), |node| node.parent.as_deref()).filter(|node| !node.is_root);
     let mut lineage = Vec::from_iter(upwards.map(step));
     lineage.reverse();
+    // Blender names each mesh of a collection's instance `instance|mesh|Dupli|number`.
+    if let Some(last) = lineage.last_mut()
+        && let Some((instance, mesh)) =
+            last.name.split_once("|Dupli|").and_then(|(names, _)| names.split_once('|'))
+    {
+        let mesh = Step::named(mesh);
+        last.name = instance.to_owned();
+        lineage.push(mesh);
+    }
     lineage
 }
 
@@ -137,7 +154,8 @@ fn add_mesh(
     let placed = transforms.of_vertices(node, mesh);
     for (material, faces) in by_material {
         let material = used.get(material);
-        let slot = material.map_or(Ok(NO_MATERIAL), |material| materials.slot(material, mesh, builder))?;
+        let (slot, uv_sets) =
+            material.map_or(Ok((NO_MATERIAL, [0, 1])), |material| materials.slot(material, mesh, builder))?;
         // Beside a texture, colours are masks for a shader, and engines do not show them.
         let shows_colours = material.is_none_or(|material| material.pbr.base_color.texture.is_none());
         let (mut primitive, mut made, mut control_points) = (Mesh::default(), BTreeMap::new(), Vec::new());
@@ -145,7 +163,8 @@ fn add_mesh(
             let corners = face.index_begin as usize..(face.index_begin + face.num_indices) as usize;
             let polygon = Vec::from_iter(corners.map(|corner| {
                 let control_point = mesh.vertex_indices[corner];
-                let vertex = vertex_at(mesh, corner, &positions[control_point as usize], shows_colours);
+                let vertex =
+                    vertex_at(mesh, corner, &positions[control_point as usize], uv_sets, shows_colours);
                 *made.entry((control_point, bits_of(&vertex))).or_insert_with(|| {
                     control_points.push(control_point);
                     primitive.push(vertex)
@@ -160,9 +179,15 @@ fn add_mesh(
 }
 
 /// The file's own tangents are passed over, as Unreal and Unity do: normal maps are baked against MikkTSpace's.
-fn vertex_at(mesh: &ufbx::Mesh, corner: usize, position: &ufbx::Vec3, shows_colours: bool) -> Vertex {
+fn vertex_at(
+    mesh: &ufbx::Mesh,
+    corner: usize,
+    position: &ufbx::Vec3,
+    uv_sets: [u64; 2],
+    shows_colours: bool,
+) -> Vertex {
     let uv = |set: usize| {
-        let uvs = &mesh.uv_sets.get(set)?.vertex_uv;
+        let uvs = &mesh.uv_sets.get(uv_sets[set] as usize)?.vertex_uv;
         uvs.exists.then(|| [uvs[corner].x as f32, 1.0 - uvs[corner].y as f32])
     };
     let normal = mesh.vertex_normal.exists.then(|| point(&mesh.vertex_normal[corner]).cast().into());

@@ -10,7 +10,7 @@ use super::extensions::OF_MATERIALS;
 use crate::import::builder::Builder;
 use crate::import::error::missing;
 use crate::import::references::{UNUSABLE, decoded};
-use crate::material::{Image, Material, Texture, retain_textures, uv_set_of};
+use crate::material::{Image, Material, TOO_MANY_UV_SETS, Texture, kept_uv_sets, retain_textures, uv_set_of};
 
 const SAMPLER_FIELDS: [&str; 5] = ["name", "magFilter", "minFilter", "wrapS", "wrapT"];
 /// In bytes.
@@ -36,10 +36,7 @@ pub(super) fn convert(
     let (uv_sets, mut textures) = (uv_sets_of(&mut definition), Vec::new());
     retain_textures(&mut definition, &mut |reference| {
         let Some(set) = uv_sets.iter().position(|&set| set == uv_set_of(reference)) else {
-            builder.warn(
-                "a material uses more than two sets of UVs, so the textures on the others are left out"
-                    .into(),
-            );
+            builder.warn(TOO_MANY_UV_SETS.into());
             return false;
         };
         let index = reference["index"].as_u64();
@@ -60,15 +57,13 @@ pub(super) fn convert(
     document.references.check().map(|()| (Material { definition, textures }, uv_sets))
 }
 
-/// A mesh keeps two sets of UVs. The first two stay where they are, and a later one takes the place of one that is not used.
 fn uv_sets_of(definition: &mut Value) -> [u64; 2] {
     let mut used = BTreeSet::new();
     retain_textures(definition, &mut |reference| {
         used.insert(uv_set_of(reference));
         true
     });
-    let mut later = used.range(2..).copied();
-    [0, 1].map(|set| if used.contains(&set) { set } else { later.next().unwrap_or(set) })
+    kept_uv_sets(&used)
 }
 
 /// Engines have dropped this older model, so its colour and gloss are carried over to the one that they draw.

@@ -49,6 +49,7 @@ impl Attributes<'_> {
         let mut values = match (index, self.unpacked.as_ref().and_then(|unpacked| unpacked.numbers(name))) {
             (Some(index), Some((mut numbers, width))) => {
                 self.document.normalize(index, &mut numbers);
+                self.document.longest.update(|longest| longest.max(numbers.len() / width));
                 elements(&numbers, width, 1.0).map_err(|error| error.at(name))?
             }
             _ => self.document.optional(index)?,

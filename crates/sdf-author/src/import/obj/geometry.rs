@@ -53,6 +53,8 @@ pub(super) struct Geometry {
     /// What follows each `mtllib`.
     pub(super) libraries: Vec<String>,
     pub(super) has_smoothing_groups: bool,
+    /// Maya puts vertices in this.
+    has_default_group: bool,
     pub(super) has_lines: bool,
     pub(super) has_curves: bool,
 }
@@ -73,10 +75,17 @@ struct State {
 impl Geometry {
     pub(super) fn parse(text: &str) -> Result<Self> {
         let (mut geometry, mut state) = (Self::default(), State::default());
+        let mut last_short_face = None;
         for statement in statements(text) {
             let (keyword, rest) = statement.parts();
+            last_short_face =
+                (keyword == "f" && rest.split_whitespace().nth(2).is_none()).then_some(statement.line);
             let read = geometry.statement(&keyword, rest, statement.line, &mut state);
             read.map_err(|error| error.on_line(Some(statement.line)))?;
+        }
+        if let Some(line) = last_short_face.filter(|_| !text.ends_with(char::is_whitespace)) {
+            return Err(bad_mesh("the file ends in the middle of a face; copy or export it again")
+                .on_line(Some(line)));
         }
         // Alpha is left out of the test, and scaled by its own value: files mix the two ranges.
         let in_bytes = geometry
@@ -119,6 +128,7 @@ impl Geometry {
                 let words = rest.split_whitespace();
                 DEPTH.check(words.clone().count() as u64)?;
                 state.tally.parts(1, &Vec::from_iter(words.chain([rest, &state.object])))?;
+                self.has_default_group |= rest == "default";
                 state.groups = rest.into();
             }
             "usemtl" => {
@@ -198,16 +208,28 @@ impl Geometry {
         for word in self.objects.iter().flat_map(|object| object.groups.split_whitespace()) {
             *members.entry(word).or_default() += 1;
         }
-        let lineage = |object: &Object| {
+        let words_of = |object: &'_ Object| {
             // Maya lists a mesh with its parents in either order. A parent has more members.
-            let mut names = Vec::from_iter(object.groups.split_whitespace());
-            names.sort_by_key(|name| std::cmp::Reverse(members[name]));
-            // Other programs mean one name with spaces in it.
+            let mut words = Vec::from_iter(object.groups.split_whitespace().map(str::to_owned));
+            words.sort_by_key(|word| std::cmp::Reverse(members[word.as_str()]));
+            words
+        };
+        let mut parents = BTreeMap::new();
+        let is_tree = self.objects.iter().map(words_of).all(|words| {
+            let mut pairs = [String::new()].into_iter().chain(words.clone()).zip(words);
+            pairs.all(|(parent, word)| *parents.entry(word).or_insert_with(|| parent.clone()) == parent)
+        });
+        let lineage = |object: &Object| {
+            let mut names = words_of(object);
+            // Other programs mean one name with spaces in it, which then comes first.
             if names.len() > 1 {
-                names.push(&object.groups);
+                names.insert(
+                    if self.has_default_group && is_tree { names.len() } else { 0 },
+                    object.groups.clone(),
+                );
             }
-            let names = [&*object.name].into_iter().chain(names).filter(|name| !name.is_empty());
-            names.map(Step::named).collect()
+            let names = [&object.name].into_iter().chain(&names).filter(|name| !name.is_empty());
+            names.map(|name| Step::named(name)).collect()
         };
         self.objects.iter().map(lineage).collect()
     }

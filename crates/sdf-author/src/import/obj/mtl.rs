@@ -38,16 +38,26 @@ impl<'a> Libraries<'a> {
         builder: &mut Builder,
     ) -> Result<Self> {
         let mut libraries = Self { obj, references, paths: Vec::new(), definitions: BTreeMap::new() };
-        let mut seen = BTreeSet::new();
+        let (mut seen, mut missing) = (BTreeSet::new(), Vec::new());
         for name in statements.iter().flat_map(|rest| names_in(rest)).filter(|name| seen.insert(*name)) {
-            // When a pair of files is renamed, the name inside stays as it was.
-            let twin = obj.with_extension("mtl");
-            let names = [name, &twin.file_name().unwrap_or_default().to_string_lossy()];
-            match references.find(&[obj], &names) {
+            match references.find(obj, name) {
                 Some((path, bytes)) => libraries.add(path, &text_of(&bytes)),
-                None => builder.warn(format!("{}, so its materials are plain", References::not_found(name))),
+                None => missing.push(name),
             }
             references.check()?;
+        }
+        // When a pair of files is renamed, the name inside stays as it was.
+        let twin = obj.with_extension("mtl");
+        if seen.len() == 1
+            && libraries.paths.is_empty()
+            && let Some((path, bytes)) =
+                references.find(obj, &twin.file_name().unwrap_or_default().to_string_lossy())
+        {
+            libraries.add(path, &text_of(&bytes));
+            missing.clear();
+        }
+        for name in missing {
+            builder.warn(format!("{}, so its materials are plain", References::not_found(name)));
         }
         Ok(libraries)
     }
@@ -123,9 +133,16 @@ impl Definition {
     fn plain_surface(&self) -> Surface {
         let scalar = |keyword| self.numbers(keyword).first().copied();
         let from_shininess = |shininess: f32| 1.0 - (shininess / MAX_SHININESS).clamp(0.0, 1.0).sqrt();
+        // Maya writes only this, and means by it how much light is stopped.
+        let filter = self
+            .colour("tf")
+            .filter(|_| scalar("illum") == Some(4.0))
+            .map(|parts| parts.iter().sum::<f32>() / 3.0);
         Surface {
-            colour: self.colour("kd"),
-            opacity: scalar("d").or(scalar("tr").map(|transparency| 1.0 - transparency)),
+            colour: self.colour("kd").map(|parts| {
+                parts.map(|part| if parts.iter().any(|&part| part > 2.0) { part / 255.0 } else { part })
+            }),
+            opacity: scalar("d").or(scalar("tr").map(|transparency| 1.0 - transparency)).or(filter),
             emission: self.colour("ke"),
             roughness: scalar("pr").or(scalar("ns").map(from_shininess)),
             metalness: scalar("pm"),
@@ -146,39 +163,56 @@ fn names_in(rest: &str) -> Vec<&str> {
     names
 }
 
-/// The name in a texture statement, which may have spaces, and what the options before it say.
+/// The name in a texture statement, which may have spaces, and what the options say. Maya puts those after it.
 fn with_options(mut rest: &str) -> (&str, Mapping) {
-    let mut mapping = Mapping::default();
-    loop {
-        let (option, after) = first_word(rest);
-        // How many numbers it can take. Those that take none take one word.
-        let room = match option.to_ascii_lowercase().as_str() {
-            "-o" | "-s" | "-t" => 3,
-            "-mm" => 2,
-            "-bm" | "-boost" | "-texres" => 1,
-            "-blendu" | "-blendv" | "-cc" | "-clamp" | "-imfchan" | "-type" | "-colorspace" => 0,
-            _ => return (rest.trim_matches('"'), mapping),
-        };
-        rest = after;
-        if room == 0 {
-            let (value, after) = first_word(rest);
-            if option.eq_ignore_ascii_case("-clamp") {
-                mapping.is_clamped = [value.eq_ignore_ascii_case("on"); 2];
-            }
-            rest = after;
+    let (mut name, mut mapping) = ("", Mapping::default());
+    while !rest.is_empty() {
+        let (word, after) = first_word(rest);
+        if let Some(room) = numbers_after(word) {
+            rest = read_option(word, room, after, &mut mapping);
+            continue;
         }
-        for part in 0..room {
-            let (word, after) = first_word(rest);
-            let Some(value) = number(word).ok().filter(|value| value.is_finite() && !after.is_empty()) else {
-                break;
-            };
-            match (option, part) {
-                ("-s" | "-S", 0 | 1) => mapping.scale[part] = value,
-                ("-o" | "-O", 0 | 1) => mapping.offset[part] = value,
-                ("-bm", _) => mapping.strength = value,
-                _ => {}
-            }
-            rest = after;
+        let mut starts = rest.match_indices(" -").map(|(at, _)| at + 1);
+        let end = starts.find(|&at| numbers_after(first_word(&rest[at..]).0).is_some()).unwrap_or(rest.len());
+        if name.is_empty() {
+            name = rest[..end].trim_matches([' ', '"']);
         }
+        rest = &rest[end..];
     }
+    (name, mapping)
+}
+
+/// How many numbers an option can take. Those that take none take one word. `None` if it is no option.
+fn numbers_after(option: &str) -> Option<usize> {
+    match option.to_ascii_lowercase().as_str() {
+        "-o" | "-s" | "-t" => Some(3),
+        "-mm" => Some(2),
+        "-bm" | "-boost" | "-texres" => Some(1),
+        "-blendu" | "-blendv" | "-cc" | "-clamp" | "-imfchan" | "-type" | "-colorspace" => Some(0),
+        _ => None,
+    }
+}
+
+/// Returns what follows the option's values.
+fn read_option<'a>(option: &str, room: usize, mut rest: &'a str, mapping: &mut Mapping) -> &'a str {
+    let option = option.to_ascii_lowercase();
+    if room == 0 {
+        let (value, after) = first_word(rest);
+        if option == "-clamp" {
+            mapping.is_clamped = [value.eq_ignore_ascii_case("on"); 2];
+        }
+        return after;
+    }
+    for part in 0..room {
+        let (word, after) = first_word(rest);
+        let Some(value) = number(word).ok().filter(|value| value.is_finite()) else { break };
+        match (&*option, part) {
+            ("-s", 0 | 1) => mapping.scale[part] = value,
+            ("-o", 0 | 1) => mapping.offset[part] = value,
+            ("-bm", _) => mapping.strength = value,
+            _ => {}
+        }
+        rest = after;
+    }
+    rest
 }
