@@ -9,7 +9,7 @@ use sdf_fracture::{Noise, Pattern, PieceCollision, Recipe, Solid};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Length, PartKind, local_path};
+use crate::{Length, PartKind, built_in, local_path};
 
 /// The most that `pieces` times `second_level_pieces` may be.
 const MAX_SECOND_LEVEL_PIECES: u64 = 65_536;
@@ -17,6 +17,9 @@ const MAX_SECOND_LEVEL_PIECES: u64 = 65_536;
 const SIZED_PIECES: RangeInclusive<u32> = 8..=2048;
 /// The noise on a structure's pieces is at most this share of their size. A preset gives it for a few large ones.
 const NOISE_SHARE: f32 = 0.05;
+
+/// In kg/m³: from a thousandth of air's to over four times any metal's.
+pub(crate) const DENSITIES: RangeInclusive<f32> = 1.0e-3..=1.0e5;
 
 /// Which way is up in the source file.
 #[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
@@ -74,6 +77,22 @@ pub enum IntactCollision {
     Auto,
 }
 
+/// The marks on inner faces.
+#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum InteriorTexture {
+    /// One flat colour.
+    None,
+    /// Fibres that run along each piece.
+    Grain,
+    /// Fine specks.
+    Clay,
+    /// Specks and blotches, with a normal map of ridges.
+    Stone,
+}
+
 /// How to bake. A preset's `bake` section, a scene's and the manifest's `choices` all have these fields.
 #[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,16 +108,27 @@ pub struct Choices {
     pub up_axis: UpAxis,
     /// Where the prop's origin is.
     pub pivot: Pivot,
-    /// What the parts of these nodes or materials stand for. `*` names every part.
+    /// A rule for each of these nodes, materials or regions: a preset, `whole`, `discard`, `solid` or `shell`. `*` names all.
     pub parts: BTreeMap<String, PartKind>,
-    /// The nodes and materials that are a window's panes; found by name and transparency if empty.
+    /// Whether parts without a rule may be taken for another material, by their names, looks and shapes.
+    pub guess_parts: bool,
+    /// The nodes, materials and regions that are a window's panes; found by name and look if empty.
     pub glass: Vec<String>,
     /// The wall left when a lump is hollowed, and given to `shell` parts; 0 keeps a solid solid.
     pub hollow: Length,
+    /// The most that `hollow` comes to on a large prop, in metres. Giving `hollow` turns it off.
+    pub max_wall: Option<f32>,
     /// The density of the material, in kg/m³.
     pub density: f32,
+    /// What the prop weighs, in kg. The densities of all its parts are scaled to that.
+    pub mass: Option<f32>,
     /// The look of inner faces: `#rrggbb`, `#rrggbbaa`, or a PNG or JPEG file that repeats every metre.
     pub interior: String,
+    /// How far the colour of inner faces goes from `interior` towards that of the skin, from 0 to 1. Giving `interior` makes it 0.
+    #[cfg_attr(feature = "schema", schemars(range(min = 0, max = 1)))]
+    pub skin_tint: f32,
+    /// The marks on inner faces. Giving `interior` turns them off.
+    pub interior_texture: InteriorTexture,
     /// A folder where a setup keeps its textures, once for all the setups that name it. If absent, they are embedded.
     pub shared_textures: Option<String>,
     /// Where the cuts go.
@@ -111,6 +141,9 @@ pub struct Choices {
     pub fracture_density: FractureDensity,
     /// How many pieces each large piece can break into, up to 32; 0 for no second level.
     pub second_level_pieces: u32,
+    /// The most triangles in all the pieces; if absent, 5,000 or five times the source's.
+    #[cfg_attr(feature = "schema", schemars(range(min = 12)))]
+    pub max_triangles: Option<u32>,
     /// Picks among the ways to place the cuts.
     pub seed: u64,
     /// The middle of the impact and radial patterns, in metres in the prop's space; the prop's middle if absent.
@@ -156,16 +189,22 @@ impl Default for Choices {
             up_axis: UpAxis::Y,
             pivot: Pivot::Source,
             parts: BTreeMap::new(),
+            guess_parts: false,
             glass: Vec::new(),
             hollow: Length::ZERO,
+            max_wall: None,
             density: 1000.0,
+            mass: None,
             interior: "#a8a49c".into(),
+            skin_tint: 0.0,
+            interior_texture: InteriorTexture::None,
             shared_textures: None,
             pattern: recipe.pattern,
             pieces: recipe.pieces,
             structure_piece_size: None,
             fracture_density: FractureDensity::Medium,
             second_level_pieces: 0,
+            max_triangles: None,
             seed: 0,
             focus: None,
             length_cuts: -1,
@@ -200,8 +239,27 @@ impl Choices {
             let path = local_path(file, folder).map_err(|error| error.at("shared_textures"))?;
             *folder = path.to_string_lossy().into_owned();
         }
-        if gives(overrides, "pieces") && !gives(overrides, "structure_piece_size") {
+        for (name, kind) in &mut choices.parts {
+            if let (true, PartKind::Preset(preset)) = (self.parts.get(name) != Some(kind), kind)
+                && built_in::is_path(preset)
+            {
+                let path = local_path(file, preset).map_err(|error| error.at(name).at("parts"))?;
+                *preset = Path::new(".").join(path).to_string_lossy().into_owned();
+            }
+        }
+        // What a preset does to suit a value of its own gives way to one that is spelt out.
+        let replaces = |field, adjustment| gives(overrides, field) && !gives(overrides, adjustment);
+        if replaces("pieces", "structure_piece_size") {
             choices.structure_piece_size = None;
+        }
+        if replaces("hollow", "max_wall") {
+            choices.max_wall = None;
+        }
+        if replaces("interior", "skin_tint") {
+            choices.skin_tint = 0.0;
+        }
+        if replaces("interior", "interior_texture") {
+            choices.interior_texture = InteriorTexture::None;
         }
         choices.check()?;
         Ok(choices)
@@ -209,7 +267,23 @@ impl Choices {
 
     pub(crate) fn check(&self) -> Result<()> {
         check::within("source_scale", self.source_scale, 1.0e-6..=1.0e6)?;
-        check::within("density", self.density, 1.0e-3..=1.0e5)?;
+        check::within("density", self.density, DENSITIES)?;
+        check::within("skin_tint", self.skin_tint, 0.0..=1.0)?;
+        self.mass.map(|kg| check::within("mass", kg, 1.0e-6..=1.0e12)).transpose()?;
+        self.max_wall.map(|wall| check::within("max_wall", wall, 1.0e-5..=1.0e3)).transpose()?;
+        self.max_triangles.map(|most| check::within("max_triangles", most, 12..=u32::MAX)).transpose()?;
+        for (name, kind) in &self.parts {
+            if let PartKind::Preset(preset) = kind
+                && !built_in::is_path(preset)
+            {
+                built_in::find(preset).map_err(|error| {
+                    let error = error.recast(Code::Value, |cause| {
+                        format!("{cause} (a rule is a preset, `whole`, `discard`, `solid` or `shell`)")
+                    });
+                    error.at(name).at("parts")
+                })?;
+            }
+        }
         check::within("length_cuts", self.length_cuts, -1..=32)?;
         check::amount("hollow", self.hollow.metres(1.0))?;
         if let Some(size) = self.structure_piece_size {
@@ -231,6 +305,12 @@ impl Choices {
             return Err(Error::value("second_level_pieces", message));
         }
         Ok(())
+    }
+
+    /// What hollowing leaves of a prop with this diagonal, in metres. `None` if it is not hollowed.
+    pub(crate) fn wall(&self, diagonal: f32) -> Option<f64> {
+        Some(self.hollow.metres(diagonal).min(self.max_wall.unwrap_or(f32::MAX)).into())
+            .filter(|&wall| wall > 0.0)
     }
 
     /// These choices for a structure that is `solid`, with as many pieces as its size calls for.

@@ -9,7 +9,8 @@ use sdf_fracture::Mesh;
 use serde_json::{Map, Value, json};
 
 use crate::Material;
-use crate::material::{Image, Texture, retain_textures};
+use crate::material::{Texture, retain_textures};
+use crate::pixels::Image;
 
 const VERTEX_DATA: u32 = 34962;
 const INDEX_DATA: u32 = 34963;

@@ -53,7 +53,7 @@ pub(crate) fn hollow(solid: &Solid, wall: f64, pattern: Pattern, insists: bool) 
     if pattern == Pattern::Boards && !insists {
         return None;
     }
-    traced(solid, &field, wall)
+    traced(solid, &field, wall, insists)
 }
 
 /// The middle one of the three sizes of the body that the point is in.
@@ -67,7 +67,7 @@ fn width_at(solid: &Solid, point: &Point) -> f64 {
 }
 
 /// What lies deeper than `wall`, following the outside.
-fn traced(solid: &Solid, field: &Field, wall: f64) -> Option<Solid> {
+fn traced(solid: &Solid, field: &Field, wall: f64, insists: bool) -> Option<Solid> {
     let extent = solid.extent();
     let [coarsest, finest] = CELLS.map(|cells| libm::cbrt(extent.size().product() / cells));
     let spacing = (STEP_IN_WALLS * wall).clamp(finest, coarsest);
@@ -79,7 +79,17 @@ fn traced(solid: &Solid, field: &Field, wall: f64) -> Option<Solid> {
     // Bubbles in a knob or a handle would only add triangles.
     let mut hollow = Solid::default();
     let least = BUBBLE * traced.volume();
-    for island in traced.islands().iter().filter(|island| island.volume() > least) {
+    // Beside a lump, such as a lamp's base, a thick wall may be deep enough too. It is not split into two thin ones.
+    let is_in_lump = |island: &Solid| {
+        let (inside, mut random) = (Sampler::new(island), Random::new(0, Purpose::Probe, [3, 1]));
+        let depth =
+            (0..PROBES).map(|_| field.distance(&inside.draw(&mut random), f64::MAX)).fold(0.0, f64::max);
+        let size = island.extent().size();
+        depth > LUMP_DEPTH * (size.sum() - size.min() - size.max())
+    };
+    for island in
+        traced.islands().iter().filter(|island| island.volume() > least && (insists || is_in_lump(island)))
+    {
         hollow.append(island);
     }
     Some(hollow).filter(|hollow| hollow.volume() > 0.0)

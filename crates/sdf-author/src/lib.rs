@@ -14,43 +14,56 @@
 //! ```
 
 mod bake;
+mod baked;
+mod baking;
+mod built_in;
 mod choices;
 mod collision;
+mod cutting;
 mod fields;
 mod files;
 mod glazing;
 mod glb;
 mod hollow;
+mod idle;
 mod import;
+mod interior;
 mod length;
 mod material;
+mod parts;
 mod patience;
 mod pixels;
 mod plausible;
+mod portions;
 mod preset;
+mod propose;
 mod repair;
+mod rule;
 #[cfg(feature = "schema")]
 #[doc(hidden)]
 pub mod schema;
 mod setup;
+mod simplify;
 mod source;
 mod staged;
 mod trace;
 
-pub use bake::{Bake, Baked, Step};
-pub use choices::{Choices, FractureDensity, IntactCollision, Pivot, UpAxis};
+pub use bake::{Bake, Step};
+pub use baked::{Baked, PartReport, RegionReport};
+pub use choices::{Choices, FractureDensity, IntactCollision, InteriorTexture, Pivot, UpAxis};
 pub use collision::CollisionKind;
 pub use files::{Disk, Files};
 pub use length::Length;
 pub use material::Material;
 pub use preset::Preset;
-pub use repair::{PartKind, RepairReport};
+pub use repair::RepairReport;
+pub use rule::PartKind;
 pub use sdf_core::{Code, Error, Family, PhysicsMode, Profile, Result, Vec3};
 pub use sdf_fracture::{Asset, Mesh, Pattern, PieceCollision, Vertex};
 pub use serde_json;
 pub use setup::{
     Action, Changes, Drift, DriftKind, DriftReport, Outcome, Setup, SetupFolder, SetupRequest, Severity,
-    Storage, find_meshes, find_nodes, find_setups,
+    Storage, find_meshes, find_nodes, find_setups, find_skipped,
 };
 pub use source::Source;
 

@@ -1,12 +1,10 @@
 //! Materials, kept in glTF's own terms so that an export loses nothing.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
-use sdf_core::{Error, Result};
 use serde_json::{Value, json};
 
-use crate::{Files, pixels};
+use crate::pixels::{self, Image};
 
 /// How one material slot looks.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,34 +18,6 @@ pub struct Material {
 pub(crate) struct Texture {
     pub(crate) image: Image,
     pub(crate) sampler: Option<Value>,
-}
-
-/// A PNG or JPEG file: the two kinds that every glTF loader takes.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Image {
-    pub(crate) bytes: Arc<[u8]>,
-    /// `png` or `jpeg`: the end of its MIME type, and of a file's name.
-    pub(crate) kind: &'static str,
-}
-
-impl Image {
-    /// `None` if it is neither.
-    pub(crate) fn as_it_is(bytes: Arc<[u8]>) -> Option<Self> {
-        let has = |mark: &[u8]| bytes.windows(mark.len()).any(|bytes| bytes == mark);
-        let kind = match *bytes {
-            // One that has a first chunk and no last was cut short.
-            [0x89, b'P', b'N', b'G', ..] if has(b"IHDR") && !has(b"IEND") => return None,
-            [0x89, b'P', b'N', b'G', ..] => "png",
-            [0xFF, 0xD8, 0xFF, ..] => "jpeg",
-            _ => return None,
-        };
-        Some(Self { bytes, kind })
-    }
-
-    /// A name that only these bytes have, so that setups share the file and none ever replaces another's.
-    pub(crate) fn file_name(&self) -> String {
-        format!("{}.{}", &blake3::hash(&self.bytes).to_hex()[..16], self.kind)
-    }
 }
 
 impl Material {
@@ -76,23 +46,6 @@ impl Material {
         Some(self)
     }
 
-    /// The interior material that a bake's `interior` choice describes.
-    pub(crate) fn interior(choice: &str, files: &dyn Files) -> Result<Self> {
-        let Some(digits) = choice.strip_prefix('#') else {
-            let textured = Self::plain("interior", [1.0; 4]).with_image(files.read(choice.as_ref())?);
-            return textured
-                .ok_or_else(|| Error::value("interior", format!("`{choice}` is not a PNG or JPEG image")));
-        };
-        let hex = matches!(digits.len(), 6 | 8) && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let packed = u32::from_str_radix(&format!("{digits:f<8}"), 16).ok().filter(|_| hex);
-        let packed = packed
-            .ok_or_else(|| Error::value("interior", format!("`{choice}` is not a colour such as #d9b99b")))?;
-        Ok(Self::plain(
-            "interior",
-            pixels::linear_colour(packed.to_be_bytes().map(|byte| f32::from(byte) / 255.0)),
-        ))
-    }
-
     /// Its name in the source; may be empty.
     pub fn name(&self) -> &str {
         self.definition["name"].as_str().unwrap_or("")
@@ -106,13 +59,29 @@ impl Material {
 
     /// The bytes of its base colour image, with the scale and then the offset to apply to UVs.
     pub fn image(&self) -> Option<(&[u8], [[f32; 2]; 2])> {
-        let texture = &self.definition["pbrMetallicRoughness"]["baseColorTexture"];
+        self.image_at(&self.definition["pbrMetallicRoughness"]["baseColorTexture"])
+    }
+
+    fn image_at(&self, texture: &Value) -> Option<(&[u8], [[f32; 2]; 2])> {
         let transform = &texture["extensions"]["KHR_texture_transform"];
         let pair = |name: &str, default: f64| {
             [0, 1].map(|part| transform[name][part].as_f64().unwrap_or(default) as f32)
         };
         let image = &self.textures.get(texture["index"].as_u64()? as usize)?.image.bytes;
         Some((image, [pair("scale", 1.0), pair("offset", 0.0)]))
+    }
+
+    /// The bytes of its normal map, with the scale and then the offset to apply to UVs.
+    #[doc(hidden)]
+    pub fn normal_map(&self) -> Option<(&[u8], [[f32; 2]; 2])> {
+        self.image_at(&self.definition["normalTexture"])
+    }
+
+    /// About how much it hides of what is behind it, from 0 to 1.
+    #[doc(hidden)]
+    pub fn opacity(&self) -> f32 {
+        let transmits = self.definition["extensions"].get("KHR_materials_transmission").is_some();
+        if transmits { 0.5 } else { self.colour()[3] }
     }
 
     /// The set of UVs that tangents must follow, if it needs any.

@@ -1,18 +1,46 @@
 //! Decodes the images that artists use, and encodes PNG, with the same result on every platform.
 
 use std::io::Cursor;
+use std::sync::Arc;
 
 use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ImageFormat, ImageReader, Limits, RgbaImage};
+use sdf_core::Vec3;
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use crate::material::Image;
-
 /// In pixels. A square of this side takes 256 MiB.
 const MAX_SIDE: u32 = 8192;
+
+/// A PNG or JPEG file: the two kinds that every glTF loader takes.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Image {
+    pub(crate) bytes: Arc<[u8]>,
+    /// `png` or `jpeg`: the end of its MIME type, and of a file's name.
+    pub(crate) kind: &'static str,
+}
+
+impl Image {
+    /// `None` if it is neither.
+    pub(crate) fn as_it_is(bytes: Arc<[u8]>) -> Option<Self> {
+        let has = |mark: &[u8]| bytes.windows(mark.len()).any(|bytes| bytes == mark);
+        let kind = match *bytes {
+            // One that has a first chunk and no last was cut short.
+            [0x89, b'P', b'N', b'G', ..] if has(b"IHDR") && !has(b"IEND") => return None,
+            [0x89, b'P', b'N', b'G', ..] => "png",
+            [0xFF, 0xD8, 0xFF, ..] => "jpeg",
+            _ => return None,
+        };
+        Some(Self { bytes, kind })
+    }
+
+    /// A name that only these bytes have, so that setups share the file and none ever replaces another's.
+    pub(crate) fn file_name(&self) -> String {
+        format!("{}.{}", &blake3::hash(&self.bytes).to_hex()[..16], self.kind)
+    }
+}
 
 /// `None` if the image is damaged, too large, or of a kind that is not read.
 pub(crate) fn decode(bytes: &[u8]) -> Option<RgbaImage> {
@@ -76,4 +104,11 @@ pub(crate) fn linear_colour([red, green, blue, alpha]: [f32; 4]) -> [f32; 4] {
     let linear =
         |srgb: f32| if srgb <= 0.04045 { srgb / 12.92 } else { libm::powf((srgb + 0.055) / 1.055, 2.4) };
     [linear(red), linear(green), linear(blue), alpha]
+}
+
+/// From linear RGB.
+pub(crate) fn srgb_colour(linear: Vec3) -> Vec3 {
+    linear.map(
+        |part| if part <= 0.003_130_8 { 12.92 * part } else { 1.055 * libm::powf(part, 1.0 / 2.4) - 0.055 },
+    )
 }

@@ -61,3 +61,20 @@ pub(crate) fn doubt_about_unit(baked: &Baked, bake: &Bake) -> Option<String> {
     };
     Some(format!("it is {} m long and weighs {} kg, which is unlikely; {advice}", short(length), short(kg)))
 }
+
+/// A note that the prop is heavier than such a thing is, as one that was modelled large and chunky comes out.
+pub(crate) fn doubt_about_mass(baked: &Baked, bake: &Bake) -> Option<String> {
+    // In kg: about what two people can carry, or less where one should.
+    let most = match bake.preset.family()? {
+        Family::GlassVessel | Family::Soft => 15.0,
+        Family::Ceramic | Family::Organic => 40.0,
+        Family::WoodenFurniture => 80.0,
+        Family::WoodenCrate | Family::WoodenBarrel | Family::WoodenCoffin => 150.0,
+        Family::Generic | Family::Metal => 500.0,
+        _ => return None,
+    };
+    let (kg, choices) = (baked.asset.mass.kg(), &bake.choices);
+    let is_chosen = choices.mass.is_some() || choices.density != bake.preset.choices().density;
+    (kg > most && !is_chosen && !baked.profile.structure)
+        .then(|| format!("{kg:.0} kg is heavy for such a prop, since it is modelled large or thick; `--mass KG` sets what it weighs"))
+}

@@ -2,36 +2,19 @@
 
 use std::path::Path;
 
-use sdf_core::{Code, Error, Family, Profile, Result, json};
+use sdf_core::{Family, Profile, Result, json};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::choices::gives;
 use crate::fields::{Fields, canonical, respelled};
-use crate::{Choices, Files};
-
-macro_rules! built_in {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../presets/", $name, ".json")))),*] };
-}
-
-const BUILT_IN: [(&str, &str); 11] = built_in!(
-    "generic",
-    "ceramic",
-    "stone",
-    "glass",
-    "glass_vessel",
-    "glass_window",
-    "wood",
-    "wooden_crate",
-    "wooden_barrel",
-    "wooden_furniture",
-    "wooden_coffin"
-);
+use crate::{Choices, Files, built_in};
 
 /// A named starting point for a bake.
 #[derive(Clone, Debug)]
 pub struct Preset {
     name: String,
+    description: String,
     /// `None` for the class defaults.
     family: Option<Family>,
     /// Profile overrides, applied in order. They have been checked.
@@ -47,6 +30,8 @@ pub struct Preset {
 #[cfg_attr(feature = "schema", sdf_core::describe(schema))]
 #[derive(Deserialize)]
 pub(crate) struct PresetFile {
+    /// What it is for, in a sentence.
+    description: Option<String>,
     /// The built-in preset to start from.
     extends: Option<String>,
     /// Whose gameplay values to start from; that of `extends` if absent, or else `generic`.
@@ -60,27 +45,13 @@ pub(crate) struct PresetFile {
 impl Preset {
     /// The names of the built-in presets.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        BUILT_IN.iter().map(|(name, _)| *name)
+        built_in::names()
     }
 
     /// The file of a built-in preset.
     #[doc(hidden)]
     pub fn built_in_text(name: &str) -> Result<&'static str> {
-        Self::find(name).map(|(_, text)| text)
-    }
-
-    /// The name as we spell it, and the file.
-    pub(crate) fn find(name: &str) -> Result<(&'static str, &'static str)> {
-        BUILT_IN.into_iter().find(|(known, _)| json::same_name(known, name)).ok_or_else(|| {
-            let advice = match json::nearest(name, Self::names()) {
-                Some(nearest) => format!("did you mean `{nearest}`?"),
-                None => format!(
-                    "use one of {}, or the path of a preset file",
-                    Vec::from_iter(Self::names()).join(", ")
-                ),
-            };
-            Error::new(Code::Value, format!("unknown preset `{name}`; {advice}"))
-        })
+        built_in::find(name).map(|(_, text)| text)
     }
 
     /// A built-in preset. A name with a dot or a slash is the path of a preset file, which `files` is asked for.
@@ -94,13 +65,14 @@ impl Preset {
     /// Whether `name` is a file's path, which a dot or a slash shows.
     #[doc(hidden)]
     pub fn is_path(name: &str) -> bool {
-        name.contains(['.', '/', '\\'])
+        built_in::is_path(name)
     }
 
     /// The class defaults of the profile, with the generic way of cutting.
     pub fn none() -> Self {
         Self {
             name: "none".into(),
+            description: String::new(),
             family: None,
             layers: Vec::new(),
             choices: Choices::default(),
@@ -110,7 +82,7 @@ impl Preset {
     }
 
     fn built_in(name: &str) -> Result<Self> {
-        let (name, text) = Self::find(name)?;
+        let (name, text) = built_in::find(name)?;
         Ok(Self { built_in: Some(name), ..Self::parse(name, text.as_bytes())? })
     }
 
@@ -124,6 +96,7 @@ impl Preset {
             .map_or(Ok(Self::none()), |base| Self::built_in(&base).map_err(|error| error.at("extends")))?;
         let mut preset =
             Self { name: name.into(), family: file.family.or(base.family).or(Some(Family::Generic)), ..base };
+        preset.description = file.description.unwrap_or_default();
         let (mut choices, mut profile) = (Fields::new(), Fields::new());
         if let Some(overrides) = &file.bake {
             let overridden = preset.choices.with_overrides(overrides, Path::new(name));
@@ -150,6 +123,11 @@ impl Preset {
     /// The built-in name, or the path that it was read from.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What it is for, in a sentence; empty if its file does not say.
+    pub fn description(&self) -> &str {
+        &self.description
     }
 
     /// The name of the built-in preset that it is, or extends.

@@ -1,5 +1,7 @@
 //! A prop as it was read, with the names of its nodes and materials, by which choices pick out its parts.
 
+use std::collections::BTreeSet;
+
 use sdf_core::{Error, Result, json};
 use sdf_fracture::Mesh;
 
@@ -19,6 +21,8 @@ pub struct Source {
     pub(crate) props: Vec<String>,
     /// Whether it may have been read in the wrong unit.
     pub(crate) is_from_file: bool,
+    /// Whether its last material is that of the inner faces already.
+    pub(crate) has_own_interior: bool,
     /// What was taken for what, a sentence each.
     pub(crate) notes: Vec<String>,
     pub(crate) warnings: Vec<String>,
@@ -75,22 +79,61 @@ impl Source {
         &self.nodes[self.node_of[triangle as usize] as usize]
     }
 
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
-        self.nodes.iter().flatten().map(String::as_str).chain(self.materials.iter().map(Material::name))
+    fn names<'a>(&'a self, regions: &'a [String]) -> impl Iterator<Item = &'a str> {
+        let own =
+            self.nodes.iter().flatten().map(String::as_str).chain(self.materials.iter().map(Material::name));
+        regions.iter().map(String::as_str).chain(BTreeSet::from_iter(own.filter(|name| !name.is_empty())))
     }
 
-    /// Refuses a name in the choice `place` that no node or material has.
+    /// Those of its `regions`, nodes and materials, for a message.
+    pub(crate) fn listed_names(&self, regions: &[String]) -> String {
+        listed(self.names(regions))
+    }
+
+    /// Refuses a name in the choice `place` that no region, node or material has.
     pub(crate) fn check_names<'a>(
         &self,
         place: &str,
         names: impl IntoIterator<Item = &'a String>,
+        regions: &[String],
     ) -> Result<()> {
-        let Some(unknown) = names.into_iter().find(|name| !self.names().any(|known| known == *name)) else {
+        let Some(unknown) = names.into_iter().find(|name| !self.names(regions).any(|known| known == *name))
+        else {
             return Ok(());
         };
-        let advice = json::nearest(unknown, self.names())
+        let nearest = json::nearest(unknown, self.names(regions))
             .map_or_else(String::new, |name| format!("; did you mean `{name}`?"));
-        Err(Error::value(place, format!("there is no node or material named `{unknown}`{advice}"))
-            .at_key(unknown))
+        let message = format!(
+            "there is no node, material or region named `{unknown}` (there are: {}){nearest}",
+            self.listed_names(regions)
+        );
+        Err(Error::value(place, message).at_key(unknown))
+    }
+
+    /// The same prop with its material named `interior` in the last slot, where a bake has it. `None` if it has none.
+    pub(crate) fn with_interior_last(&self) -> Option<Self> {
+        // Blender adds a number to a name that its file has already.
+        let is_interior = |name: &str| {
+            name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.') == "interior"
+        };
+        let slot = self.materials.iter().position(|material| is_interior(material.name()))?;
+        let mut source = Self { has_own_interior: true, ..self.clone() };
+        source.materials[slot..].rotate_left(1);
+        let last = source.materials.len() - 1;
+        source.materials[last].definition["name"] = "interior".into();
+        for own in &mut source.mesh.slots {
+            *own = if *own as usize == slot { last as u32 } else { *own - u32::from(*own as usize > slot) };
+        }
+        source.sort_by_slot();
+        Some(source)
+    }
+
+    pub(crate) fn sort_by_slot(&mut self) {
+        // Both sorts are stable, so each triangle's node stays with it.
+        let mut nodes_by_slot =
+            Vec::from_iter(self.mesh.slots.iter().copied().zip(self.node_of.iter().copied()));
+        nodes_by_slot.sort_by_key(|(slot, _)| *slot);
+        self.node_of = nodes_by_slot.into_iter().map(|(_, node)| node).collect();
+        self.mesh.sort_by_slot();
     }
 }

@@ -11,8 +11,10 @@ mod motion;
 mod pieces;
 mod placing;
 mod setup;
+mod skin;
 mod viewers;
 
+use bevy::mesh::skinning::SkinnedMeshInverseBindposes;
 use bevy::prelude::*;
 pub use convert::{pose, transform, vector};
 pub use destruction::Destruction;
@@ -50,6 +52,9 @@ impl Plugin for SdfPlugin {
         };
         if !app.world().contains_resource::<Assets<Mesh>>() {
             app.init_asset::<Mesh>();
+        }
+        if !app.world().contains_resource::<Assets<SkinnedMeshInverseBindposes>>() {
+            app.init_asset::<SkinnedMeshInverseBindposes>();
         }
         let tick = (
             placing::place_scenery,

@@ -6,10 +6,14 @@ use std::sync::Arc;
 use bevy::prelude::*;
 
 use crate::placing::Directory;
-use crate::sdf::{self, AnyEvent, CosmeticKind, EventKind, Object, PieceId, PieceSource, PropId};
+use crate::sdf::{self, AnyEvent, AssetId, CosmeticKind, EventKind, Object, PieceId, PieceSource, PropId};
+use crate::skin::Skin;
 use crate::{Destruction, Happened, Redraw, convert, transform};
 
-/// A piece that stands, falls or lies. Its meshes are its children, but one of `PieceSource::Scatter` is yours to dress.
+/// A piece that stands, falls or lies.
+///
+/// A baked one is a joint of the skin that draws its whole break. A chip or a shard has its meshes as children, and one
+/// of `PieceSource::Scatter` is yours to dress.
 #[derive(Component, Clone, Copy, Debug)]
 #[require(Transform)]
 #[cfg_attr(feature = "pbr", require(Visibility))]
@@ -33,6 +37,16 @@ struct Drawn {
     intact: Vec<Entity>,
     /// Each with what it moves with.
     pieces: BTreeMap<PieceId, (Entity, Object)>,
+    /// By the life that broke, and the asset that it broke as.
+    skins: BTreeMap<(u32, AssetId), Skin>,
+}
+
+/// The asset in whose skin the piece is a joint. A chip is a second copy of a piece, and so is in none.
+fn skin_of(piece: &sdf::PieceInfo) -> Option<AssetId> {
+    match piece.source {
+        PieceSource::Baked { asset, index } if index == piece.id.index => Some(asset),
+        _ => None,
+    }
 }
 
 fn changes_the_look(event: &AnyEvent) -> bool {
@@ -124,7 +138,7 @@ struct Painter<'a, 'w, 's> {
 
 impl Painter<'_, '_, '_> {
     fn draw(&mut self, id: PropId, shown: &mut Shown) {
-        let Drawn { intact, pieces: mut old } = shown.props.remove(&id).unwrap_or_default();
+        let Drawn { intact, pieces: mut old, skins: mut old_skins } = shown.props.remove(&id).unwrap_or_default();
         old.values().for_each(|(_, carrier)| _ = shown.riders.remove(carrier));
         let mut drawn = Drawn::default();
         if let Ok(prop) = self.world.prop(id)
@@ -135,6 +149,7 @@ impl Painter<'_, '_, '_> {
             }
             // An intact structure has pieces too, but its one mesh shows them all.
             let is_shown = |piece: &sdf::PieceInfo| !prop.intact || piece.state != sdf::PieceState::Attached;
+            let mut joints: BTreeMap<_, Vec<_>> = BTreeMap::new();
             for piece in self.world.pieces_of(id).filter(is_shown) {
                 // A rollback can give a shard's id to another shard.
                 let kept = (!self.shards.contains_key(&piece.id)).then(|| old.remove(&piece.id)).flatten();
@@ -145,10 +160,20 @@ impl Painter<'_, '_, '_> {
                     .or_default()
                     .push((entity, Vec3::from_array(piece.offset.into())));
                 drawn.pieces.insert(piece.id, (entity, piece.carrier));
+                if let Some(asset) = skin_of(&piece) {
+                    joints.entry((piece.id.life, asset)).or_default().push((piece.id.index, entity));
+                }
+            }
+            for (key @ (_, asset), pieces) in joints {
+                let Some(setup) = self.directory.setup_of(asset, self.world) else { continue };
+                let skin = old_skins.remove(&key).unwrap_or_else(|| Skin::spawn(setup, self.commands));
+                skin.show(setup, &pieces, self.commands);
+                drawn.skins.insert(key, skin);
             }
             shown.props.insert(id, drawn);
         }
-        for gone in old.into_values().map(|(entity, _)| entity).chain(intact) {
+        let skins = old_skins.into_values().flat_map(Skin::entities);
+        for gone in old.into_values().map(|(entity, _)| entity).chain(intact).chain(skins) {
             self.commands.entity(gone).try_despawn();
         }
     }
@@ -157,8 +182,8 @@ impl Painter<'_, '_, '_> {
         let at = transform(&piece.pose).with_scale(Vec3::from_array(piece.scale.into()));
         let entity = self.commands.spawn((Piece { id: piece.id, source: piece.source }, at)).id();
         match piece.source {
-            PieceSource::Baked { asset, index } => {
-                if let Some(setup) = self.directory.setup_of(asset, self.world) {
+            PieceSource::Baked { asset, index } if skin_of(piece).is_none() => {
+ if let Some(setup) = self.directory.setup_of(asset, self.world) {
                     setup.dress(entity, &setup.pieces[index as usize], self.commands);
                 }
             }

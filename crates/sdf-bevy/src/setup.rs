@@ -2,8 +2,10 @@
 
 use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, LoadContext};
+use bevy::mesh::skinning::SkinnedMeshInverseBindposes;
 use bevy::prelude::*;
 
+use crate::convert::JOINTS;
 use crate::{convert, sdf};
 
 /// The meshes of one thing, each with its material slot.
@@ -21,22 +23,31 @@ pub struct Setup {
     #[dependency]
     pub materials: Vec<Handle<StandardMaterial>>,
     pub(crate) intact: Meshes,
-    /// By piece, of both levels.
+    /// By piece, of both levels. A chip is a small copy of one.
     pub(crate) pieces: Vec<Meshes>,
+    /// All the pieces together, each with its run of joints and its slot.
+    pub(crate) skins: Vec<(usize, u32, Handle<Mesh>)>,
+    /// All the identity, since each vertex is measured from its own piece.
+    pub(crate) bind_poses: Handle<SkinnedMeshInverseBindposes>,
 }
 
 impl Setup {
     /// Gives an entity a child for each mesh, and returns them.
     pub(crate) fn dress(&self, parent: Entity, meshes: &Meshes, commands: &mut Commands) -> Vec<Entity> {
-        let spawn = |(_slot, mesh): &(u32, Handle<Mesh>)| {
-            let child = commands.spawn((Mesh3d(mesh.clone()), ChildOf(parent))).id();
-            #[cfg(feature = "pbr")]
-            if let Some(material) = self.materials.get(*_slot as usize) {
-                commands.entity(child).insert(MeshMaterial3d(material.clone()));
-            }
-            child
+        let spawn = |(slot, mesh): &(u32, Handle<Mesh>)| {
+            let child = self.spawn_mesh(*slot, mesh, commands);
+            commands.entity(child).insert(ChildOf(parent)).id()
         };
         meshes.iter().map(spawn).collect()
+    }
+
+    pub(crate) fn spawn_mesh(&self, _slot: u32, mesh: &Handle<Mesh>, commands: &mut Commands) -> Entity {
+        let entity = commands.spawn(Mesh3d(mesh.clone())).id();
+        #[cfg(feature = "pbr")]
+        if let Some(material) = self.materials.get(_slot as usize) {
+            commands.entity(entity).insert(MeshMaterial3d(material.clone()));
+        }
+        entity
     }
 }
 
@@ -66,7 +77,13 @@ impl AssetLoader for Loader {
             .enumerate()
             .map(|(index, piece)| add(&format!("Piece{index}"), &piece.mesh))
             .collect();
+        let skins = convert::skins(&asset.merged_mesh())
+            .map(|(run, slot, mesh)| (run, slot, context.add_labeled_asset(format!("Skin{run}/Slot{slot}"), mesh)))
+            .collect();
+        let unmoved = SkinnedMeshInverseBindposes::from(vec![Mat4::IDENTITY; JOINTS]);
         Ok(Setup {
+            skins,
+            bind_poses: context.add_labeled_asset("BindPoses", unmoved),
             #[cfg(feature = "pbr")]
             materials: {
                 let fragments = path.resolve_embed_str("fragments.glb")?;

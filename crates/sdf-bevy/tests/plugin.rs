@@ -6,6 +6,7 @@ use std::time::Duration;
 use bevy::asset::io::memory::{Dir, MemoryAssetReader};
 use bevy::asset::io::{AssetSourceBuilder, AssetSourceId};
 use bevy::ecs::message::Messages;
+use bevy::mesh::skinning::SkinnedMesh;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use sdf_bevy::sdf::{self, Hit, Power, PropId};
@@ -67,7 +68,7 @@ fn strike(app: &mut App, target: Entity, height: f32) {
         .write_message(Strike { target, hit: Hit::new(Power::Heavy).damage(1.0e5).point(point).radius(0.3) });
 }
 
-/// Returns how many pieces there are, each of which has an entity with meshes where it is.
+/// Returns how many pieces there are, each of which has an entity where it is, with meshes or as a joint of a skin.
 #[track_caller]
 fn drawn_pieces(app: &mut App) -> usize {
     let world = sdf(app);
@@ -76,9 +77,16 @@ fn drawn_pieces(app: &mut App) -> usize {
         piece.state != sdf::PieceState::Attached || !world.prop(piece.id.prop).unwrap().intact
     };
     let pieces = Vec::from_iter(world.pieces().filter(is_apart));
-    let mut query = app.world_mut().query::<(&Piece, &Transform, &Children)>();
+    let mut skins = app.world_mut().query_filtered::<&SkinnedMesh, With<Mesh3d>>();
+    let mut query = app.world_mut().query::<(Entity, &Piece, &Transform, Has<Children>)>();
     assert_eq!(query.iter(app.world()).count(), pieces.len());
-    for (piece, at, _) in query.iter(app.world()) {
+    for &joint in skins.iter(app.world()).flat_map(|skin| &skin.joints) {
+        let is_hidden = app.world().get::<Transform>(joint).unwrap().scale == Vec3::ZERO;
+        assert!(is_hidden || query.get(app.world(), joint).is_ok());
+    }
+    for (entity, piece, at, has_meshes) in query.iter(app.world()) {
+        let is_joint = |skin: &SkinnedMesh| skin.joints.get(piece.id.index as usize) == Some(&entity);
+        assert_ne!(skins.iter(app.world()).any(is_joint), has_meshes, "{piece:?} is drawn once");
         let own = pieces.iter().find(|info| info.id == piece.id).unwrap();
         assert!(
             at.translation.distance(transform(&own.pose).translation) < 0.005,
@@ -179,6 +187,15 @@ fn a_taken_id_and_a_target_that_is_no_prop_are_reported() {
     assert_eq!(failures, [(Some(twin), sdf::Code::DuplicateId), (Some(twin), sdf::Code::UnknownId)]);
     app.world_mut().despawn(twin);
     assert!(!sdf(run(app, 8)).prop(PropId(0)).unwrap().destroyed);
+}
+
+#[test]
+fn a_break_is_one_mesh_for_each_material() {
+    let app = &mut app();
+    let prop = put(app, 0, "block", 1.0);
+    strike(app, prop, 1.0);
+    assert!(drawn_pieces(run(app, 40)) > 4);
+    assert_eq!(app.world_mut().query::<&SkinnedMesh>().iter(app.world()).count(), 2);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use sdf_core::PhysicsMode;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::values::{assignment, finite, length, named, whole, whole_within};
+use crate::values::{assignment, finite, length, named, rule, whole, whole_within};
 
 pub const LENGTHS: &str = "A LENGTH is in metres, or a share of the prop's diagonal such as 1.5%.";
 
@@ -17,13 +17,16 @@ pub struct ChoiceArguments {
     /// Set any bake choice that `sdf preset NAME` shows, such as noise_octaves=3
     #[arg(long, value_name = "FIELD=VALUE", value_parser = assignment)]
     choice: Vec<(String, Value)>,
+    /// How a node, material or region breaks: as a preset does, or whole, discard, solid or shell (* for all)
+    #[arg(long, value_name = "NAME=RULE", value_parser = rule, help_heading = "Source")]
+    part: Vec<(String, String)>,
     /// Read a node or material as the outside of a lump (* for all)
     #[arg(long, value_name = "NAME", help_heading = "Source")]
     solid: Vec<String>,
     /// Read a node or material as a thin wall (* for all)
     #[arg(long, value_name = "NAME", help_heading = "Source")]
     shell: Vec<String>,
-    /// A node or material that is a window's pane [default: found by name and transparency]
+    /// A node, material or region that is a window's pane [default: found by name and look]
     #[arg(long, value_name = "NAME", help_heading = "Source")]
     glass: Vec<String>,
     /// Refuse to bake a simulated prop that has no usable UCX_ hulls
@@ -54,12 +57,15 @@ struct ChoiceFlags {
     /// Hollow a lump to this wall; 0 keeps it solid
     #[arg(long, value_name = "LENGTH", value_parser = length, help_heading = "Source")]
     hollow: Option<Length>,
-    /// Where the cuts go: uniform, clustered, impact, radial, slices, bricks, grain, planks, staves, boards or precut
+    /// Where the cuts go: uniform, clustered, impact, radial, slices, bricks, grain, planks, staves, boards, rubble, whole or precut
     #[arg(long, value_parser = named::<Pattern>, help_heading = "Pieces")]
     pattern: Option<Pattern>,
     /// How many pieces to aim for
     #[arg(long, value_name = "N", value_parser = whole_within::<1, { u32::MAX }>, help_heading = "Pieces")]
     pieces: Option<u32>,
+    /// The most triangles in all the pieces [default: 5000, or five times the source's]
+    #[arg(long, value_name = "N", value_parser = whole::<u32>, help_heading = "Pieces")]
+    max_triangles: Option<u32>,
     /// Picks among the ways to place the cuts
     #[arg(long, value_name = "N", value_parser = whole::<u64>, help_heading = "Pieces")]
     seed: Option<u64>,
@@ -87,6 +93,9 @@ struct ChoiceFlags {
     /// The density of the material
     #[arg(long, value_name = "KG/M³", value_parser = finite, help_heading = "Physics")]
     density: Option<f32>,
+    /// What the prop weighs, whatever its size
+    #[arg(long, value_name = "KG", value_parser = finite, help_heading = "Physics")]
+    mass: Option<f32>,
     /// What the intact prop collides as: auto, hull, hulls or mesh
     #[arg(long, value_name = "SHAPE", value_parser = named::<IntactCollision>, help_heading = "Physics")]
     collision: Option<IntactCollision>,
@@ -103,6 +112,7 @@ impl ChoiceArguments {
         for (kind, names) in [("solid", &self.solid), ("shell", &self.shell)] {
             choices.extend(names.iter().map(|name| (format!("parts.{name}"), kind.into())));
         }
+        choices.extend(self.part.iter().map(|(name, rule)| (format!("parts.{name}"), rule.as_str().into())));
         if !self.glass.is_empty() {
             choices.push(("glass".into(), self.glass.clone().into()));
         }

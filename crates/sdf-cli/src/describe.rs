@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use sdf_author::{Action, Baked, CollisionKind, DriftReport, Outcome, fields_of};
+use sdf_author::{Action, Baked, CollisionKind, DriftReport, Outcome, PartReport, RegionReport, fields_of};
 use sdf_core::json::name_of;
 use sdf_sim::Collision;
 use serde::Serialize;
@@ -68,8 +68,9 @@ pub fn entry_of(heading: &str, outcome: Outcome, dry_run: bool) -> Entry {
     if let Some(baked) = &outcome.baked {
         let figures = Figures::of(baked);
         let Figures { pieces, triangles, mass, .. } = figures;
-        let decimals = if mass < 10.0 { 3 } else { 1 };
-        facts.push(format!("{}, {triangles} triangles, {mass:.decimals$} kg", counted(pieces, "piece")));
+        facts.push(format!("{}, {triangles} triangles, {}", counted(pieces, "piece"), in_kg(mass)));
+        lines.push(figures.sizes_in_words());
+        lines.extend(parts_in_words(baked));
         let changes =
             [baked.repairs.changes(), Vec::from_iter(baked.hollowed.then(|| "hollowed".into()))].concat();
         if !changes.is_empty() {
@@ -93,6 +94,47 @@ pub fn entry_of(heading: &str, outcome: Outcome, dry_run: bool) -> Entry {
     Entry { state, is_problem: false, lines, warnings: outcome.warnings, json }
 }
 
+fn in_kg(mass: f32) -> String {
+    format!("{mass:.0$} kg", if mass < 10.0 { 3 } else { 1 })
+}
+
+/// The regions by which parts can be named, and what each part was taken for.
+fn parts_in_words(baked: &Baked) -> Vec<String> {
+    let region = |region: &RegionReport| {
+        format!(
+            "{} ({} {:.0}%)",
+            region.name,
+            format!("{} {}", region.material, region.colour).trim_start(),
+            region.share * 100.0
+        )
+    };
+    let mut lines = Vec::new();
+    if baked.regions.len() > 1 {
+        lines.push(format!("regions: {}", Vec::from_iter(baked.regions.iter().map(region)).join(", ")));
+    }
+    for part in baked.parts.iter().filter(|_| baked.parts.len() > 1) {
+        let guess = if part.guessed_since.is_empty() {
+            String::new()
+        } else {
+            format!("; a guess, since {}", part.guessed_since.join(" and "))
+        };
+        lines.push(format!(
+            "{}: {}, {}, of {}{guess}",
+            part.rule,
+            counted(part.pieces as usize, "piece"),
+            in_kg(part.mass),
+            part.names.join(", ")
+        ));
+    }
+    if let Some(part) = baked.parts.iter().find(|part| !part.guessed_since.is_empty()) {
+        lines.push(format!(
+            "to overrule a guess, give it a preset, `whole` or `discard`: `--part {}={}`",
+            part.names[0], baked.parts[0].rule
+        ));
+    }
+    lines
+}
+
 fn under(heading: String, lines: Vec<String>) -> Vec<String> {
     [heading].into_iter().chain(lines.iter().map(|line| format!("  {line}"))).collect()
 }
@@ -102,6 +144,13 @@ struct Figures<'a> {
     pieces: usize,
     bonds: usize,
     triangles: usize,
+    source_triangles: usize,
+    /// Of the prop's box, in metres.
+    size: [f32; 3],
+    /// The longest side of the smallest, the middle and the largest piece, in metres.
+    piece_sizes: [f32; 3],
+    regions: &'a [RegionReport],
+    parts: &'a [PartReport],
     /// In kg.
     mass: f32,
     hollowed: bool,
@@ -114,7 +163,16 @@ struct Figures<'a> {
 impl<'a> Figures<'a> {
     fn of(baked: &'a Baked) -> Self {
         let asset = &baked.asset;
+        let size_of = |mesh: &sdf_author::Mesh| mesh.bounds().map(|bounds| bounds.size()).unwrap_or_default();
+        let mut lengths = Vec::from_iter(asset.pieces.iter().map(|piece| size_of(&piece.mesh).max()));
+        lengths.sort_by(f32::total_cmp);
         Self {
+            source_triangles: asset.intact.triangles.len(),
+            size: size_of(&asset.intact).into(),
+            piece_sizes: [lengths.first(), lengths.get(lengths.len() / 2), lengths.last()]
+                .map(|length| length.copied().unwrap_or(0.0)),
+            regions: &baked.regions,
+            parts: &baked.parts,
             pieces: asset.pieces.len(),
             bonds: asset.bonds.len(),
             triangles: asset.pieces.iter().map(|piece| piece.mesh.triangles.len()).sum(),
@@ -124,6 +182,16 @@ impl<'a> Figures<'a> {
             hulls: if let Collision::Hulls(hulls) = &asset.collision { hulls.len() } else { 0 },
             repairs: &baked.repairs,
         }
+    }
+
+    fn sizes_in_words(&self) -> String {
+        let decimals = if self.size.iter().all(|&side| side < 0.3) { 3 } else { 2 };
+        let [[x, y, z], [least, middle, most]] =
+            [self.size, self.piece_sizes].map(|sizes| sizes.map(|size| format!("{size:.decimals$}")));
+        format!(
+            "{x} x {y} x {z} m in {} triangles; pieces {least} to {most} m long, half under {middle}",
+            self.source_triangles
+        )
     }
 
     fn collision_in_words(&self) -> String {

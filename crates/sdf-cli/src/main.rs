@@ -7,6 +7,7 @@ mod choices;
 mod console;
 mod describe;
 mod film;
+mod gallery;
 mod init;
 mod outputs;
 mod phases;

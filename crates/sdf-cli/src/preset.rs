@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use sdf_author::{Disk, Preset, differences, fields_of};
 use sdf_core::{Profile, Result};
-use serde_json::json;
+use serde_json::{Map, json};
 
 use crate::console;
 
@@ -19,15 +19,23 @@ pub struct Arguments {
 
 /// Prints a complete preset file: every bake choice, and the properties that differ from the class defaults.
 pub fn print(arguments: &Arguments) -> Result<ExitCode> {
-    let names = Vec::from_iter(Preset::names());
+    let all = Result::<Vec<_>>::from_iter(Preset::names().map(|name| Preset::named(name, &Disk)))?;
+    let descriptions =
+        Map::from_iter(all.iter().map(|preset| (preset.name().into(), preset.description().into())));
     match &arguments.name {
-        None if arguments.json => console::print_json(&json!({ "presets": names })),
-        None => console::print(&names),
+        None if arguments.json => console::print_json(
+            &json!({ "presets": Vec::from_iter(Preset::names()), "descriptions": descriptions }),
+        ),
+        None => console::print(&Vec::from_iter(
+            all.iter().map(|preset| format!("{:18}{}", preset.name(), preset.description())),
+        )),
         Some(name) => {
             let preset = Preset::named(name, &Disk)?;
             let profile = differences(&Profile::default(), &preset.profile(None)?);
             let choices = fields_of(preset.choices());
-            console::print_json(&json!({ "family": preset.family(), "profile": profile, "bake": choices }))
+            console::print_json(
+                &json!({ "description": preset.description(), "family": preset.family(), "profile": profile, "bake": choices }),
+            )
         }
     }?;
     Ok(ExitCode::SUCCESS)

@@ -1,6 +1,6 @@
 //! The commands on setups that exist: their arguments, and the calls that they make.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use sdf_author::{Changes, Disk, Outcome, SetupFolder, SetupRequest, find_setups};
@@ -9,6 +9,7 @@ use sdf_core::{Error, Result};
 use crate::batch::Batch;
 use crate::choices::{ChoiceArguments, LENGTHS};
 use crate::describe::{self, entry_of};
+use crate::gallery::Gallery;
 
 #[derive(clap::Args)]
 struct Targets {
@@ -32,13 +33,18 @@ impl Targets {
         &self,
         folders: Vec<PathBuf>,
         mut request: SetupRequest,
+        png: Option<&Path>,
         change: impl Fn(SetupFolder, &SetupRequest) -> Result<Outcome> + Sync,
     ) -> Result<ExitCode> {
         request.unsaved.clone_from(&self.unsaved);
-        Batch::of_setups(folders, self.json, request.dry_run).run(|_, folder, setup| {
-            change(setup, &request)
-                .map(|outcome| entry_of(&folder.to_string_lossy(), outcome, request.dry_run))
-        })
+        request.preview = png.is_some();
+        let (batch, gallery) = (Batch::of_setups(folders, self.json, request.dry_run), Gallery::new(png)?);
+        let status = batch.run(|_, folder, setup| {
+            let (outcome, name) = (change(setup, &request)?, folder.to_string_lossy());
+            gallery.add(folder, &name, &outcome);
+            Ok(entry_of(&name, outcome, request.dry_run))
+        })?;
+        gallery.write(&batch).map(|()| status)
     }
 }
 
@@ -93,6 +99,9 @@ pub struct Regenerate {
     /// In a batch, also bake the setups that are current
     #[arg(long)]
     all: bool,
+    /// Draw each prop that is baked; with --dry-run, as it would be
+    #[arg(long, value_name = "OUT.png")]
+    png: Option<PathBuf>,
 }
 
 impl Regenerate {
@@ -110,7 +119,7 @@ impl Regenerate {
         request.keep_edits = self.keep_edits;
         request.recreate_missing = self.recreate_missing;
         request.skip_current = !self.all && (folders.len() > 1 || folders != self.targets.folders);
-        self.targets.change(folders, request, rebuild)
+        self.targets.change(folders, request, self.png.as_deref(), rebuild)
     }
 }
 
@@ -165,8 +174,9 @@ pub struct Adopt {
 
 impl Adopt {
     pub fn run(&self) -> Result<ExitCode> {
-        self.targets
-            .change(self.targets.search(), self.consent.request(), |setup, request| setup.adopt(request))
+        self.targets.change(self.targets.search(), self.consent.request(), None, |setup, request| {
+            setup.adopt(request)
+        })
     }
 }
 
@@ -193,7 +203,7 @@ impl Restore {
             return Batch::of_setups(folders, self.targets.json, false)
                 .run(|_, folder, setup| setup.backups().map(|names| describe::backups(folder, names)));
         }
-        self.targets.change(folders, self.consent.request(), |setup, request| {
+        self.targets.change(folders, self.consent.request(), None, |setup, request| {
             setup.restore(self.from.as_deref(), request)
         })
     }
@@ -215,6 +225,6 @@ impl Migrate {
     pub fn run(&self) -> Result<ExitCode> {
         let mut request = SetupRequest::default();
         request.dry_run = self.verify_only;
-        self.targets.change(self.targets.search(), request, |setup, request| setup.migrate(request))
+        self.targets.change(self.targets.search(), request, None, |setup, request| setup.migrate(request))
     }
 }

@@ -53,3 +53,10 @@ fn scalar(text: &str) -> Value {
 fn cause(error: Error) -> String {
     error.message().to_owned()
 }
+
+/// `NAME=RULE`. A part's name may hold an `=` itself.
+pub fn rule(text: &str) -> Result<(String, String), String> {
+    let pair = text.rsplit_once('=').filter(|(name, rule)| !name.is_empty() && !rule.is_empty());
+    pair.map(|(name, rule)| (name.into(), rule.into()))
+        .ok_or_else(|| "expected NAME=RULE, such as region2=metal".into())
+}

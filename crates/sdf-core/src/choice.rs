@@ -44,7 +44,19 @@ pub(crate) struct Pick<'a, T> {
 
 /// The choice that a world makes with this seed. `None` if no entry has both a sound and a weight.
 pub fn select_sound(entries: &[WeightedSound], seed: u32) -> Option<SoundChoice> {
-    let Pick { index, entry, mut random } = pick(entries, |entry| (&entry.sound, entry.weight), seed)?;
+    select_sound_for(entries, None, seed)
+}
+
+/// The same for a piece of a part of this material, which has the entries that name it if there are any.
+pub(crate) fn select_sound_for(
+    entries: &[WeightedSound],
+    material: Option<&str>,
+    seed: u32,
+) -> Option<SoundChoice> {
+    let material = material.filter(|_| entries.iter().any(|entry| entry.material.as_deref() == material));
+    let weight =
+        |entry: &WeightedSound| if entry.material.as_deref() == material { entry.weight } else { 0.0 };
+    let Pick { index, entry, mut random } = pick(entries, |entry| (&entry.sound, weight(entry)), seed)?;
     Some(SoundChoice {
         index: index as u32,
         volume: random.amount(entry.minimum_volume, entry.maximum_volume),

@@ -33,6 +33,12 @@ pub enum Family {
     WoodenFurniture,
     /// A long box of planks.
     WoodenCoffin,
+    /// Iron and steel, which come apart but never shatter.
+    Metal,
+    /// Cloth, leather, rope, cork and foliage.
+    Soft,
+    /// Fruit, vegetables and fungi.
+    Organic,
 }
 
 /// The profile's properties of the same names.
@@ -61,6 +67,9 @@ impl Family {
             break_sounds: Vec::from_iter(
                 self.break_cue().map(|cue| WeightedSound { sound: Some(cue.into()), ..Default::default() }),
             ),
+            debris_impact_sounds: Vec::from_iter(
+                self.debris_cue().map(|cue| WeightedSound { sound: Some(cue.into()), ..Default::default() }),
+            ),
             structure_settings: self.strength(),
             ..Profile::default()
         };
@@ -71,7 +80,9 @@ impl Family {
             ..base
         };
         match self {
-            Self::Generic => base,
+            Self::Generic | Self::Soft => base,
+            Self::Organic => breaks_by_falling(150.0, 50.0, base),
+            Self::Metal => Profile { minimum_destruction_power: Power::Heavy, ..base },
             Self::Ceramic => breaks_by_falling(60.0, 50.0, base),
             Self::GlassVessel => breaks_by_falling(80.0, 80.0, base),
             Self::Stone => Profile { minimum_destruction_power: Power::Light, ..base },
@@ -102,6 +113,9 @@ impl Family {
         let (breaking_speed_cm_s, toughens_above_mass) = match self {
             Self::Generic => (700.0, 1500.0),
             Self::Ceramic => (420.0, 200.0),
+            Self::Metal => (2000.0, 400.0),
+            Self::Soft => (2500.0, 100.0),
+            Self::Organic => (600.0, 200.0),
             Self::Stone => (900.0, 200.0),
             Self::Glass | Self::GlassVessel | Self::GlassWindow => (450.0, 200.0),
             Self::Wood
@@ -118,7 +132,7 @@ impl Family {
         // A `massive` blast with no damage of its own holes stone, and a `heavy` one cuts timber.
         let [bond_health, compression_limit, tension_limit, shear_limit, chip_mass, drop_per_crack_cm] =
             match self {
-                Self::Generic => {
+                Self::Generic | Self::Soft | Self::Organic => {
                     return StructureSettings {
                         bond_health: 50.0,
                         chip_mass: Some(4.0),
@@ -126,6 +140,7 @@ impl Family {
                     };
                 }
                 Self::Stone => [75.0, 2.0e7, 8.0e5, 1.5e6, 4.0, 15.0],
+                Self::Metal => [200.0, 1.0e8, 5.0e7, 3.0e7, 2.0, 200.0],
                 Self::Ceramic => [30.0, 1.0e7, 3.0e5, 5.0e5, 8.0, 10.0],
                 Self::Glass | Self::GlassVessel | Self::GlassWindow => {
                     [20.0, 2.0e7, 1.0e6, 1.0e6, 15.0, 10.0]
@@ -147,11 +162,32 @@ impl Family {
         }
     }
 
+    /// The sound of a piece of this material striking something.
+    fn debris_cue(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Generic => return None,
+            Self::Ceramic => "SC_SDF_CeramicDebris",
+            Self::Stone => "SC_SDF_StoneDebris",
+            Self::Glass | Self::GlassVessel | Self::GlassWindow => "SC_SDF_GlassDebris",
+            Self::Metal => "SC_SDF_MetalDebris",
+            Self::Soft => "SC_SDF_SoftDebris",
+            Self::Organic => "SC_SDF_OrganicDebris",
+            Self::Wood
+            | Self::WoodenCrate
+            | Self::WoodenBarrel
+            | Self::WoodenFurniture
+            | Self::WoodenCoffin => "SC_SDF_WoodDebris",
+        })
+    }
+
     fn break_cue(self) -> Option<&'static str> {
         Some(match self {
             Self::Generic => return None,
             Self::Ceramic => "SC_SDF_CeramicImpact",
             Self::Stone => "SC_SDF_StoneImpact",
+            Self::Metal => "SC_SDF_MetalBreak",
+            Self::Soft => "SC_SDF_SoftBreak",
+            Self::Organic => "SC_SDF_OrganicBreak",
             Self::Glass | Self::GlassVessel | Self::GlassWindow => "SC_SDF_GlassBreak",
             Self::WoodenBarrel => "SC_SDF_WoodenBarrel_Break",
             Self::Wood | Self::WoodenCrate | Self::WoodenFurniture | Self::WoodenCoffin => {

@@ -122,11 +122,11 @@ pub struct AudioRequest {
 }
 
 impl AudioRequest {
-    /// Chooses from the profile's sounds.
+    /// Chooses from the profile's sounds. `material` is that of the part whose piece it is about.
     #[doc(hidden)]
-    pub fn new(mut request: Request, profile: &Profile) -> Self {
+    pub fn new(mut request: Request, profile: &Profile, material: Option<&str>) -> Self {
         let sounds = profile.sounds(request.event);
-        let choice = crate::select_sound(sounds, request.seed);
+        let choice = crate::choice::select_sound_for(sounds, material, request.seed);
         request.selected_variation_index = choice.map_or(-1, |choice| choice.index as i32);
         request.built_in_requested = profile.enable_built_in_audio_playback;
         Self {

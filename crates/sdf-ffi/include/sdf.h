@@ -1447,6 +1447,15 @@ typedef struct {
     size_t count;
 } SdfNewsList;
 
+// All of an asset's pieces as one mesh, to be posed vertex by vertex as a skin is.
+typedef struct {
+    uint32_t struct_size;
+    // Each vertex is measured from its own piece's centre of mass.
+    SdfMesh mesh;
+    // The index of the piece that each vertex belongs to.
+    SdfIndexList pieces;
+} SdfMergedGeometry;
+
 // What is solid of a prop, scaled and measured from its pivot.
 typedef struct {
     uint32_t struct_size;
@@ -1472,6 +1481,22 @@ typedef struct {
     size_t count;
 } SdfBondList;
 
+// The pieces that are of one material.
+typedef struct {
+    // The name of the preset that it was cut by, such as "metal".
+    SdfText material;
+    // The index of its first piece on the first level.
+    uint32_t first_piece;
+    // How many it has there. They follow each other.
+    uint32_t piece_count;
+} SdfPart;
+
+// An array. `data` may be null if `count` is 0.
+typedef struct {
+    const SdfPart *data;
+    size_t count;
+} SdfPartList;
+
 // What an asset holds.
 typedef struct {
     uint32_t struct_size;
@@ -1486,6 +1511,8 @@ typedef struct {
     // The mesh of each entry in the profile's `debris`.
     SdfTextList scatter_meshes;
     SdfBondList bonds;
+    // Empty if it is all of one material.
+    SdfPartList parts;
 } SdfAssetInfo;
 
 // What one hit did.
@@ -1659,6 +1686,31 @@ typedef struct {
     const SdfPieceInfo *data;
     size_t count;
 } SdfPieceInfoList;
+
+// Where to draw one of the pieces of an `SdfMergedGeometry`.
+typedef struct {
+    // Of its centre of mass.
+    SdfPose pose;
+    // Zero if the piece is not to be seen.
+    SdfVec3 scale;
+} SdfPiecePose;
+
+// An array. `data` may be null if `count` is 0.
+typedef struct {
+    const SdfPiecePose *data;
+    size_t count;
+} SdfPiecePoseList;
+
+// All that there is to draw of a prop, besides its intact mesh.
+typedef struct {
+    uint32_t struct_size;
+    // The asset whose merged geometry they pose. It is the prop's, or one cut from that.
+    SdfAssetId asset;
+    // One for each of that asset's pieces, of both levels.
+    SdfPiecePoseList poses;
+    // Those with no place in that mesh, to draw one by one: chips, shards, scatter and the pieces of earlier lives.
+    SdfPieceInfoList others;
+} SdfPiecePoses;
 
 // What one bond of a structure carries.
 typedef struct {
@@ -2110,6 +2162,9 @@ SdfStatus sdf_get_intact_geometry(SdfWorld world, SdfAssetId asset, SdfGeometry 
 // One of an asset's pieces. Fetch each once, and keep it.
 SdfStatus sdf_get_piece_geometry(SdfWorld world, SdfAssetId asset, uint32_t index, SdfGeometry *out);
 
+// An asset's pieces as one mesh, which `sdf_get_piece_poses` poses. Fetch it once, and keep it.
+SdfStatus sdf_get_merged_geometry(SdfWorld world, SdfAssetId asset, SdfMergedGeometry *out);
+
 // A shard that stands in its frame, for a host that did not see it made.
 SdfStatus sdf_get_shard_geometry(SdfWorld world, SdfPieceId shard, SdfGeometry *out);
 
@@ -2205,6 +2260,9 @@ SdfStatus sdf_get_pieces(SdfWorld world, SdfPieceInfoList *out);
 
 // The same for one prop. It costs what that prop has.
 SdfStatus sdf_get_pieces_of(SdfWorld world, SdfPropId prop, SdfPieceInfoList *out);
+
+// A prop's pieces as a flat array, with which a whole break takes one draw call for each material.
+SdfStatus sdf_get_piece_poses(SdfWorld world, SdfPropId prop, SdfPiecePoses *out);
 
 // What the standing bonds, anchors and joints of a structure carry at rest. There are none if it is no structure.
 SdfStatus sdf_get_bond_loads(SdfWorld world,

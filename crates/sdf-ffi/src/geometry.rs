@@ -25,6 +25,20 @@ pub struct Mesh {
     pub slots: List<u32>,
 }
 
+fn lend_mesh(mesh: sim::Mesh, outward: sim::Conversion, arena: &Arena) -> Mesh {
+    let mesh = outward.convert(mesh);
+    Mesh {
+        positions: arena.list(mesh.positions),
+        normals: arena.list(mesh.normals),
+        uvs: arena.list(mesh.uvs),
+        second_uvs: arena.list(mesh.second_uvs),
+        tangents: arena.list(mesh.tangents),
+        colours: arena.list(mesh.colours),
+        triangles: arena.list(mesh.triangles),
+        slots: arena.copy(&mesh.slots),
+    }
+}
+
 /// A convex hull.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -67,20 +81,10 @@ impl Geometry {
         outward: sim::Conversion,
         arena: &Arena,
     ) -> Self {
-        let mesh = outward.convert(mesh.clone());
         Self {
             struct_size: 0,
             mass: mass.kg(),
-            mesh: Mesh {
-                positions: arena.list(mesh.positions),
-                normals: arena.list(mesh.normals),
-                uvs: arena.list(mesh.uvs),
-                second_uvs: arena.list(mesh.second_uvs),
-                tangents: arena.list(mesh.tangents),
-                colours: arena.list(mesh.colours),
-                triangles: arena.list(mesh.triangles),
-                slots: arena.copy(&mesh.slots),
-            },
+            mesh: lend_mesh(mesh.clone(), outward, arena),
             hulls: lend_hulls(hulls, outward, arena),
             centre: outward.vector(mass.centre()).into(),
             first_child: 0,
@@ -129,6 +133,33 @@ pub unsafe extern "C" fn sdf_get_piece_geometry(
         let piece =
             piece.ok_or_else(|| Fault::new(Status::UnknownId, format!("the asset has no piece {index}")))?;
         Ok(Geometry::of_piece(piece, held.convention.to_host(), held.results.renew()))
+    })
+}
+
+/// All of an asset's pieces as one mesh, to be posed vertex by vertex as a skin is.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct MergedGeometry {
+    pub struct_size: u32,
+    /// Each vertex is measured from its own piece's centre of mass.
+    pub mesh: Mesh,
+    /// The index of the piece that each vertex belongs to.
+    pub pieces: List<u32>,
+}
+
+impl Growing for MergedGeometry {}
+
+/// An asset's pieces as one mesh, which `sdf_get_piece_poses` poses. Fetch it once, and keep it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_merged_geometry(
+    world: World,
+    asset: AssetId,
+    out: *mut MergedGeometry,
+) -> Status {
+    world.fill(out, |held| {
+        let (merged, arena) = (held.world.asset(sim::AssetId(asset))?.0.merged_mesh(), held.results.renew());
+        let mesh = lend_mesh(merged.mesh, held.convention.to_host(), arena);
+        Ok(MergedGeometry { struct_size: 0, mesh, pieces: arena.copy(&merged.pieces) })
     })
 }
 
@@ -183,6 +214,18 @@ pub struct Bond {
     pub reserved: [u32; 3],
 }
 
+/// The pieces that are of one material.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct Part {
+    /// The name of the preset that it was cut by, such as "metal".
+    pub material: Text,
+    /// The index of its first piece on the first level.
+    pub first_piece: u32,
+    /// How many it has there. They follow each other.
+    pub piece_count: u32,
+}
+
 /// What an asset holds.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
@@ -199,6 +242,8 @@ pub struct AssetInfo {
     /// The mesh of each entry in the profile's `debris`.
     pub scatter_meshes: List<Text>,
     pub bonds: List<Bond>,
+    /// Empty if it is all of one material.
+    pub parts: List<Part>,
 }
 
 impl Growing for AssetInfo {}
@@ -222,6 +267,11 @@ pub unsafe extern "C" fn sdf_get_asset_info(world: World, asset: AssetId, out: *
                 centre: bond.centre.into(),
                 normal: bond.normal.into(),
                 reserved: [0; 3],
+            })),
+            parts: arena.list(asset.parts.iter().map(|part| Part {
+                material: arena.text(&part.material),
+                first_piece: part.first_piece,
+                piece_count: part.piece_count,
             })),
         })
     })

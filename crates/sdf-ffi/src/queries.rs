@@ -182,6 +182,47 @@ pub unsafe extern "C" fn sdf_get_pieces_of(world: World, prop: PropId, out: *mut
     })
 }
 
+/// Where to draw one of the pieces of an `SdfMergedGeometry`.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct PiecePose {
+    /// Of its centre of mass.
+    pub pose: Pose,
+    /// Zero if the piece is not to be seen.
+    pub scale: Vec3,
+}
+
+/// All that there is to draw of a prop, besides its intact mesh.
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
+pub struct PiecePoses {
+    pub struct_size: u32,
+    /// The asset whose merged geometry they pose. It is the prop's, or one cut from that.
+    pub asset: AssetId,
+    /// One for each of that asset's pieces, of both levels.
+    pub poses: List<PiecePose>,
+    /// Those with no place in that mesh, to draw one by one: chips, shards, scatter and the pieces of earlier lives.
+    pub others: List<PieceInfo>,
+}
+
+impl Growing for PiecePoses {}
+
+/// A prop's pieces as a flat array, with which a whole break takes one draw call for each material.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_piece_poses(world: World, prop: PropId, out: *mut PiecePoses) -> Status {
+    world.fill(out, |held| {
+        let all = held.convention.to_host().convert(held.world.piece_poses(sim::PropId(prop))?);
+        let poses = all.poses.iter().map(|it| PiecePose { pose: it.pose.into(), scale: it.scale.into() });
+        let arena = held.results.renew();
+        Ok(PiecePoses {
+            struct_size: 0,
+            asset: all.asset.0,
+            poses: arena.list(poses),
+            others: arena.list(all.others),
+        })
+    })
+}
+
 /// What one bond of a structure carries.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]

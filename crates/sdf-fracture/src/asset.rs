@@ -10,7 +10,9 @@ use crate::{Hull, Mass, Mesh, Origin, Pane, Piece, Solid};
 
 /// The bytes start with this, then the format as a little-endian `u32`, then the BLAKE3 of the rest.
 const MAGIC: &[u8; 8] = b"SDFASSET";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+/// An asset of one material has no list of parts after its other data, and is written in this format.
+const PLAIN_FORMAT: u32 = 1;
 /// The length of those three, in bytes.
 const HEADER: usize = 44;
 
@@ -57,6 +59,19 @@ impl Bond {
     }
 }
 
+/// The pieces of a prop that are of one material.
+#[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Part {
+    /// The name of the preset that it was cut by, such as `metal`. A profile's sounds can be for one such.
+    pub material: String,
+    /// The index of its first piece on the first level.
+    pub first_piece: u32,
+    /// How many it has there. They follow each other.
+    pub piece_count: u32,
+}
+
 /// The contents of an [`Asset`], in the prop's space. Lengths are in metres.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -80,6 +95,9 @@ pub struct AssetData {
     /// The repaired volume, if the bake kept it for [`Asset::cut_around`].
     #[doc(hidden)]
     pub solid: Option<Solid>,
+    /// Which pieces are of which material, the main one first. Empty if all are of one.
+    #[serde(skip)]
+    pub parts: Vec<Part>,
 }
 
 impl Default for AssetData {
@@ -94,6 +112,7 @@ impl Default for AssetData {
             second_level: Vec::new(),
             panes: Vec::new(),
             solid: None,
+            parts: Vec::new(),
         }
     }
 }
@@ -130,23 +149,27 @@ impl Asset {
         let (format, rest) = rest.split_first_chunk().ok_or_else(damaged)?;
         let (fingerprint, body) = rest.split_first_chunk::<32>().ok_or_else(damaged)?;
         let format = u32::from_le_bytes(*format);
-        if format != FORMAT {
+        if !(PLAIN_FORMAT..=FORMAT).contains(&format) {
             let message =
-                format!("the asset has format {format} and this version reads {FORMAT}; update SDF");
+                format!("the asset has format {format} and this version reads up to {FORMAT}; update SDF");
             return Err(Error::new(Code::Asset, message));
         }
         check_size(body.len())?;
         if blake3::hash(body) != *fingerprint {
             return Err(damaged());
         }
-        let data: AssetData = postcard::from_bytes(body).map_err(|_| damaged())?;
+        let (mut data, rest): (AssetData, _) = postcard::take_from_bytes(body).map_err(|_| damaged())?;
+        if format > PLAIN_FORMAT {
+            data.parts = postcard::from_bytes(rest).map_err(|_| damaged())?;
+        }
         data.check()?;
         Ok(Self { data: Arc::new(data), fingerprint: *fingerprint })
     }
 
     /// The asset as bytes, the same on every platform.
     pub fn to_bytes(&self) -> Vec<u8> {
-        [MAGIC.as_slice(), &FORMAT.to_le_bytes(), &self.fingerprint, &self.data.encode()].concat()
+        let format = if self.parts.is_empty() { PLAIN_FORMAT } else { FORMAT };
+        [MAGIC.as_slice(), &format.to_le_bytes(), &self.fingerprint, &self.data.encode()].concat()
     }
 
     /// The BLAKE3 of its contents.
@@ -177,8 +200,23 @@ impl AssetData {
         self.pieces.iter().chain(&self.second_level)
     }
 
+    /// The part that a piece of either level is of. `None` if the asset is all of one material.
+    pub fn part_of(&self, index: u32) -> Option<&Part> {
+        let parent = || {
+            self.pieces.iter().position(|piece| piece.children.contains(&index)).map(|parent| parent as u32)
+        };
+        let first_level =
+            if (index as usize) < self.pieces.len() || self.parts.is_empty() { index } else { parent()? };
+        self.parts.iter().find(|part| first_level < part.first_piece + part.piece_count)
+    }
+
     fn encode(&self) -> Vec<u8> {
-        postcard::to_allocvec(self).expect("plain lists and numbers always encode")
+        let bytes = if self.parts.is_empty() {
+            postcard::to_allocvec(self)
+        } else {
+            postcard::to_allocvec(&(self, &self.parts))
+        };
+        bytes.expect("plain lists and numbers always encode")
     }
 
     fn check(&self) -> Result<()> {
@@ -209,6 +247,11 @@ impl AssetData {
                 return invalid(&format!("piece, number {index}"));
             }
             next_child += end.saturating_sub(start);
+        }
+        let follow =
+            |next: u32, part: &Part| next.checked_add(part.piece_count).filter(|_| part.first_piece == next);
+        if !self.parts.is_empty() && self.parts.iter().try_fold(0, follow) != Some(count as u32) {
+            return invalid("list of parts");
         }
         if !self.bonds.iter().all(|bond| bond.is_valid(count)) {
             return invalid("bond");

@@ -128,7 +128,9 @@ impl Solid {
     /// What lies in any of the solids, none of which may cross itself. Only those that touch are worked on.
     pub fn union(solids: &[Self]) -> Option<Self> {
         let mut whole = Self::default();
-        for united in map_each(&touching_groups(solids), |group| unite(solids, group)) {
+        for united in map_each(&touching_groups(&Vec::from_iter(solids.iter().map(Self::extent))), |group| {
+            unite(solids, group)
+        }) {
             whole.append(&united?);
         }
         Some(whole)
@@ -143,20 +145,19 @@ impl Solid {
     }
 }
 
-/// The solids' indices, grouped by chains of overlapping boxes.
-fn touching_groups(solids: &[Solid]) -> Vec<Vec<u32>> {
-    let extents = Vec::from_iter(solids.iter().map(Solid::extent));
+/// The indices of the boxes, grouped by chains of those that overlap.
+pub(crate) fn touching_groups(extents: &[Extent]) -> Vec<Vec<u32>> {
     // Sweep and prune: in order along X, a box can overlap only those that start before it ends.
-    let mut order = Vec::from_iter(0..solids.len());
+    let mut order = Vec::from_iter(0..extents.len());
     order.sort_by(|&a, &b| extents[a].min.x.total_cmp(&extents[b].min.x));
-    let mut sets = DisjointSets::new(solids.len());
+    let mut sets = DisjointSets::new(extents.len());
     for (rank, &a) in order.iter().enumerate() {
         let within_reach = order[rank + 1..].iter().take_while(|&&b| extents[b].min.x <= extents[a].max.x);
         for &b in within_reach.filter(|&&b| extents[a].overlaps(&extents[b])) {
             sets.join(a as u32, b as u32);
         }
     }
-    sets.group(0..solids.len() as u32)
+    sets.group(0..extents.len() as u32)
 }
 
 fn unite(solids: &[Solid], group: &[u32]) -> Option<Solid> {

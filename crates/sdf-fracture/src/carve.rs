@@ -71,6 +71,7 @@ impl Carver<'_> {
 /// The cut alone, as other tools offer it: each body in each convex cell, as a mesh with the attributes of `source`.
 pub fn cut_meshes(solid: &Solid, source: &Mesh, cells: &[Vec<HalfSpace>]) -> Result<Vec<Mesh>> {
     let pieces = Carver { grout: 0.0, bend: None, split_islands: true }.carve(solid, cells)?;
-    let looks = Looks { source, interior_slot: source.slots.iter().max().map_or(0, |slot| slot + 1) };
+    let interior_slot = source.slots.iter().max().map_or(0, |slot| slot + 1);
+    let looks = Looks { source, interior_slot, grain: None, has_tangents: !source.tangents.is_empty() };
     Ok(map_each(&pieces, |piece| render_mesh(piece, &looks, &Point::zeros())))
 }

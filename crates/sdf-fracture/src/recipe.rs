@@ -35,12 +35,21 @@ pub enum Pattern {
     Boards,
     /// No cuts: each part is a piece already.
     Precut,
+    /// Every size from boulders down to chips.
+    Rubble,
+    /// No cuts: it comes apart only where it was modelled apart, and what touches stays together if `pieces` is 1.
+    Whole,
 }
 
 impl Pattern {
     /// Whether it first takes the prop apart as it was modelled.
     pub fn follows_parts(self) -> bool {
-        matches!(self, Self::Grain | Self::Planks | Self::Staves | Self::Boards | Self::Precut)
+        self.is_wood() || matches!(self, Self::Precut | Self::Whole)
+    }
+
+    /// Whether it is one of the four that break along the grain.
+    pub fn is_wood(self) -> bool {
+        matches!(self, Self::Grain | Self::Planks | Self::Staves | Self::Boards)
     }
 }
 

@@ -23,6 +23,10 @@ const MIN_FACING: f64 = 0.1;
 pub(crate) struct Looks<'a> {
     pub(crate) source: &'a Mesh,
     pub(crate) interior_slot: u32,
+    /// The direction in which U grows on inner faces, as nearly as each allows. Any will do if absent.
+    pub(crate) grain: Option<Point>,
+    /// Whether inner faces have tangents.
+    pub(crate) has_tangents: bool,
 }
 
 /// A piece's mesh, measured from `centre`. Interior UVs are metres along the face.
@@ -44,7 +48,7 @@ pub(crate) fn render_mesh(solid: &Solid, looks: &Looks, centre: &Point) -> Mesh 
         } else {
             let chart = chart(origin, &corners);
             let vertex = |i: usize| {
-                inner_vertex(looks.source, &corners[i], &chart, inner_normals[&(triangle[i], key(&chart))])
+                inner_vertex(looks, &corners[i], &chart, inner_normals[&(triangle[i], key(&chart))])
             };
             (looks.interior_slot, [0, 1, 2].map(vertex))
         };
@@ -167,15 +171,18 @@ fn inner_normals(solid: &Solid) -> BTreeMap<(u32, [u64; 3]), Point> {
     sums
 }
 
-fn inner_vertex(source: &Mesh, point: &Point, chart: &Point, summed_normal: Point) -> Vertex {
-    let [across, up] = tangents(chart);
+fn inner_vertex(looks: &Looks, point: &Point, chart: &Point, summed_normal: Point) -> Vertex {
+    let source = looks.source;
+    let along_grain =
+        looks.grain.and_then(|grain| (grain - chart * chart.dot(&grain)).try_normalize(MIN_FACING));
+    let [across, up] = along_grain.map_or_else(|| tangents(chart), |across| [across, chart.cross(&across)]);
     let normal =
         summed_normal.try_normalize(0.0).filter(|normal| normal.dot(chart) > MIN_FACING).unwrap_or(*chart);
     let along: Vec3 = (across - normal * normal.dot(&across)).normalize().cast();
     let uv = [across.dot(point) as f32, -up.dot(point) as f32];
     Vertex {
         second_uv: (!source.second_uvs.is_empty()).then_some(uv),
-        tangent: (!source.tangents.is_empty()).then_some([along.x, along.y, along.z, 1.0]),
+        tangent: looks.has_tangents.then_some([along.x, along.y, along.z, 1.0]),
         colour: (!source.colours.is_empty()).then_some([1.0; 4]),
         ..Vertex::new([0.0; 3], normal.cast().into(), uv)
     }

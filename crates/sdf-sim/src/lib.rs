@@ -50,9 +50,9 @@ pub use api::{
     ConnectionDef, ConnectionInfo, ConnectionState, Convention, Conversion, Convert, CosmeticEvent,
     CosmeticKind, DebrisMode, DebrisStatistics, DebugLine, DecalStatistics, Difference, Event, EventKind,
     Keep, LevelDef, LoadReport, MAX_PROPS, Moved, News, NewsStatus, Object, PhysicsOverride, PieceInfo,
-    PieceSource, PieceState, Probe, PropBody, PropDef, PropInfo, Reach, Reached, Removal, Replay,
-    RequestStatistics, SIMULATION_VERSION, Save, Settings, ShapeDef, Slide, Statistics, Struck, TickClock,
-    Touch,
+    PiecePose, PiecePoses, PieceSource, PieceState, Probe, PropBody, PropDef, PropInfo, Reach, Reached,
+    Removal, Replay, RequestStatistics, SIMULATION_VERSION, Save, Settings, ShapeDef, Slide, Statistics,
+    Struck, TickClock, Touch,
 };
 pub use nalgebra;
 pub use sdf_core::{
@@ -63,5 +63,7 @@ pub use sdf_core::{
     SectionId, SoundChoice, StageChange, StructureSettings, Vec3, VfxRequest, WeightedDecal, WeightedEffect,
     WeightedLoot, WeightedSound, select_effect, select_sound,
 };
-pub use sdf_fracture::{Asset, AssetData, Bond, Collision, Hull, Inertia, Mass, Mesh, Pane, Piece, Vertex};
+pub use sdf_fracture::{
+    Asset, AssetData, Bond, Collision, Hull, Inertia, Mass, MergedMesh, Mesh, Pane, Part, Piece, Vertex,
+};
 pub use world::{RECORDING_MAGIC, Snapshot, SyncTest, World, replay};

@@ -1,8 +1,8 @@
 import type { Vec3 } from "./basics.js";
-import { ask, type Bytes, bytes, call, Handles, json } from "./boundary.js";
-import type { Bond } from "./data.js";
+import { ask, type Bytes, bytes, call, consume, Handles, json } from "./boundary.js";
+import type { Bond, Part } from "./data.js";
 import { RawAsset } from "./generated/sdf.js";
-import { type Collision, type Mass, type Mesh, type Piece, takeMesh, takePiece } from "./geometry.js";
+import { type Collision, type Mass, type MergedMesh, type Mesh, type Piece, takeMesh, takePiece } from "./geometry.js";
 
 /** @internal */
 export const assets = new Handles<Asset, RawAsset>("an Asset");
@@ -75,6 +75,16 @@ export class Asset {
   /** The piece of this index, on either level. */
   piece(index: number): Piece {
     return takePiece(call(() => assets.of(this).piece(json(index))));
+  }
+
+  /** The pieces of both levels as one mesh, which `World.piecePoses` poses. */
+  mergedMesh(): MergedMesh {
+    return consume(assets.of(this).merged_mesh(), ({ mesh, pieces }) => ({ mesh: takeMesh(mesh), pieces }));
+  }
+
+  /** Which pieces are of which material. Empty if it is all of one. */
+  parts(): Part[] {
+    return ask(() => assets.of(this).parts());
   }
 
   /** Which pieces touch. */

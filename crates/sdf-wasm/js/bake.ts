@@ -3,7 +3,7 @@
 import { type Asset, wrapAsset } from "./asset.js";
 import type { Overrides, Vec3 } from "./basics.js";
 import { type Bytes, bytes, call, consume, fault, json, text } from "./boundary.js";
-import type { Choices, Convention, Family, Profile, RepairReport } from "./data.js";
+import type { Choices, Convention, Family, PartReport, Profile, RegionReport, RepairReport } from "./data.js";
 import { preset_names, type RawBaked, RawBakery } from "./generated/sdf.js";
 import type { Mesh } from "./geometry.js";
 
@@ -56,6 +56,10 @@ export type Baked = {
   /** Whether the inside was taken out. */
   hollowed: boolean;
   repairs: RepairReport;
+  /** The regions of its skin, the largest first. Their names can be given rules in `choices.parts`. */
+  regions: RegionReport[];
+  /** Its parts, the main one first. */
+  parts: PartReport[];
   /** Which of the source's nodes were taken for what, a sentence each. */
   notes: string[];
   /** What was left out or looks doubtful, a sentence each. */

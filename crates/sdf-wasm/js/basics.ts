@@ -1,6 +1,6 @@
 /** The types whose form in JavaScript does not follow from their Rust declaration. */
 
-import type { Hit, Rejection, Touch } from "./data.js";
+import type { Hit, PieceInfo, Rejection, Touch } from "./data.js";
 
 /** A point or a direction. */
 export type Vec3 = readonly [x: number, y: number, z: number];
@@ -33,6 +33,8 @@ export type AssetId = string;
 
 /** In metres, or relative to the diagonal of the prop's box. */
 export type Length = number | `${number}%`;
+/** How a part is read or broken: one of these words, or the name of a preset. */
+export type PartKind = "solid" | "shell" | "whole" | "discard" | (string & {});
 /** What `World.save` returned. */
 export type Save = Uint8Array;
 
@@ -65,6 +67,16 @@ export type Struck = { prop: PropId } & Outcome;
 
 /** One thing that an attack touched. The level and bodies have no outcome, unless they were sheltered. */
 export type Reached = { touch: Touch; outcome: Outcome | null };
+
+/** All that there is to draw of a prop, besides its intact mesh. */
+export type PiecePoses = {
+  /** The asset whose `mergedMesh` they pose. It is the prop's, or one cut from that. */
+  asset: AssetId;
+  /** Ten numbers for each of its pieces: translation, rotation and scale. The scale of a hidden one is zero. */
+  poses: Float32Array;
+  /** Those with no place in that mesh, to draw one by one: chips, shards, scatter and earlier lives' pieces. */
+  others: PieceInfo[];
+};
 
 /** A table such as a profile, in which whatever is left out keeps its default. */
 export type Overrides<T> = T extends readonly (number | string | null)[]

@@ -24,6 +24,13 @@ export type Mesh = {
   slots: Uint32Array;
 };
 
+/** All of an asset's pieces as one mesh, each vertex measured from its own piece's centre of mass. */
+export type MergedMesh = {
+  mesh: Mesh;
+  /** The index of the piece that each vertex belongs to. */
+  pieces: Uint32Array;
+};
+
 /** A convex collision shape. */
 export type Hull = { points: Vec3[]; triangles: [number, number, number][] };
 

@@ -17,7 +17,7 @@ export { type Bytes, SdfError, type WasmSource } from "./boundary.js";
 export { TickClock } from "./clock.js";
 export type * from "./data.js";
 export type { AnyEvent, CosmeticEvent } from "./events.js";
-export type { Collision, Hull, Mass, Mesh, Piece } from "./geometry.js";
+export type { Collision, Hull, Mass, MergedMesh, Mesh, Piece } from "./geometry.js";
 export { type DebugLines, type Moves, ObjectKind } from "./moves.js";
 export { type ProfileSource, profileWarnings, readProfile, selectEffect, selectSound } from "./profiles.js";
 export { type Replay, replay, Snapshot } from "./storing.js";

@@ -7,6 +7,7 @@ import type {
   ConnectionId,
   LevelId,
   Overrides,
+  PiecePoses,
   Pose,
   PropId,
   Reached,
@@ -266,6 +267,14 @@ export class World {
   /** The same for one prop. It costs what that prop has. */
   piecesOf(prop: PropId): data.PieceInfo[] {
     return ask(() => this.raw.pieces_of(json(prop)));
+  }
+
+  /** The same as a flat array, with which a whole break takes one draw call for each material. */
+  piecePoses(prop: PropId): PiecePoses {
+    return consume(
+      call(() => this.raw.piece_poses(json(prop))),
+      ({ asset, poses, others }) => ({ asset: JSON.parse(asset), poses, others: JSON.parse(others) }),
+    );
   }
 
   /** The pose of a host body. */

@@ -5,7 +5,7 @@ use sdf_sim::{Asset, Convention};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::boundary::{Result, argument, write};
-use crate::geometry::{MassRow, RawMesh, RawPiece, collision};
+use crate::geometry::{MassRow, RawMergedMesh, RawMesh, RawPiece, collision};
 
 #[wasm_bindgen]
 #[derive(Clone)]
@@ -52,6 +52,15 @@ impl RawAsset {
 
     pub fn intact(&self) -> RawMesh {
         RawMesh::new(&self.asset.intact, self.convention)
+    }
+
+    pub fn merged_mesh(&self) -> RawMergedMesh {
+        let merged = self.asset.merged_mesh();
+        RawMergedMesh { mesh: RawMesh::new(&merged.mesh, self.convention), pieces: merged.pieces }
+    }
+
+    pub fn parts(&self) -> String {
+        write(&self.asset.parts)
     }
 
     pub fn collision(&self) -> String {

@@ -127,10 +127,13 @@ impl RawBaked {
     }
 
     pub fn report(&self) -> String {
-        let Baked { generated_collision, collision, hollowed, repairs, notes, warnings, .. } = &self.0;
+        let Baked {
+            generated_collision, collision, hollowed, repairs, regions, parts, notes, warnings, ..
+        } = &self.0;
         write(&json!({
             "generated_collision": generated_collision, "collision": collision,
-            "hollowed": hollowed, "repairs": repairs, "notes": notes, "warnings": warnings,
+            "hollowed": hollowed, "repairs": repairs, "regions": regions, "parts": parts,
+            "notes": notes, "warnings": warnings,
         }))
     }
 

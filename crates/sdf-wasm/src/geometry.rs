@@ -44,6 +44,14 @@ impl RawMesh {
 }
 
 #[wasm_bindgen(getter_with_clone)]
+pub struct RawMergedMesh {
+    #[wasm_bindgen(readonly)]
+    pub mesh: RawMesh,
+    #[wasm_bindgen(readonly)]
+    pub pieces: Vec<u32>,
+}
+
+#[wasm_bindgen(getter_with_clone)]
 pub struct RawPiece {
     #[wasm_bindgen(readonly)]
     pub mesh: RawMesh,

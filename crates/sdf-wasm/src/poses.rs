@@ -1,9 +1,9 @@
-//! What a host reads every frame, as flat arrays: moves and debug lines.
+//! What a host reads every frame, as flat arrays: moves, the poses of pieces and debug lines.
 
 use sdf_sim::{Object, Pose};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use crate::boundary::Result;
+use crate::boundary::{Result, argument, write, write_all};
 use crate::world::RawWorld;
 
 /// `js/moves.ts` gives the layout.
@@ -29,8 +29,29 @@ pub struct RawLines {
     pub colours: Vec<u8>,
 }
 
+#[wasm_bindgen(getter_with_clone)]
+pub struct RawPiecePoses {
+    /// JSON.
+    #[wasm_bindgen(readonly)]
+    pub asset: String,
+    #[wasm_bindgen(readonly)]
+    pub poses: Vec<f32>,
+    /// JSON.
+    #[wasm_bindgen(readonly)]
+    pub others: String,
+}
+
 #[wasm_bindgen]
 impl RawWorld {
+    pub fn piece_poses(&self, prop: &str) -> Result<RawPiecePoses> {
+        let mut all = self.world.piece_poses(argument("prop", prop)?)?;
+        let others = write_all(all.others.drain(..).map(|piece| self.piece_row(piece)));
+        let all = self.for_host(all);
+        let poses =
+            all.poses.iter().flat_map(|it| flat_pose(&it.pose).into_iter().chain(it.scale.iter().copied()));
+        Ok(RawPiecePoses { asset: write(&all.asset), poses: poses.collect(), others })
+    }
+
     pub fn drain_moved(&mut self) -> RawMoves {
         let mut moves = RawMoves::default();
         for moved in self.world.drain_moved() {

@@ -116,7 +116,7 @@ impl RawWorld {
             mass, carrier)
     }
 
-    fn piece_row(&self, piece: PieceInfo) -> impl Serialize {
+    pub(crate) fn piece_row(&self, piece: PieceInfo) -> impl Serialize {
         row!(self.for_host(piece) => id, source, pose, scale, velocity, mass, state, carrier, offset)
     }
 

@@ -160,7 +160,7 @@ impl<'a> Builder<'a> {
         }
         self.describe();
         let pivot = self.pivot();
-        let Source { mesh, materials, node_of, proxies, .. } = &mut self.source;
+        let Source { mesh, materials, proxies, .. } = &mut self.source;
         if !self.has_tangents {
             mesh.tangents = Vec::new();
         }
@@ -173,11 +173,6 @@ impl<'a> Builder<'a> {
                 *slot = default_slot.min(*slot);
             }
         }
-        // Both sorts are stable, so each triangle's node stays with it.
-        let mut nodes_by_slot = Vec::from_iter(mesh.slots.iter().copied().zip(node_of.iter().copied()));
-        nodes_by_slot.sort_by_key(|(slot, _)| *slot);
-        *node_of = nodes_by_slot.into_iter().map(|(_, node)| node).collect();
-        mesh.sort_by_slot();
         let corners = proxies.iter_mut().flat_map(|proxy| &mut proxy.mesh.positions);
         for position in mesh.positions.iter_mut().chain(corners) {
             *position = (Point::from(position.map(f64::from)) - pivot).cast().into();
@@ -189,6 +184,7 @@ impl<'a> Builder<'a> {
                 "a corner of the simple collision is not finite, or is over 100 km from the origin",
             ));
         }
+        self.source.sort_by_slot();
         Ok(self.source)
     }
 

@@ -18,6 +18,7 @@ mod shading;
 mod stl;
 mod surface;
 mod text;
+mod uri;
 
 use std::path::Path;
 

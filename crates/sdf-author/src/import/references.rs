@@ -9,9 +9,9 @@ use sdf_core::Result;
 
 use super::limits::REFERRED_BYTES;
 use super::search::Search;
-use crate::files::{Files, check_local, local_path};
-use crate::material::Image;
-use crate::pixels;
+use super::uri::decoded;
+use crate::files::{Files, check_local};
+use crate::pixels::{self, Image};
 
 type Derivation = (&'static str, [Option<usize>; 2]);
 
@@ -127,14 +127,3 @@ pub(super) const UNUSABLE: &str = if cfg!(feature = "ktx2") {
 } else {
     "is not a whole PNG, JPEG, WebP, TGA, BMP or TIFF image of up to 8,192 pixels a side"
 };
-
-/// The path that `file` means by `reference`, unless that is on a network.
-pub(super) fn locate(file: &Path, reference: &str) -> Result<PathBuf> {
-    check_local(&decoded(reference))?;
-    local_path(file, reference)
-}
-
-/// A URI without its percent signs.
-pub(super) fn decoded(uri: &str) -> String {
-    percent_encoding::percent_decode_str(uri).decode_utf8_lossy().into_owned()
-}

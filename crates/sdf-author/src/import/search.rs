@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use percent_encoding::percent_decode_str;
 
-use super::references::locate;
+use super::uri::locate;
 use crate::Files;
 
 /// Where packs keep their textures, from the mesh's folder.

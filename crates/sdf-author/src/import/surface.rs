@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 
 use super::references::References;
 use crate::Material;
-use crate::material::{Image, Texture};
+use crate::material::Texture;
+use crate::pixels::Image;
 use crate::pixels::encode;
 
 const REPEAT: u32 = 10497;

@@ -7,6 +7,7 @@ mod interior;
 mod leaks;
 mod lids;
 mod parts;
+mod peel;
 mod report;
 mod seams;
 mod sheets;
@@ -18,11 +19,13 @@ mod winding;
 use sdf_core::{Code, Error, Result};
 use sdf_fracture::{Mesh, Origin, Point, Solid, area_vector, map_each};
 
-pub use parts::PartKind;
+pub(crate) use peel::peel;
 pub use report::RepairReport;
 
 use parts::{Reading, Surface};
 use survey::Survey;
+
+use crate::PartKind;
 
 /// How thick a sheet is made, as a share of the prop's diagonal: enough to cut, too little to see.
 const SHEET_THICKNESS: f64 = 0.0015;
@@ -102,7 +105,7 @@ pub(crate) fn repair(mesh: &Mesh, triangles: &[u32], wishes: &Wishes) -> Result<
 fn read_surfaces(surfaces: &[Surface], survey: &Survey) -> Vec<Reading> {
     let winding = |point: &Point| survey.field().winding_number(point);
     let mut readings =
-        map_each(surfaces, |(surface, kind)| parts::read(surface, *kind, &winding, survey.thickness));
+        map_each(surfaces, |(surface, kind)| parts::read(surface, kind.as_ref(), &winding, survey.thickness));
     lids::spare_skin(surfaces, &mut readings, survey);
     readings
 }

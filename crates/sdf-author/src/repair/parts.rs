@@ -2,13 +2,13 @@
 
 use sdf_core::{Purpose, Random};
 use sdf_fracture::{DisjointSets, Point, Sampler, Solid, area_vector};
-use serde::{Deserialize, Serialize};
 
 use super::holes::close_holes;
 use super::report::RepairReport;
 use super::visible::spread_over;
 use super::weld::sides;
 use super::winding::OUTSIDE;
+use crate::PartKind;
 
 /// Points tried inside a part, and behind its skin.
 const PROBES: usize = 48;
@@ -22,18 +22,6 @@ const PROBE_DEPTH_DIVISOR: f64 = 100.0;
 const BACKED: f64 = 0.9;
 /// A solid with less than this share of the volume of its skin as a sheet is only a lid lying on that skin.
 const MIN_BULK: f64 = 0.1;
-
-/// What a part of a mesh stands for, where repair should not guess.
-#[cfg_attr(feature = "schema", sdf_core::describe(schema, typescript))]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum PartKind {
-    /// The outside of a lump: its holes are closed.
-    Solid,
-    /// A thin wall: it is thickened away from its visible side.
-    Shell,
-}
 
 /// A connected surface, with its override.
 pub(super) type Surface = (Solid, Option<PartKind>);
@@ -88,11 +76,11 @@ pub(super) fn split_and_orient(soup: &mut Solid, report: &mut RepairReport) -> V
 /// `winding` is the whole source's winding number; `thickness` is that of a sheet.
 pub(super) fn read(
     surface: &Solid,
-    kind: Option<PartKind>,
+    kind: Option<&PartKind>,
     winding: &dyn Fn(&Point) -> f64,
     thickness: f64,
 ) -> Reading {
-    if kind == Some(PartKind::Shell) {
+    if kind == Some(&PartKind::Shell) {
         return Reading::Sheet;
     }
     let mut closed = surface.clone();
@@ -105,7 +93,7 @@ pub(super) fn read(
     let Some(mut solid) = closed.untangled().filter(|solid| solid.volume() > 0.0) else {
         return Reading::Sheet;
     };
-    if kind == Some(PartKind::Solid) || (holes == 0 && !inverted) {
+    if kind == Some(&PartKind::Solid) || (holes == 0 && !inverted) {
         return Reading::Lump { solid, lids, holes, flipped: inverted };
     }
     let mut random = Random::new(0, Purpose::Probe, [0, 0]);

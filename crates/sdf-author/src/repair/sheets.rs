@@ -35,23 +35,12 @@ pub(super) fn slab(sheet: &Solid, [near, far]: [f64; 2]) -> Solid {
         !seen.contains(&lowest_first([a, c, b])) && seen.insert(lowest_first([a, b, c]))
     });
     let mut solid = sheet.subsets(&[one_sided.map(|(index, _)| index).collect()]).swap_remove(0);
-    // Each face counts by its angle at the corner, so that the way a surface was triangulated does not
-    // matter.
-    let mut normals = vec![Point::zeros(); solid.points.len()];
-    for (triangle, corners) in solid.triangles.iter().zip(solid.faces()) {
-        let normal = area_vector(&corners).try_normalize(0.0).unwrap_or_default();
-        for corner in 0..3 {
-            let [next, previous] = [1, 2].map(|step| corners[(corner + step) % 3] - corners[corner]);
-            normals[triangle[corner] as usize] +=
-                normal * libm::atan2(next.cross(&previous).norm(), next.dot(&previous));
-        }
-    }
+    let normals = corner_normals(&solid);
     // The back is a second copy, and a quad on each edge of the rim joins the two.
     let count = solid.points.len() as u32;
     let rim = missing_edges(&solid.triangles);
     let mut back = solid.clone();
     for ((front, back), normal) in solid.points.iter_mut().zip(&mut back.points).zip(normals) {
-        let normal = normal.try_normalize(CANCELLED).unwrap_or_else(Point::y);
         *front -= normal * near;
         *back -= normal * far;
     }
@@ -88,4 +77,20 @@ pub(super) fn stray_fins(soup: &Solid, kept: &[&Solid], thickness: f64) -> Vec<S
     };
     let strays = Vec::from_iter((0..soup.triangles.len() as u32).filter(stray));
     soup.subsets(&[strays])[0].shells().iter().map(|fin| thicken(fin, thickness)).collect()
+}
+
+/// The way that the surface faces at each of its points.
+pub(super) fn corner_normals(solid: &Solid) -> Vec<Point> {
+    // Each face counts by its angle at the corner, so that the way a surface was triangulated does not
+    // matter.
+    let mut normals = vec![Point::zeros(); solid.points.len()];
+    for (triangle, corners) in solid.triangles.iter().zip(solid.faces()) {
+        let normal = area_vector(&corners).try_normalize(0.0).unwrap_or_default();
+        for corner in 0..3 {
+            let [next, previous] = [1, 2].map(|step| corners[(corner + step) % 3] - corners[corner]);
+            normals[triangle[corner] as usize] +=
+                normal * libm::atan2(next.cross(&previous).norm(), next.dot(&previous));
+        }
+    }
+    normals.iter().map(|normal| normal.try_normalize(CANCELLED).unwrap_or_else(Point::y)).collect()
 }

@@ -18,7 +18,7 @@ use crate::{Bake, Choices, Preset};
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Changes {
     pub(super) source: Option<PathBuf>,
-    preset: Option<String>,
+    pub(super) preset: Option<String>,
     choices: Vec<(String, Value)>,
     values: Vec<(String, Value)>,
     unset: Vec<String>,
@@ -68,7 +68,8 @@ impl Changes {
 
     pub(super) fn choices_for_any_mesh(&self, storage: &dyn Storage) -> Result<Choices> {
         let folder = SetupFolder::new(".", storage);
-        Ok(folder.recipe(&folder.new_manifest(self)?, None)?.bake.choices)
+        let changes = Self { preset: self.preset.clone().or(Some("generic".into())), ..self.clone() };
+        Ok(folder.recipe(&folder.new_manifest(&changes)?, None)?.bake.choices)
     }
 
     /// Whether the user has spoken of what the intact prop collides as, and so expects that to change.
@@ -170,6 +171,14 @@ impl SetupFolder<'_> {
         }
         if let Some(path) = manifest.interior_file().filter(|_| chose("interior")) {
             manifest.choices["interior"] = self.relative(Path::new(path))?.into();
+        }
+        for (name, rule) in manifest.part_presets() {
+            let is_new = |(field, _): &(String, Value)| {
+                field.split_once('.').map_or(json::same_name(field, "parts"), |(_, own)| own == name)
+            };
+            if changes.choices.iter().any(is_new) {
+                manifest.choices["parts"][name] = self.relative(Path::new(&rule))?.into();
+            }
         }
         manifest.gather_policy()
     }

@@ -215,7 +215,7 @@ impl Manifest {
 
     /// Writes the names of the inputs as we do, and refuses any that is on the network.
     fn tidy_inputs(&mut self) -> Result<()> {
-        if let Ok((name, _)) = Preset::find(&self.preset) {
+        if let Ok((name, _)) = crate::built_in::find(&self.preset) {
             self.preset = name.into();
         }
         let mut paths = vec![("source", &mut self.source), ("preset", &mut self.preset)];
@@ -279,6 +279,16 @@ impl Manifest {
     /// The interior texture that the user chose, if they did.
     pub fn interior_file(&self) -> Option<&str> {
         self.choices.get("interior")?.as_str().filter(|interior| is_file(interior))
+    }
+
+    /// The parts whose rule is a preset file, each with that file's path.
+    pub fn part_presets(&self) -> Vec<(String, String)> {
+        let rules = self.choices.get("parts").and_then(Value::as_object).into_iter().flatten();
+        rules
+            .filter_map(|(name, rule)| {
+                Some((name.clone(), rule.as_str().filter(|rule| Preset::is_path(rule))?.into()))
+            })
+            .collect()
     }
 
     /// The folder for textures that the user chose, if they did.

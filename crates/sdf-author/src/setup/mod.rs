@@ -31,7 +31,7 @@ pub use drift::{Drift, DriftKind, DriftReport, Severity};
 pub use folder::SetupFolder;
 pub use load::Setup;
 pub use request::{Action, Outcome, SetupRequest};
-pub use search::{find_meshes, find_nodes, find_setups};
+pub use search::{find_meshes, find_nodes, find_setups, find_skipped};
 
 #[cfg(feature = "schema")]
 pub(crate) use manifest::Manifest;

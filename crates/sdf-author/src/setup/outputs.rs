@@ -104,7 +104,13 @@ impl Baked {
             if index == self.asset.pieces.len() {
                 writer.start_scene("second_level");
             }
-            add_still(&mut writer, &format!("piece_{index:03}"), &piece.mesh, piece.mass.centre());
+            let own_name = self.piece_names.get(index).filter(|name| !name.is_empty()).cloned();
+            add_still(
+                &mut writer,
+                &own_name.unwrap_or_else(|| format!("piece_{index:03}")),
+                &piece.mesh,
+                piece.mass.centre(),
+            );
         }
         seal::sealed(writer)
     }

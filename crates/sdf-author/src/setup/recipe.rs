@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use sdf_core::{Error, Family, PhysicsMode, Profile, Result};
 use sdf_fracture::Asset;
 
-use super::disk::relative;
+use super::disk::{read_if_there, relative};
 use super::fingerprint::{Fingerprint, Recorder};
 use super::manifest::{Fingerprints, Manifest, Record, is_file};
-use super::{Outcome, SetupFolder};
+use super::{Outcome, SetupFolder, SetupRequest};
 use crate::fields::{Fields, differences, fields_of};
-use crate::{Bake, Baked, Preset, Source, Step};
+use crate::{Bake, Baked, PartKind, Preset, Source, Step};
 
 pub const FALL_DAMAGE: [&str; 4] =
     ["enable_fall_damage", "minimum_fall_height_cm", "fall_damage_per_meter", "fall_destruction_power"];
@@ -99,7 +99,7 @@ impl SetupFolder<'_> {
 
     /// `published` is the profile on disk, whose physics a manifest without a policy keeps.
     pub(super) fn recipe(&self, manifest: &Manifest, published: Option<&Profile>) -> Result<Recipe> {
-        let (mut preset, preset_prints) = self.preset(manifest)?;
+        let (mut preset, mut preset_prints) = self.preset(manifest)?;
         let unmanaged = Profile::default();
         let published = published.unwrap_or(&unmanaged);
         if manifest.physics.mode.is_none() {
@@ -120,6 +120,23 @@ impl SetupFolder<'_> {
             bake.choices.shared_textures =
                 Some(Path::new(".").join(self.resolve(folder)?).to_string_lossy().into());
         }
+        for (name, written) in manifest.part_presets() {
+            let path = Path::new(".").join(self.resolve(&written)?).to_string_lossy().into_owned();
+            bake.choices.parts.insert(name, PartKind::Preset(path));
+        }
+        for rule in bake.choices.parts.values().map(PartKind::as_str).filter(|rule| Preset::is_path(rule)) {
+            let own = Preset::named(rule, self.storage)?;
+            preset_prints
+                .push(Fingerprint::of(&self.relative(rule.as_ref())?, Some(own.values().as_bytes())));
+            if let Some(texture) =
+                Some(Path::new(&own.choices().interior)).filter(|_| is_file(&own.choices().interior))
+            {
+                preset_prints.push(Fingerprint::of(
+                    &self.relative(texture)?,
+                    read_if_there(self.storage, texture)?.as_deref(),
+                ));
+            }
+        }
         bake.choices.generate_collision = manifest.physics.generate_collision;
         let mut recipe = Recipe { bake, preset_prints, user_values: manifest.profile.clone() };
         let mode = manifest.physics.mode.unwrap_or(published.physics_mode);
@@ -133,12 +150,32 @@ impl SetupFolder<'_> {
         let (source, prints) = self.read_source(manifest, recipe, path)?;
         let (source, interior) = (source?, Recorder::new(self.storage));
         let baked = recipe.bake.run_with_progress(&source, &interior, self.progress);
-        let interior = interior.finish()?.into_iter().next();
+        let interior =
+            interior.finish()?.into_iter().find(|(path, _)| Some(&**path) == recipe.interior_file());
         let mut baked = baked.map_err(|error| error.in_file(path.display()))?;
         baked.profile = recipe.with_user_values(&baked.profile)?;
         self.record(manifest, recipe, prints, interior, &baked.profile)?;
         manifest.baked.get_or_insert_default().repairs = fields_of(&baked.repairs);
         Ok(baked)
+    }
+
+    /// A dry run reads the source, and bakes it only to be previewed.
+    pub(super) fn rehearse(
+        &self,
+        mut manifest: Manifest,
+        recipe: &Recipe,
+        path: &Path,
+        request: &SetupRequest,
+        mut outcome: Outcome,
+    ) -> Result<Outcome> {
+        if request.preview {
+            outcome.add_bake(recipe, self.build(&mut manifest, recipe, path)?);
+        } else {
+            let source = self.read_source(&manifest, recipe, path)?.0?;
+            outcome.notes.extend(source.notes);
+            outcome.warnings.extend(source.warnings);
+        }
+        Ok(outcome)
     }
 
     /// The source if it is valid, and either way the fingerprints of the files that reading it asked for.
@@ -187,6 +224,11 @@ impl SetupFolder<'_> {
             record.choices["interior"] = path.clone().into();
             prints.interior = Some(Fingerprint { path, ..print });
         }
+        for (name, rule) in
+            recipe.bake.choices.parts.iter().filter(|(_, rule)| Preset::is_path(rule.as_str()))
+        {
+            record.choices["parts"][name] = self.relative(rule.as_str().as_ref())?.into();
+        }
         if let Some(folder) = recipe.shared_textures() {
             record.choices["shared_textures"] = self.relative(folder)?.into();
         }
@@ -201,13 +243,6 @@ impl SetupFolder<'_> {
 }
 
 impl Outcome {
-    /// For a dry run, which reads the source and goes no further.
-    pub(super) fn with_reading(mut self, source: Source) -> Self {
-        self.notes.extend(source.notes);
-        self.warnings.extend(source.warnings);
-        self
-    }
-
     pub(super) fn add_bake(&mut self, recipe: &Recipe, baked: Baked) {
         self.notes.extend(baked.notes.iter().cloned());
         // The bake also holds still any other glass that turns out to have several panes.

@@ -33,6 +33,7 @@ impl SetupFolder<'_> {
         outcome.drift = self.drift(&opened, &request.unsaved)?;
         // With nothing to put right there is nothing to confirm. Only a confirmed call bakes such a setup again.
         if request.lacks_confirmation()
+            && !request.preview
             && changes.is_none()
             && outcome.drift.is_empty()
             && opened.manifest.is_written_in(&opened.files[MANIFEST])
@@ -74,15 +75,12 @@ impl SetupFolder<'_> {
         }
         let source = self.resolve(&manifest.source)?;
         if request.dry_run {
-            return self
-                .read_source(&manifest, &recipe, &source)?
-                .0
-                .map(|source| outcome.with_reading(source));
+            return self.rehearse(manifest, &recipe, &source, request, outcome);
         }
 
         let retuned = self
             .retuned_profile(&opened, &manifest, &recipe, &outcome.drift)?
-            .filter(|_| !is_current || request.skip_current);
+            .filter(|_| !request.preview && (!is_current || request.skip_current));
         let mut outputs = if let Some(profile) = retuned {
             outcome.warnings.extend(profile.warnings());
             record_profile(&mut manifest, &profile)
@@ -139,7 +137,16 @@ impl SetupFolder<'_> {
             && drift.iter().all(|drift| drift.kind == DriftKind::RuntimeProfileChanged);
         let baseline = old.baked.as_ref().and_then(|baked| baked.profile().ok()).filter(|_| same_inputs);
         let (Some(baseline), Ok(asset)) = (baseline, opened.asset(&self.path)) else { return Ok(None) };
-        let profile = recipe.profile_for(&asset)?;
+        // The sounds of parts come from their own presets, which only a bake looks at.
+        if !asset.parts.is_empty()
+            && old.profile.get("debris_impact_sounds") != manifest.profile.get("debris_impact_sounds")
+        {
+            return Ok(None);
+        }
+        let mut profile = recipe.profile_for(&asset)?;
+        if !asset.parts.is_empty() {
+            profile.debris_impact_sounds.clone_from(&baseline.debris_impact_sounds);
+        }
         let changed = differences(&baseline, &profile);
         Ok(SHAPE_GEOMETRY.iter().all(|name| !changed.contains_key(*name)).then_some(profile))
     }

@@ -15,6 +15,10 @@ use crate::files::unreadable;
 
 const MESH_EXTENSIONS: [&str; 5] = ["fbx", "glb", "gltf", "obj", "stl"];
 
+const SIDE_EXTENSIONS: [&str; 16] = [
+    "bin", "mtl", "png", "jpg", "jpeg", "webp", "tga", "bmp", "tif", "tiff", "ktx2", "json", "txt", "md",
+    "meta", "import",
+];
 /// In letters, which may take four bytes each.
 const MAX_FOLDER_NAME: usize = 60;
 
@@ -118,6 +122,25 @@ fn is_windows_device(name: &str) -> bool {
     matches!(&*name, "con" | "prn" | "aux" | "nul") || matches!(port, Some("com" | "lpt"))
 }
 
+/// The files under the folders among `inputs` that a batch passes over, other than those that go with a mesh.
+pub fn find_skipped(inputs: &[PathBuf], storage: &dyn Storage) -> Vec<PathBuf> {
+    let mut skipped = Vec::new();
+    for input in inputs {
+        walk(storage, input, &mut |folder, listing| {
+            let Some(listing) = listing.ok().filter(|listing| !is_setup(storage, folder, listing)) else {
+                return true;
+            };
+            let baked = Vec::from_iter(meshes_in(storage, folder, listing));
+            let files = listing.iter().filter(|(_, is_folder)| !is_folder).map(|(path, _)| path);
+            skipped.extend(
+                files.filter(|path| !baked.contains(path) && !has_extension(path, &SIDE_EXTENSIONS)).cloned(),
+            );
+            true
+        });
+    }
+    skipped
+}
+
 /// The stem of `...glb` would lead out of `out`, and a hidden folder would never be found again.
 fn folder_named_after(mesh: &Path, out: &Path) -> Result<PathBuf> {
     let stem = mesh.file_stem().filter(|stem| !stem.as_encoded_bytes().starts_with(b"."));
@@ -174,10 +197,12 @@ fn is_setup(storage: &dyn Storage, folder: &Path, listing: &Listing) -> bool {
         || is_disturbed(storage, folder).unwrap_or(true)
 }
 
+fn has_extension(path: &Path, among: &[&str]) -> bool {
+    path.extension().is_some_and(|extension| among.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+}
+
 fn is_mesh(path: &Path) -> bool {
-    MESH_EXTENSIONS
-        .iter()
-        .any(|known| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(known)))
+    has_extension(path, &MESH_EXTENSIONS)
 }
 
 /// A setup's own outputs are not sources.
@@ -194,5 +219,9 @@ fn meshes_in<'a>(
         outputs.extend(Role::ALL.map(|role| folder.join(manifest.output(role))));
     }
     let files = listing.iter().filter(|(_, is_folder)| !is_folder).map(|(path, _)| path);
-    files.filter(move |path| is_mesh(path) && !outputs.contains(path))
+    // Packs ship one prop as FBX and in other formats too.
+    let others = files.clone().filter(|path| is_mesh(path) && !has_extension(path, &["fbx"]));
+    let others = BTreeSet::from_iter(others.map(|path| path.file_stem()));
+    let is_twin = move |path: &Path| has_extension(path, &["fbx"]) && others.contains(&path.file_stem());
+    files.filter(move |path| is_mesh(path) && !is_twin(path) && !outputs.contains(path))
 }

@@ -15,7 +15,7 @@ use super::outputs::{Outputs, Role, outputs_of};
 use super::recipe::Recipe;
 use super::{Action, Drift, DriftKind, Outcome, SetupFolder, SetupRequest, seal};
 use crate::Baked;
-use crate::material::Image;
+use crate::pixels::Image;
 
 impl SetupFolder<'_> {
     /// The folder that `fragments.glb` is in, which its URIs start from.

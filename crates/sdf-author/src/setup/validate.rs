@@ -11,6 +11,7 @@ use super::manifest::{KEYS, Manifest};
 use super::outputs::Role;
 use super::recipe::Recipe;
 use super::{Drift, DriftKind, DriftReport, SetupFolder};
+use crate::Preset;
 use crate::fields::{canonical, fields_of};
 
 const REGENERATE: &str = "run `sdf regenerate` to bring the setup up to date";
@@ -212,6 +213,9 @@ fn unlike_record(manifest: &Manifest, recipe: &Recipe) -> Vec<String> {
     let mut now = fields_of(&recipe.bake.choices);
     // Paths are recorded from the setup's folder, and resolved from the working one.
     now.remove("shared_textures");
+    if recipe.bake.choices.parts.values().any(|rule| Preset::is_path(rule.as_str())) {
+        now.remove("parts");
+    }
     if recipe.interior_file().is_some() {
         now.remove("interior");
     }

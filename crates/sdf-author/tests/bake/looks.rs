@@ -1,8 +1,8 @@
 //! Pieces keep the source's looks, and their inner faces have their own.
 
-use sdf_author::{Material, Mesh, Source, Vec3, Vertex};
+use sdf_author::{Baked, Material, Mesh, Source, Vec3, Vertex};
 use sdf_fracture::{Piece, area_vector};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::kit::*;
 
@@ -32,6 +32,12 @@ fn painted_cube() -> Source {
     Source::from_mesh(mesh, vec![wood, Material::plain("iron", [0.2, 0.2, 0.2, 1.0])]).unwrap()
 }
 
+/// The painted cube as one part, with one inside.
+fn bake_as_one(preset: &str, mut choices: Value) -> Baked {
+    (choices["guess_parts"], choices["skin_tint"]) = (false.into(), 0.into());
+    bake(&painted_cube(), preset, choices)
+}
+
 fn triangles(piece: &Piece, inner: bool) -> impl Iterator<Item = [Vertex; 3]> {
     let own =
         piece.mesh.triangles.iter().zip(&piece.mesh.slots).filter(move |(_, slot)| (**slot == 2) == inner);
@@ -52,11 +58,7 @@ fn numbers(vertex: &Vertex) -> Vec<f32> {
 #[test]
 fn outer_faces_match_the_source_through_two_levels() {
     for noise in [0.0, 0.03] {
-        let baked = bake(
-            &painted_cube(),
-            "generic",
-            json!({ "pieces": 6, "second_level_pieces": 3, "noise": noise }),
-        );
+        let baked = bake_as_one("generic", json!({ "pieces": 6, "second_level_pieces": 3, "noise": noise }));
         assert!(baked.asset.second_level.len() > 6);
         for piece in baked.asset.all_pieces() {
             for vertex in triangles(piece, false).flatten() {
@@ -75,7 +77,7 @@ fn outer_faces_match_the_source_through_two_levels() {
 
 #[test]
 fn inner_uvs_are_metres_and_continuous_on_each_cut() {
-    let baked = bake(&painted_cube(), "generic", json!({ "pieces": 6, "second_level_pieces": 3 }));
+    let baked = bake_as_one("generic", json!({ "pieces": 6, "second_level_pieces": 3 }));
     for piece in baked.asset.all_pieces() {
         let vertices = Vec::from_iter(triangles(piece, true).flatten());
         assert!(!vertices.is_empty());
@@ -91,17 +93,22 @@ fn inner_uvs_are_metres_and_continuous_on_each_cut() {
 #[test]
 fn each_material_keeps_its_area_and_the_interior_has_its_own_slot() {
     for preset in ["generic", "stone", "wooden_crate"] {
-        let baked = bake(&painted_cube(), preset, json!({}));
+        let baked = bake_as_one(preset, json!({}));
         assert_eq!(baked.asset.materials, ["wood", "iron", "interior"]);
         assert_near(area_in_slot(&baked, 0), 4.0, 1.0e-5);
         assert_near(area_in_slot(&baked, 1), 2.0, 1.0e-5);
         assert!(area_in_slot(&baked, 2) > 1.0);
+
+        let in_parts = bake(&painted_cube(), preset, json!({}));
+        assert!(in_parts.parts.len() > 1 && in_parts.asset.materials.last().unwrap() == "interior");
+        assert_near(area_in_slot(&in_parts, 0), 4.0, 1.0e-3);
+        assert_near(area_in_slot(&in_parts, 1), 2.0, 1.0e-3);
     }
 }
 
 #[test]
 fn the_fragments_file_holds_it_all() {
-    let baked = bake(&painted_cube(), "generic", json!({ "pieces": 5, "interior": "#ff0000" }));
+    let baked = bake_as_one("generic", json!({ "pieces": 5, "interior": "#ff0000" }));
     let file = baked.fragments_glb();
     assert_eq!(::gltf::Gltf::from_slice(&file).unwrap().nodes().len(), 5);
     let again = read(&[("fragments.glb", &file)], json!({})).unwrap();

@@ -1,6 +1,7 @@
 //! Baking, from the bytes of a mesh file to pieces.
 
 mod choices;
+mod costs;
 mod cutting;
 mod drawn;
 #[cfg(feature = "fbx")]
@@ -11,6 +12,7 @@ mod kit;
 mod looks;
 mod naming;
 mod obj;
+mod parts;
 mod patterns;
 mod presets;
 mod repair;

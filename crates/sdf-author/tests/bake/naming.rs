@@ -190,7 +190,7 @@ fn collision_that_goes_to_no_prop_is_named() {
     for source in
         in_every_format(&[("Crate", unit_cube()), ("UCX_Box", larger())], &json!({ "node": "Crate" }))
     {
-        assert_eq!(quick_bake(&source).notes, ["left out as collision for nothing that is baked: UCX_Box"]);
+        assert_eq!(quick_bake(&source).notes[0], "left out as collision for nothing that is baked: UCX_Box");
     }
 }
 

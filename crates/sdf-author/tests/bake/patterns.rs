@@ -135,7 +135,7 @@ fn bonds_cover_every_cut_face() {
 
 #[test]
 fn large_pieces_have_a_second_level_that_weighs_the_same() {
-    let asset = bake(&fixture("statue"), "stone", json!({ "pieces": 6, "second_level_pieces": 4 })).asset;
+    let asset = bake(&fixture("statue"), "stone", json!({ "pieces": 14, "second_level_pieces": 4 })).asset;
     let parents = Vec::from_iter(asset.pieces.iter().filter(|piece| !piece.children.is_empty()));
     assert!(parents.len() >= 3);
     for parent in parents {

@@ -22,8 +22,17 @@ fn one_lump(blocks: &[Solid]) -> sdf_author::Source {
 fn every_preset_bakes_a_prop_it_was_not_meant_for() {
     for preset in Preset::names().filter(|name| !["glass", "glass_window"].contains(name)) {
         for mesh in ["statue", "pane"] {
-            let count = bake(&fixture(mesh), preset, json!({ "pieces": 12 })).asset.pieces.len();
-            assert!((6..=24).contains(&count), "{preset} gives {count} pieces of {mesh}");
+            let count = bake(&fixture(mesh), preset, json!({ "pieces": 12, "guess_parts": false }))
+                .asset
+                .pieces
+                .len();
+            // What is never cut comes apart as it was modelled.
+            let expected = match (preset, mesh) {
+                ("metal" | "soft", "pane") => 1..=1,
+                ("metal" | "soft", _) => 5..=5,
+                _ => 6..=24,
+            };
+            assert!(expected.contains(&count), "{preset} gives {count} pieces of {mesh}");
         }
     }
 }
@@ -54,7 +63,20 @@ fn a_bowl_with_thick_walls_is_hollowed_only_on_request() {
 #[test]
 fn stone_breaks_with_rough_faces() {
     let cut_area = |choices| area_in_slot(&bake(&source(&unit_cube()), "stone", choices), 1);
-    assert!(cut_area(json!({})) > 1.01 * cut_area(json!({ "noise": 0 })));
+    let cut_area = |noise: &str| cut_area(json!({ "pattern": "uniform", "pieces": 24, "noise": noise }));
+    assert!(cut_area("1.8%") > 1.01 * cut_area("0%"));
+
+    // By default the roughness is a normal map, which needs tangents.
+    let file = bake(&source(&unit_cube()), "stone", json!({})).fragments_glb();
+    let gltf = ::gltf::Gltf::from_slice(&file).unwrap();
+    let faces = gltf.meshes().flat_map(|mesh| mesh.primitives());
+    let inner = Vec::from_iter(faces.filter(|faces| faces.material().name() == Some("interior")));
+    assert_eq!(inner.len(), 36);
+    for faces in inner {
+        assert!(
+            faces.material().normal_texture().is_some() && faces.get(&::gltf::Semantic::Tangents).is_some()
+        );
+    }
 }
 
 #[test]

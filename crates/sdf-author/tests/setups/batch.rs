@@ -65,12 +65,14 @@ fn setups_are_found_once_each_without_backups_or_other_tools_manifests() {
 #[test]
 fn baking_again_skips_only_a_setup_that_is_current_and_as_asked() {
     let (project, again) = (Project::baked(), request(|request| request.skip_current = true));
+    project.refuses("SDF-AUTH-001", |setup| setup.bake(&project.inputs().choice("seed", 1), &again));
+    project.refuses("SDF-AUTH-001", |setup| setup.bake(&project.inputs().preset("stone"), &again));
     project.setup().modify(&changes().set("max_health", 2), &SetupRequest::confirmed()).unwrap();
     let skipped = project.setup().bake(&project.inputs(), &again).unwrap();
     assert!(skipped.action == Action::Current && skipped.baked.is_none());
     assert!(project.setup().regenerate(&again).unwrap().baked.is_none());
-    project.refuses("SDF-AUTH-001", |setup| setup.bake(&project.inputs().choice("seed", 1), &again));
-    project.refuses("SDF-AUTH-001", |setup| setup.bake(&project.inputs().preset("stone"), &again));
+    let kept = project.setup().bake(&project.inputs().choice("seed", 1), &again).unwrap();
+    assert!(kept.action == Action::Current && kept.warnings[0].contains("keeps its own"));
     project.reexport(2.0);
     project.refuses("SDF-AUTH-001", |setup| setup.bake(&project.inputs(), &again));
 }

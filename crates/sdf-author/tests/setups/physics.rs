@@ -16,7 +16,7 @@ fn with_artists_hull(generate_collision: bool) -> Project {
     let inputs = project.inputs().choice("generate_collision", generate_collision);
     let outcome = project.setup().bake(&inputs, &SetupRequest::default()).unwrap();
     assert!(!project.path(SIMULATION).exists(), "it is used directly");
-    assert_eq!(outcome.notes, ["taken for convex collision: UCX_box_00"]);
+    assert_eq!(outcome.notes[0], "taken for convex collision: UCX_box_00");
     project
 }
 

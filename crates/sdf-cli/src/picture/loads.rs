@@ -8,7 +8,8 @@ use sdf_core::{Pose, Result, Vec3};
 use sdf_scene::{Observer, Report, RunOptions};
 use sdf_sim::{DebrisMode, Object, PieceSource, PieceState, PropInfo, ShapeDef, World};
 
-use super::render::{Look, Shot, Thing};
+use super::look::Look;
+use super::render::{Shot, Thing};
 use super::sheet;
 use super::strip::{COLUMNS, FRAME_SIZE, telling_ticks};
 use crate::console::counted;

@@ -1,11 +1,14 @@
 //! Frames a subject and shades it: textures, one sun with shadows, and light from the sky.
 
-use image::{Rgb, RgbImage};
+use std::collections::BTreeMap;
+
+use image::RgbImage;
 use nalgebra::{Isometry3, Vector3};
-use sdf_author::{Material, Mesh};
+use sdf_author::Mesh;
 use sdf_core::{Bounds, Pose, Vec3};
 
 use super::cutaway::Cutaway;
+use super::look::{Look, encode};
 use super::raster::{Camera, Raster};
 
 /// The picture is this many times as wide as its subject needs.
@@ -39,45 +42,6 @@ const SHADOW_SIZE: usize = 1400;
 /// Half the picture's height over the distance to it.
 const VIEW_SPREAD: f64 = 0.3;
 const SKY: [f32; 3] = [0.62, 0.68, 0.76];
-
-/// A material, decoded.
-pub(super) struct Look {
-    colour: Vec3,
-    opacity: f32,
-    /// With the scale and the offset of its UVs.
-    image: Option<(RgbImage, [[f32; 2]; 2])>,
-}
-
-impl Look {
-    pub(super) fn all(materials: &[Material]) -> Vec<Self> {
-        let look = |material: &Material| Self {
-            colour: Vec3::from_row_slice(&material.colour()[..3]),
-            opacity: material.colour()[3],
-            image: material.image().and_then(|(bytes, mapping)| {
-                Some((image::load_from_memory(bytes).ok()?.into_rgb8(), mapping))
-            }),
-        };
-        materials.iter().map(look).collect()
-    }
-
-    /// One colour, in linear RGB, for each of so many slots.
-    pub(super) fn plain(colour: Vec3, slots: usize) -> Vec<Self> {
-        (0..slots).map(|_| Self { colour, opacity: 1.0, image: None }).collect()
-    }
-
-    fn colour_at(&self, uv: [f32; 2]) -> Vec3 {
-        let Some((image, [scale, offset])) = &self.image else { return self.colour };
-        let [x, y] = [(0, image.width()), (1, image.height())].map(|(axis, size)| {
-            (((uv[axis] * scale[axis] + offset[axis]).rem_euclid(1.0) * size as f32) as u32)
-                .min(size.saturating_sub(1))
-        });
-        let texel = image.get_pixel_checked(x, y).map_or([255; 3], |texel| texel.0);
-        // Squaring is near enough to sRGB, and `encode` undoes it.
-        Vec3::from(texel.map(|byte| f32::from(byte) / 255.0))
-            .map(|part| part * part)
-            .component_mul(&self.colour)
-    }
-}
 
 /// A mesh in its place.
 pub(super) struct Thing<'a> {
@@ -135,14 +99,19 @@ impl Thing<'_> {
             |part: &dyn Fn(usize) -> Vec3| (0..3).map(|corner| part(corner) * weights[corner]).sum::<Vec3>();
         let uv = blend(&|corner| Vec3::new(vertices[corner].uv[0], vertices[corner].uv[1], 0.0));
         let tint = blend(&|corner| Vec3::from_row_slice(&vertices[corner].colour.unwrap_or([1.0; 4])[..3]));
-        let mut colour =
-            self.looks[self.mesh.slots[triangle] as usize].colour_at([uv.x, uv.y]).component_mul(&tint);
+        let look = &self.looks[self.mesh.slots[triangle] as usize];
+        let mut colour = look.colour_at([uv.x, uv.y]).component_mul(&tint);
         if self.tiled && point.map(|metres| (2.0 * metres + TILE_SHIFT).floor()).sum().rem_euclid(2.0) == 0.0
         {
             colour *= TILE_SHADE;
         }
-        let normal =
-            self.pose.rotation * blend(&|corner| vertices[corner].normal.into()).component_div(&self.scale);
+        let mut normal = blend(&|corner| vertices[corner].normal.into());
+        if let (Some(bump), Some([.., handedness])) = (look.normal_at([uv.x, uv.y]), vertices[0].tangent) {
+            let tangent =
+                blend(&|corner| Vec3::from_row_slice(&vertices[corner].tangent.unwrap_or_default()[..3]));
+            normal = tangent * bump.x + normal.cross(&tangent) * (handedness * bump.y) + normal * bump.z;
+        }
+        let normal = self.pose.rotation * normal.component_div(&self.scale);
         let from_behind = facing.dot(&(eye - point)) * f64::from(self.scale.product()) < 0.0;
         (
             colour,
@@ -199,6 +168,35 @@ impl Shot {
         }
     }
 
+    /// At the middle of the subject.
+    pub(super) fn pixels_per_metre(&self) -> f64 {
+        self.camera.focal / (self.camera.near * DEPTH_RANGE) / SUPERSAMPLING as f64
+    }
+
+    /// For each of the thing's slots that can be seen, a pixel in the middle of its longest row.
+    pub(super) fn label_places(&self, thing: &Thing) -> BTreeMap<u32, [u32; 2]> {
+        let mut raster = Raster::new(self.camera);
+        thing.draw(0, None, &self.camera, &mut raster);
+        let seen = raster.seen.iter().zip(&raster.nearness);
+        let slots = Vec::from_iter(
+            seen.map(|([_, triangle], &near)| (near > 0.0).then(|| thing.mesh.slots[*triangle as usize])),
+        );
+        let (mut longest, mut start) = (BTreeMap::new(), 0);
+        for run in slots.chunks(self.camera.size[0]).flat_map(|row| row.chunk_by(|a, b| a == b)) {
+            if let Some(best) = run[0].map(|slot| longest.entry(slot).or_insert((0, 0))) {
+                *best = (run.len(), start + run.len() / 2).max(*best);
+            }
+            start += run.len();
+        }
+        // A label is placed by its corner, and is about this many pixels across.
+        let corner = |sample: usize| (sample / SUPERSAMPLING).saturating_sub(14 / 2) as u32;
+        let width = self.camera.size[0];
+        longest
+            .into_iter()
+            .map(|(slot, (_, index))| (slot, [index % width, index / width].map(corner)))
+            .collect()
+    }
+
     pub(super) fn render(&self, things: &[Thing]) -> RgbImage {
         let eye = self.camera.view.inverse().translation.vector;
         let cut = |thing: &Thing| self.cutaway.kept(&eye, &Vec::from_iter(thing.triangles()));
@@ -251,8 +249,4 @@ impl Shot {
         });
         lit.count() as f64 / 9.0
     }
-}
-
-fn encode(linear: Vec3) -> Rgb<u8> {
-    Rgb(linear.map(|part| (part.clamp(0.0, 1.0).sqrt() * 255.0).round() as u8).into())
 }

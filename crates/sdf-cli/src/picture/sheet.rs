@@ -7,7 +7,9 @@ use embedded_graphics::pixelcolor::BinaryColor;
 use embedded_graphics::prelude::*;
 use embedded_graphics::text::{Baseline, Text};
 use image::{Rgb, RgbImage};
+use sdf_core::Vec3;
 
+use super::look::encode;
 use crate::outputs::PICTURE_MARK;
 
 const GAP: u32 = 4;
@@ -36,6 +38,39 @@ pub(super) fn grid(frames: &[(RgbImage, String)], columns: u32) -> RgbImage {
                 .draw(&mut page);
     }
     page.0
+}
+
+/// Writes on a dark plate whose top left is at this pixel, after a square of this linear colour if there is one.
+pub(super) fn draw_label(image: &mut RgbImage, [left, top]: [u32; 2], text: &str, swatch: Option<Vec3>) {
+    let Size { width: letter, height } = FONT_9X15.character_size;
+    let indent = if swatch.is_some() { height } else { 0 };
+    fill(image, [left, top], [indent + letter * text.chars().count() as u32 + 4, height], PAPER);
+    fill(image, [left, top], [indent, height], encode(swatch.unwrap_or_default()));
+    let mut page = Page(std::mem::take(image));
+    let place = Point::new((left + indent + 2) as i32, top as i32);
+    let Ok(_) =
+        Text::with_baseline(text, place, MonoTextStyle::new(&FONT_9X15, BinaryColor::On), Baseline::Top)
+            .draw(&mut page);
+    *image = page.0;
+}
+
+/// A bar of a round length, in the bottom left corner.
+pub(super) fn draw_scale(image: &mut RgbImage, pixels_per_metre: f64) {
+    let millimetres = (0..8).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_u32.pow(power)));
+    let length = |millimetres: u32| (f64::from(millimetres) / 1000.0 * pixels_per_metre) as u32;
+    let longest = millimetres.take_while(|&round| length(round) <= image.width() / 2).last().unwrap_or(1);
+    let top = image.height() - 30;
+    fill(image, [8, top + 18], [length(longest), 4], PAPER);
+    draw_label(image, [8, top], &format!("{} m", f64::from(longest) / 1000.0), None);
+}
+
+fn fill(image: &mut RgbImage, [left, top]: [u32; 2], [width, height]: [u32; 2], colour: Rgb<u8>) {
+    image::imageops::replace(
+        image,
+        &RgbImage::from_pixel(width.min(image.width()), height, colour),
+        left.into(),
+        top.into(),
+    );
 }
 
 /// It names SDF as its maker, which is what lets a later picture replace it.

@@ -7,7 +7,8 @@ use sdf_core::{Bounds, PropId, Vec3};
 use sdf_scene::Report;
 use sdf_sim::{EventKind, Object, PieceState};
 
-use super::render::{Look, Shot, Thing};
+use super::look::Look;
+use super::render::{Shot, Thing};
 use super::sheet;
 use crate::film::{Film, Track};
 

@@ -3,6 +3,7 @@
 mod bad_input;
 mod crashes;
 mod determinism;
+mod iteration;
 mod names;
 mod replay;
 mod run;

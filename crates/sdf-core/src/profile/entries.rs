@@ -45,6 +45,8 @@ properties! {
     WeightedSound {
         /// The sound. An entry without one is never picked.
         sound: Option<String> = None;
+        /// Makes it a sound only for the pieces of parts of this material, such as `metal`. Those then use no other.
+        material: Option<String> = None;
         /// Its chance, relative to the other entries.
         weight: f32 = 1.0;
         /// The lowest volume multiplier.

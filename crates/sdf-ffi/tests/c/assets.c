@@ -42,12 +42,20 @@ static void a_bake_comes_back_in_the_hosts_units(SdfWorld world) {
     }
     CHECK(near(mass, whole.mass));
     FAILS(sdf_get_piece_geometry(world, id, 99, &piece), UNKNOWN_ID, "no piece 99");
+    SIZED(SdfMergedGeometry, merged);
+    OK(sdf_get_merged_geometry(world, id, &merged));
+    CHECK(merged.pieces.count == merged.mesh.positions.count && info.parts.count == 0);
+    CHECK(merged.pieces.data[merged.pieces.count - 1] == info.piece_count + info.second_level_count - 1);
     OK(sdf_get_collision(world, 10, &collision));
     CHECK(collision.as_triangles == (collision.hulls.count == 0));
 
     SdfHit hit = sdf_default_hit(SDF_POWER_MASSIVE, 1e6f);
     bool split = false;
     OK(sdf_hit(world, 10, &hit, NULL) || sdf_step(world));
+    SIZED(SdfPiecePoses, posed);
+    OK(sdf_get_piece_poses(world, 10, &posed));
+    CHECK(posed.asset == id && posed.poses.count == info.piece_count + info.second_level_count);
+    CHECK(posed.poses.data[3].scale.x == 1 && posed.poses.data[4].scale.x == 0);
     for (uint32_t index = 0; index < 4 && !split; index++)
         OK(sdf_split_piece(world, (SdfPieceId){10, 0, index}, 50, &split));
     CHECK(split);

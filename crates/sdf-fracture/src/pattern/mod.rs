@@ -1,11 +1,13 @@
 //! Where to cut: each pattern divides space into convex cells.
 
+mod chips;
 mod layers;
 mod sites;
 mod voronoi;
 
 use sdf_core::Random;
 
+pub(crate) use chips::chip;
 pub(crate) use layers::between;
 pub(crate) use sites::even_sites;
 pub(crate) use voronoi::voronoi;
@@ -32,6 +34,11 @@ pub(crate) fn cells(
         Pattern::Radial => sites::web(&inside(), Frame::of(solid).axes, count, focus, random),
         Pattern::Impact => sites::crowded(&inside(), count, focus, random),
         Pattern::Clustered => sites::clustered(&inside(), count, random),
+        // The rest come of `chip`.
+        Pattern::Rubble => {
+            let inside = inside();
+            even_sites((count as f64 / chips::PIECES_PER_BOULDER).ceil() as usize, || inside.draw(random))
+        }
         _ => {
             let inside = inside();
             even_sites(count, || inside.draw(random))

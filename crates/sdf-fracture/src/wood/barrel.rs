@@ -4,6 +4,7 @@ use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
 use sdf_core::Random;
 
+use super::grooves::valleys;
 use crate::geometry::{Cell, width_along};
 use crate::{Extent, HalfSpace, Point, Solid};
 
@@ -37,6 +38,16 @@ const LID_RADIUS: f64 = 0.78;
 const STAVES: [usize; 2] = [5, 24];
 /// Where a seam lies within its even share of the turn.
 const SEAM_PLACE: [f64; 2] = [0.35, 0.65];
+/// An edge is of a joint between staves if the cosine between it and the axis is above this: within 35°.
+const ALONG_STAVE: f64 = 0.82;
+/// Edges within this share of a turn of each other are of one joint.
+const SAME_JOINT: f64 = 0.015;
+/// A joint runs along at least this share of the barrel's height. Hoops hide some of it.
+const MIN_JOINT: f64 = 0.3;
+/// A seam is moved by this share of a turn, off the edge that the artist modelled there.
+const SEAM_NUDGE: f64 = 1.0e-5;
+/// No stave takes more of a turn than this.
+const WIDEST_STAVE: f64 = 0.2;
 
 pub(super) struct Barrel {
     /// The axis that it is round about, and the other two.
@@ -148,17 +159,43 @@ impl Barrel {
         bands.iter().try_fold((body.clone(), Vec::new()), peel).unwrap_or((body, Vec::new()))
     }
 
+    /// Where the artist carved grooves between staves, in turns and in order. `None` unless they go all round.
+    fn modelled_joints(&self, body: &Solid, lid_radius: f64) -> Option<Vec<f64>> {
+        let extent = body.extent();
+        let mut edges = Vec::from_iter(valleys(body).iter().filter_map(|[from, to]| {
+            let (length, offset) = ((to - from)[self.axis].abs(), (from + to) / 2.0 - extent.centre());
+            let [u, v] = self.across.map(|side| offset[side]);
+            (length > ALONG_STAVE * (to - from).norm() && libm::hypot(u, v) > lid_radius)
+                .then(|| (libm::atan2(v, u) / TAU, length))
+        }));
+        edges.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // A joint may lie across the place where the turn starts again.
+        let after_gap = edges.windows(2).position(|pair| pair[1].0 - pair[0].0 >= SAME_JOINT)? + 1;
+        edges[..after_gap].iter_mut().for_each(|(turn, _)| *turn += 1.0);
+        edges.rotate_left(after_gap);
+        let joint = |edges: &[(f64, f64)]| {
+            let length: f64 = edges.iter().map(|(_, length)| length).sum();
+            (length > MIN_JOINT * extent.size()[self.axis])
+                .then(|| edges.iter().map(|(turn, own)| turn * own).sum::<f64>() / length + SEAM_NUDGE)
+        };
+        let turns = Vec::from_iter(edges.chunk_by(|a, b| b.0 - a.0 < SAME_JOINT).filter_map(joint));
+        let next = turns.iter().copied().skip(1).chain(turns.first().map(|first| first + 1.0));
+        let go_round = turns.iter().zip(next).all(|(from, to)| to - from < WIDEST_STAVE);
+        (go_round && (STAVES[0]..=STAVES[1]).contains(&turns.len())).then_some(turns)
+    }
+
     /// Wedges outside the lids' radius, and the two halves inside it.
     pub(super) fn staves_and_lids(&self, body: &Solid, pieces: usize, random: &mut Random) -> Vec<Cell> {
         let centre = body.extent().centre();
         let radii = self.radii(body);
         let lid_radius =
             LID_RADIUS * radii[RIM_LEVELS..LEVELS - RIM_LEVELS].iter().copied().fold(f64::MAX, f64::min);
-        let count = (pieces / 2).clamp(STAVES[0], STAVES[1]);
-        let turns = Vec::from_iter(
-            (0..count)
-                .map(|stave| (stave as f64 + random.between(SEAM_PLACE[0], SEAM_PLACE[1])) / count as f64),
-        );
+        let turns = self.modelled_joints(body, lid_radius).unwrap_or_else(|| {
+            let count = (pieces / 2).clamp(STAVES[0], STAVES[1]);
+            let turn = |stave| (stave as f64 + random.between(SEAM_PLACE[0], SEAM_PLACE[1])) / count as f64;
+            (0..count).map(turn).collect()
+        });
+        let count = turns.len();
         let direction = |turn: f64| {
             let (sine, cosine) = libm::sincos(turn * TAU);
             Point::ith(self.across[0], cosine) + Point::ith(self.across[1], sine)

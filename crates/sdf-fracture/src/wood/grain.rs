@@ -1,7 +1,10 @@
 //! Breaks members of wood along their grain, which runs along each one's own length.
 
-use sdf_core::Random;
+use sdf_core::{Random, Result};
 
+use super::grooves::planks_of;
+use super::splinter::snap;
+use crate::carve::Carver;
 use crate::frame::Frame;
 use crate::geometry::Cell;
 use crate::pattern::{between, even_sites, voronoi};
@@ -24,27 +27,60 @@ const NEXT_WIDTH: f64 = 0.95;
 /// Planks get narrower while they give no more than this multiple of the pieces that were asked for.
 const OVERSHOOT: f64 = 1.12;
 /// There is at least one snap for this many pieces, so that some wood looks broken and not only unnailed.
-const PIECES_PER_SNAP: usize = 8;
+const PIECES_PER_SNAP: usize = 3;
 /// A seam is moved by this share of a plank, off any edge that the artist modelled there.
 const SEAM_NUDGE: f64 = 1.0e-4;
 /// A break strays from its even place by up to this share of the stretch between two.
 const BREAK_JITTER: f64 = 0.35;
 /// Across the strip, a break's slant carries it along by up to this share of that stretch.
-const SLANT_REACH: f64 = 0.6;
+const SLANT_REACH: f64 = 0.3;
 /// The steepest slant across a strip, as a slope.
-const MAX_SLANT: f64 = 2.2;
+const MAX_SLANT: f64 = 1.2;
 /// Each break has at least this share of the steepest slant, so that none looks sawn.
 const MIN_SLANT_SHARE: f64 = 0.5;
 /// The steepest slant through a strip's thickness, as a slope.
 const MAX_BEVEL: f64 = 0.8;
 
-/// For each member, cells that are long, tapering splinters; about `count` in all.
+/// How one member comes apart.
+pub(super) struct Board {
+    /// Its first axis is along the grain.
+    frame: Frame,
+    /// Each strip along the grain, with the planes at which it snaps, in order.
+    strips: Vec<(Cell, Vec<HalfSpace>)>,
+}
+
+impl Board {
+    pub(super) fn cut(&self, member: &Solid, carver: Carver, random: &mut Random) -> Result<Vec<Solid>> {
+        // A gap or a roughness that was asked for takes the place of splinters.
+        if carver.grout > 0.0 || carver.bend.is_some() || !carver.split_islands {
+            let cells = Vec::from_iter(self.strips.iter().flat_map(|(strip, breaks)| between(strip, breaks)));
+            return carver.carve(member, &cells);
+        }
+        let mut pieces = Vec::new();
+        for (strip, breaks) in &self.strips {
+            let (mut rest, stretch) = (member.clipped(strip), self.frame.size[0] / (breaks.len() + 1) as f64);
+            for plane in breaks {
+                if rest.triangles.is_empty() {
+                    break;
+                }
+                let flat = || [*plane, plane.opposite()].map(|side| rest.clipped(&[side]));
+                let [end, beyond] = snap(&rest, plane, &self.frame, stretch, random).unwrap_or_else(flat);
+                pieces.extend(end.islands());
+                rest = beyond;
+            }
+            pieces.extend(rest.islands());
+        }
+        Ok(pieces)
+    }
+}
+
+/// For each member, strips that are long, tapering splinters; about `count` in all.
 pub(super) fn splinters(
     members: &[Solid],
     count: usize,
     length_cuts: Option<u32>,
     random: &mut Random,
-) -> Vec<Vec<Cell>> {
+) -> Vec<Board> {
     let total: f64 = members.iter().map(Solid::volume).sum();
     // Members share the count by volume. What rounding leaves over is carried to the next.
     let mut owed = 0.5;
@@ -66,38 +102,41 @@ pub(super) fn splinters(
             point - frame.axes[0] * ((point - frame.centre).dot(&frame.axes[0]) * (1.0 - lean.min(MAX_LEAN)))
         });
         let strips = voronoi(&sites, &member.extent());
-        let snap =
-            |(strip, site): (&Cell, &Point)| between(strip, &breaks(&frame, site, width, cuts, random));
-        strips.iter().zip(&sites).flat_map(snap).collect()
+        let with_breaks = |(strip, site): (Cell, &Point)| (strip, breaks(&frame, site, width, cuts, random));
+        Board { frame, strips: strips.into_iter().zip(&sites).map(with_breaks).collect() }
     });
     cells.collect()
 }
 
-/// For each member, cells that are planks of about one width, some of them snapped; about `count` in all.
+/// For each member, strips that are its modelled planks or else of about one width, some of them snapped; about `count` in all.
 pub(super) fn planks(
     members: &[Solid],
     count: usize,
     length_cuts: Option<u32>,
     random: &mut Random,
-) -> Vec<Vec<Cell>> {
-    let frames = Vec::from_iter(members.iter().map(|member| Frame::of(member).along_grooves(member)));
+) -> Vec<Board> {
+    let boards = Vec::from_iter(members.iter().map(planks_of));
     let per_plank = length_cuts.map_or(PIECES_PER_PLANK, |cuts| f64::from(cuts + 1));
-    // A leg or a stave is never ripped lengthwise.
-    let rows = |frame: &Frame, width: f64| {
+    let rows = |(frame, joints): &(Frame, Vec<f64>), width: f64| {
         let [length, across, _] = frame.size;
-        if across < length / SLENDER && across < 2.0 * width {
+        if !joints.is_empty() {
+            joints.len() + 1
+        } else if across < length / SLENDER && across < 2.0 * width {
+            // A leg or a stave is never ripped lengthwise.
             1
         } else {
             ((across / width).round() as usize).max(1)
         }
     };
-    let face = |frame: &Frame| frame.size[0] * frame.size[1];
-    let mean_face = frames.iter().map(face).sum::<f64>() / count.max(1) as f64;
+    let face = |(frame, _): &(Frame, Vec<f64>)| frame.size[0] * frame.size[1];
+    let mean_face = boards.iter().map(face).sum::<f64>() / count.max(1) as f64;
     // Nails and knobs do not use up the count, and no number of battens leaves a panel whole.
-    let counted = || frames.iter().filter(|frame| face(frame) > TRIFLE * mean_face);
+    let counted = || boards.iter().filter(|board| face(board) > TRIFLE * mean_face);
     let mut width = WIDEST_PLANK * mean_face.sqrt();
-    let plank_count = |width: f64| counted().map(|frame| rows(frame, width)).sum::<usize>();
-    let narrowest = width / count.max(1) as f64;
+    let plank_count = |width: f64| counted().map(|board| rows(board, width)).sum::<usize>();
+    // Beside modelled planks, a plain board is not ripped into laths to make up the count.
+    let has_joints = boards.iter().any(|(_, joints)| !joints.is_empty());
+    let narrowest = if has_joints { width } else { width / count.max(1) as f64 };
     while width > narrowest
         && (plank_count(width * NEXT_WIDTH) as f64) * per_plank <= OVERSHOOT * count as f64
     {
@@ -105,24 +144,28 @@ pub(super) fn planks(
     }
     // Long planks snap more readily than short ones.
     let weakness = |frame: &Frame| frame.size[0] * frame.size[0];
-    let total_weakness: f64 = frames.iter().map(|frame| weakness(frame) * rows(frame, width) as f64).sum();
-    let snaps = count.saturating_sub(plank_count(width)).max(count / PIECES_PER_SNAP) as f64;
+    let total_weakness: f64 = boards.iter().map(|board| weakness(&board.0) * rows(board, width) as f64).sum();
+    let most_snaps = if has_joints { plank_count(width) } else { count };
+    let snaps = count.saturating_sub(plank_count(width)).min(most_snaps).max(count / PIECES_PER_SNAP) as f64;
     let mut owed = random.unit();
-    let cells = frames.iter().map(|frame| {
-        let rows = rows(frame, width);
+    let planned = boards.iter().map(|board @ (frame, joints)| {
+        let rows = rows(board, width);
+        let even = (1..rows).map(|row| row as f64 / rows as f64);
+        let joints = if joints.is_empty() { even.collect() } else { joints.clone() };
         let seam =
-            |row: usize| HalfSpace::new(frame.axes[1], frame.at(1, (row as f64 + SEAM_NUDGE) / rows as f64));
-        let mut cells = Vec::new();
-        for (row, plank) in between(&[], &Vec::from_iter((1..rows).map(seam))).iter().enumerate() {
+            |&share: &f64| HalfSpace::new(frame.axes[1], frame.at(1, share + SEAM_NUDGE / rows as f64));
+        let sides = [&[0.0], &joints[..], &[1.0]].concat();
+        let planks = between(&[], &Vec::from_iter(joints.iter().map(seam))).into_iter().zip(sides.windows(2));
+        let with_breaks = |(plank, sides): (Cell, &[f64])| {
             owed += snaps * weakness(frame) / total_weakness;
             let cuts = length_cuts.map_or(owed as usize, |cuts| cuts as usize);
             owed = owed.fract();
-            let middle = frame.at(1, (row as f64 + 0.5) / rows as f64);
-            cells.extend(between(plank, &breaks(frame, &middle, frame.size[1] / rows as f64, cuts, random)));
-        }
-        cells
+            let middle = frame.at(1, (sides[0] + sides[1]) / 2.0);
+            (plank, breaks(frame, &middle, frame.size[1] * (sides[1] - sides[0]), cuts, random))
+        };
+        Board { frame: *frame, strips: planks.map(with_breaks).collect() }
     });
-    cells.collect()
+    planned.collect()
 }
 
 /// Planes across the strip through `middle`, slanted so that they leave sharp ends.

@@ -4,6 +4,8 @@ mod barrel;
 mod boards;
 mod carcass;
 mod grain;
+mod grooves;
+mod splinter;
 
 use sdf_core::{Random, Result};
 
@@ -12,7 +14,7 @@ pub(crate) use boards::into_boards;
 use crate::carve::Carver;
 use crate::frame::Frame;
 use crate::parallel::map_each;
-use crate::{Extent, Pattern, Prepared, Recipe, Solid};
+use crate::{Extent, Pattern, Portion, Solid};
 
 /// How many times over a lump of furniture is split into boards.
 const BOARD_DEPTH: u32 = 8;
@@ -32,17 +34,18 @@ struct Part<'a> {
     extent: Extent,
 }
 
-/// The pieces of a prop, by one of the patterns of wood.
+/// The pieces of a prop, by one of the patterns of wood. A barrel that `is_bound` has hoops of another material.
 pub(crate) fn cut(
-    prepared: &Prepared,
-    recipe: &Recipe,
+    portion: &Portion,
+    is_bound: bool,
     carver: Carver,
     random: &mut Random,
 ) -> Result<Vec<Solid>> {
-    let mut parts = separate_parts(prepared).unwrap_or_else(|| prepared.solid.islands());
-    let size = prepared.solid.extent().diagonal();
+    let recipe = &portion.recipe;
+    let mut parts = separate_members(portion).unwrap_or_else(|| portion.solid.islands());
+    let size = portion.solid.extent().diagonal();
     // The body is the part that spans the prop. It is missing where the artist modelled each plank.
-    let room = Frame::of(&prepared.solid).volume();
+    let room = Frame::of(&portion.solid).volume();
     let spans =
         parts.iter().map(|part| Frame::of(part).volume()).enumerate().max_by(|a, b| a.1.total_cmp(&b.1));
     let body = spans.filter(|(_, span)| *span > BODY_SHARE * room).map(|(index, _)| index);
@@ -50,17 +53,17 @@ pub(crate) fn cut(
     let (mut members, mut unbroken) = (Vec::new(), Vec::new());
     match (recipe.pattern, body) {
         (Pattern::Planks | Pattern::Boards, Some(body)) => {
-            let is_box = recipe.pattern == Pattern::Planks || prepared.hollow.is_some();
+            let is_box = recipe.pattern == Pattern::Planks || portion.is_hollow;
             if is_box && let Some(sides) = carcass::sides(&parts[body]) {
                 members = carver.sawing().carve(&parts.remove(body), &sides)?;
             }
         }
         (Pattern::Staves, _) => {
             let body = body.map(|body| parts.remove(body));
-            let barrel = barrel::Barrel::of(body.as_ref().unwrap_or(&prepared.solid));
+            let barrel = barrel::Barrel::of(body.as_ref().unwrap_or(&portion.solid));
             unbroken.extend(parts.extract_if(.., |part| barrel.is_hoop(part)));
             if let Some(mut body) = body {
-                if unbroken.is_empty() {
+                if unbroken.is_empty() && !is_bound {
                     (body, unbroken) = barrel.take_hoops(body);
                 }
                 members = carver
@@ -78,23 +81,25 @@ pub(crate) fn cut(
 
     // Then the grain: the members share the pieces that the hoops have left.
     let count = (recipe.pieces as usize).saturating_sub(unbroken.len());
-    let cells = if recipe.pattern == Pattern::Grain {
+    let boards = if recipe.pattern == Pattern::Grain {
         grain::splinters(&members, count, recipe.length_cuts, random)
     } else {
         grain::planks(&members, count, recipe.length_cuts, random)
     };
+    // Each member has its own stream, so the threads may take them in any order.
+    let jobs = Vec::from_iter((0..).zip(members.iter().zip(&boards)));
     for pieces in
-        map_each(&Vec::from_iter(members.iter().zip(&cells)), |(member, cells)| carver.carve(member, cells))
+        map_each(&jobs, |(index, (member, board))| board.cut(member, carver, &mut random.for_item(*index)))
     {
         unbroken.extend(pieces?);
     }
     Ok(unbroken)
 }
 
-/// The source's parts with their overlaps and the hollow removed, the larger part keeping what two share.
+/// The source's parts with their overlaps and what was taken removed, the larger part keeping what two share.
 /// `None` if they do not add up to the solid.
-fn separate_parts(prepared: &Prepared) -> Option<Vec<Solid>> {
-    let mut parts = Vec::from_iter(prepared.parts.iter().map(|solid| Part {
+pub(crate) fn separate_members(portion: &Portion) -> Option<Vec<Solid>> {
+    let mut parts = Vec::from_iter(portion.members.iter().map(|solid| Part {
         solid,
         volume: solid.volume(),
         extent: solid.extent(),
@@ -103,13 +108,13 @@ fn separate_parts(prepared: &Prepared) -> Option<Vec<Solid>> {
         return None;
     }
     parts.sort_by(|a, b| b.volume.total_cmp(&a.volume));
-    let margin = TOOL_MARGIN * prepared.solid.extent().diagonal();
+    let margin = TOOL_MARGIN * portion.solid.extent().diagonal();
     let trimmed = map_each(&Vec::from_iter(0..parts.len()), |&index| {
         let Part { solid: part, extent, .. } = parts[index];
         let larger =
             parts[..index].iter().filter(|other| other.extent.overlaps(&extent)).map(|other| other.solid);
         let mut tools =
-            larger.chain(&prepared.hollow).map(|tool| tool.clipped(&extent.grown(margin).sides()).bare());
+            larger.chain(&portion.taken).map(|tool| tool.clipped(&extent.grown(margin).sides()).bare());
         tools.try_fold(
             part.clone(),
             |part, tool| if tool.triangles.is_empty() { Some(part) } else { part.minus(&tool) },
@@ -117,6 +122,6 @@ fn separate_parts(prepared: &Prepared) -> Option<Vec<Solid>> {
     });
     let members =
         Vec::from_iter(trimmed.into_iter().collect::<Option<Vec<_>>>()?.iter().flat_map(Solid::islands));
-    let (sum, whole) = (members.iter().map(Solid::volume).sum::<f64>(), prepared.solid.volume());
+    let (sum, whole) = (members.iter().map(Solid::volume).sum::<f64>(), portion.solid.volume());
     ((sum - whole).abs() <= SAME_VOLUME * whole).then_some(members)
 }

@@ -97,6 +97,28 @@ pub struct PieceInfo {
     pub offset: Vec3,
 }
 
+/// Where to draw one of the pieces of a [`MergedMesh`](crate::MergedMesh).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PiecePose {
+    /// Of its centre of mass.
+    pub pose: Pose,
+    /// Zero if the piece is not to be seen.
+    pub scale: Vec3,
+}
+
+/// All that there is to draw of a prop, besides its intact mesh.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PiecePoses {
+    /// The asset whose [`merged_mesh`](crate::AssetData::merged_mesh) they pose. It is the prop's, or one cut from that.
+    pub asset: AssetId,
+    /// One for each of that asset's pieces, of both levels.
+    pub poses: Vec<PiecePose>,
+    /// Those with no place in that mesh, to draw one by one: chips, shards, scatter and the pieces of earlier lives.
+    pub others: Vec<PieceInfo>,
+}
+
 /// What one bond, anchor or joint of a structure carries.
 #[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -143,6 +165,16 @@ impl Convert for PieceInfo {
         self.pose.convert_by(by);
         self.offset = by.vector(self.offset);
         (self.scale, self.velocity) = (by.scale(self.scale), by.vector(self.velocity));
+    }
+}
+
+impl Convert for PiecePoses {
+    fn convert_by(&mut self, by: Conversion) {
+        for PiecePose { pose, scale } in &mut self.poses {
+            pose.convert_by(by);
+            *scale = by.scale(*scale);
+        }
+        self.others.convert_by(by);
     }
 }
 

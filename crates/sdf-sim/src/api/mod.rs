@@ -31,7 +31,7 @@ pub use convention::{Convention, Conversion, Convert};
 pub use cosmetic_event::{AnyEvent, CosmeticEvent, CosmeticKind, PieceSource, Removal};
 pub use defs::{BodyDef, BodyKind, LevelDef, PhysicsOverride, PropBody, PropDef};
 pub use event::{BondCause, Bump, Chunk, Event, EventKind};
-pub use info::{BondLoad, DebugLine, PieceInfo, PieceState, PropInfo};
+pub use info::{BondLoad, DebugLine, PieceInfo, PiecePose, PiecePoses, PieceState, PropInfo};
 pub use limits::MAX_PROPS;
 pub(crate) use limits::{MAX_COUNT, MAX_TICK, check_shape_size};
 pub use news::{News, NewsStatus};

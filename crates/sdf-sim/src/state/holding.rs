@@ -35,6 +35,12 @@ pub(super) fn hold_what_touches(
     if let Some(bounds) = fixed_or_whole.map(|&body| gameplay.space.bounds(body)).reduce(|a, b| a.union(&b)) {
         gameplay.vacancies.insert(support, bounds);
     }
+    // Another module's rubble may lie on this one's, and come back first.
+    for &body in bodies {
+        if gameplay.is_chunk(gameplay.space.tag(body)) {
+            gameplay.vacancies.insert(gameplay.space.tag(body), gameplay.space.bounds(body));
+        }
+    }
 }
 
 /// Puts an object that has begun to fall back at `pose`, and holds it there until `support` returns.
@@ -86,7 +92,10 @@ pub(super) fn missing_support(gameplay: &Gameplay, body: Handle, before: &Pose) 
         let may_be_air = place.size().amax() > WIDE && !is_from_above;
         !has_ground_above(if may_be_air { height(place, -1.0).min(base) } else { base })
     };
-    let missed = gameplay.vacancies.near(&way_down).into_iter().find(is_missed).map(|(support, _)| support);
+    // The box of a chunk is mostly air, and what is falling may as well fall past it.
+    let mut places =
+        gameplay.vacancies.near(&way_down).into_iter().filter(|(it, _)| !matches!(it, Object::Section(_)));
+    let missed = places.find(is_missed).map(|(support, _)| support);
     missed.or_else(|| (is_just_loaded() && !has_ground_above(base - MAX_COORDINATE)).then_some(object))
 }
 
@@ -105,7 +114,7 @@ pub(super) fn release_what_is_over(gameplay: &mut Gameplay, bounds: &Bounds, jou
 }
 
 pub(super) fn release_what_waits_for(gameplay: &mut Gameplay, support: Object, journal: &mut Journal) {
-    gameplay.vacancies.remove(support);
+    gameplay.vacancies.fill(support);
     let waiting = gameplay.waiting.iter().filter(|(_, supports)| supports.contains(&support));
     for object in Vec::from_iter(waiting.map(|(object, _)| object)) {
         if let Object::Prop(id) = object {

@@ -1,6 +1,6 @@
 //! Where the things that are unloaded were, so that nothing falls through their places before they return.
 
-use sdf_core::{Bounds, Vec3};
+use sdf_core::{Bounds, SectionId, Vec3};
 
 use crate::api::Object;
 use crate::collections::PagedMap;
@@ -37,7 +37,18 @@ impl Vacancies {
         self.boxes.insert((cell, Some(object)), (object, bounds));
     }
 
-    pub(super) fn remove(&mut self, object: Object) {
+    /// Removes the object's place, and those of a prop's chunks.
+    pub(super) fn fill(&mut self, object: Object) {
+        self.remove(object);
+        if let Object::Prop(prop) = object {
+            let [first, last] = [0, u32::MAX].map(|index| Object::Section(SectionId { prop, index }));
+            for chunk in Vec::from_iter(self.cells.range(first..=last).map(|(chunk, _)| chunk)) {
+                self.remove(chunk);
+            }
+        }
+    }
+
+    fn remove(&mut self, object: Object) {
         if let Some(cell) = self.cells.remove(object) {
             self.boxes.remove((cell, Some(object)));
         }

@@ -1,9 +1,9 @@
 //! Listing pieces, wherever they are.
 
-use sdf_core::{PieceId, Pose, PropId, SectionId, Vec3};
+use sdf_core::{PieceId, Pose, PropId, Result, SectionId, Vec3};
 
 use super::facade::World;
-use crate::api::{Object, PieceInfo, PieceSource, PieceState};
+use crate::api::{Object, PieceInfo, PiecePose, PiecePoses, PieceSource, PieceState};
 use crate::state::{Prop, Section};
 
 impl World {
@@ -15,6 +15,25 @@ impl World {
     /// The same for one prop. It costs what that prop has.
     pub fn pieces_of(&self, prop: PropId) -> impl Iterator<Item = PieceInfo> + '_ {
         self.pieces_between(prop, prop)
+    }
+
+    /// The same as a flat array, with which a whole break takes one draw call for each material.
+    #[doc(alias = "skinning")]
+    pub fn piece_poses(&self, prop: PropId) -> Result<PiecePoses> {
+        let (info, source) = (self.prop(prop)?, self.gameplay.prop(prop)?.piece_source());
+        let hidden = PiecePose { pose: info.pose, scale: Vec3::zeros() };
+        let (mut poses, mut others) = (vec![hidden; source.asset.all_pieces().count()], Vec::new());
+        // An intact structure has pieces too, but its one mesh shows them all.
+        for piece in self.pieces_of(prop).filter(|piece| !info.intact || piece.state != PieceState::Attached)
+        {
+            let PieceId { life, index, .. } = piece.id;
+            if life == info.life && piece.source == (PieceSource::Baked { asset: source.id, index }) {
+                poses[index as usize] = PiecePose { pose: piece.pose, scale: piece.scale };
+            } else {
+                others.push(piece);
+            }
+        }
+        Ok(PiecePoses { asset: source.id, poses, others })
     }
 
     fn pieces_between(&self, first: PropId, last: PropId) -> impl Iterator<Item = PieceInfo> + '_ {

@@ -91,3 +91,22 @@ fn only_what_moved_is_reported_with_its_previous_pose() {
         Vec::from_iter(room.run(1).drain_moved().map(|moved| (moved.object, moved.previous, moved.current)));
     assert_eq!(moved, [(Object::Prop(B), before, room.info(B).pose)]);
 }
+
+#[test]
+fn the_flat_poses_and_the_others_are_all_of_a_prop_s_pieces_once() {
+    let (mut room, id) = (Room::new(), PropId(1));
+    let (asset, profile) = fixture_with("pot", "ceramic", |choices| choices.second_level_pieces = 2);
+    room.put(id, &asset, profile, up(0.0));
+    let shown = |poses: &PiecePoses| poses.poses.iter().filter(|it| it.scale != Vec3::zeros()).count();
+    let intact = room.piece_poses(id).unwrap();
+    assert_eq!((intact.poses.len(), shown(&intact)), (asset.all_pieces().count(), 0));
+
+    room.hit(id, smash()).unwrap();
+    let broken = room.run(5).piece_poses(id).unwrap();
+    assert_eq!(shown(&broken) + broken.others.len(), room.pieces_of(id).count());
+    assert_eq!(shown(&broken), asset.pieces.len());
+    for piece in room.pieces_of(id).filter(|piece| !broken.others.contains(piece)) {
+        assert_eq!(broken.poses[piece.id.index as usize].pose, piece.pose);
+    }
+    assert!(room.piece_poses(PropId(2)).is_err());
+}

@@ -248,3 +248,19 @@ fn a_fatal_hits_events_come_in_order_and_can_be_read_for_one_prop() {
     );
     assert_eq!(own, all[..7]);
 }
+
+#[test]
+fn the_pieces_of_each_part_make_that_part_s_sounds() {
+    let (asset, mut profile) = fixture("chest", "wooden_crate");
+    (profile.debris_impact_cooldown, profile.minimum_debris_impact_speed_cm_s) = (0.0, 50.0);
+    let mut room = Room::new();
+    room.put(PropId(1), &asset, profile, up(2.0));
+    room.hit(PropId(1), smash()).unwrap();
+    let sound = |event| match event {
+        CosmeticKind::Audio(audio) if audio.request.event == Cue::DebrisImpact => audio.sound,
+        _ => None,
+    };
+    let heard =
+        std::collections::BTreeSet::from_iter(room.run(180).cosmetics().into_iter().filter_map(sound));
+    assert!(heard.iter().map(|name| &**name).eq(["SC_SDF_MetalDebris", "SC_SDF_WoodDebris"]), "{heard:?}");
+}

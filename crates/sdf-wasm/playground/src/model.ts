@@ -5,8 +5,14 @@ import * as THREE from "three";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { weather } from "./weathering.js";
 
+const ZERO = new THREE.Vector3();
+
+/** What `weather` is told of a vertex's piece. */
+type Shading = { centre: THREE.Vector3; brick: THREE.Vector3 };
+
 export class Model {
   readonly intact: THREE.BufferGeometry;
+  #merged?: { geometry: THREE.BufferGeometry; count: number };
   readonly #pieces = new Map<number, THREE.BufferGeometry>();
 
   private constructor(
@@ -15,7 +21,7 @@ export class Model {
     readonly materials: THREE.Material[],
     private readonly bricks: boolean,
   ) {
-    this.intact = geometryOf(asset.intact(), new THREE.Vector3());
+    this.intact = geometryOf(asset.intact(), () => ({ centre: ZERO, brick: ZERO }));
   }
 
   /** Takes the materials from a bake's GLB. With `bricks`, each piece gets a shade of its own, and mortar. */
@@ -34,6 +40,22 @@ export class Model {
     return new Model(asset, materials, bricks);
   }
 
+  /** All of its pieces as one skin, with a bone for each of `count`. */
+  get merged(): { geometry: THREE.BufferGeometry; count: number } {
+    if (this.#merged) return this.#merged;
+    const { mesh, pieces } = this.asset.mergedMesh();
+    const count = (pieces.at(-1) ?? -1) + 1;
+    const shadings = Array.from({ length: count }, (_, index) => shadingOf(this.asset.piece(index), this.bricks));
+    const geometry = geometryOf(mesh, (vertex) => shadings[pieces[vertex]]);
+    const [bones, weights] = [new Uint16Array(4 * pieces.length), new Float32Array(4 * pieces.length)];
+    for (const [vertex, piece] of pieces.entries()) [bones[4 * vertex], weights[4 * vertex]] = [piece, 1];
+    geometry.setAttribute("skinIndex", new THREE.BufferAttribute(bones, 4));
+    geometry.setAttribute("skinWeight", new THREE.BufferAttribute(weights, 4));
+    this.#merged = { geometry, count };
+    return this.#merged;
+  }
+
+  /** One piece alone, which a chip is a small copy of. */
   piece(index: number): THREE.BufferGeometry {
     const geometry = this.#pieces.get(index) ?? pieceGeometry(this.asset.piece(index), this.bricks);
     this.#pieces.set(index, geometry);
@@ -41,11 +63,19 @@ export class Model {
   }
 }
 
-export function pieceGeometry({ mesh, mass }: Piece, brick = false): THREE.BufferGeometry {
-  return geometryOf(mesh, new THREE.Vector3(...mass.centre), brick);
+export function pieceGeometry(piece: Piece, brick = false): THREE.BufferGeometry {
+  const shading = shadingOf(piece, brick);
+  return geometryOf(piece.mesh, () => shading);
 }
 
-function geometryOf(mesh: Mesh, centre: THREE.Vector3, brick = false): THREE.BufferGeometry {
+function shadingOf({ mesh, mass }: Piece, brick: boolean): Shading {
+  return {
+    centre: new THREE.Vector3(...mass.centre),
+    brick: brick ? new THREE.Box3().setFromArray(mesh.positions).max : ZERO,
+  };
+}
+
+function geometryOf(mesh: Mesh, shadingAt: (vertex: number) => Shading): THREE.BufferGeometry {
   const geometry = new THREE.BufferGeometry().setIndex(new THREE.BufferAttribute(mesh.triangles, 1));
   const lists = [
     ["position", mesh.positions, 3],
@@ -63,9 +93,8 @@ function geometryOf(mesh: Mesh, centre: THREE.Vector3, brick = false): THREE.Buf
     else geometry.addGroup(3 * triangle, 3, slot);
   }
   geometry.computeBoundingBox();
-  const half = (brick && geometry.boundingBox?.max) || new THREE.Vector3();
-  for (const [name, value] of Object.entries({ centre, brick: half })) {
-    const repeated = mesh.positions.map((_, at) => value.getComponent(at % 3));
+  for (const name of ["centre", "brick"] as const) {
+    const repeated = mesh.positions.map((_, at) => shadingAt(Math.floor(at / 3))[name].getComponent(at % 3));
     geometry.setAttribute(name, new THREE.BufferAttribute(repeated, 3));
   }
   return geometry;

@@ -15,6 +15,7 @@ const scratch = new THREE.Vector3();
 
 /** A node that moves with an object, at `offset` from it. */
 type Rider = { node: THREE.Object3D; offset: THREE.Vector3 };
+type Placement = { pose: Pose; scale: Vec3 };
 
 function pieceKey({ prop, life, index }: PieceId): string {
   return `piece ${prop} ${life} ${index}`;
@@ -112,12 +113,10 @@ export class View {
   #rebuild(world: World): void {
     const old = this.#nodes;
     [this.#nodes, this.#riders, this.#stale] = [new Map(), new Map(), false];
-    const show = (name: string, make: () => THREE.Object3D, { pose, scale }: { pose: Pose; scale: Vec3 }) => {
+    const show = (name: string, make: () => THREE.Object3D, at: Placement) => {
       const node = old.get(name) ?? make();
       this.#nodes.set(name, node);
-      node.position.fromArray(pose.translation);
-      node.quaternion.fromArray(pose.rotation);
-      node.scale.fromArray(scale);
+      place(node, at);
       return node;
     };
     const ride = (key: string, node: THREE.Object3D, offset = PIVOT) => {
@@ -136,10 +135,24 @@ export class View {
         show(`${prop.id} ${intact.id}`, () => solid(intact, kind), prop),
       );
     }
+    for (const skin of old.values()) {
+      if (skin instanceof THREE.SkinnedMesh) for (const bone of skin.skeleton.bones) bone.scale.setScalar(0);
+    }
     for (const piece of world.pieces()) {
       const prop = props.get(piece.id.prop);
       if (prop?.intact && piece.state === "attached") continue;
       const kind = this.cast.kindOf(prop?.asset ?? "");
+      const { id, source } = piece;
+      // A chip is a second copy of a piece, and so cannot be a bone of the skin.
+      if (kind && "baked" in source && source.baked.index === id.index) {
+        const name = `${id.prop} ${id.life} ${kind.model.merged.geometry.id}`;
+        const skin = this.#nodes.get(name) ?? old.get(name) ?? skinOf(kind);
+        this.#nodes.set(name, skin);
+        const bone = skin.children[id.index];
+        place(bone, piece);
+        ride(objectKey(piece.carrier), bone, new THREE.Vector3(...piece.offset));
+        continue;
+      }
       const geometry = kind && this.#geometryOf(piece, kind);
       if (!geometry) continue;
       const node = show(`${pieceKey(piece.id)} ${geometry.id}`, () => solid(geometry, kind), piece);
@@ -152,6 +165,9 @@ export class View {
         `prop ${id}`,
         show(`${geometry.id}`, () => new THREE.LineSegments(geometry, CRACK), prop),
       );
+    }
+    for (const [name, node] of old) {
+      if (node instanceof THREE.SkinnedMesh && !this.#nodes.has(name)) node.skeleton.dispose();
     }
     this.root.clear();
     for (const node of this.#nodes.values()) this.root.add(node);
@@ -172,9 +188,32 @@ export class View {
   }
 }
 
+function place(node: THREE.Object3D, { pose, scale }: Placement): void {
+  node.position.fromArray(pose.translation);
+  node.quaternion.fromArray(pose.rotation);
+  node.scale.fromArray(scale);
+}
+
 function solid(geometry: THREE.BufferGeometry, { model: { materials } }: Kind): THREE.Mesh {
-  const mesh = new THREE.Mesh(geometry, materials);
-  mesh.castShadow = geometry.groups.some(({ materialIndex = 0 }) => materials[materialIndex].opacity > 0.5);
+  return withShadows(new THREE.Mesh(geometry, materials));
+}
+
+/** Draws a whole break with one call for each material. Its children are its bones, each hidden until placed. */
+function skinOf({ model: { merged, materials } }: Kind): THREE.SkinnedMesh {
+  const skin = withShadows(new THREE.SkinnedMesh(merged.geometry, materials));
+  const bones = Array.from({ length: merged.count }, () => new THREE.Bone());
+  for (const bone of bones) bone.scale.setScalar(0);
+  skin.add(...bones);
+  const unmoved = bones.map(() => new THREE.Matrix4());
+  skin.bind(new THREE.Skeleton(bones, unmoved), new THREE.Matrix4());
+  // Its pieces fly anywhere, and measuring them in each frame would cost more than drawing them.
+  skin.frustumCulled = false;
+  return skin;
+}
+
+function withShadows<Drawn extends THREE.Mesh<THREE.BufferGeometry, THREE.Material[]>>(mesh: Drawn): Drawn {
+  const { geometry, material } = mesh;
+  mesh.castShadow = geometry.groups.some(({ materialIndex = 0 }) => material[materialIndex].opacity > 0.5);
   mesh.receiveShadow = true;
   return mesh;
 }

@@ -84,3 +84,25 @@ test("profiles are filled in, and doubts are told", () => {
   assert.deepEqual([use_health, glass_settings.kind, glass_settings.maximum_shards], [true, "tempered", 200]);
   assert.match(sdf.profileWarnings({ max_health: 5 })[0], /no effect/);
 });
+
+test("a chest has parts, and its break is one mesh and one array of poses", () => {
+  const { asset, profile, parts } = sdf.bake(meshFile("chest"), {
+    preset: "wooden_crate",
+    choices: { parts: { plate: "whole" } },
+  });
+  const rules = ["wooden_crate", "metal", "whole"];
+  assert.deepEqual([parts.map(({ rule }) => rule), asset.parts().map(({ material }) => material)], [rules, rules]);
+  const { mesh, pieces } = asset.mergedMesh();
+  assert.deepEqual([pieces.length, pieces.at(-1)], [mesh.positions.length / 3, asset.pieceCount - 1]);
+
+  const world = floored();
+  const id = world.addAsset(asset, profile);
+  world.spawn(1, { asset: id });
+  assertNear([...world.piecePoses(1).poses.subarray(7, 10)], [0, 0, 0], 0);
+  world.hit(1, { power: "massive", damage: 1000 });
+  world.step();
+  const { asset: posed, poses } = world.piecePoses(1);
+  const first = world.piecesOf(1).find((piece) => piece.id.index === 0);
+  assert.ok(first && posed === id && poses.length === 10 * asset.pieceCount);
+  assertNear([...poses.subarray(0, 10)], [...first.pose.translation, ...first.pose.rotation, 1, 1, 1], 1e-6);
+});

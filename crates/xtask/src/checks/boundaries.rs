@@ -15,7 +15,7 @@ struct Boundary {
 }
 
 /// Libraries that carry a whole concern with them. Each counts as a crate of ours does.
-const CONCERNS: &[&str] = &["rapier3d", "parry3d", "rayon", "gltf", "tobj", "stl_io", "tempfile", "image"];
+const CONCERNS: &[&str] = &["rapier3d", "parry3d", "rayon", "gltf", "ufbx", "tempfile", "image"];
 
 /// A network is told by `std::net` or by its sockets, since `sdf-sim` has a `net` folder of its own.
 const NETWORKS: &[&str] = &["std::net", "TcpStream", "TcpListener", "UdpSocket", "ToSocketAddrs"];
@@ -56,7 +56,7 @@ const BOUNDARIES: &[Boundary] = &[
     },
     Boundary {
         package: "sdf-author",
-        may_use: &["sdf-core", "sdf-fracture", "sdf-physics", "gltf", "tobj", "stl_io", "tempfile"],
+        may_use: &["sdf-core", "sdf-fracture", "sdf-physics", "gltf", "ufbx", "tempfile", "image"],
         may_touch_the_system: true,
         never_names: &["Space", "net::"],
     },

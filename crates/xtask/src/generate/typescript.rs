@@ -6,14 +6,18 @@ use anyhow::{Context, Result, ensure};
 use sdf_core::schema::ts_rs::{Config, TS, TypeVisitor};
 
 /// Written by hand in `js/basics.ts`, as they have a form of their own in JavaScript.
-const BASICS: [&str; 10] =
-    ["AssetId", "BodyId", "Length", "LevelId", "Pose", "PropId", "Rotation", "Save", "ShapeDef", "Vec3"];
+const BASICS: [&str; 11] = [
+    "AssetId", "BodyId", "Length", "LevelId", "PartKind", "Pose", "PropId", "Rotation", "Save", "ShapeDef",
+    "Vec3",
+];
 
 pub fn text() -> Result<String> {
     // Ids are numbers in JSON, whatever their size in Rust.
     let mut types = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
     // Whatever these mention is written too.
     types.visit::<sdf_author::Choices>();
+    types.visit::<sdf_author::PartReport>();
+    types.visit::<sdf_author::RegionReport>();
     types.visit::<sdf_author::RepairReport>();
     types.visit::<sdf_sim::AnyEvent>();
     types.visit::<sdf_sim::Appearance>();
@@ -27,6 +31,7 @@ pub fn text() -> Result<String> {
     types.visit::<sdf_sim::Family>();
     types.visit::<sdf_sim::LoadReport>();
     types.visit::<sdf_sim::News>();
+    types.visit::<sdf_sim::Part>();
     types.visit::<sdf_sim::PieceInfo>();
     types.visit::<sdf_sim::Profile>();
     types.visit::<sdf_sim::PropInfo>();

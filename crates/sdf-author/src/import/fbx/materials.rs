@@ -6,11 +6,12 @@ use std::path::Path;
 use sdf_core::Result;
 use ufbx::{MaterialMap, WrapMode};
 
-use super::triple;
+use super::property::triple;
 use crate::import::builder::Builder;
 use crate::import::references::{References, UNUSABLE};
 use crate::import::surface::{Map, Mapping, Surface};
-use crate::material::{Image, TOO_MANY_UV_SETS, kept_uv_sets};
+use crate::material::{TOO_MANY_UV_SETS, kept_uv_sets};
+use crate::pixels::Image;
 
 pub(super) struct Converter<'a> {
     path: &'a Path,

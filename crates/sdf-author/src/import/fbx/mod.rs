@@ -1,6 +1,7 @@
 //! FBX, binary or text, as `ufbx` parses it. It is given only the bytes, so it opens no file of its own.
 
 mod materials;
+mod property;
 mod transforms;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -210,10 +211,4 @@ fn bits_of(vertex: &Vertex) -> Vec<u32> {
         &vertex.colour.unwrap_or_default(),
     ];
     lists.into_iter().flatten().map(|number| number.to_bits()).collect()
-}
-
-/// A property of three numbers.
-fn triple(element: &ufbx::Element, name: &str) -> Option<sdf_fracture::Point> {
-    let ufbx::Vec4 { x, y, z, .. } = ufbx::find_prop(&element.props, name)?.value_vec4;
-    Some([x, y, z].into())
 }

@@ -7,7 +7,7 @@ use sdf_core::Result;
 use sdf_fracture::Point;
 use ufbx::{CoordinateAxis, InheritMode, Node, RotationOrder, Scene};
 
-use super::triple;
+use super::property::triple;
 use crate::import::error::bad_mesh;
 use crate::import::placing::blended;
 

@@ -12,7 +12,8 @@ use serde_json::Value;
 use super::meshopt;
 use crate::Files;
 use crate::import::error::{bad_mesh, missing};
-use crate::import::references::{References, decoded, locate};
+use crate::import::references::References;
+use crate::import::uri::{decoded, locate};
 
 pub(super) struct Document<'a> {
     /// The whole file, for materials and extensions.

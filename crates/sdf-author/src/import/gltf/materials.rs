@@ -9,8 +9,10 @@ use super::buffers::Document;
 use super::extensions::OF_MATERIALS;
 use crate::import::builder::Builder;
 use crate::import::error::missing;
-use crate::import::references::{UNUSABLE, decoded};
-use crate::material::{Image, Material, TOO_MANY_UV_SETS, Texture, kept_uv_sets, retain_textures, uv_set_of};
+use crate::import::references::UNUSABLE;
+use crate::import::uri::decoded;
+use crate::material::{Material, TOO_MANY_UV_SETS, Texture, kept_uv_sets, retain_textures, uv_set_of};
+use crate::pixels::Image;
 
 const SAMPLER_FIELDS: [&str; 5] = ["name", "magFilter", "minFilter", "wrapS", "wrapT"];
 /// In bytes.

@@ -816,6 +816,22 @@ namespace Sdf
             finally { GC.KeepAlive(this); }
         }
 
+        /// <summary>An asset's pieces as one mesh, which <c>sdf_get_piece_poses</c> poses. Fetch it once, and keep it.</summary>
+        public SdfMergedGeometry GetMergedGeometry(ulong asset)
+        {
+            try
+            {
+                lock (Gate)
+                {
+                    var result = new Native.MergedGeometry { struct_size = (uint)sizeof(Native.MergedGeometry) };
+                    SdfException.Check(Native.sdf_get_merged_geometry(Raw, asset, &result));
+                    var pool = new Pool();
+                    return Native.Read(result, pool);
+                }
+            }
+            finally { GC.KeepAlive(this); }
+        }
+
         /// <summary>A shard that stands in its frame, for a host that did not see it made.</summary>
         public SdfGeometry GetShardGeometry(SdfPieceId shard)
         {
@@ -1106,6 +1122,22 @@ namespace Sdf
                     SdfException.Check(Native.sdf_get_pieces_of(Raw, prop, &result));
                     var pool = (getPiecesOfPool ??= new Pool()).Emptied();
                     return pool.Copy<SdfPieceInfo>(result).Span;
+                }
+            }
+            finally { GC.KeepAlive(this); }
+        }
+
+        /// <summary>A prop's pieces as a flat array, with which a whole break takes one draw call for each material.</summary>
+        public SdfPiecePoses GetPiecePoses(ulong prop)
+        {
+            try
+            {
+                lock (Gate)
+                {
+                    var result = new Native.PiecePoses { struct_size = (uint)sizeof(Native.PiecePoses) };
+                    SdfException.Check(Native.sdf_get_piece_poses(Raw, prop, &result));
+                    var pool = new Pool();
+                    return Native.Read(result, pool);
                 }
             }
             finally { GC.KeepAlive(this); }

@@ -171,6 +171,9 @@ namespace Sdf
         internal static extern SdfStatus sdf_get_piece_geometry(Native.World world, ulong asset, uint index, Native.Geometry* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_get_merged_geometry(Native.World world, ulong asset, Native.MergedGeometry* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_get_shard_geometry(Native.World world, SdfPieceId shard, Native.Geometry* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -247,6 +250,9 @@ namespace Sdf
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_get_pieces_of(Native.World world, ulong prop, Native.List* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_get_piece_poses(Native.World world, ulong prop, Native.PiecePoses* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_get_bond_loads(Native.World world, ulong prop, Native.List* result);
@@ -385,6 +391,7 @@ namespace Sdf
             public Native.List materials;
             public Native.List scatter_meshes;
             public Native.List bonds;
+            public Native.List parts;
         }
 
         internal static SdfAssetInfo Read(in AssetInfo raw, Pool pool) => new SdfAssetInfo
@@ -395,6 +402,7 @@ namespace Sdf
             Materials = pool.Texts(raw.materials),
             ScatterMeshes = pool.Texts(raw.scatter_meshes),
             Bonds = pool.Copy<SdfBond>(raw.bonds),
+            Parts = Native.ReadSdfPartList(raw.parts, pool),
         };
 
         internal struct AudioRequest
@@ -1046,6 +1054,19 @@ namespace Sdf
             ActorClass = pool.Text(raw.actor_class),
         };
 
+        internal struct MergedGeometry
+        {
+            public uint struct_size;
+            public Native.Mesh mesh;
+            public Native.List pieces;
+        }
+
+        internal static SdfMergedGeometry Read(in MergedGeometry raw, Pool pool) => new SdfMergedGeometry
+        {
+            Mesh = Native.Read(raw.mesh, pool),
+            Pieces = pool.Copy<uint>(raw.pieces),
+        };
+
         internal struct Mesh
         {
             public Native.List positions;
@@ -1127,6 +1148,47 @@ namespace Sdf
             }
             return memory;
         }
+
+        internal struct Part
+        {
+            public byte* material;
+            public uint first_piece;
+            public uint piece_count;
+        }
+
+        internal static SdfPart Read(in Part raw, Pool pool) => new SdfPart
+        {
+            Material = pool.Text(raw.material),
+            FirstPiece = raw.first_piece,
+            PieceCount = raw.piece_count,
+        };
+
+        internal static ReadOnlyMemory<SdfPart> ReadSdfPartList(List list, Pool pool)
+        {
+            var memory = pool.Take<SdfPart>((int)list.count);
+            var items = memory.Span;
+            for (var index = 0; index < items.Length; index++)
+            {
+                ref var raw = ref ((Part*)list.data)[index];
+                items[index] = Native.Read(raw, pool);
+            }
+            return memory;
+        }
+
+        internal struct PiecePoses
+        {
+            public uint struct_size;
+            public ulong asset;
+            public Native.List poses;
+            public Native.List others;
+        }
+
+        internal static SdfPiecePoses Read(in PiecePoses raw, Pool pool) => new SdfPiecePoses
+        {
+            Asset = raw.asset,
+            Poses = pool.Copy<SdfPiecePose>(raw.poses),
+            Others = pool.Copy<SdfPieceInfo>(raw.others),
+        };
 
         internal struct Probe
         {

@@ -1031,6 +1031,15 @@ namespace Sdf
         public uint ChildCount;
     }
 
+    /// <summary>All of an asset's pieces as one mesh, to be posed vertex by vertex as a skin is.</summary>
+    public partial struct SdfMergedGeometry
+    {
+        /// <summary>Each vertex is measured from its own piece's centre of mass.</summary>
+        public SdfMesh Mesh;
+        /// <summary>The index of the piece that each vertex belongs to.</summary>
+        public ReadOnlyMemory<uint> Pieces;
+    }
+
     /// <summary>What is solid of a prop, scaled and measured from its pivot.</summary>
     public partial struct SdfCollision
     {
@@ -1060,6 +1069,17 @@ namespace Sdf
         }
     }
 
+    /// <summary>The pieces that are of one material.</summary>
+    public partial struct SdfPart
+    {
+        /// <summary>The name of the preset that it was cut by, such as "metal".</summary>
+        public string? Material;
+        /// <summary>The index of its first piece on the first level.</summary>
+        public uint FirstPiece;
+        /// <summary>How many it has there. They follow each other.</summary>
+        public uint PieceCount;
+    }
+
     /// <summary>What an asset holds.</summary>
     public partial struct SdfAssetInfo
     {
@@ -1074,6 +1094,8 @@ namespace Sdf
         /// <summary>The mesh of each entry in the profile's <c>debris</c>.</summary>
         public ReadOnlyMemory<string?> ScatterMeshes;
         public ReadOnlyMemory<SdfBond> Bonds;
+        /// <summary>Empty if it is all of one material.</summary>
+        public ReadOnlyMemory<SdfPart> Parts;
     }
 
     /// <summary>A blow on one prop.</summary>
@@ -1499,6 +1521,33 @@ namespace Sdf
             Offset = offset;
             Carrier = carrier;
         }
+    }
+
+    /// <summary>Where to draw one of the pieces of an <c>SdfMergedGeometry</c>.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct SdfPiecePose
+    {
+        /// <summary>Of its centre of mass.</summary>
+        public SdfPose Pose;
+        /// <summary>Zero if the piece is not to be seen.</summary>
+        public SdfVec3 Scale;
+
+        public SdfPiecePose(SdfPose pose, SdfVec3 scale) : this()
+        {
+            Pose = pose;
+            Scale = scale;
+        }
+    }
+
+    /// <summary>All that there is to draw of a prop, besides its intact mesh.</summary>
+    public partial struct SdfPiecePoses
+    {
+        /// <summary>The asset whose merged geometry they pose. It is the prop's, or one cut from that.</summary>
+        public ulong Asset;
+        /// <summary>One for each of that asset's pieces, of both levels.</summary>
+        public ReadOnlyMemory<SdfPiecePose> Poses;
+        /// <summary>Those with no place in that mesh, to draw one by one: chips, shards, scatter and the pieces of earlier lives.</summary>
+        public ReadOnlyMemory<SdfPieceInfo> Others;
     }
 
     /// <summary>What one bond of a structure carries.</summary>

@@ -86,6 +86,13 @@ impl Fragment {
         if index == self.id.index { self.owner().children_of(index) } else { 0..0 }
     }
 
+    /// What it is made of, if its prop has parts of several materials.
+    pub(super) fn part_material(&self) -> Option<&str> {
+        let PieceSource::Baked { asset, index } = self.description.source else { return None };
+        let source = Some(self.owner()).filter(|owner| owner.id == asset)?;
+        source.asset.part_of(index).map(|part| &*part.material)
+    }
+
     pub(super) fn material(&self) -> Material {
         let (profile, glass) = (self.profile(), &self.profile().glass_settings);
         match self.description.source {

@@ -41,8 +41,14 @@ impl Debris {
                 let hit = &cause.point(impact.point).direction(impact.velocity).speed(impact.speed);
                 let ordinal =
                     id.index.wrapping_mul(MAX_IMPACTS).wrapping_add(piece.impacts[channel as usize]);
-                let occasion =
-                    Occasion { prop: id.prop, life: id.life, ordinal, profile: piece.profile(), hit };
+                let occasion = Occasion {
+                    prop: id.prop,
+                    life: id.life,
+                    ordinal,
+                    profile: piece.profile(),
+                    hit,
+                    material: piece.part_material(),
+                };
                 effects.debris_impact(channel, occasion, self.tick, gameplay, outbox);
                 piece.impacts[channel as usize] += 1;
                 self.solver.set_impact_speed(impact.slot, piece.least_impact());

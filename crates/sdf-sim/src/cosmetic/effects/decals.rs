@@ -20,7 +20,7 @@ pub(super) struct Decals {
 
 impl Decals {
     pub(super) fn add(&mut self, occasion: Occasion, gameplay: &Gameplay, outbox: &mut Outbox) {
-        let Occasion { prop, life, ordinal, profile, hit } = occasion;
+        let Occasion { prop, life, ordinal, profile, hit, .. } = occasion;
         let limit = profile.maximum_impact_decals.min(gameplay.settings().budgets.decals) as usize;
         if !profile.enable_impact_decals || hit.power < profile.minimum_decal_power || limit == 0 {
             return;

@@ -13,6 +13,8 @@ pub(crate) struct Occasion<'a> {
     pub(crate) ordinal: u32,
     pub(crate) profile: &'a Profile,
     pub(crate) hit: &'a Hit,
+    /// That of the part whose piece it is about, in a prop of several.
+    pub(crate) material: Option<&'a str>,
 }
 
 impl<'a> Occasion<'a> {
@@ -25,6 +27,7 @@ impl<'a> Occasion<'a> {
             ordinal: prop.occasions.wrapping_sub(1),
             profile: prop.prototype.profile(),
             hit,
+            material: None,
         }
     }
 

@@ -159,7 +159,7 @@ impl Effects {
         let statistics = &mut self.statistics[channel as usize];
         let kind = match channel {
             Channel::Audio if profile.enable_audio_requests => {
-                let mut audio = AudioRequest::new(request(Purpose::Audio), profile);
+                let mut audio = AudioRequest::new(request(Purpose::Audio), profile, occasion.material);
                 charge(&mut audio.request, statistics, budgets.built_in_audio_per_tick);
                 CosmeticKind::Audio(self.last_audio.insert(audio).clone())
             }
