@@ -4,10 +4,21 @@ use sdf_core::{Code, DestructionMode, Error, Result};
 use sdf_fracture::Pattern;
 
 use crate::cutting::Cutting;
-use crate::parts::{Region, Regions};
-use crate::{Bake, Baked, Files, RegionReport, Source, Step, glazing, idle, plausible};
+use crate::parts::{Region, Regions, Rules};
+use crate::{Bake, Baked, Choices, Files, RegionReport, Source, Step, glazing, idle, plausible};
 
 impl Bake {
+    /// Refuses names that the source does not have, as a run would.
+    pub(crate) fn check_names(&self, source: &Source) -> Result<()> {
+        let Choices { parts, glass, .. } = &self.choices;
+        if parts.is_empty() && glass.is_empty() {
+            return Ok(());
+        }
+        let regions = Regions::of(source);
+        source.check_names("glass", glass, &regions.names())?;
+        Rules::new(self, source, &regions).map(drop)
+    }
+
     /// Bakes the source. `files` is asked only for interior textures, and for the preset files of parts.
     pub fn run(&self, source: &Source, files: &dyn Files) -> Result<Baked> {
         self.run_with_progress(source, files, &|_| {})

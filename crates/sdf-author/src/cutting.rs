@@ -17,6 +17,11 @@ const TRIANGLE_GROWTH: usize = 5;
 const USUAL_PIECES: usize = 64;
 /// A pattern may give this many times the pieces that it was asked for.
 const OVERSHOOT: u32 = 2;
+/// A structure's pieces do not grow with it, so its inside is textured as that of a prop of this many metres.
+const STRUCTURE_DIAGONAL: f32 = 4.0;
+
+/// A part's share of the prop, with the names of any pieces that the artist cut.
+type NamedShare = (Share, Vec<String>);
 
 /// One bake in the making.
 pub(crate) struct Cutting<'a> {
@@ -44,6 +49,7 @@ impl Cutting<'_> {
         let (choices, diagonal) = (&bake.choices, source.diagonal());
         let rules = Rules::new(bake, source, regions)?;
         let plan = rules.plan()?;
+        self.warnings.extend(rules.overruled(&plan));
         let treatments =
             Result::<Vec<_>>::from_iter(plan.parts.iter().map(|part| Treatment::of(part, bake, files)))?;
 
@@ -87,7 +93,7 @@ impl Cutting<'_> {
             portions,
             collision,
         };
-        let asset = self.within_budget(prepared.fracture()?)?;
+        let asset = self.cut_within_budget(prepared)?;
 
         let report = |(index, part): (usize, &Assigned)| {
             let place = cuts.iter().position(|cut| cut.part == index);
@@ -123,13 +129,13 @@ impl Cutting<'_> {
         })
     }
 
-    /// The repaired prop, and each part's share of it with the names of any pieces that the artist cut.
+    /// The repaired prop, and each part's share of it.
     fn shares(
         &mut self,
         rules: &Rules,
         plan: &Plan,
         treatments: &[Treatment],
-    ) -> Result<(Repaired, Vec<(Share, Vec<String>)>)> {
+    ) -> Result<(Repaired, Vec<NamedShare>)> {
         let (source, choices) = (self.source, &self.bake.choices);
         let is_kept =
             |&triangle: &u32| plan.parts[plan.of[triangle as usize] as usize].rule != Some(PartKind::Discard);
@@ -180,7 +186,7 @@ impl Cutting<'_> {
     }
 
     /// The parts that break share the count by their skin. One that stays whole is a piece more.
-    fn share_pieces(&self, cuts: &[Cut], treatments: &[Treatment], portions: &mut [Portion]) {
+    fn share_pieces(&mut self, cuts: &[Cut], treatments: &[Treatment], portions: &mut [Portion]) {
         let (choices, diagonal) = (&self.bake.choices, self.source.diagonal());
         let breaking = cuts.iter().filter(|cut| treatments[cut.part].breaks());
         let total: f64 = breaking.flat_map(|cut| &cut.skin).sum();
@@ -189,6 +195,10 @@ impl Cutting<'_> {
         let most = choices
             .max_triangles
             .map_or(u32::MAX, |budget| budget / (OVERSHOOT * TRIANGLES_PER_PIECE * levels));
+        if most < choices.pieces / 2 {
+            self.warnings
+                .push("`max_triangles` leaves room for far fewer pieces than `pieces` asks for".into());
+        }
         for (cut, portion) in cuts.iter().zip(portions) {
             let (treatment, recipe) = (&treatments[cut.part], &mut portion.recipe);
             let share = if cuts.len() == 1 { 1.0 } else { cut.skin.iter().sum::<f64>() / total };
@@ -223,20 +233,36 @@ impl Cutting<'_> {
             portions.iter_mut().for_each(|portion| portion.inside.slot = materials.len() as u32 - 1);
             return Ok(materials);
         }
-        let prop =
-            Surroundings { regions: self.regions, diagonal: self.source.diagonal(), files: self.files };
+        let most = if self.profile.structure { STRUCTURE_DIAGONAL } else { f32::MAX };
+        let prop = Surroundings {
+            regions: self.regions,
+            diagonal: self.source.diagonal().min(most),
+            files: self.files,
+        };
         for (index, (cut, portion)) in cuts.iter().zip(portions).enumerate().rev() {
             let treatment = &treatments[cut.part];
-            let name =
-                if index == 0 { "interior".into() } else { format!("interior_{}", treatment.material) };
+            let namesakes =
+                cuts[..index].iter().filter(|other| treatments[other.part].material == treatment.material);
+            let name = match (index, namesakes.count()) {
+                (0, _) => "interior".into(),
+                (_, 0) => format!("interior_{}", treatment.material),
+                (_, earlier) => format!("interior_{}{}", treatment.material, earlier + 1),
+            };
             treatment.add_insides(&name, &cut.skin, &prop, &mut materials, &mut portion.inside)?;
         }
         Ok(materials)
     }
 
-    fn within_budget(&self, asset: Asset) -> Result<Asset> {
-        let (choices, pieces) = (&self.bake.choices, asset.all_pieces().count());
-        let least = pieces as u32 * TRIANGLES_PER_PIECE;
+    fn cut_within_budget(&mut self, mut prepared: Prepared) -> Result<Asset> {
+        let (choices, mut asset) = (&self.bake.choices, prepared.fracture()?);
+        let least_for = |asset: &Asset| asset.all_pieces().count() as u32 * TRIANGLES_PER_PIECE;
+        if choices.max_triangles.is_some_and(|budget| budget < least_for(&asset)) {
+            for Portion { recipe, .. } in &mut prepared.portions {
+                (recipe.pieces, recipe.second_level_pieces) = (1, 0);
+            }
+            asset = prepared.fracture()?;
+        }
+        let (pieces, least) = (asset.all_pieces().count(), least_for(&asset));
         let budget = match choices.max_triangles {
             Some(budget) if budget < least => {
                 let message = format!(
@@ -257,7 +283,7 @@ impl Cutting<'_> {
                 (usual * pieces.max(USUAL_PIECES) / USUAL_PIECES).try_into().unwrap_or(u32::MAX)
             }
         };
-        simplify::within(asset, budget, self.source.diagonal())
+        simplify::within(asset, budget, self.source.diagonal(), &mut self.warnings)
     }
 }
 
@@ -267,7 +293,7 @@ fn precut(
     kept: &[u32],
     wishes: &Wishes,
     plan: &Plan,
-    shares: &mut [(Share, Vec<String>)],
+    shares: &mut [NamedShare],
 ) -> Result<Repaired> {
     let mut nodes = vec![Vec::new(); source.nodes.len()];
     for &triangle in kept {

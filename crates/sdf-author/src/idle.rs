@@ -40,7 +40,11 @@ pub(crate) fn idle_choices(bake: &Bake, profile: &Profile) -> Vec<String> {
         (!choices.pattern.is_wood(), &["length_cuts"], "the pattern is not one of wood"),
         (choices.noise.metres(1.0) == 0.0, &["noise_frequency noise_octaves noise_spacing"], "`noise` is 0"),
         (!profile.structure, &["structure_piece_size"], "the prop is no structure"),
-        (choices.mass.is_some() && choices.parts.is_empty(), &["density"], "`mass` decides it"),
+        (
+            choices.mass.is_some() && choices.parts.is_empty() && !choices.guess_parts,
+            &["density"],
+            "`mass` decides it",
+        ),
     ];
     // One that was turned off asks for nothing.
     let mut made = differences(bake.preset.choices(), choices);

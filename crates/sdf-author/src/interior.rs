@@ -12,8 +12,6 @@ use crate::{Choices, Files, InteriorTexture, Material};
 const SIDE: u32 = 128;
 /// A texture repeats after this share of the prop's diagonal, so that its marks show on a piece of any prop.
 const TILE_SHARE: f32 = 0.22;
-/// The least and the most that this comes to, in metres.
-const TILE: [f32; 2] = [0.02, 0.8];
 /// A texture's mean brightness in sRGB. The colour is raised to make up for it.
 const MEAN: f32 = 0.88;
 
@@ -41,7 +39,7 @@ impl Material {
         let colour = Vec3::new(red, green, blue).lerp(&skin, choices.skin_tint);
         let colour = if texture == InteriorTexture::None { colour } else { colour / MEAN.max(colour.max()) };
         let mut material = Self::plain(name, linear_colour([colour.x, colour.y, colour.z, alpha]));
-        let repeats = 1.0 / (TILE_SHARE * diagonal).clamp(TILE[0], TILE[1]);
+        let repeats = 1.0 / (TILE_SHARE * diagonal);
         if let Some(shade) = texture.shade() {
             let image = paint(|at| [MEAN + shade(at); 3]);
             material.definition["pbrMetallicRoughness"]["baseColorTexture"] =

@@ -9,6 +9,8 @@ use crate::{Bake, Choices, Files, InteriorTexture, Material, PartKind, Preset, h
 
 /// A region with this share of its part's skin, and a colour of its own, gets an inside of its own.
 const OWN_INSIDE_SHARE: f64 = 0.12;
+/// It needs none where the tint is no more than this, since wood is alike inside whatever its paint.
+const OWN_INSIDE_TINT: f32 = 0.5;
 /// The most insides that one part has. Each is a draw call.
 const MAX_INSIDES: usize = 3;
 /// A member with this share of a wooden part's volume is its body, and is hollowed alone.
@@ -23,6 +25,8 @@ pub(crate) struct Treatment {
     pub(crate) choices: Choices,
     /// Whether its wall was asked for, and is not only its preset's.
     insists: bool,
+    /// Whether it is of something that is never cut, even if an artist has.
+    is_plating: bool,
     /// What its preset has for pieces that strike something.
     pub(crate) sounds: Vec<WeightedSound>,
 }
@@ -56,9 +60,16 @@ impl Treatment {
             None => {
                 let (material, insists) =
                     (material_name(&bake.preset), main.hollow != bake.preset.choices().hollow);
-                return Ok(Self { material, choices: main.clone(), insists, sounds: Vec::new() });
+                return Ok(Self {
+                    material,
+                    choices: main.clone(),
+                    insists,
+                    is_plating: main.pattern == Pattern::Whole,
+                    sounds: Vec::new(),
+                });
             }
         };
+        let is_plating = own.pattern == Pattern::Whole;
         // What is about the material comes from its preset, and what is about the bake as a whole from the prop's.
         let choices = Choices {
             pattern: if main.pattern == Pattern::Precut { main.pattern } else { own.pattern },
@@ -76,7 +87,7 @@ impl Treatment {
             noise_spacing: own.noise_spacing,
             ..main.clone()
         };
-        Ok(Self { material, choices, insists: false, sounds })
+        Ok(Self { material, choices, insists: false, is_plating, sounds })
     }
 
     pub(crate) fn breaks(&self) -> bool {
@@ -92,7 +103,7 @@ impl Treatment {
         let (Share { mut solid, members, mut taken }, choices) = (share, &self.choices);
         let (wall, mut density) = (choices.wall(diagonal), choices.density);
         let mut is_hollow = false;
-        if let (Some(wall), false) = (wall, self.breaks()) {
+        if let (Some(wall), true) = (wall, self.is_plating) {
             // Nobody sees into what never breaks, so it is enough that it weighs what a shell would.
             density *= (wall * solid.area() / solid.volume()).min(1.0) as f32;
         } else if let Some(wall) = wall {
@@ -142,7 +153,9 @@ impl Treatment {
         let swatch = |region: usize| &prop.regions.all[region].swatch;
         let (least, mut founders) =
             (OWN_INSIDE_SHARE * skin.iter().sum::<f64>(), Vec::from_iter(order.first().copied()));
-        for &region in order.iter().filter(|&&region| self.choices.skin_tint > 0.5 && skin[region] > least) {
+        for &region in
+            order.iter().filter(|&&region| self.choices.skin_tint > OWN_INSIDE_TINT && skin[region] > least)
+        {
             if founders.len() < MAX_INSIDES
                 && founders.iter().all(|&other| swatch(other).distance(swatch(region)) > Swatch::ALIKE)
             {

@@ -63,7 +63,8 @@ impl Preset {
             .map(|it| (share(it), it))
             .filter(|(share, _)| *share > 0.2)
             .max_by(|a, b| a.0.total_cmp(&b.0));
-        let called = substance_in(&named).filter(|(_, word)| !is_among(word, "lantern candle flower"));
+        let called =
+            substance_in(&named).filter(|(_, word)| !is_among(word, "lantern candle flower plant flame"));
         match (thing, called, shown) {
             (Some((word, &(_, preset, usual))), ..)
                 if called.is_none_or(|(it, _)| it == usual) && (share(usual) > 0.0 || shown.is_none()) =>
@@ -71,7 +72,7 @@ impl Preset {
                 (preset, format!("its name has `{word}`"))
             }
             (_, Some((substance, word)), _) => (preset_of(substance), format!("its name has `{word}`")),
-            (_, None, Some((_, substance))) => (preset_of(substance), "of what its materials are".into()),
+            (_, None, Some((_, substance))) => (preset_of(substance), "its materials say so".into()),
             _ => by_look(&regions),
         }
     }

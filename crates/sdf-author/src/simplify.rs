@@ -23,7 +23,7 @@ const MIN_VOLUME: f64 = 0.4;
 type Triangles = Vec<[u32; 3]>;
 
 /// The asset with at most `budget` triangles in the pieces of both levels, which must allow [`TRIANGLES_PER_PIECE`] each.
-pub(crate) fn within(asset: Asset, budget: u32, diagonal: f32) -> Result<Asset> {
+pub(crate) fn within(asset: Asset, budget: u32, diagonal: f32, warnings: &mut Vec<String>) -> Result<Asset> {
     let count = |all: &[Triangles]| all.iter().map(Vec::len).sum::<usize>();
     if asset.all_pieces().map(|piece| piece.mesh.triangles.len()).sum::<usize>() <= budget as usize {
         return Ok(asset);
@@ -44,8 +44,10 @@ pub(crate) fn within(asset: Asset, budget: u32, diagonal: f32) -> Result<Asset> 
         }
         Some(best)
     });
-    let simplified = searched
-        .unwrap_or_else(|| map_each(&pieces, |piece| hull_of(&piece.mesh, budget as usize / pieces.len())));
+    let simplified = searched.unwrap_or_else(|| {
+        warnings.push(format!("to fit in {budget} triangles, pieces were made convex, which fills rings and hollows; raise `max_triangles`"));
+        map_each(&pieces, |piece| hull_of(&piece.mesh, budget as usize / pieces.len()))
+    });
     assert!(count(&simplified) <= budget as usize);
     let jobs = Vec::from_iter(pieces.iter().zip(&simplified));
     let mut meshes = map_each(&jobs, |(piece, triangles)| dressed(&piece.mesh, triangles)).into_iter();

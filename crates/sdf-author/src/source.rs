@@ -116,7 +116,10 @@ impl Source {
         let is_interior = |name: &str| {
             name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.') == "interior"
         };
-        let slot = self.materials.iter().position(|material| is_interior(material.name()))?;
+        let find =
+            |test: &dyn Fn(&str) -> bool| self.materials.iter().position(|material| test(material.name()));
+        // The main part may have had no inner face, and then only the others' insides come back.
+        let slot = find(&is_interior).or_else(|| find(&|name| name.starts_with("interior_")))?;
         let mut source = Self { has_own_interior: true, ..self.clone() };
         source.materials[slot..].rotate_left(1);
         let last = source.materials.len() - 1;

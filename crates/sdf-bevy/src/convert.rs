@@ -11,7 +11,6 @@ use crate::sdf;
 /// The most joints that Bevy allows one mesh. An asset with more pieces takes several.
 pub(crate) const JOINTS: usize = 256;
 
-
 /// A point or a direction, for SDF.
 pub fn vector(value: Vec3) -> sdf::Vec3 {
     value.to_array().into()

@@ -138,7 +138,8 @@ struct Painter<'a, 'w, 's> {
 
 impl Painter<'_, '_, '_> {
     fn draw(&mut self, id: PropId, shown: &mut Shown) {
-        let Drawn { intact, pieces: mut old, skins: mut old_skins } = shown.props.remove(&id).unwrap_or_default();
+        let Drawn { intact, pieces: mut old, skins: mut old_skins } =
+            shown.props.remove(&id).unwrap_or_default();
         old.values().for_each(|(_, carrier)| _ = shown.riders.remove(carrier));
         let mut drawn = Drawn::default();
         if let Ok(prop) = self.world.prop(id)
@@ -183,7 +184,7 @@ impl Painter<'_, '_, '_> {
         let entity = self.commands.spawn((Piece { id: piece.id, source: piece.source }, at)).id();
         match piece.source {
             PieceSource::Baked { asset, index } if skin_of(piece).is_none() => {
- if let Some(setup) = self.directory.setup_of(asset, self.world) {
+                if let Some(setup) = self.directory.setup_of(asset, self.world) {
                     setup.dress(entity, &setup.pieces[index as usize], self.commands);
                 }
             }

@@ -78,7 +78,9 @@ impl AssetLoader for Loader {
             .map(|(index, piece)| add(&format!("Piece{index}"), &piece.mesh))
             .collect();
         let skins = convert::skins(&asset.merged_mesh())
-            .map(|(run, slot, mesh)| (run, slot, context.add_labeled_asset(format!("Skin{run}/Slot{slot}"), mesh)))
+            .map(|(run, slot, mesh)| {
+                (run, slot, context.add_labeled_asset(format!("Skin{run}/Slot{slot}"), mesh))
+            })
             .collect();
         let unmoved = SkinnedMeshInverseBindposes::from(vec![Mat4::IDENTITY; JOINTS]);
         Ok(Setup {

@@ -33,7 +33,8 @@ impl Skin {
         pieces.iter().for_each(|&(index, entity)| joints[index as usize] = entity);
         let runs = Vec::from_iter(joints.chunks(JOINTS));
         for (&entity, &(run, ..)) in self.meshes.iter().zip(&setup.skins) {
-            let skin = SkinnedMesh { inverse_bindposes: setup.bind_poses.clone(), joints: runs[run].to_vec() };
+            let skin =
+                SkinnedMesh { inverse_bindposes: setup.bind_poses.clone(), joints: runs[run].to_vec() };
             commands.entity(entity).try_insert(skin);
         }
     }

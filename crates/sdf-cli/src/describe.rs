@@ -116,7 +116,9 @@ fn parts_in_words(baked: &Baked) -> Vec<String> {
         let guess = if part.guessed_since.is_empty() {
             String::new()
         } else {
-            format!("; a guess, since {}", part.guessed_since.join(" and "))
+            let is_guessed = |name: &String| baked.regions.iter().any(|region| region.name == *name);
+            let extent = if part.names.iter().all(is_guessed) { "" } else { "partly " };
+            format!("; {extent}a guess, since {}", part.guessed_since.join(" and "))
         };
         lines.push(format!(
             "{}: {}, {}, of {}{guess}",

@@ -2,7 +2,15 @@ import type { Vec3 } from "./basics.js";
 import { ask, type Bytes, bytes, call, consume, Handles, json } from "./boundary.js";
 import type { Bond, Part } from "./data.js";
 import { RawAsset } from "./generated/sdf.js";
-import { type Collision, type Mass, type MergedMesh, type Mesh, type Piece, takeMesh, takePiece } from "./geometry.js";
+import {
+  type Collision,
+  type Mass,
+  type MergedMesh,
+  type Mesh,
+  type Piece,
+  takeMesh,
+  takePiece,
+} from "./geometry.js";
 
 /** @internal */
 export const assets = new Handles<Asset, RawAsset>("an Asset");

@@ -42,7 +42,9 @@ pub(super) fn read(bytes: &[u8], builder: &mut Builder) -> Result<()> {
         Some(triangles) => {
             // Padding after the last triangle is common. Whole triangles there may or may not be meant.
             let surplus = &bytes[HEADER + 4 + triangles.as_flattened().len()..];
-            if surplus.len() % BYTES_PER_TRIANGLE == 0 && surplus.iter().any(|&byte| byte != surplus[0]) {
+            if surplus.len().is_multiple_of(BYTES_PER_TRIANGLE)
+                && surplus.iter().any(|&byte| byte != surplus[0])
+            {
                 let (stated, more) = (triangles.len(), surplus.len() / BYTES_PER_TRIANGLE);
                 return Err(bad_mesh(format!(
                     "it states {stated} triangles, and holds {more} more; export it again"

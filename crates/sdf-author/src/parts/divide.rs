@@ -57,11 +57,12 @@ fn share_out(bodies: &[Solid], whole: &Solid, materials: &Materials) -> Option<V
     }
     let united =
         map_each(&shares, |share| Solid::union(&share.members)).into_iter().collect::<Option<Vec<_>>>()?;
-    // Where two overlap, what breaks keeps its shape, and the larger before the smaller. A hoop then leaves no groove.
+    // Where two overlap, what breaks keeps its shape, so a hoop leaves no groove. Of two that break the smaller does, as
+    // soil in a pot or a beam in a wall.
     let mut order = Vec::from_iter(0..shares.len());
-    order.sort_by(|&a, &b| {
-        materials.breaks[b].cmp(&materials.breaks[a]).then(united[b].volume().total_cmp(&united[a].volume()))
-    });
+    let place =
+        |material: usize| united[material].volume() * if materials.breaks[material] { 1.0 } else { -1.0 };
+    order.sort_by(|&a, &b| materials.breaks[b].cmp(&materials.breaks[a]).then(place(a).total_cmp(&place(b))));
     for (rank, &index) in order.iter().enumerate() {
         let (own, extent) = (&united[index], united[index].extent());
         let earlier = order[..rank].iter().map(|&other| &united[other]);

@@ -10,6 +10,10 @@ use crate::{Material, PartKind, Source};
 
 /// A fitting has a diagonal under this share of the prop's.
 const FITTING_SIZE: f64 = 0.15;
+/// One under this share is a nail or a screw, which is not worth a piece.
+const SPECK_SIZE: f64 = 0.025;
+/// A region of such has less than this share of the skin.
+const MAX_SPECK_SHARE: f64 = 0.01;
 /// A stopper or a lid has less than this share of the skin.
 const MAX_LID_SHARE: f64 = 0.35;
 /// It stands above all the rest by this share of the prop's height.
@@ -48,6 +52,7 @@ impl Substance {
             Self::Soft => "soft",
             Self::Organic => "organic",
             Self::Tough => "whole",
+            Self::Fleeting => "discard",
         })
     }
 }
@@ -105,6 +110,26 @@ pub(super) fn guesses(source: &Source, regions: &Regions, family: Family) -> Vec
     found
 }
 
+/// For each triangle, whether it is of a speck: a bit of its region that is too small to come off by itself.
+pub(super) fn specks(source: &Source, regions: &Regions) -> Vec<bool> {
+    let (mesh, mut is_speck) = (&source.mesh, vec![false; regions.of.len()]);
+    let limit = SPECK_SIZE * f64::from(source.diagonal());
+    let is_scant = Vec::from_iter(
+        regions.all.iter().map(|region| region.swatch.area < MAX_SPECK_SHARE * regions.area()),
+    );
+    for patch in linked(mesh, &Vec::from_iter(0..regions.of.len() as u32), |triangle, _| regions.of[triangle])
+    {
+        let corners = patch.iter().flat_map(|&triangle| mesh.triangles[triangle as usize]);
+        let corners =
+            Vec::from_iter(corners.map(|vertex| Vec3::from(mesh.positions[vertex as usize]).cast()));
+        // A chain is all specks, and is a part none the less.
+        let is_small =
+            Extent::of(&corners).diagonal() < limit && is_scant[regions.of[patch[0] as usize] as usize];
+        patch.iter().for_each(|&triangle| is_speck[triangle as usize] = is_small);
+    }
+    is_speck
+}
+
 impl Prop<'_> {
     /// What its name or its material says that it is.
     fn stated(&self, region: &Region) -> Option<Guess> {
@@ -132,8 +157,7 @@ impl Prop<'_> {
         let is_stated = |index: usize, wanted: Option<Substance>| {
             stated[index].as_ref().map(|guess| guess.substance) == wanted
         };
-        let breaks =
-            |guess: &Guess| !matches!(guess.substance, Substance::Metal | Substance::Soft | Substance::Tough);
+        let breaks = |guess: &Guess| guess.substance.breaks();
         let looks_wooden = |region: &Region| {
             region.swatch.shade().is_brown() && region.swatch.area > 0.15 * self.regions.area()
         };

@@ -15,7 +15,7 @@ pub(crate) use regions::{Region, Regions, linked};
 pub(crate) use swatch::Swatch;
 pub(crate) use words::{Substance, is_among, substance_in, words_of};
 
-use crate::{Bake, PartKind, Pattern, Source};
+use crate::{Bake, PartKind, Source};
 
 /// All of a prop that follows one rule.
 pub(crate) struct Assigned {
@@ -59,29 +59,45 @@ impl<'a> Rules<'a> {
         rules.find(|(_, kind)| matches!(kind, PartKind::Solid | PartKind::Shell) == is_about_reading)
     }
 
+    /// A warning for each rule that has no face, since rules for other names come first.
+    pub(crate) fn overruled(&self, plan: &Plan) -> Vec<String> {
+        let is_idle = |(name, rule): &(&String, &PartKind)| {
+            !matches!(rule, PartKind::Solid | PartKind::Shell)
+                && !plan.parts.iter().any(|part| part.names.contains(*name))
+        };
+        let warning = |(name, _)| {
+            format!("the rule for {name} has no effect, since all of it has a rule by another name")
+        };
+        self.bake.choices.parts.iter().filter(is_idle).map(warning).collect()
+    }
+
     pub(crate) fn plan(&self) -> Result<Plan> {
         let Self { bake, source, regions, .. } = *self;
-        // An artist's own pieces need no guess, and a cut during play knows only one material.
-        let may_guess = bake.choices.guess_parts
-            && bake.choices.pattern != Pattern::Precut
-            && !bake.choices.runtime_cutting;
+        // A cut during play knows only one material.
+        let may_guess = bake.choices.guess_parts && !bake.choices.runtime_cutting;
         let family = bake.preset.family().filter(|_| may_guess && regions.all.len() > 1);
         let guesses = family.map(|family| guess::guesses(source, regions, family)).unwrap_or_default();
         let guessed = Vec::from_iter(
             guesses.iter().map(|guess| guess.as_ref().map(|guess| (guess.substance.rule(), &guess.reason))),
         );
+        let is_speck =
+            if guessed.iter().any(Option::is_some) { guess::specks(source, regions) } else { Vec::new() };
         let main = Assigned { rule: None, names: BTreeSet::new(), reasons: BTreeSet::new() };
         let mut plan = Plan { parts: vec![main], of: Vec::with_capacity(regions.of.len()) };
         for (triangle, &region) in (0..).zip(&regions.of) {
             let (name, rule, reason) = match (self.at(triangle, false), guessed.get(region as usize)) {
                 (Some((name, rule)), _) => (name, Some(rule), None),
-                (None, Some(Some((rule, reason)))) => {
+                (None, Some(Some((rule, reason)))) if !is_speck[triangle as usize] => {
                     (&self.region_names[region as usize], Some(rule), Some(*reason))
                 }
                 (None, _) => (&self.region_names[region as usize], None, None),
             };
             let rule = rule.filter(|rule| !json::same_name(rule.as_str(), bake.preset.name()));
-            let index = plan.parts.iter().position(|part| part.rule.as_ref() == rule).unwrap_or_else(|| {
+            // Two things that are each told to stay whole do not become one.
+            let is_alone = reason.is_none() && rule == Some(&PartKind::Whole);
+            let is_its_part =
+                |part: &Assigned| part.rule.as_ref() == rule && (!is_alone || part.names.contains(name));
+            let index = plan.parts.iter().position(is_its_part).unwrap_or_else(|| {
                 plan.parts.push(Assigned {
                     rule: rule.cloned(),
                     names: BTreeSet::new(),
@@ -90,7 +106,10 @@ impl<'a> Rules<'a> {
                 plan.parts.len() - 1
             });
             let part = &mut plan.parts[index];
-            if !part.names.contains(name) {
+            let is_stray = rule.is_none()
+                && is_speck.get(triangle as usize) == Some(&true)
+                && guessed[region as usize].is_some();
+            if !part.names.contains(name) && (!is_stray || bake.choices.parts.contains_key(name)) {
                 part.names.insert(name.clone());
                 part.reasons.extend(reason.cloned());
             }

@@ -12,13 +12,21 @@ pub(crate) enum Substance {
     Organic,
     /// Something else that does not shatter, such as plastic or wax.
     Tough,
+    /// What leaves no piece, such as a flame.
+    Fleeting,
 }
 
-const WORDS: [(Substance, &str); 8] = [
+impl Substance {
+    pub(crate) fn breaks(self) -> bool {
+        !matches!(self, Self::Metal | Self::Soft | Self::Tough | Self::Fleeting)
+    }
+}
+
+const WORDS: [(Substance, &str); 9] = [
     (Substance::Wood, "wood wooden timber plank oak pine birch walnut mahogany plywood bamboo bark log"),
     (
         Substance::Stone,
-        "stone rock marble granite concrete cement brick masonry cobble cobblestone plaster mortar sandstone",
+        "stone rock marble granite concrete cement brick masonry cobble cobblestone plaster mortar sandstone soil dirt",
     ),
     (Substance::Ceramic, "ceramic clay porcelain terracotta pottery china tile rooftile shingle"),
     (Substance::Glass, "glass glazing pane lens lense crystal mirror"),
@@ -38,6 +46,7 @@ const WORDS: [(Substance, &str); 8] = [
         "pumpkin melon watermelon fruit apple cabbage vegetable mushroom cheese bread gourd",
     ),
     (Substance::Tough, "plastic wax candle"),
+    (Substance::Fleeting, "flame smoke liquid fluid"),
 ];
 
 /// The words of a name, in lower case. `RoofTiles_Red.001` has roof, tiles and red.

@@ -151,6 +151,13 @@ impl SetupFolder<'_> {
             manifest.physics.mode = Some(plain_profile.physics_mode);
         }
         for field in &changes.unset {
+            if let Some(name) = field.strip_prefix("parts.") {
+                let rules = manifest.choices.get_mut("parts").and_then(Value::as_object_mut);
+                let unknown =
+                    || sdf_core::Error::value("parts", format!("no rule has been given for `{name}`"));
+                rules.and_then(|rules| rules.shift_remove(name)).ok_or_else(unknown)?;
+                continue;
+            }
             match choice_or_property(field)?.as_str() {
                 "physics" | "physics_mode" => manifest.physics.mode = Some(plain_profile.physics_mode),
                 "generate_collision" => {

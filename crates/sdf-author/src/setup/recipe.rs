@@ -172,6 +172,7 @@ impl SetupFolder<'_> {
             outcome.add_bake(recipe, self.build(&mut manifest, recipe, path)?);
         } else {
             let source = self.read_source(&manifest, recipe, path)?.0?;
+            recipe.bake.check_names(&source)?;
             outcome.notes.extend(source.notes);
             outcome.warnings.extend(source.warnings);
         }

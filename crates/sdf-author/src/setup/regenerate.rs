@@ -33,12 +33,17 @@ impl SetupFolder<'_> {
         outcome.drift = self.drift(&opened, &request.unsaved)?;
         // With nothing to put right there is nothing to confirm. Only a confirmed call bakes such a setup again.
         if request.lacks_confirmation()
-            && !request.preview
             && changes.is_none()
             && outcome.drift.is_empty()
             && opened.manifest.is_written_in(&opened.files[MANIFEST])
         {
-            return Ok(Outcome { action: Action::Current, ..outcome });
+            outcome.action = Action::Current;
+            if !request.preview {
+                return Ok(outcome);
+            }
+            let (recipe, source) =
+                (self.recipe(&opened.manifest, None)?, self.resolve(&opened.manifest.source)?);
+            return self.rehearse(opened.manifest.clone(), &recipe, &source, request, outcome);
         }
         self.check_consent(&outcome.drift, request)?;
 

@@ -175,3 +175,46 @@ fn the_merged_mesh_has_every_piece_and_one_run_for_each_slot() {
         );
     }
 }
+
+fn named(nodes: &[(&str, Vec<Triangle>)]) -> Source {
+    read(&[("a.glb", &glb(nodes))], json!({})).unwrap()
+}
+
+#[test]
+fn a_filling_keeps_its_volume_and_a_flame_leaves_no_piece() {
+    let nodes = [
+        ("Pot", box_faces([0.0; 3], [0.3; 3])),
+        ("Soil", box_faces([0.05; 3], [0.25, 0.31, 0.25])),
+        ("Flame", box_faces([0.1, 0.32, 0.1], [0.2, 0.45, 0.2])),
+    ];
+    let baked = bake(&named(&nodes), "ceramic", json!({}));
+    assert_eq!(rules(&baked), ["ceramic", "stone", "discard"]);
+    assert_near(baked.parts[1].mass.into(), 2600.0 * 0.2 * 0.2 * 0.26, 1.0e-4);
+}
+
+#[test]
+fn nails_stay_in_their_boards_and_whole_things_stay_apart() {
+    let nail = |x: f64| box_faces([x, 0.03, 0.1], [x + 0.008, 0.045, 0.108]);
+    let nodes = [
+        ("Door", box_faces([0.0; 3], [1.0, 0.04, 0.6])),
+        ("Nails", [0.1, 0.5, 0.9].map(nail).concat()),
+        ("Knob", box_faces([0.4, 0.03, 0.3], [0.6, 0.1, 0.5])),
+    ];
+    assert_eq!(rules(&bake(&named(&nodes), "wooden_furniture", json!({}))), ["wooden_furniture"]);
+    let baked = bake(
+        &named(&nodes),
+        "wooden_furniture",
+        json!({ "parts": { "Door": "whole", "Knob": "whole", "Nails": "discard" } }),
+    );
+    assert_eq!(baked.asset.pieces.len(), 2);
+}
+
+#[test]
+fn a_rule_that_another_hides_says_so() {
+    let baked = bake(
+        &fixture("chest"),
+        "wooden_crate",
+        json!({ "parts": { "plate": "discard", "region2": "metal" } }),
+    );
+    assert!(baked.warnings[0].starts_with("the rule for plate has no effect"), "{:?}", baked.warnings);
+}

@@ -35,6 +35,11 @@ fn a_batch_gives_each_file_its_preset_names_what_it_skips_and_runs_again_after_a
     assert_eq!(rules(&changed["setups"][0]), ["wooden_crate", "whole"]);
     assert!(here.join("chest.png").exists());
     assert_eq!(document(here, 0, batch)["summary"]["current"], 2);
+    assert!(expect(here, 2, "modify baked/chest --dry-run --part lid=whole")[1].contains("named `lid`"));
+    let undone = document(here, 0, "modify baked/chest --yes --unset parts.trim");
+    assert_eq!(rules(&undone["setups"][0]), ["wooden_crate", "metal"]);
+    expect(here, 0, "regenerate baked/chest --png again.png");
+    assert!(here.join("again.png").exists());
     assert!(expect(here, 2, "bake art --out baked --preset vase=ceramic")[1].contains("fits no file"));
 }
 
@@ -68,21 +73,24 @@ fn a_part_follows_a_preset_file_and_drifts_with_it() {
 }
 
 #[test]
-fn fragments_bake_again_as_precut_with_their_names_and_their_interior() {
+fn fragments_bake_again_as_precut_with_their_names_materials_and_interior() {
     let project = project();
     let here = project.path();
-    expect(here, 0, "bake art/melon.glb --out first --preset generic --pieces 5");
-    expect(here, 0, "bake first/fragments.glb --out second --preset generic --pattern precut");
+    let kg = |line: &str| document(here, 0, line)["setups"][0]["mass"].as_f64().unwrap();
+    let first = kg("bake art/chest.glb --out first --preset wooden_crate");
+    let second = kg("bake first/fragments.glb --out second --preset wooden_crate --pattern precut");
+    assert!((second / first - 1.0).abs() < 0.02, "{first} kg became {second}");
     let names = |setup: &str| {
         let file = fs::read(here.join(setup).join("fragments.glb")).unwrap();
         let length = u32::from_le_bytes(file[12..16].try_into().unwrap()) as usize;
         let gltf: Value = serde_json::from_slice(&file[20..20 + length]).unwrap();
-        let [nodes, mut materials] = ["nodes", "materials"].map(|list| {
+        let [mut nodes, mut materials] = ["nodes", "materials"].map(|list| {
             Vec::from_iter(gltf[list].as_array().unwrap().iter().map(|it| it["name"].to_string()))
         });
         // Slots are numbered as the file first uses them, but the interior stays last.
         let interior = materials.pop();
         materials.sort();
+        nodes.sort();
         (nodes, materials, interior)
     };
     assert_eq!(names("first"), names("second"));

@@ -22,6 +22,8 @@ const TRIFLE: f64 = 0.08;
 const MAX_LEAN: f64 = 0.02;
 /// A member this many times as long as it is wide is a leg or a stave.
 const SLENDER: f64 = 3.0;
+/// No board is ripped into planks more than about this many times as long as they are wide.
+const LATH: f64 = 10.0;
 /// Each width of plank that is tried is this share of the last.
 const NEXT_WIDTH: f64 = 0.95;
 /// Planks get narrower while they give no more than this multiple of the pieces that were asked for.
@@ -125,7 +127,7 @@ pub(super) fn planks(
             // A leg or a stave is never ripped lengthwise.
             1
         } else {
-            ((across / width).round() as usize).max(1)
+            ((across / width.max(length / LATH)).round() as usize).max(1)
         }
     };
     let face = |(frame, _): &(Frame, Vec<f64>)| frame.size[0] * frame.size[1];

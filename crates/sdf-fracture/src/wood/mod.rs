@@ -26,6 +26,10 @@ const BODY_SHARE: f64 = 0.3;
 const FITTING_SIZE: f64 = 0.15;
 /// What is subtracted from a part is first cut down to its box, and this share of the prop's diagonal more.
 const TOOL_MARGIN: f64 = 1.0e-3;
+/// A member this many times as wide as it is thick is a board.
+const FLAT: f64 = 2.5;
+/// A beam in more lengths than this would look diced.
+const MOST_SNAPS: usize = 3;
 
 /// A modelled part, measured.
 struct Part<'a> {
@@ -81,7 +85,14 @@ pub(crate) fn cut(
 
     // Then the grain: the members share the pieces that the hoops have left.
     let count = (recipe.pieces as usize).saturating_sub(unbroken.len());
-    let boards = if recipe.pattern == Pattern::Grain {
+    // Logs and beams that must each give many pieces split into splinters. Boards, and the members of a frame, snap.
+    let is_beam = |member: &Solid| {
+        let [_, width, thickness] = Frame::of(member).size;
+        width < FLAT * thickness
+    };
+    let are_logs =
+        || members.len() == 1 || (count > MOST_SNAPS * members.len() && members.iter().all(is_beam));
+    let boards = if recipe.pattern == Pattern::Grain && are_logs() {
         grain::splinters(&members, count, recipe.length_cuts, random)
     } else {
         grain::planks(&members, count, recipe.length_cuts, random)

@@ -7,17 +7,17 @@ use crate::geometry::span;
 use crate::{HalfSpace, Origin, Point, Solid, area_vector};
 
 /// The fewest and the most slopes across a break. Two make one tooth.
-const SLOPES: [usize; 2] = [4, 7];
+const SLOPES: [usize; 2] = [4, 11];
 /// A slope is about this many times as wide as the wood is thick.
 const SLOPE_WIDTH: f64 = 0.5;
 /// The longest tooth reaches this many slopes' widths past the line of the break, to each side.
-const TOOTH_LENGTH: f64 = 3.0;
+const TOOTH_LENGTH: f64 = 5.0;
 /// It also reaches no more than this share of the way to the next break, or to the strip's end.
 const MAX_REACH: f64 = 0.22;
 /// The shortest tooth has this share of the length of the longest.
-const SHORTEST_TOOTH: f64 = 0.25;
+const SHORTEST_TOOTH: f64 = 0.08;
 /// A tooth strays from its even place by up to this share of a slope.
-const TOOTH_JITTER: f64 = 0.3;
+const TOOTH_JITTER: f64 = 0.42;
 /// The cutter stands this share of the strip's width clear of it all round.
 const MARGIN: f64 = 0.03;
 /// The two ends add up to the strip within this share, unless the cut has failed.
@@ -44,7 +44,11 @@ pub(super) fn snap(
             spans[1].0 + width * (-MARGIN + (1.0 + 2.0 * MARGIN) * (row as f64 + jitter) / slopes as f64);
         [spans[2].0 - MARGIN * thickness, spans[2].1 + MARGIN * thickness].map(|through| {
             let beside = frame.axes[1] * across + frame.axes[2] * through;
-            let tooth = reach * random.between(SHORTEST_TOOTH, 1.0) * if row % 2 == 0 { 1.0 } else { -1.0 };
+            // Most are short and a few long, or the break would look like a saw.
+            let chance = random.unit();
+            let tooth = reach
+                * (SHORTEST_TOOTH + (1.0 - SHORTEST_TOOTH) * chance * chance * chance)
+                * if row % 2 == 0 { 1.0 } else { -1.0 };
             beside + frame.axes[0] * (tooth - plane.distance(&beside) / plane.normal.dot(&frame.axes[0]))
         })
     }));

@@ -45,7 +45,9 @@ export class Model {
     if (this.#merged) return this.#merged;
     const { mesh, pieces } = this.asset.mergedMesh();
     const count = (pieces.at(-1) ?? -1) + 1;
-    const shadings = Array.from({ length: count }, (_, index) => shadingOf(this.asset.piece(index), this.bricks));
+    const shadings = Array.from({ length: count }, (_, index) =>
+      shadingOf(this.asset.piece(index), this.bricks),
+    );
     const geometry = geometryOf(mesh, (vertex) => shadings[pieces[vertex]]);
     const [bones, weights] = [new Uint16Array(4 * pieces.length), new Float32Array(4 * pieces.length)];
     for (const [vertex, piece] of pieces.entries()) [bones[4 * vertex], weights[4 * vertex]] = [piece, 1];

@@ -91,7 +91,10 @@ test("a chest has parts, and its break is one mesh and one array of poses", () =
     choices: { parts: { plate: "whole" } },
   });
   const rules = ["wooden_crate", "metal", "whole"];
-  assert.deepEqual([parts.map(({ rule }) => rule), asset.parts().map(({ material }) => material)], [rules, rules]);
+  assert.deepEqual(
+    [parts.map(({ rule }) => rule), asset.parts().map(({ material }) => material)],
+    [rules, rules],
+  );
   const { mesh, pieces } = asset.mergedMesh();
   assert.deepEqual([pieces.length, pieces.at(-1)], [mesh.positions.length / 3, asset.pieceCount - 1]);
 

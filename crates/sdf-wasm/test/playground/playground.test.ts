@@ -167,7 +167,10 @@ test("a dropped GLB takes a preset, and breaks when its crate does; its name sta
 test("a file that is no mesh gets a readable message", async () => {
   const buffer = Buffer.from("Dear diary");
   await page.locator("#file").setInputFiles({ name: "<i>notes.txt", mimeType: "text/plain", buffer });
-  assert.match(await baked(), /^<i>notes.txt: this is not a glTF, GLB, FBX, OBJ or STL file; export it as GLB/);
+  assert.match(
+    await baked(),
+    /^<i>notes.txt: this is not a glTF, GLB, FBX, OBJ or STL file; export it as GLB/,
+  );
   await look("refused");
   assert.match(
     await drop("cut.glb", meshFile("pot").bytes.subarray(0, 900), CRATE),

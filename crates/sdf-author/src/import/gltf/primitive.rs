@@ -102,8 +102,7 @@ impl Primitive {
             (None, None) => assemble(&Vec::from_iter(0..mesh.positions.len() as u32), mode),
         };
         let mut influences = Vec::new();
-        while usage.joints > 0 {
-            let set = influences.len();
+        for set in (0..).take_while(|_| usage.joints > 0) {
             let [joints, weights] =
                 [attributes.get(&format!("JOINTS_{set}"))?, attributes.get(&format!("WEIGHTS_{set}"))?];
             if joints.is_empty() {
