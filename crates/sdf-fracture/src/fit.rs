@@ -9,6 +9,8 @@ use crate::{Extent, HalfSpace, Hull, PieceCollision, Point, Solid, wood};
 const PIECE_CORNERS: usize = 12;
 /// Hulls for one piece or board. Each is a further test for every pair that the piece is in.
 const MAX_PIECE_HULLS: usize = 6;
+/// The same for what is never cut. A cage or a railing is mostly air, and there are few of them.
+const MAX_UNCUT_HULLS: usize = 24;
 /// Corners of a hull of a window's frame, or of one made only to measure.
 const FINE_CORNERS: usize = 32;
 /// The thinnest that a hull gets, in metres. Thinner ones slip through floors.
@@ -23,11 +25,19 @@ const MIN_SLENDERNESS: f64 = 4.0;
 const BOARD_DEPTH: u32 = 6;
 
 /// What a piece collides as, measured from `centre`. Corners are at least about `spacing` apart.
-pub(crate) fn piece_hulls(solid: &Solid, centre: &Point, shape: PieceCollision, spacing: f64) -> Vec<Hull> {
+pub(crate) fn piece_hulls(
+    solid: &Solid,
+    centre: &Point,
+    shape: PieceCollision,
+    spacing: f64,
+    is_uncut: bool,
+) -> Vec<Hull> {
     let clouds = match shape {
         PieceCollision::Box => vec![Frame::of(solid).corners()],
         PieceCollision::Hull => vec![solid.points.clone()],
-        PieceCollision::Hulls => convex_clouds(solid, MAX_PIECE_HULLS),
+        PieceCollision::Hulls => {
+            convex_clouds(solid, if is_uncut { MAX_UNCUT_HULLS } else { MAX_PIECE_HULLS })
+        }
     };
     let hull = |cloud: &Vec<Point>| {
         let cloud = Vec::from_iter(cloud.iter().map(|point| point - centre));

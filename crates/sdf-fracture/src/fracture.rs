@@ -105,8 +105,13 @@ impl Prepared {
         let finish = |solid: &Solid| {
             let mass = solid.mass(portion.density.into());
             let centre: Point = mass.centre().cast();
-            let hulls =
-                piece_hulls(solid, &centre, recipe.piece_collision, recipe.collision_sample_spacing.into());
+            let hulls = piece_hulls(
+                solid,
+                &centre,
+                recipe.piece_collision,
+                recipe.collision_sample_spacing.into(),
+                recipe.pattern == Pattern::Whole,
+            );
             if hulls.is_empty() {
                 return Err(Error::new(Code::Mesh, "a piece is too thin to collide; ask for fewer pieces"));
             }

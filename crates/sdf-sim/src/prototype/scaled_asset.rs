@@ -130,6 +130,11 @@ impl Prototype {
 
     /// Whether these pieces together are large enough to stay in gameplay.
     pub(crate) fn is_rubble(&self, pieces: &[u32]) -> bool {
+        // The iron frame of a crate is thrown with its planks, and would batter whatever stood on it.
+        let is_fitting = |&piece: &u32| self.asset.part_of(piece).is_some_and(|part| part.first_piece > 0);
+        if !matches!(self.kind, Kind::Structure(_)) && pieces.iter().all(is_fitting) {
+            return false;
+        }
         self.rules.si().rubble_volume.is_some_and(|least| self.volume_of(pieces) >= least)
     }
 

@@ -142,3 +142,15 @@ fn a_save_with_poses_keeps_rubble_where_it_lies() {
     assert_eq!(room.run(60).chunks().len(), played.chunks().len());
     assert_near(room.top_at(0.0, 0.0), played.top_at(0.0, 0.0), 0.03);
 }
+
+#[test]
+fn only_the_main_part_of_a_prop_stays_as_large_rubble() {
+    let (asset, mut profile) = fixture("chest", "wooden_crate");
+    profile.rubble_size_cm = Some(1.0);
+    let mut room = Room::new();
+    room.put(A, &asset, profile, up(0.0));
+    room.strike(smash()).run(2);
+    let is_rubble = |piece: &PieceInfo| matches!(piece.carrier, Object::Section(_));
+    let kept = Vec::from_iter(room.pieces().filter(is_rubble).map(|piece| piece.id.index));
+    assert_eq!(kept, Vec::from_iter(0..asset.parts[0].piece_count));
+}
