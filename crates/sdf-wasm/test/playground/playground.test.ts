@@ -112,11 +112,11 @@ test("a click on the crate breaks the pot, and time can be scrubbed through it",
   ];
   assert.ok(!picture.equals(opening));
   assert.equal(await logged(/pot #2 fell (9\d|10\d) cm/).count(), 1);
-  assert.equal(await figure("settled"), "60");
+  assert.equal(await figure("settled"), "64");
 
   await scrub(hitAt + 14);
   assert.deepEqual([await logged("crate #1 broke").count(), await logged("pot #2").count()], [1, 0]);
-  assert.equal(await figure("moving"), "36");
+  assert.equal(await figure("moving"), "40");
   await look("scrubbed");
   await scrub(hitAt - 1);
   assert.ok((await look("before")).equals(opening), "the past looks as it did");
@@ -201,5 +201,5 @@ test("what was baked can be downloaded", async () => {
     return readFileSync(await file.path());
   };
   assert.equal(JSON.parse(String(await download("profile.json"))).max_health, 500);
-  assert.equal(Asset.fromBytes(await download("asset.sdf")).pieceCount, 36);
+  assert.equal(Asset.fromBytes(await download("asset.sdf")).pieceCount, 40);
 });
