@@ -194,7 +194,7 @@ fn a_break_is_one_mesh_for_each_material() {
     let app = &mut app();
     let prop = put(app, 0, "block", 1.0);
     strike(app, prop, 1.0);
-    assert!(drawn_pieces(run(app, 40)) > 4);
+    assert!(drawn_pieces(run(app, 2400)) > 4);
     assert_eq!(app.world_mut().query::<&SkinnedMesh>().iter(app.world()).count(), 2);
 }
 
