@@ -24,7 +24,7 @@ static SdfAsset baked_cube(const char *profile_json, const char *choices_json) {
 
 static void a_bake_comes_back_in_the_hosts_units(SdfWorld world) {
     SdfAsset recut, shared;
-    SdfAsset cube = baked_cube(NULL, "{\"pieces\": 4, \"noise\": 0, \"second_level_pieces\": 2, "
+    SdfAsset cube = baked_cube(NULL, "{\"pieces\": 4, \"pattern\": \"uniform\", \"second_level_pieces\": 2, "
                                      "\"runtime_cutting\": true}");
     const SdfAssetId id = place(world, 10, cube, (SdfVec3){0, 0, 0});
     SIZED(SdfAssetInfo, info);
