@@ -33,7 +33,8 @@ function describe(event: AnyEvent): string | undefined {
     case "physics_refused":
       return `cannot simulate: ${inWords(event.status)}`;
     case "audio":
-      return event.sound ? `plays ${event.sound}` : undefined;
+      // The clatter of pieces would push the break itself out of the list.
+      return event.sound && event.event !== "debris_impact" ? `plays ${event.sound}` : undefined;
     case "vfx":
       return event.effect ? `shows ${event.effect}` : undefined;
     case "reset":
