@@ -313,14 +313,7 @@ fn precut(
             share.members = parts;
         } else {
             share.members.push(solid);
-            names.push(
-                source
-                    .nodes_at(triangles[0])
-                    .iter()
-                    .rfind(|name| !name.is_empty())
-                    .cloned()
-                    .unwrap_or_default(),
-            );
+            names.push(source.own_name(source.node_of[triangles[0] as usize] as usize).into());
         }
     }
     Ok(whole)

@@ -1,7 +1,7 @@
 //! Bakes flat glass, which is not cut until it is hit.
 
 use sdf_core::{Code, Error, Family, PhysicsMode, Result};
-use sdf_fracture::{Asset, Glazing, Point, area_vector};
+use sdf_fracture::{Asset, Glazing, area_vector};
 
 use crate::cutting::Cutting;
 use crate::parts::{Region, Regions};
@@ -126,12 +126,7 @@ fn divide(
 /// Stylised windows have opaque panes, in the colour of the sky.
 fn looks_like_panes(source: &Source, region: &Region, whole_area: f64) -> bool {
     let (shade, mesh) = (region.swatch.shade(), &source.mesh);
-    let facing = |&triangle: &u32| -> Point {
-        area_vector(
-            &mesh.triangles[triangle as usize]
-                .map(|vertex| mesh.positions[vertex as usize].map(f64::from).into()),
-        )
-    };
+    let facing = |&triangle: &u32| area_vector(&mesh.corners(triangle as usize));
     let largest =
         region.triangles.iter().map(facing).max_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared()));
     let normal = largest.and_then(|facing| facing.try_normalize(0.0)).unwrap_or_default();

@@ -74,7 +74,7 @@ impl<'a> Surface<'a> {
         for (triangle, &slot) in mesh.triangles.iter().zip(&mesh.slots) {
             for &vertex in triangle {
                 let look = keeps_seams.then(|| (slot, mesh.uvs[vertex as usize].map(f32::to_bits)));
-                indices.push(*known.entry((place(mesh, vertex), look)).or_insert_with(|| {
+                indices.push(*known.entry((mesh.place(vertex), look)).or_insert_with(|| {
                     originals.push(vertex);
                     originals.len() as u32 - 1
                 }));
@@ -112,11 +112,6 @@ impl<'a> Surface<'a> {
         }
         self.mesh.triangles.clone()
     }
-}
-
-/// Adding zero turns -0 into 0.
-fn place(mesh: &Mesh, vertex: u32) -> [u32; 3] {
-    mesh.positions[vertex as usize].map(|part| (part + 0.0).to_bits())
 }
 
 fn point(mesh: &Mesh, vertex: u32) -> Point {
@@ -162,7 +157,7 @@ fn dressed(old: &Mesh, triangles: &[[u32; 3]]) -> Mesh {
         for &triangle in members {
             island_of[triangle as usize] = island;
             for vertex in old.triangles[triangle as usize] {
-                vertices_at.entry(place(old, vertex)).or_default().entry(island).or_default().push(vertex);
+                vertices_at.entry(old.place(vertex)).or_default().entry(island).or_default().push(vertex);
             }
         }
     }
@@ -173,7 +168,7 @@ fn dressed(old: &Mesh, triangles: &[[u32; 3]]) -> Mesh {
         let facing = area_vector(&corners).try_normalize(0.0).unwrap_or_default();
         let nearest =
             LazyCell::new(|| field.nearest(&(corners.iter().sum::<Point>() / 3.0), f64::MAX).unwrap_or(0));
-        let islands_at = |vertex: u32| &vertices_at[&place(old, vertex)];
+        let islands_at = |vertex: u32| &vertices_at[&old.place(vertex)];
         // On a thin wall the nearest may be the other side, so an island that has all three corners goes first.
         let has_all = |island: &usize| triangle.iter().all(|&vertex| islands_at(vertex).contains_key(island));
         let agreement = |vertex: u32| Vec3::from(old.normals[vertex as usize]).cast().dot(&facing);
@@ -199,7 +194,7 @@ fn dressed(old: &Mesh, triangles: &[[u32; 3]]) -> Mesh {
                     .chain(triangle.iter().filter_map(|&own| best_in(island, own)));
                 near.min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("a triangle has corners")
             });
-            *made.entry((look, place(old, vertex))).or_insert_with(|| {
+            *made.entry((look, old.place(vertex))).or_insert_with(|| {
                 let mut copy = old.vertex(look);
                 copy.position = old.positions[vertex as usize];
                 mesh.push(copy)

@@ -79,6 +79,11 @@ impl Source {
         &self.nodes[self.node_of[triangle as usize] as usize]
     }
 
+    /// The innermost name that a node goes by, which may be empty.
+    pub(crate) fn own_name(&self, node: usize) -> &str {
+        self.nodes[node].iter().rfind(|name| !name.is_empty()).map_or("", String::as_str)
+    }
+
     fn names<'a>(&'a self, regions: &'a [String]) -> impl Iterator<Item = &'a str> {
         let own =
             self.nodes.iter().flatten().map(String::as_str).chain(self.materials.iter().map(Material::name));

@@ -110,7 +110,15 @@ impl Mesh {
         (0..self.triangles.len()).map(|triangle| self.corners(triangle))
     }
 
-    pub(crate) fn corners(&self, triangle: usize) -> [Point; 3] {
+    /// A key that two vertices share only if they are in one place. Adding zero turns -0 into 0.
+    #[doc(hidden)]
+    pub fn place(&self, vertex: u32) -> [u32; 3] {
+        self.positions[vertex as usize].map(|part| (part + 0.0).to_bits())
+    }
+
+    /// Where a triangle's corners are.
+    #[doc(hidden)]
+    pub fn corners(&self, triangle: usize) -> [Point; 3] {
         self.triangles[triangle].map(|vertex| Vec3::from(self.positions[vertex as usize]).cast())
     }
 

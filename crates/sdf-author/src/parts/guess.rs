@@ -1,7 +1,7 @@
 //! Guesses which of a prop's regions are of another material than its preset's, from the surest sign to the least.
 
-use sdf_core::{Family, Vec3};
-use sdf_fracture::{Extent, Mesh, Point, area_vector};
+use sdf_core::Family;
+use sdf_fracture::{Extent, Mesh, area_vector};
 
 use super::regions::{Region, Regions, linked};
 use super::swatch::Shade;
@@ -119,9 +119,7 @@ pub(super) fn specks(source: &Source, regions: &Regions) -> Vec<bool> {
     );
     for patch in linked(mesh, &Vec::from_iter(0..regions.of.len() as u32), |triangle, _| regions.of[triangle])
     {
-        let corners = patch.iter().flat_map(|&triangle| mesh.triangles[triangle as usize]);
-        let corners =
-            Vec::from_iter(corners.map(|vertex| Vec3::from(mesh.positions[vertex as usize]).cast()));
+        let corners = Vec::from_iter(patch.iter().flat_map(|&triangle| mesh.corners(triangle as usize)));
         // A chain is all specks, and is a part none the less.
         let is_small =
             Extent::of(&corners).diagonal() < limit && is_scant[regions.of[patch[0] as usize] as usize];
@@ -233,10 +231,7 @@ impl Prop<'_> {
     fn patches(&self, region: &Region) -> Vec<Patch> {
         let mesh: &Mesh = &self.source.mesh;
         let patch = |triangles: Vec<u32>| {
-            let corners = |&triangle: &u32| -> [Point; 3] {
-                mesh.triangles[triangle as usize]
-                    .map(|vertex| Vec3::from(mesh.positions[vertex as usize]).cast())
-            };
+            let corners = |&triangle: &u32| mesh.corners(triangle as usize);
             let faces = Vec::from_iter(triangles.iter().map(corners));
             Patch {
                 area: faces.iter().map(|corners| area_vector(corners).norm()).sum(),

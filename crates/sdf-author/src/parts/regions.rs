@@ -95,10 +95,7 @@ impl Names {
     fn of(source: &Source) -> Self {
         let slots = Vec::from_iter(source.mesh.sections().map(|(slot, _)| slot));
         let materials = Vec::from_iter(slots.iter().map(|&slot| source.materials[slot as usize].name()));
-        let nodes = source
-            .nodes
-            .iter()
-            .map(|names| names.iter().rfind(|name| !name.is_empty()).map_or("", String::as_str));
+        let nodes = (0..source.nodes.len()).map(|node| source.own_name(node));
         Self {
             by_slot: slots.into_iter().zip(tell_apart(&materials)).collect(),
             by_node: tell_apart(&Vec::from_iter(nodes)),
@@ -135,12 +132,8 @@ pub(crate) fn linked<K: Ord>(
 ) -> Vec<Vec<u32>> {
     let mut corners = Vec::with_capacity(3 * triangles.len());
     for (member, &triangle) in (0_u32..).zip(triangles) {
-        for vertex in mesh.triangles[triangle as usize].map(|vertex| vertex as usize) {
-            // Adding zero turns -0 into 0.
-            corners.push((
-                (mesh.positions[vertex].map(|part| (part + 0.0).to_bits()), key(triangle as usize, vertex)),
-                member,
-            ));
+        for vertex in mesh.triangles[triangle as usize] {
+            corners.push(((mesh.place(vertex), key(triangle as usize, vertex as usize)), member));
         }
     }
     corners.sort_unstable();

@@ -6,8 +6,7 @@ use super::report::RepairReport;
 
 /// These triangles of the mesh, on shared points. They need not be closed yet.
 pub(super) fn weld(mesh: &Mesh, triangles: &[u32], report: &mut RepairReport) -> Solid {
-    // Adding zero turns -0 into 0.
-    let key = |vertex: u32| mesh.positions[vertex as usize].map(|coordinate| (coordinate + 0.0).to_bits());
+    let key = |vertex: u32| mesh.place(vertex);
     let mut order = Vec::from_iter(triangles.iter().flat_map(|&triangle| mesh.triangles[triangle as usize]));
     order.sort_unstable();
     order.dedup();
