@@ -20,6 +20,11 @@ const OVERSHOOT: u32 = 2;
 /// A structure's pieces do not grow with it, so its inside is textured as that of a prop of this many metres.
 const STRUCTURE_DIAGONAL: f32 = 4.0;
 
+/// A preset's own count leaves the shards of a vessel this many times as wide as its wall is thick, on average.
+const SHARD_WIDTH_IN_WALLS: f64 = 4.0;
+/// A thick wall cuts that count by no more than this factor.
+const MOST_THINNING: u32 = 3;
+
 /// A part's share of the prop, with the names of any pieces that the artist cut.
 type NamedShare = (Share, Vec<String>);
 
@@ -190,7 +195,8 @@ impl Cutting<'_> {
         let (choices, diagonal) = (&self.bake.choices, self.source.diagonal());
         let breaking = cuts.iter().filter(|cut| treatments[cut.part].breaks());
         let total: f64 = breaking.flat_map(|cut| &cut.skin).sum();
-        let is_sized = self.profile.structure && choices.pieces == self.bake.preset.choices().pieces;
+        let is_presets_count = choices.pieces == self.bake.preset.choices().pieces;
+        let is_sized = self.profile.structure && is_presets_count;
         let levels = 1 + choices.second_level_pieces;
         let most = choices
             .max_triangles
@@ -209,6 +215,10 @@ impl Cutting<'_> {
                 *recipe = treatment.choices.sized_for(&portion.solid, diagonal).recipe(diagonal);
             } else {
                 recipe.pieces = shared(recipe.pieces);
+                if is_presets_count && treatment.gives_shards() {
+                    let room = shards_in(&portion.solid) * recipe.pieces / shared(choices.pieces).max(1);
+                    recipe.pieces = room.clamp(recipe.pieces.div_ceil(MOST_THINNING), recipe.pieces);
+                }
             }
             recipe.pieces = recipe.pieces.min(shared(most));
             // Chips of a structure come of the hits that it takes, and would only weaken its bonds.
@@ -285,6 +295,14 @@ impl Cutting<'_> {
         };
         simplify::within(asset, budget, self.source.diagonal(), &mut self.warnings)
     }
+}
+
+/// How many shards a wall has room for, if they are not to be lumps.
+fn shards_in(solid: &Solid) -> u32 {
+    // A wall has two sides.
+    let face = solid.area() / 2.0;
+    let width = SHARD_WIDTH_IN_WALLS * solid.volume() / face;
+    (face / (width * width)).min(f64::from(u16::MAX)) as u32
 }
 
 /// Pieces that an artist has cut: each node is one, or each separate body if there is only one node.

@@ -94,6 +94,11 @@ impl Treatment {
         self.choices.pattern != Pattern::Whole
     }
 
+    /// Whether it is a brittle thing with walls, as pottery is.
+    pub(crate) fn gives_shards(&self) -> bool {
+        self.choices.pattern == Pattern::Clustered && self.choices.wall(1.0).is_some()
+    }
+
     pub(crate) fn is_stuffed(&self) -> bool {
         self.choices.density < STUFFING_DENSITY
     }

@@ -19,6 +19,10 @@ const RELAXATIONS: usize = 200;
 const CAREFUL_RELAXATIONS: usize = 12;
 /// A solid is sound if untangling it changes its volume by no more than this share.
 const FOLDED: f64 = 0.01;
+/// How far above an uncovered face the skin beside it is looked for, in turn, as shares of the prop's diagonal.
+const LOOK_HEIGHTS: [f64; 3] = [0.0, 0.02, 0.1];
+/// Two faces are turned about the same way if their normals have this cosine.
+const LEVEL_WITH: f64 = 0.5;
 /// More patches than this are a pattern, and only the largest are parts.
 const MAX_PATCHES: usize = 64;
 
@@ -54,6 +58,8 @@ pub(crate) fn peel(
         return vec![(core, body.clone())];
     }
     let peeler = Peeler { body, field: Field::new(body.faces()), normals: corner_normals(body), size };
+    let core_skin =
+        Skin::of(body, (0..materials.len()).filter(|&triangle| materials[triangle] == core), size);
     // Backs that are each sound may yet cross one another, which shallow ones do not.
     for lays in [&[Lay::Taut, Lay::Careful, Lay::Parallel][..], &[Lay::Parallel]] {
         let (mut rest, mut peeled, mut is_gone) = (body.clone(), Vec::new(), vec![false; materials.len()]);
@@ -69,7 +75,9 @@ pub(crate) fn peel(
             patch.iter().for_each(|&triangle| is_gone[triangle as usize] = true);
             peeled.push((materials[patch[0] as usize], solid));
         }
-        rest.origins.resize(rest.triangles.len(), Origin::Fill);
+        let uncovered = (body.triangles.len()..rest.triangles.len()).map(|back| rest.corners(back));
+        let looks = Vec::from_iter(uncovered.map(|corners| core_skin.look_beside(&corners)));
+        rest.origins.extend(looks);
         let kept = (0..rest.triangles.len() as u32)
             .filter(|&triangle| is_gone.get(triangle as usize) != Some(&true));
         if let Some(rest) = sound(&rest.subsets(&[kept.collect()])[0]) {
@@ -78,6 +86,37 @@ pub(crate) fn peel(
         }
     }
     vec![(core, body.clone())]
+}
+
+/// The faces of a body that are of its own material. What a patch uncovers takes their look, as if they went on under it.
+struct Skin {
+    field: Field,
+    /// Each face's normal and origin.
+    faces: Vec<(Point, Origin)>,
+    /// The prop's diagonal.
+    size: f64,
+}
+
+impl Skin {
+    fn of(body: &Solid, triangles: impl Iterator<Item = usize> + Clone, size: f64) -> Self {
+        let corners = triangles.clone().map(|triangle| body.corners(triangle));
+        let face = |triangle: usize| (unit_normal(&body.corners(triangle)), body.origins[triangle]);
+        Self { field: Field::new(corners), faces: triangles.map(face).collect(), size }
+    }
+
+    /// That of the nearest face that is turned about the same way. With none, it is bare.
+    fn look_beside(&self, corners: &[Point; 3]) -> Origin {
+        let (middle, normal) = (corners.iter().sum::<Point>() / 3.0, unit_normal(corners));
+        // From above, the faces that are level with it are nearer than those that turn away.
+        let nearest =
+            |&height: &f64| self.field.nearest(&(middle + normal * (height * self.size)), self.size);
+        let mut found = LOOK_HEIGHTS.iter().filter_map(nearest).map(|face| self.faces[face]);
+        found.find(|(own, _)| own.dot(&normal) > LEVEL_WITH).map_or(Origin::Fill, |(_, origin)| origin)
+    }
+}
+
+fn unit_normal(corners: &[Point; 3]) -> Point {
+    area_vector(corners).try_normalize(0.0).unwrap_or_default()
 }
 
 /// The triangles of each connected patch that is not of the core's material, the largest first.

@@ -44,7 +44,11 @@ fn a_solid_bottle_gives_thin_shards_with_hulls_that_fit() {
         assert!(baked.hollowed && solids(&baked).iter().all(|shard| thickness(shard) < 1.3 * wall));
     }
     let air = |shape: &str| {
-        let baked = bake(&fixture("pot"), "ceramic", json!({ "pieces": 6, "piece_collision": shape }));
+        let baked = bake(
+            &fixture("pot"),
+            "ceramic",
+            json!({ "pattern": "uniform", "pieces": 6, "piece_collision": shape }),
+        );
         let hulls = baked.asset.pieces.iter().flat_map(|piece| &piece.hulls);
         hulls.map(|hull| hull.to_solid().volume()).sum::<f64>() / volume(&baked)
     };

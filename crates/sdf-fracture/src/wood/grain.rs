@@ -30,6 +30,10 @@ const NEXT_WIDTH: f64 = 0.95;
 const OVERSHOOT: f64 = 1.12;
 /// There is at least one snap for this many pieces, so that some wood looks broken and not only unnailed.
 const PIECES_PER_SNAP: usize = 3;
+/// The stretch between two snaps is at least this many times the plank's width. Shorter ones look diced.
+const SHORTEST_STRETCH: f64 = 2.2;
+/// A plank that is this many times as long as it is wide can snap once all the same.
+const SHORTEST_SNAPPED: f64 = 3.0;
 /// A seam is moved by this share of a plank, off any edge that the artist modelled there.
 const SEAM_NUDGE: f64 = 1.0e-4;
 /// A break strays from its even place by up to this share of the stretch between two.
@@ -160,14 +164,22 @@ pub(super) fn planks(
         let planks = between(&[], &Vec::from_iter(joints.iter().map(seam))).into_iter().zip(sides.windows(2));
         let with_breaks = |(plank, sides): (Cell, &[f64])| {
             owed += snaps * weakness(frame) / total_weakness;
-            let cuts = length_cuts.map_or(owed as usize, |cuts| cuts as usize);
+            let width = frame.size[1] * (sides[1] - sides[0]);
+            let own_rule = (owed as usize).min(most_snaps_in(frame.size[0], width.max(frame.size[2])));
+            let cuts = length_cuts.map_or(own_rule, |cuts| cuts as usize);
             owed = owed.fract();
             let middle = frame.at(1, (sides[0] + sides[1]) / 2.0);
-            (plank, breaks(frame, &middle, frame.size[1] * (sides[1] - sides[0]), cuts, random))
+            (plank, breaks(frame, &middle, width, cuts, random))
         };
         Board { frame: *frame, strips: planks.map(with_breaks).collect() }
     });
     planned.collect()
+}
+
+/// The most snaps that leave a plank's pieces longer than they are wide.
+fn most_snaps_in(length: f64, width: f64) -> usize {
+    let stretches = (length / (SHORTEST_STRETCH * width)) as usize;
+    stretches.saturating_sub(1).max(usize::from(length >= SHORTEST_SNAPPED * width))
 }
 
 /// Planes across the strip through `middle`, slanted so that they leave sharp ends.
