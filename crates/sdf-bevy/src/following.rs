@@ -5,6 +5,7 @@
 
 use bevy::prelude::*;
 
+use crate::hierarchy::Hierarchy;
 use crate::messages::Failures;
 use crate::placing::{Kinematic, Placed};
 use crate::sdf::Object;
@@ -23,29 +24,32 @@ impl Kinematic {
     }
 }
 
-pub(crate) fn before_ticks(mut followed: Query<(&Transform, &mut Kinematic)>) {
-    for (at, mut kinematic) in &mut followed {
-        kinematic.before_ticks = (kinematic.after_ticks != Some(*at)).then_some(*at);
+pub(crate) fn before_ticks(mut followed: Query<(Entity, &mut Kinematic)>, hierarchy: Hierarchy) {
+    for (entity, mut kinematic) in &mut followed {
+        let at = hierarchy.global(entity);
+        kinematic.before_ticks = (kinematic.after_ticks != Some(at)).then_some(at);
     }
 }
 
-pub(crate) fn after_ticks(mut followed: Query<(&Transform, &mut Kinematic)>) {
-    for (at, mut kinematic) in &mut followed {
-        kinematic.after_ticks = Some(*at);
+pub(crate) fn after_ticks(mut followed: Query<(Entity, &mut Kinematic)>, hierarchy: Hierarchy) {
+    for (entity, mut kinematic) in &mut followed {
+        let at = hierarchy.global(entity);
+        kinematic.after_ticks = Some(at);
     }
 }
 
 pub(crate) fn send_host_moves(
     mut world: ResMut<Destruction>,
-    mut followed: Query<(Entity, &Placed, &Transform, &mut Kinematic)>,
+    mut followed: Query<(Entity, &Placed, &mut Kinematic)>,
+    hierarchy: Hierarchy,
     (frame, ticks): (Res<Time<Virtual>>, Res<Time<Fixed>>),
     mut failures: Failures,
 ) {
     // The share of the frame that is still to come when this tick ends.
     let unspent = (ticks.overstep().as_secs_f32() / frame.delta_secs().max(f32::MIN_POSITIVE)).min(1.0);
     let mut moves = Vec::new();
-    for (entity, placed, at, mut kinematic) in &mut followed {
-        let at = kinematic.held_back(at, unspent);
+    for (entity, placed, mut kinematic) in &mut followed {
+        let at = kinematic.held_back(&hierarchy.global(entity), unspent);
         if kinematic.sent.replace(at) != Some(at) {
             moves.push((placed.object(), entity, pose(&at)));
         }

@@ -2,24 +2,25 @@
 
 use bevy::prelude::*;
 
+use crate::inbox::Inbox;
 use crate::messages::Failures;
 use crate::{Attack, Destruction, Piece, Placed, Strike, sdf};
 
 pub(crate) fn send_hits(
     mut world: ResMut<Destruction>,
-    (mut strikes, mut attacks): (MessageReader<Strike>, MessageReader<Attack>),
+    mut inbox: ResMut<Inbox>,
     (placed, pieces): (Query<&Placed>, Query<&Piece>),
     mut failures: Failures,
 ) {
-    for &Strike { target, ref hit } in strikes.read() {
+    for Strike { target, hit } in inbox.strikes.drain(..) {
         let prop = placed.get(target).ok().and_then(|placed| placed.object().prop());
         let prop = prop.or(pieces.get(target).ok().map(|piece| piece.id.prop));
         let unplaced = || {
             sdf::Error::new(sdf::Code::UnknownId, "the target is no prop, or its setup has not loaded yet")
         };
-        failures.check(Some(target), prop.ok_or_else(unplaced).and_then(|prop| world.hit(prop, hit.clone())));
+        failures.check(Some(target), prop.ok_or_else(unplaced).and_then(|prop| world.hit(prop, hit)));
     }
-    for Attack { probe, hit } in attacks.read() {
-        failures.check(None, world.attack(probe.clone(), hit.clone()));
+    for Attack { probe, hit } in inbox.attacks.drain(..) {
+        failures.check(None, world.attack(probe, hit));
     }
 }

@@ -5,7 +5,9 @@
 mod convert;
 mod destruction;
 mod following;
+mod hierarchy;
 mod hits;
+mod inbox;
 mod messages;
 mod motion;
 mod pieces;
@@ -41,6 +43,8 @@ impl SdfPlugin {
 }
 
 /// The plugin's systems in `FixedUpdate`. Put a run condition on it to pause, or to wait for other peers.
+///
+/// Hits that are sent meanwhile land on the next tick.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub struct SdfTick;
 
@@ -57,6 +61,7 @@ impl Plugin for SdfPlugin {
             app.init_asset::<SkinnedMeshInverseBindposes>();
         }
         let tick = (
+            inbox::collect,
             placing::place_scenery,
             placing::place_bodies,
             placing::place_props,
@@ -68,9 +73,16 @@ impl Plugin for SdfPlugin {
             pieces::shrink,
             motion::take_moves,
         );
+        // What is drawn follows the world even while ticks are held.
+        let between_ticks = (
+            inbox::collect,
+            placing::follow_reloads,
+            (pieces::redraw, motion::add_moves).chain().run_if(pieces::is_stale),
+        );
         app.insert_resource(Destruction(world))
             .insert_resource(Time::<Fixed>::from_hz(self.settings.tick_rate.into()))
             .init_resource::<placing::Directory>()
+            .init_resource::<inbox::Inbox>()
             .init_resource::<pieces::Shown>()
             .init_resource::<motion::Moving>()
             .init_asset::<Setup>()
@@ -82,6 +94,7 @@ impl Plugin for SdfPlugin {
             .add_message::<Failed>()
             .add_observer(placing::remove)
             .add_systems(FixedUpdate, tick.chain().in_set(SdfTick))
+            .add_systems(FixedLast, between_ticks.chain())
             .add_systems(
                 RunFixedMainLoop,
                 (

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
+use crate::inbox::Inbox;
 use crate::placing::Directory;
 use crate::sdf::{self, AnyEvent, AssetId, CosmeticKind, EventKind, Object, PieceId, PieceSource, PropId};
 use crate::skin::Skin;
-use crate::{Destruction, Happened, Redraw, convert, transform};
+use crate::{Destruction, Happened, Setup, convert, transform};
 
 /// A piece that stands, falls or lies.
 ///
@@ -34,6 +35,8 @@ pub(crate) struct Shown {
 
 #[derive(Default)]
 struct Drawn {
+    /// What all of this was made from.
+    setup: Option<Arc<Setup>>,
     intact: Vec<Entity>,
     /// Each with what it moves with.
     pieces: BTreeMap<PieceId, (Entity, Object)>,
@@ -69,15 +72,20 @@ fn changes_the_look(event: &AnyEvent) -> bool {
     }
 }
 
+/// Whether something has changed the world without a tick.
+pub(crate) fn is_stale(inbox: Res<Inbox>, directory: Res<Directory>) -> bool {
+    inbox.wants_redraw || !directory.changed.is_empty()
+}
+
 pub(crate) fn redraw(
     world: Res<Destruction>,
-    (mut happened, mut redraws): (MessageReader<Happened>, MessageReader<Redraw>),
+    (mut happened, mut inbox): (MessageReader<Happened>, ResMut<Inbox>),
     (mut directory, mut shown): (ResMut<Directory>, ResMut<Shown>),
     mut meshes: ResMut<Assets<Mesh>>,
     mut commands: Commands,
 ) {
     let (mut changed, mut shards) = (BTreeSet::from_iter(directory.changed.drain(..)), BTreeMap::new());
-    if redraws.read().count() > 0 {
+    if std::mem::take(&mut inbox.wants_redraw) {
         changed.extend(world.props().map(|prop| prop.id).chain(shown.props.keys().copied()));
     }
     for Happened { prop, event, .. } in happened.read().filter(|message| changes_the_look(&message.event)) {
@@ -138,13 +146,15 @@ struct Painter<'a, 'w, 's> {
 
 impl Painter<'_, '_, '_> {
     fn draw(&mut self, id: PropId, shown: &mut Shown) {
-        let Drawn { intact, pieces: mut old, skins: mut old_skins } =
+        let Drawn { setup: old_setup, intact, pieces: mut old, skins: mut old_skins } =
             shown.props.remove(&id).unwrap_or_default();
         old.values().for_each(|(_, carrier)| _ = shown.riders.remove(carrier));
         let mut drawn = Drawn::default();
         if let Ok(prop) = self.world.prop(id)
-            && let Some(setup) = self.directory.setup_of(prop.asset, self.world)
+            && let Some(setup) = self.directory.look_of(id, prop.asset, self.world)
         {
+            let is_alike = old_setup.is_some_and(|old| Arc::ptr_eq(&old, setup));
+            drawn.setup = Some(setup.clone());
             if let Some(&entity) = self.directory.entities.get(&Object::Prop(id)).filter(|_| prop.intact) {
                 drawn.intact = setup.dress(entity, &setup.intact, self.commands);
             }
@@ -153,7 +163,9 @@ impl Painter<'_, '_, '_> {
             let mut joints: BTreeMap<_, Vec<_>> = BTreeMap::new();
             for piece in self.world.pieces_of(id).filter(is_shown) {
                 // A rollback can give a shard's id to another shard.
-                let kept = (!self.shards.contains_key(&piece.id)).then(|| old.remove(&piece.id)).flatten();
+                let kept = (is_alike && !self.shards.contains_key(&piece.id))
+                    .then(|| old.remove(&piece.id))
+                    .flatten();
                 let entity = kept.map_or_else(|| self.spawn(&piece, setup), |(entity, _)| entity);
                 shown
                     .riders
@@ -166,8 +178,11 @@ impl Painter<'_, '_, '_> {
                 }
             }
             for (key @ (_, asset), pieces) in joints {
-                let Some(setup) = self.directory.setup_of(asset, self.world) else { continue };
-                let skin = old_skins.remove(&key).unwrap_or_else(|| Skin::spawn(setup, self.commands));
+                let Some(setup) = self.directory.look_of(id, asset, self.world) else { continue };
+                let skin = is_alike
+                    .then(|| old_skins.remove(&key))
+                    .flatten()
+                    .unwrap_or_else(|| Skin::spawn(setup, self.commands));
                 skin.show(setup, &pieces, self.commands);
                 drawn.skins.insert(key, skin);
             }
@@ -179,12 +194,12 @@ impl Painter<'_, '_, '_> {
         }
     }
 
-    fn spawn(&mut self, piece: &sdf::PieceInfo, setup: &crate::Setup) -> Entity {
+    fn spawn(&mut self, piece: &sdf::PieceInfo, setup: &Setup) -> Entity {
         let at = transform(&piece.pose).with_scale(Vec3::from_array(piece.scale.into()));
         let entity = self.commands.spawn((Piece { id: piece.id, source: piece.source }, at)).id();
         match piece.source {
             PieceSource::Baked { asset, index } if skin_of(piece).is_none() => {
-                if let Some(setup) = self.directory.setup_of(asset, self.world) {
+                if let Some(setup) = self.directory.look_of(piece.id.prop, asset, self.world) {
                     setup.dress(entity, &setup.pieces[index as usize], self.commands);
                 }
             }

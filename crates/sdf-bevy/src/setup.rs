@@ -32,6 +32,17 @@ pub struct Setup {
 }
 
 impl Setup {
+    /// Whether the two give the same prop, with the same look.
+    pub(crate) fn is_like(&self, other: &Self) -> bool {
+        #[cfg(feature = "pbr")]
+        if self.materials != other.materials {
+            return false;
+        }
+        self.asset.fingerprint() == other.asset.fingerprint()
+            && self.profile == other.profile
+            && self.intact == other.intact
+    }
+
     /// Gives an entity a child for each mesh, and returns them.
     pub(crate) fn dress(&self, parent: Entity, meshes: &Meshes, commands: &mut Commands) -> Vec<Entity> {
         let spawn = |(slot, mesh): &(u32, Handle<Mesh>)| {

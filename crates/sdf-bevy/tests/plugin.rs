@@ -12,7 +12,13 @@ use bevy::time::TimeUpdateStrategy;
 use sdf_bevy::sdf::{self, Hit, Power, PropId};
 use sdf_bevy::*;
 
-const SETUPS: [(&str, &str, &str); 4] = [
+const SETUPS: [(&str, &str, &str); 6] = [
+    (
+        "repainted",
+        "block_1.sdf",
+        r#"{"destruction_mode": "geometry_collection", "physics_mode": "simulated"}"#,
+    ),
+    ("recut", "cuttable_1.sdf", r#"{"destruction_mode": "geometry_collection", "structure": true}"#),
     ("block", "block_1.sdf", r#"{"destruction_mode": "geometry_collection", "physics_mode": "simulated"}"#),
     ("pillar", "block_1.sdf", r#"{"destruction_mode": "geometry_collection", "structure": true}"#),
     ("pane", "pane_1.sdf", r#"{"destruction_mode": "glass", "physics_mode": "static"}"#),
@@ -223,4 +229,79 @@ fn a_full_budget_spares_the_pieces_near_a_viewer() {
         let [spared, thinned] = [near, far].map(|id| sdf(app).pieces_of(PropId(id)).count());
         assert_eq!(spared, thinned + 2);
     }
+}
+
+#[test]
+fn setups_that_differ_only_in_their_look_each_keep_it() {
+    let app = &mut app();
+    let props = [put(app, 0, "block", 1.0), put(app, 1, "repainted", 1.0)];
+    let folders = |app: &mut App| {
+        let mut meshes = app.world_mut().query::<&Mesh3d>();
+        let paths =
+            meshes.iter(app.world()).map(|mesh| mesh.0.path().unwrap().path().parent().unwrap().to_owned());
+        std::collections::BTreeSet::from_iter(paths).len()
+    };
+    assert_eq!(folders(app), 2);
+    props.into_iter().for_each(|prop| strike(app, prop, 1.0));
+    assert_eq!(folders(run(app, 8)), 2);
+}
+
+#[test]
+fn a_child_collides_where_it_is_drawn() {
+    let app = &mut app();
+    let turned =
+        Transform::from_xyz(0.0, 3.0, 10.0).with_rotation(Quat::from_rotation_y(std::f32::consts::FRAC_PI_2));
+    let parent = app.world_mut().spawn(turned).id();
+    let shape = || sdf::ShapeDef::Box(sdf::Vec3::repeat(1.0));
+    let body = |id, kind| HostBody(sdf::BodyId(id), sdf::BodyDef::new(kind, shape()));
+    let at = |x| (Transform::from_xyz(x, 0.0, 0.0), ChildOf(parent));
+    app.world_mut().spawn((Scenery(sdf::LevelId(1), sdf::LevelDef::new(shape())), at(2.0)));
+    app.world_mut().spawn((body(1, sdf::BodyKind::Kinematic), at(4.0)));
+    let falling = app.world_mut().spawn((body(2, sdf::BodyKind::Dynamic { mass: 5.0 }), at(6.0))).id();
+    let top =
+        sdf(run(app, 600)).cast_ray(sdf::Vec3::new(0.0, 9.0, 8.0), -sdf::Vec3::y(), 20.0).unwrap().unwrap();
+    assert_eq!(top.object, sdf::Object::Level(sdf::LevelId(1)));
+    assert!(
+        app.world().get::<Transform>(falling).unwrap().translation.distance(Vec3::new(6.0, -2.5, 0.0)) < 0.01
+    );
+    app.world_mut().get_mut::<Transform>(parent).unwrap().translation.x = 1.0;
+    let carried = sdf(run(app, 8)).body_pose(sdf::BodyId(1)).unwrap().translation.vector;
+    assert!((carried - sdf::Vec3::new(1.0, 3.0, 6.0)).norm() < 1.0e-4, "{carried}");
+}
+
+#[test]
+fn holding_the_tick_loses_no_hit_and_no_redraw() {
+    #[derive(Resource)]
+    struct Held;
+    let app = &mut app();
+    app.configure_sets(FixedUpdate, SdfTick.run_if(not(resource_exists::<Held>)));
+    let prop = put(app, 0, "block", 1.0);
+    let snapshot = sdf(app).snapshot();
+    strike(app.insert_resource(Held), prop, 1.0);
+    assert!(is_drawn_whole(run(app, 60), prop));
+    app.world_mut().remove_resource::<Held>();
+    assert!(!is_drawn_whole(run(app, 8), prop));
+
+    sdf(app.insert_resource(Held)).restore(&snapshot).unwrap();
+    app.world_mut().write_message(Redraw);
+    assert!(is_drawn_whole(run(app, 8), prop));
+}
+
+#[test]
+fn a_prop_takes_the_new_pieces_of_a_reloaded_setup_and_keeps_its_damage() {
+    let app = &mut app();
+    let [prop, other] = [put(app, 0, "pillar", 1.0), put(app, 1, "recut", 1.0)];
+    strike(app, prop, 1.9);
+    run(app, 2400);
+    let [old, new] = [prop, other].map(|entity| app.world().get::<Destructible>(entity).unwrap().setup.id());
+    let mut setups = app.world_mut().resource_mut::<Assets<Setup>>();
+    let recut = setups.get(new).unwrap().clone();
+    assert_ne!(setups.get(old).unwrap().asset.fingerprint(), recut.asset.fingerprint());
+    setups.insert(old, recut).unwrap();
+
+    let world = sdf(run(app, 2400));
+    let [first, second] = [0, 1].map(|id| world.prop(PropId(id)).unwrap());
+    assert!(first.asset == second.asset && !first.intact && drawn_pieces(app) > 0);
+    let mut skins = app.world_mut().query_filtered::<&Mesh3d, With<SkinnedMesh>>();
+    assert!(skins.iter(app.world()).all(|mesh| mesh.0.path().unwrap().path().starts_with("recut")));
 }
