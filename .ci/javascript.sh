@@ -24,7 +24,7 @@ install_outside() {
   echo '{ "private": true, "type": "module" }' >"$outside/package.json"
   step npm --prefix "$outside" install --silent --offline "$outside"/sdf-wasm-*.tgz
   cp -r "$package"/{examples,test,tsconfig.json} "$outside"
-  for tool in typescript @types jolt-physics playwright-core vite; do
+  for tool in typescript @types jolt-physics playwright-core vite vite-7; do
     ln -s "$package/node_modules/$tool" "$outside/node_modules/$tool"
   done
   step node "$outside/node_modules/typescript/bin/tsc" --project "$outside"

@@ -1,7 +1,7 @@
 // Builds dist/. It needs Rust with the wasm32-unknown-unknown target, unless SDF_WASM names a compiled module.
 
 import { execFileSync } from "node:child_process";
-import { copyFileSync, mkdirSync, rmSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -37,11 +37,15 @@ if (!given) {
 const compiled = given || resolve(builds, TARGET, "release/sdf_wasm.wasm");
 run("cargo", ["xtask", "wasm-glue", compiled, "js/generated"], "See above.");
 
+const encoded = readFileSync("js/generated/sdf_bg.wasm", "base64");
+writeFileSync("js/generated/inline.js", `export default "data:application/wasm;base64,${encoded}";\n`);
+writeFileSync("js/generated/inline.d.ts", "declare const url: string;\nexport default url;\n");
+
 rmSync("dist", { recursive: true, force: true });
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
 run(process.execPath, [tsc, "--project", "js"], "See above.");
 mkdirSync("dist/generated", { recursive: true });
-for (const file of ["sdf.js", "sdf_bg.wasm"]) {
+for (const file of ["sdf.js", "sdf_bg.wasm", "inline.js"]) {
   copyFileSync(`js/generated/${file}`, `dist/generated/${file}`);
 }
 copyFileSync("../../LICENSE", "dist/LICENSE");

@@ -15,7 +15,7 @@ enum { CRATE = 1, POT = 2, STATUE = 3 };
 enum { HIT_TICK = 60, LAST_TICK = 480 };
 
 // A call that fails changes nothing, so a game could go on. This program stops.
-static void check(SdfStatus status) {
+static void or_exit(SdfStatus status) {
     if (status != SDF_STATUS_OK) {
         fprintf(stderr, "%s\n", sdf_last_error());
         exit(EXIT_FAILURE);
@@ -55,13 +55,13 @@ static SdfWorld make_world(void) {
     SdfSettings settings = sdf_default_settings(SDF_CONVENTION_GLTF);
     settings.seed = 1;
     SdfWorld world;
-    check(sdf_create_world(&settings, &world));
+    or_exit(sdf_create_world(&settings, &world));
 
     // A box is centred on its position, so this puts the top of the floor at height 0.
     SdfLevelDef ground = sdf_default_level_def();
     ground.shape.size = (SdfVec3){20, 1, 20};
     ground.position.y = -0.5f;
-    check(sdf_add_level(world, FLOOR, &ground));
+    or_exit(sdf_add_level(world, FLOOR, &ground));
     return world;
 }
 
@@ -70,15 +70,15 @@ static void place(SdfWorld world, SdfPropId prop, const char *folder, SdfVec3 po
     Contents geometry = read_file(folder, "asset.sdf");
     Contents profile = read_file(folder, "profile.json");
     SdfAsset asset;
-    check(sdf_read_asset((const uint8_t *)geometry.bytes, geometry.size, profile.bytes, &asset));
+    or_exit(sdf_read_asset((const uint8_t *)geometry.bytes, geometry.size, profile.bytes, &asset));
 
     SdfAssetId asset_id;
-    check(sdf_add_asset(world, asset, &asset_id));
-    check(sdf_destroy_asset(asset));
+    or_exit(sdf_add_asset(world, asset, &asset_id));
+    or_exit(sdf_destroy_asset(asset));
 
     SdfPropDef def = sdf_default_prop_def(asset_id);
     def.position = position;
-    check(sdf_spawn(world, prop, &def));
+    or_exit(sdf_spawn(world, prop, &def));
 
     // SDF keeps no pointer that it is given.
     free(geometry.bytes);
@@ -90,13 +90,13 @@ static void smash_crate(SdfWorld world) {
     SdfHit hit = sdf_default_hit(SDF_POWER_HEAVY, 120);
     hit.point = (SdfOptionalVec3){.present = true, .value = {0, 0.5f, 0.4f}};
     hit.direction = (SdfOptionalVec3){.present = true, .value = {0, 0, -1}};
-    check(sdf_hit(world, CRATE, &hit, NULL));
+    or_exit(sdf_hit(world, CRATE, &hit, NULL));
 }
 
 // The list is lent until the next call that drains events, so there is nothing to free.
 static void print_events(SdfWorld world) {
     SdfEventList events;
-    check(sdf_drain_events(world, SDF_STREAM_ALL, &events));
+    or_exit(sdf_drain_events(world, SDF_STREAM_ALL, &events));
     for (size_t index = 0; index < events.count; index++) {
         const SdfEvent *event = &events.data[index];
         printf("%" PRIu64 " %s %" PRIu64 "\n", event->tick, sdf_event_name(event->kind), event->id.prop);
@@ -113,15 +113,15 @@ int main(void) {
 
     for (int tick = 0; tick < LAST_TICK; tick++) {
         if (tick == HIT_TICK) smash_crate(world);
-        check(sdf_step(world));
+        or_exit(sdf_step(world));
         print_events(world);
     }
 
     // The same scene gives this hash on every platform, and in every language.
     uint64_t hash;
-    check(sdf_get_hash(world, &hash));
+    or_exit(sdf_get_hash(world, &hash));
     printf("c %016" PRIx64 "\n", hash);
 
-    check(sdf_destroy_world(world));
+    or_exit(sdf_destroy_world(world));
     return EXIT_SUCCESS;
 }

@@ -21,7 +21,7 @@ constexpr int HIT_TICK = 60;
 constexpr int LAST_TICK = 480;
 
 // SDF itself throws nothing, so an engine without exceptions can handle a status in its own way.
-static void check(SdfStatus status) {
+static void or_exit(SdfStatus status) {
     if (status != SDF_STATUS_OK) throw std::runtime_error(sdf_last_error());
 }
 
@@ -36,13 +36,13 @@ static sdf::World make_world() {
     SdfSettings settings = sdf_default_settings(SDF_CONVENTION_UNREAL);
     settings.seed = 1;
     sdf::World world;
-    check(sdf_create_world(&settings, world.out()));
+    or_exit(sdf_create_world(&settings, world.out()));
 
     // A box is centred on its position, so this puts the top of the floor at height 0.
     SdfLevelDef ground = sdf_default_level_def();
     ground.shape.size = {2000, 2000, 100};
     ground.position.z = -50;
-    check(sdf_add_level(world, FLOOR, &ground));
+    or_exit(sdf_add_level(world, FLOOR, &ground));
     return world;
 }
 
@@ -52,15 +52,15 @@ static void place(SdfWorld world, SdfPropId prop, const std::string &folder, Sdf
     const std::string profile = read_file(folder + "/profile.json");
     const auto *bytes = reinterpret_cast<const uint8_t *>(geometry.data());
     sdf::Asset asset;
-    check(sdf_read_asset(bytes, geometry.size(), profile.c_str(), asset.out()));
+    or_exit(sdf_read_asset(bytes, geometry.size(), profile.c_str(), asset.out()));
 
     // The world keeps its own share of the asset, so ours may go out of scope.
     SdfAssetId asset_id;
-    check(sdf_add_asset(world, asset, &asset_id));
+    or_exit(sdf_add_asset(world, asset, &asset_id));
 
     SdfPropDef def = sdf_default_prop_def(asset_id);
     def.position = position;
-    check(sdf_spawn(world, prop, &def));
+    or_exit(sdf_spawn(world, prop, &def));
 }
 
 // A heavy blow to the front of the crate, with more damage than the crate has health.
@@ -70,12 +70,12 @@ static void smash_crate(SdfWorld world) {
     hit.point.value = {0, 40, 50};
     hit.direction.present = true;
     hit.direction.value = {0, -1, 0};
-    check(sdf_hit(world, CRATE, &hit, nullptr));
+    or_exit(sdf_hit(world, CRATE, &hit, nullptr));
 }
 
 static void print_events(SdfWorld world) {
     SdfEventList events;
-    check(sdf_drain_events(world, SDF_STREAM_ALL, &events));
+    or_exit(sdf_drain_events(world, SDF_STREAM_ALL, &events));
     for (const SdfEvent &event : sdf::each(events)) {
         std::cout << event.tick << ' ' << sdf_event_name(event.kind) << ' ' << event.id.prop << '\n';
     }
@@ -91,13 +91,13 @@ static void play() {
 
     for (int tick = 0; tick < LAST_TICK; tick++) {
         if (tick == HIT_TICK) smash_crate(world);
-        check(sdf_step(world));
+        or_exit(sdf_step(world));
         print_events(world);
     }
 
     // The same scene gives this hash on every platform, in every language and in every convention.
     uint64_t hash;
-    check(sdf_get_hash(world, &hash));
+    or_exit(sdf_get_hash(world, &hash));
     std::cout << "cpp " << std::hex << std::setfill('0') << std::setw(16) << hash << '\n';
 }
 

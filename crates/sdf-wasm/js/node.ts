@@ -6,8 +6,8 @@ import { startOnce, type WasmSource } from "./boundary.js";
 export * from "./index.js";
 
 export function init(source?: WasmSource): Promise<void> {
-  const wanted = source ?? new URL("./generated/sdf_bg.wasm", import.meta.url);
-  const isPath = typeof wanted === "string" && !/^(https?|data):/.test(wanted);
-  const isFileUrl = wanted instanceof URL && wanted.protocol === "file:";
-  return startOnce(() => (isPath || isFileUrl ? readFile(wanted) : wanted));
+  const given = source ?? new URL("./generated/sdf_bg.wasm", import.meta.url);
+  const wanted = typeof given === "string" && /^(file|https?|data):/i.test(given) ? new URL(given) : given;
+  const isFile = typeof wanted === "string" || (wanted instanceof URL && wanted.protocol === "file:");
+  return startOnce(() => (isFile ? readFile(wanted) : wanted));
 }

@@ -5,7 +5,8 @@ namespace Sdf
 {
     internal static unsafe partial class Native
     {
-#if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
+        // These platforms load no shared library, so Unity links the static one into the player.
+#if (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL) && !UNITY_EDITOR
         private const string Library = "__Internal";
 #else
         private const string Library = "sdf_ffi";

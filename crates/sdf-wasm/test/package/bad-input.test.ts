@@ -56,11 +56,11 @@ test("what was freed says so, and may be freed again", () => {
   refuses(() => world.step(), /freed/);
 });
 
-test("a call before `init` says what is missing, and a failed `init` can be tried again", () => {
+test("a call before `init` says what is missing, and a failed `init` can be tried again with a URL in a string", () => {
   const script = `import * as sdf from "sdf-wasm";
     try { new sdf.World(); } catch (error) { console.log(error.message); }
     await sdf.init("missing.wasm").catch((error) => console.log(error.code));
-    await sdf.init();
+    await sdf.init(import.meta.resolve("sdf-wasm/sdf.wasm"));
     console.log(new sdf.World().tick);`;
   const printed = execFileSync(process.execPath, ["--input-type=module", "--eval", script], {
     encoding: "utf8",

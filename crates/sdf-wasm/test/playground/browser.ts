@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chromium, type Page } from "playwright-core";
+import { type Browser, chromium, type Page } from "playwright-core";
 import { createServer } from "vite";
 
 /** Software rendering, for machines with no graphics card. */
@@ -18,6 +18,10 @@ function findChromium(): string {
   return found;
 }
 
+export function launch(): Promise<Browser> {
+  return chromium.launch({ executablePath: findChromium(), args: FLAGS });
+}
+
 export type Visit = {
   page: Page /** What the page threw, or logged as an error. */;
   faults: string[];
@@ -25,7 +29,7 @@ export type Visit = {
 };
 
 export async function visit(): Promise<Visit> {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: FLAGS });
+  const browser = await launch();
   const server = await createServer({
     root: "playground",
     logLevel: "warn",
