@@ -44,8 +44,8 @@ build_wasm() {
     --package sdf-wasm --package sdf-fixtures --lib --example outcomes
 }
 
-# check_licences MANIFEST: all that is linked is under a licence of .deny.toml, and comes from crates.io.
+# check_licences MANIFEST [RULES]: all that is linked is under a licence of the rules, or of .deny.toml, and comes from crates.io.
 check_licences() {
   need_conda deny cargo-deny=0.19.0
-  "$tools/deny/bin/cargo-deny" --locked --manifest-path "$1" check --config .deny.toml licenses sources
+  "$tools/deny/bin/cargo-deny" --locked --manifest-path "$1" check --config "${2:-.deny.toml}" licenses sources
 }

@@ -73,6 +73,7 @@ pub use {
     fields::{differences, fields_of},
     files::local_path,
     glb::{GlbWriter, Keyframe},
+    preset::tuned,
     setup::run_batch,
     staged::Staged,
 };

@@ -46,6 +46,14 @@ impl Material {
         Some(self)
     }
 
+    /// A glTF material whose texture indices point into `images`. `None` if one of those is not a PNG or a JPEG.
+    #[doc(hidden)]
+    pub fn from_gltf(definition: Value, images: Vec<Vec<u8>>) -> Option<Self> {
+        let texture =
+            |bytes: Vec<u8>| Some(Texture { image: Image::as_it_is(bytes[..].into())?, sampler: None });
+        Some(Self { definition, textures: images.into_iter().map(texture).collect::<Option<_>>()? })
+    }
+
     /// Its name in the source; may be empty.
     pub fn name(&self) -> &str {
         self.definition["name"].as_str().unwrap_or("")

@@ -157,13 +157,18 @@ impl Preset {
         if let (Some(_), Some(diagonal)) = (self.family, diagonal) {
             profile.geometry_collection_damage_radius_cm = (diagonal * 1000.0).ceil() / 10.0;
         }
-        // A health that is spelt out is the prop's own, whatever it weighs. A layer may still ask for both.
-        if self.layers.iter().any(|layer| gives(layer, "max_health")) {
-            profile.toughens_above_mass = None;
-        }
-        // Layers are checked only as a whole, since a later one may put right what an earlier one leaves odd.
-        let profile =
-            self.layers.iter().try_fold(profile, |profile, layer| json::overlay(&profile, layer))?;
-        profile.check().map(|()| profile)
+        tuned(profile, &self.layers)
     }
+}
+
+/// A preset's profile with each of these JSON objects laid over it in turn, checked.
+#[doc(hidden)]
+pub fn tuned(mut profile: Profile, layers: &[Value]) -> Result<Profile> {
+    // A health that is spelt out is the prop's own, whatever it weighs. A layer may still ask for both.
+    if layers.iter().any(|layer| gives(layer, "max_health")) {
+        profile.toughens_above_mass = None;
+    }
+    // Layers are checked only as a whole, since a later one may put right what an earlier one leaves odd.
+    let profile = layers.iter().try_fold(profile, |profile, layer| json::overlay(&profile, layer))?;
+    profile.check().map(|()| profile)
 }

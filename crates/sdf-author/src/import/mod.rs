@@ -30,6 +30,7 @@ pub(crate) use gltf::all_materials;
 
 use builder::Builder;
 use error::bad_mesh;
+use outline::Step;
 use shading::Creases;
 
 use crate::source::Proxy;
@@ -73,15 +74,28 @@ impl Source {
 
     /// A prop from raw buffers. Normals, UVs, slots and `materials` may be left empty.
     pub fn from_mesh(mesh: Mesh, materials: Vec<Material>) -> Result<Self> {
+        let source = Self::from_nodes(vec![(Vec::new(), mesh)], materials)?;
+        Ok(Self { is_from_file: false, ..source })
+    }
+
+    /// The same from the nodes of an engine's scene, each with its ancestors' names and then its own. The names mean
+    /// what they do in a file. The meshes are in the prop's space, and share the slots of `materials`.
+    #[doc(hidden)]
+    pub fn from_nodes(nodes: Vec<(Vec<String>, Mesh)>, materials: Vec<Material>) -> Result<Self> {
         let choices = Choices::default();
         let mut builder = Builder::new(&choices);
         for material in materials {
             builder.add_material(material);
         }
-        builder.choose(vec![Vec::new()])?;
-        builder.begin(0);
-        builder.add(mesh, &|_| Matrix4::identity(), Creases::ByAngle)?;
-        builder.finish()
+        let lineages = nodes.iter().map(|(names, _)| names.iter().map(|name| Step::named(name)).collect());
+        let wanted = builder.choose(lineages.collect())?;
+        for (index, (_, mesh)) in nodes.into_iter().enumerate() {
+            if wanted.binary_search(&index).is_ok() {
+                builder.begin(index);
+                builder.add(mesh, &|_| Matrix4::identity(), Creases::ByAngle)?;
+            }
+        }
+        Ok(Self { is_from_file: true, ..builder.finish()? })
     }
 
     /// A box of these full sizes in metres, centred on the origin, which is its own simple collision.

@@ -75,6 +75,7 @@ const BOUNDARIES: &[Boundary] = &[
     binding("sdf-ffi", &["sdf-core", "sdf-sim", "sdf-author"]),
     binding("sdf-wasm", &["sdf-core", "sdf-sim", "sdf-author"]),
     binding("sdf-bevy", &["sdf-sim"]),
+    binding("sdf-godot", &["sdf-core", "sdf-sim", "sdf-author"]),
     tool("sdf-describe", &[]),
     tool("sdf-rollback", &["sdf-core", "sdf-sim", "sdf-author"]),
     tool("sdf-fixtures", &["sdf-core", "sdf-sim", "sdf-author", "sdf-scene", "image"]),
@@ -106,7 +107,7 @@ pub fn check(repository: &Repository) -> Result<Vec<String>> {
             }
             None => faults.push(format!("{name} has no boundary; give it one in {}", file!())),
         }
-        if name != "sdf-ffi" && !forbids_unsafe_code(repository, package)? {
+        if !["sdf-ffi", "sdf-godot"].contains(&name.as_str()) && !forbids_unsafe_code(repository, package)? {
             faults.push(format!("{name} does not forbid unsafe code"));
         }
     }

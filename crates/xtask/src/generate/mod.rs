@@ -2,6 +2,7 @@
 
 mod c;
 mod command_tables;
+mod godot;
 mod profile_reference;
 mod schemas;
 mod typescript;
@@ -23,6 +24,7 @@ pub fn all(repository: &Repository) -> Result<Vec<Output>> {
             .push(Output::new(format!("crates/sdf-cli/schemas/{name}.schema.json"), format!("{schema:#}\n")));
     }
     outputs.push(Output::new("docs/profile-reference.md", profile_reference::text(&schemas.profile)));
+    outputs.extend(godot::profile_classes(&schemas.profile)?);
     for (page, table) in [
         ("docs/world.md", command_tables::for_programs(&schemas.commands)),
         ("docs/scenes.md", command_tables::for_scenes(&schemas.scene)),
