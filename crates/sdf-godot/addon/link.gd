@@ -49,8 +49,8 @@ func _physics_process(delta: float) -> void:
 
 func _become(role: int) -> void:
 	var damage := _world.save_damage()
-	if role == DestructionSpace.SERVER:
-		_waiting.append_array(_connected.filter(func(peer: int) -> bool: return peer != SERVER_ID))
+	# Its clients are admitted again if it goes on to share.
+	_waiting.append_array(_connected.filter(func(peer: int) -> bool: return peer != SERVER_ID))
 	_connected.clear()
 	_world.restart(role)
 	_world.load_damage(damage)
@@ -68,6 +68,8 @@ func _ask() -> void:
 
 func _admit() -> void:
 	for peer in _waiting:
+		if peer not in multiplayer.get_peers():
+			continue
 		var key := Crypto.new().generate_random_bytes(8).decode_s64(0)
 		_open_to(peer, key)
 		_welcome.rpc_id(peer, key)

@@ -59,7 +59,7 @@ func _press(key: Key) -> void:
 			_take_or_drop()
 		KEY_R:
 			Destruction.reset_props()
-		KEY_K:
+		KEY_K when not _held:
 			_saved = Destruction.save_damage()
 		KEY_L when not _saved.is_empty():
 			Destruction.load_damage(_saved)
@@ -104,7 +104,7 @@ func _take_or_drop() -> void:
 
 
 func _let_go(at_velocity: Vector3) -> void:
-	if _held.is_intact():
+	if _held.is_carried():
 		_held.throw(at_velocity)
 	_held = null
 

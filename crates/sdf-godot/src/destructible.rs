@@ -6,12 +6,12 @@ use std::rc::Rc;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::{Engine, INode3D, ProjectSettings};
 use godot::prelude::*;
-use sdf_sim::{Code, Command, Error, PropId, PropInfo, Result};
+use sdf_sim::{Code, Error, PropId, PropInfo, Result};
 
 use crate::bake::DestructionBake;
 use crate::convert::{vec3, vector3};
 use crate::editor::Follower;
-use crate::game::{Game, Inbox, power};
+use crate::game::{Game, MOVED, Notes, RETUNED, power};
 use crate::report::check;
 use crate::space::DestructionSpace;
 use crate::subject::Subject;
@@ -114,8 +114,6 @@ pub struct Destructible3D {
     reset_group: GString,
 
     follower: Rc<RefCell<Follower>>,
-    /// That of its world, once it has been looked for.
-    inbox: Option<Rc<Inbox>>,
     base: Base<Node3D>,
 }
 
@@ -123,38 +121,38 @@ fn preset_names() -> GString {
     GString::from(&Vec::from_iter([AUTO].into_iter().chain(sdf_author::Preset::names())).join(","))
 }
 
+// All is done in notifications, which a script that extends the class does not replace as it does `_ready`.
 #[godot_api]
 impl INode3D for Destructible3D {
-    fn ready(&mut self) {
-        let is_editing = Engine::singleton().is_editor_hint();
-        self.base_mut().set_process(is_editing);
-        self.base_mut().set_notify_transform(!is_editing);
-        if !is_editing {
-            // A world that is later in the same scene has entered the tree by now.
-            let node = self.to_gd().upcast();
-            self.inbox = check(&node, DestructionSpace::of(&node)).map(|space| space.bind().inbox.clone());
-        }
-    }
-
-    fn exit_tree(&mut self) {
-        self.follower = Rc::default();
-        self.base_mut().request_ready();
-    }
-
-    #[func(gd_self)]
-    fn process(mut this: Gd<Self>, seconds: f64) {
-        let follower = this.bind().follower.clone();
-        let has_news = Engine::singleton().is_editor_hint()
-            && follower.borrow_mut().update(&this.clone().upcast(), seconds);
-        if has_news {
-            this.update_configuration_warnings();
-        }
-    }
-
     fn on_notification(&mut self, what: Node3DNotification) {
+        let is_editing = || Engine::singleton().is_editor_hint();
         match what {
-            Node3DNotification::TRANSFORM_CHANGED => self.note(|inbox| &inbox.moved),
-            Node3DNotification::VISIBILITY_CHANGED => self.note(|inbox| &inbox.retuned),
+            Node3DNotification::ENTER_TREE => {
+                self.base_mut().set_process_internal(is_editing());
+                self.base_mut().set_notify_transform(!is_editing());
+                self.show_preset_in_profile();
+            }
+            // A world that is later in the same scene has entered the tree by now.
+            Node3DNotification::READY if !is_editing() => {
+                let node = self.to_gd().upcast();
+                check(&node, DestructionSpace::of(&node));
+            }
+            Node3DNotification::EXIT_TREE => self.follower = Rc::default(),
+            Node3DNotification::PREDELETE => {
+                let id = self.base().instance_id_unchecked();
+                [&MOVED, &RETUNED].iter().for_each(|notes| notes.forget(id));
+            }
+            Node3DNotification::INTERNAL_PROCESS if is_editing() => {
+                // Through this guard, the follower can read and set the node's properties.
+                let (mut node, follower, _released) =
+                    (self.to_gd().upcast::<Node3D>(), self.follower.clone(), self.base_mut());
+                let has_news = follower.borrow_mut().update(&node, node.get_process_delta_time());
+                if has_news {
+                    node.update_configuration_warnings();
+                }
+            }
+            Node3DNotification::TRANSFORM_CHANGED => self.note(&MOVED),
+            Node3DNotification::VISIBILITY_CHANGED => self.note(&RETUNED),
             _ => {}
         }
     }
@@ -165,15 +163,20 @@ impl INode3D for Destructible3D {
 }
 
 impl Destructible3D {
-    fn note(&self, list: impl Fn(&Inbox) -> &RefCell<std::collections::BTreeSet<InstanceId>>) {
-        if let Some(inbox) = &self.inbox {
-            list(inbox).borrow_mut().insert(self.base().instance_id());
+    fn note(&self, notes: &Notes) {
+        if self.base().is_inside_tree() && !Engine::singleton().is_editor_hint() {
+            notes.add(self.base().instance_id());
         }
     }
 
     /// Has the profile show the preset's values wherever it has none of its own.
     fn show_preset_in_profile(&self) {
-        let loaded = self.bake.as_ref().and_then(|bake| bake.bind().loaded().ok());
+        // Outside the tree it may be on a loader's thread, and the bake may be in use on the main one.
+        let loaded = self
+            .bake
+            .as_ref()
+            .filter(|_| self.base().is_inside_tree())
+            .and_then(|bake| bake.bind().loaded().ok());
         if let (Some(mut profile), Some(loaded)) = (self.profile.clone(), loaded) {
             _ = profile
                 .try_call("_show_over", &[Names::default().to_variant(&serde_json::json!(loaded.profile))]);
@@ -183,6 +186,8 @@ impl Destructible3D {
     /// Gives `act` the game and this prop's id there. An error is reported, and gives a default value.
     fn act<T: Default>(this: &Gd<Self>, act: impl FnOnce(&mut Game, PropId) -> Result<T>) -> T {
         let unplaced = || Error::new(Code::UnknownId, "it could not be placed; an earlier error says why");
+        // Godot tells of a move only later, and a script may place a prop and then throw it.
+        this.bind().note(&MOVED);
         let result = match Engine::singleton().is_editor_hint() {
             true => Err(Error::new(Code::WrongState, "props break only in a running game")),
             false => DestructionSpace::of(&this.clone().upcast()).and_then(|space| {
@@ -223,7 +228,7 @@ impl Destructible3D {
     /// A hit had no effect, for the event's [code]reason[/code].
     #[signal]
     fn hit_rejected(event: VarDictionary);
-    /// It broke.
+    /// It broke. The event has the [code]point[/code], [code]instigator[/code] and [code]tags[/code] of the hit that did it, or null for each.
     #[signal]
     fn destroyed(event: VarDictionary);
     /// Pieces that were left standing came loose.
@@ -324,9 +329,7 @@ impl Destructible3D {
         #[opt(default = Vector3::ZERO)] spin: Vector3,
     ) {
         let (velocity, spin) = (vec3(velocity), vec3(spin));
-        Self::act(&this, |game, prop| {
-            game.apply(prop, Command::Throw { prop, velocity, spin, instigator: None })
-        });
+        Self::act(&this, |game, prop| game.throw(prop, velocity, spin));
     }
 
     /// The health that it has left.
@@ -351,6 +354,12 @@ impl Destructible3D {
     #[func(gd_self)]
     fn is_simulated(this: Gd<Self>) -> bool {
         Self::info(&this, |info| info.intact && info.body == sdf_sim::PropBody::Dynamic)
+    }
+
+    /// Whether a hand has it. A save keeps that, so ask after a load.
+    #[func(gd_self)]
+    fn is_carried(this: Gd<Self>) -> bool {
+        Self::info(&this, |info| info.carrier.is_some())
     }
 
     /// What it weighs, in kg.
@@ -433,7 +442,7 @@ impl Destructible3D {
 
     #[func]
     fn _on_profile_changed(&self) {
-        self.note(|inbox| &inbox.retuned);
+        self.note(&RETUNED);
     }
 
     #[func]

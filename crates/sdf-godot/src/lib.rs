@@ -29,7 +29,8 @@ use godot::prelude::*;
 
 struct Extension;
 
-// SAFETY: this is the library's only entry point, and Godot's objects are used only on its main thread.
+// SAFETY: this is the library's only entry point. A loader's thread only makes nodes and resources and sets their
+// properties. All else happens on the main thread, once they are in the tree.
 #[gdextension]
 unsafe impl ExtensionLibrary for Extension {
     fn on_stage_deinit(stage: InitStage) {

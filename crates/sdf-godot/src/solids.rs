@@ -1,7 +1,10 @@
 //! What collides of Godot's bodies, grid maps and CSG shapes, as SDF's shapes.
 
 use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
+use godot::classes::collision_object_3d::DisableMode;
+use godot::classes::node::ProcessMode;
 use godot::classes::{
     BoxShape3D, CapsuleShape3D, ConcavePolygonShape3D, ConvexPolygonShape3D, CsgShape3D, CylinderShape3D,
     GridMap, HeightMapShape3D, Mesh, PhysicsBody3D, Shape3D, SphereShape3D, StaticBody3D,
@@ -42,7 +45,7 @@ pub fn layers_of(node: &Gd<Node3D>) -> Layers {
 /// The node's shapes that are switched on.
 pub fn solids_of(node: &Gd<Node3D>) -> Vec<Solid> {
     let layers = layers_of(node);
-    if layers.on == 0 || layers.collides_with == 0 {
+    if layers.on == 0 || layers.collides_with == 0 || is_disabled(node) {
         return Vec::new();
     }
     match_class! { node.clone(),
@@ -54,6 +57,31 @@ pub fn solids_of(node: &Gd<Node3D>) -> Vec<Solid> {
         },
         _ => Vec::new(),
     }
+}
+
+/// Godot takes a body out of its physics while it is not processed, unless its `disable_mode` says otherwise.
+fn is_disabled(node: &Gd<Node3D>) -> bool {
+    let body = node.clone().try_cast::<PhysicsBody3D>();
+    let lineage = std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent());
+    body.is_ok_and(|body| body.get_disable_mode() == DisableMode::REMOVE)
+        && lineage.map(|node| node.get_process_mode()).find(|mode| *mode != ProcessMode::INHERIT)
+            == Some(ProcessMode::DISABLED)
+}
+
+/// How often a shape has been edited since it was first asked about.
+fn revision_of(shape: &Gd<Resource>) -> u32 {
+    static REVISIONS: Mutex<BTreeMap<InstanceId, u32>> = Mutex::new(BTreeMap::new());
+    let lock = || REVISIONS.lock().unwrap_or_else(PoisonError::into_inner);
+    let (id, mut revisions) = (shape.instance_id(), lock());
+    if !revisions.contains_key(&id) {
+        // Each time that the list has doubled, it forgets the shapes that have been freed.
+        if revisions.len().is_power_of_two() {
+            revisions.retain(|known, _| known.lookup_validity());
+        }
+        let count = move |_: &[&Variant]| *lock().entry(id).or_default() += 1;
+        shape.clone().connect("changed", &Callable::from_sync_fn("count_edit", count));
+    }
+    *revisions.entry(id).or_default()
 }
 
 /// The whole of a tree of CSG shapes. Only its root has one.
@@ -108,10 +136,9 @@ impl Solid {
         Self { source: shape.upcast(), place: Transform3D::IDENTITY }
     }
 
-    /// Changes when the shape is replaced, moved or resized.
+    /// Changes when the shape is replaced, moved or edited.
     pub fn signature(&self) -> u64 {
-        let sizes = ["size", "radius", "height"].map(|name| self.source.get(name).hash_u32());
-        signature((self.source.instance_id(), bits(&self.place), sizes))
+        signature((self.source.instance_id(), bits(&self.place), revision_of(&self.source)))
     }
 
     /// The shape under its node's `scale`, and its pose in the node's frame. `None` for a kind with no volume.

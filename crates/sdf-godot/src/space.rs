@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, ProjectSettings, Shape3D};
 use godot::prelude::*;
 use sdf_sim::{
@@ -11,8 +12,8 @@ use sdf_sim::{
 };
 
 use crate::convert::{decompose, id_of, vec3};
-use crate::game::{Aim, Announcement, Game, Inbox, Scope, power};
-use crate::report::check;
+use crate::game::{Aim, Announcement, Arrivals, Game, Scope, power};
+use crate::report::{check, warn};
 use crate::solids::Solid;
 use crate::variants::{Names, Options};
 
@@ -55,24 +56,49 @@ pub struct DestructionSpace {
     show_collision: bool,
     authority: Authority,
     game: Rc<RefCell<Option<Game>>>,
-    pub inbox: Rc<Inbox>,
+    arrivals: Rc<Arrivals>,
     /// To the tree's signals, by their names.
     connections: Vec<(&'static str, Callable)>,
     base: Base<Node>,
 }
 
+// All is done in notifications, which a script that extends the class does not replace as it does `_process`.
 #[godot_api]
 impl INode for DestructionSpace {
-    fn enter_tree(&mut self) {
-        let this = self.to_gd();
-        Scope::enter(this.clone().upcast());
-        self.base_mut().set_physics_process_priority(PRIORITY);
-        // These hold no reference to the node, which may be in use when a script adds another.
-        let (inbox, game) = (self.inbox.clone(), self.game.clone());
-        let note = Callable::from_linked_fn("note_node", &this, move |arguments| {
-            if let Some(node) = arguments.first().and_then(|node| node.try_to().ok()).filter(Game::wants) {
-                inbox.arrived.borrow_mut().insert(node.instance_id());
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => self.open(),
+            NodeNotification::EXIT_TREE => self.shut(),
+            NodeNotification::INTERNAL_PHYSICS_PROCESS => {
+                // Through this guard, scripts that hear of events can call the node.
+                let (this, _released) = (self.to_gd(), self.base_mut());
+                Self::physics_frame(this);
             }
+            NodeNotification::INTERNAL_PROCESS => {
+                let (game, _released) = (self.game.clone(), self.base_mut());
+                if let Ok(Some(game)) = game.try_borrow_mut().as_deref_mut() {
+                    game.blend(Engine::singleton().get_physics_interpolation_fraction() as f32);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+impl DestructionSpace {
+    fn open(&mut self) {
+        let this = self.to_gd();
+        self.tell_the_others();
+        Scope::enter(this.clone().upcast());
+        let mut base = self.base_mut();
+        base.set_physics_process_priority(PRIORITY);
+        base.set_physics_process_internal(true);
+        base.set_process_internal(true);
+        drop(base);
+        // These hold no reference to the node, which may be in use when a script adds another.
+        let (arrivals, game) = (self.arrivals.clone(), self.game.clone());
+        let note = Callable::from_linked_fn("note_node", &this, move |arguments| {
+            arguments.iter().filter_map(|node| node.try_to().ok()).for_each(|node| arrivals.note(&node));
         });
         let finish_blend = Callable::from_linked_fn("finish_blend", &this, move |_| {
             if let Ok(Some(game)) = game.try_borrow_mut().as_deref_mut() {
@@ -88,52 +114,61 @@ impl INode for DestructionSpace {
         }
     }
 
-    fn exit_tree(&mut self) {
+    fn shut(&mut self) {
         let mut tree = self.base().get_tree();
         self.connections.drain(..).for_each(|(signal, callable)| tree.disconnect(signal, &callable));
-        if let Some(game) = self.game.take() {
-            game.close();
+        if let Some(game) = self.game.try_borrow_mut().ok().and_then(|mut game| game.take()) {
+            game.close(false);
+        }
+        self.tell_the_others();
+    }
+
+    /// This world takes its nodes from another when it comes, and leaves them to one when it goes.
+    fn tell_the_others(&self) {
+        let this = self.to_gd().upcast();
+        for other in Scope::spaces(&this).iter_shared().filter(|other| *other != this) {
+            other.cast::<Self>().bind().arrivals.note_all_beside(&this);
         }
     }
 
-    #[func(gd_self)]
-    fn physics_process(mut this: Gd<Self>, _delta: f64) {
-        let (show_collision, wanted) = (this.bind().show_collision, this.bind().settings().budgets);
-        let tick = |game: &mut Game| {
-            if game.world.settings().budgets != wanted {
-                game.world.set_budgets(wanted);
+    fn physics_frame(mut this: Gd<Self>) {
+        let (show_collision, wanted) = (this.bind().show_collision, this.bind().settings());
+        let frame = |game: &mut Game| {
+            let speed = Engine::singleton().get_time_scale();
+            let length = speed * (f64::from(game.world.settings().tick_rate) / f64::from(wanted.tick_rate));
+            if game.world.settings().budgets != wanted.budgets {
+                game.world.set_budgets(wanted.budgets);
             }
-            let news = game.tick();
+            let news = game.frame(length);
             game.show_collision(show_collision);
             Ok(news)
         };
-        let Some((announcements, boxes)) = check(&this, Self::with(&this, tick)) else {
-            return this.set_physics_process(false);
+        let Some((announcements, boxes)) = check(&this, Self::with(&this, frame)) else {
+            return this.set_physics_process_internal(false);
         };
-        for Announcement { mut prop, signal, event, .. } in announcements {
-            // Any script may free the prop, or this node.
-            if this.is_instance_valid() && prop.is_instance_valid() {
+        // Any script may free any of these nodes.
+        for Announcement { mut prop, signal, event, went_through, .. } in announcements {
+            if prop.is_instance_valid() {
                 this.emit_signal("happened", vslice![prop, event]);
             }
             if let Some(signal) = signal.filter(|_| prop.is_instance_valid()) {
                 prop.emit_signal(&signal, vslice![event]);
             }
-        }
-        for bounds in boxes {
-            if this.is_instance_valid() {
-                this.emit_signal("navigation_changed", vslice![bounds]);
+            for signal in ["body_entered", "body_exited"] {
+                if let Some(mut body) = went_through
+                    .as_ref()
+                    .filter(|body| body.is_instance_valid() && prop.is_instance_valid())
+                    .cloned()
+                {
+                    body.emit_signal(signal, vslice![prop]);
+                }
             }
         }
-    }
-
-    fn process(&mut self, _delta: f64) {
-        if let Ok(Some(game)) = self.game.try_borrow_mut().as_deref_mut() {
-            game.blend(Engine::singleton().get_physics_interpolation_fraction() as f32);
+        for bounds in boxes {
+            this.emit_signal("navigation_changed", vslice![bounds]);
         }
     }
-}
 
-impl DestructionSpace {
     fn settings(&self) -> Settings {
         let project = |name: &str| ProjectSettings::singleton().get_setting_with_override(name);
         let down = project("physics/3d/default_gravity_vector").try_to().unwrap_or(Vector3::DOWN);
@@ -159,8 +194,8 @@ impl DestructionSpace {
             return Err(Error::new(Code::WrongState, "the world is not in the scene tree"));
         }
         if game.is_none() {
-            let (settings, inbox) = (this.bind().settings(), this.bind().inbox.clone());
-            *game = Some(Game::new(settings, Scope { space: this.clone().upcast() }, inbox)?);
+            let (settings, arrivals) = (this.bind().settings(), this.bind().arrivals.clone());
+            *game = Some(Game::new(settings, Scope { space: this.clone().upcast() }, arrivals)?);
         }
         let game = game.as_mut().expect("it has just been made");
         game.sync();
@@ -268,7 +303,18 @@ impl DestructionSpace {
     /// What play has done to every prop, and where each has moved to. Small debris is not kept.
     #[func(gd_self)]
     fn save_damage(this: Gd<Self>) -> PackedByteArray {
-        Self::report(&this, |game| Ok(game.world.save(Keep::default()).to_bytes().into()))
+        Self::report(&this, |game| {
+            let is_nameless = |node: &&Gd<Node3D>| {
+                node.get("id") == 0.to_variant() && node.get_path().to_string().contains('@')
+            };
+            if let Some(node) = game.props.by_id.values().map(|prop| &prop.node).find(is_nameless) {
+                warn(
+                    node,
+                    "Godot has made up a part of this path, so a save will not find the prop again. Name its nodes, or give it an Id",
+                );
+            }
+            Ok(game.world.save(Keep::default()).to_bytes().into())
+        })
     }
 
     /// Puts every prop as [method save_damage] found it. One that is added later takes its state then. Damaged bytes change nothing, and give false.
@@ -288,7 +334,7 @@ impl DestructionSpace {
         };
         let (Some(authority), shared) = (check(&this, authority), this.bind().game.clone()) else { return };
         if let Some(game) = shared.try_borrow_mut().ok().and_then(|mut game| game.take()) {
-            game.close();
+            game.close(true);
         }
         this.bind_mut().authority = authority;
     }

@@ -79,7 +79,7 @@ impl Subject {
 }
 
 /// Whether the node is the root of a prop, and so no part of one that it is under.
-fn is_a_prop(node: &Gd<Node3D>) -> bool {
+pub fn is_a_prop(node: &Gd<Node3D>) -> bool {
     let is_put_on_it =
         |child: Gd<Node>| child.is_class(DESTRUCTIBLE) && Subject::under(&child.cast()).meshes.is_empty();
     node.is_class(DESTRUCTIBLE) || node.get_children().iter_shared().any(is_put_on_it)

@@ -18,11 +18,10 @@ impl Names {
         self.0.get(name)?.clone().try_cast().ok()
     }
 
-    /// A resource's path is the same on every peer. One that a script made has none.
+    /// A resource's path is the same on every peer. One that a script made has none, and goes by its place in the profile.
     fn name(&mut self, resource: Gd<Resource>) -> String {
         let path = resource.get_path().to_string();
-        let name =
-            if path.is_empty() { format!("unsaved resource {}", resource.instance_id()) } else { path };
+        let name = if path.is_empty() { format!("unsaved resource {}", self.0.len()) } else { path };
         self.0.insert(name.clone(), resource);
         name
     }

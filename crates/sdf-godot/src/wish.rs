@@ -24,6 +24,10 @@ pub enum Motion {
 }
 
 impl Motion {
+    pub fn body(self) -> PropBody {
+        if self == Self::Animated { PropBody::Host } else { PropBody::Fixed }
+    }
+
     pub fn physics(self) -> PhysicsOverride {
         match self {
             Self::Preset => PhysicsOverride::UseProfile,
@@ -102,16 +106,25 @@ impl Wish<'_> {
         Ok(changes)
     }
 
+    /// A prop whose root is one of Godot's bodies moves as that would, unless it is told otherwise.
+    pub fn motion(&self, root: &Gd<Node3D>) -> Motion {
+        match self.get("motion") {
+            Motion::Preset if root.is_class("AnimatableBody3D") => Motion::Animated,
+            Motion::Preset if root.is_class("StaticBody3D") => Motion::Static,
+            motion => motion,
+        }
+    }
+
     /// The prop as it is placed at its `root`, whose meshes were baked at `baked_scale`.
     pub fn def(&self, asset: AssetId, root: &Gd<Node3D>, baked_scale: &Vec3) -> Result<PropDef> {
         let place = root.get_global_transform();
         let (pose, scale): (Pose, Vec3) = decompose(&place)?;
-        let (motion, group) = (self.get::<Motion>("motion"), self.get::<String>("reset_group"));
+        let (motion, group) = (self.motion(root), self.get::<String>("reset_group"));
         let mut def = PropDef::new(asset)
             .at(pose)
             .scale(snapped(scale.component_div(baked_scale)))
             .physics(motion.physics())
-            .body(if motion == Motion::Animated { PropBody::Host } else { PropBody::Fixed })
+            .body(motion.body())
             .layers(Layers { on: self.get("collision_layer"), collides_with: self.get("collision_mask") });
         def.group = (!group.is_empty()).then(|| id_of(&group));
         def.standalone = self.get("standalone");

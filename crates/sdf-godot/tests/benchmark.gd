@@ -88,14 +88,14 @@ func _copy_pieces() -> PackedScene:
 
 func _with_rigid_bodies(pieces: PackedScene) -> float:
 	# SDF would otherwise follow each of them.
-	Destruction.set_physics_process(false)
+	Destruction.set_physics_process_internal(false)
 	var holder := add(Node3D.new())
 	for index in BLOCKS:
 		add(pieces.instantiate(), _place(index) - Vector3.UP * 0.5, holder)
 	await ticks(2)
 	var frame := await _frame_time()
 	holder.free()
-	Destruction.set_physics_process(true)
+	Destruction.set_physics_process_internal(true)
 	return frame
 
 

@@ -3,7 +3,9 @@ extends "kit.gd"
 
 
 func test_the_saved_scene_plays() -> void:
-	var scene := add(load("res://steps.tscn").instantiate())
+	# As a loading screen does it.
+	ResourceLoader.load_threaded_request("res://steps.tscn")
+	var scene := add(ResourceLoader.load_threaded_get("res://steps.tscn").instantiate())
 	var props := scene.find_children("*", "Destructible3D")
 	var bakes := props.map(func(it: Destructible3D) -> Resource: return it.bake)
 	var camera: Camera3D = add(

@@ -13,7 +13,7 @@ func play(prop: Destructible3D, event: Dictionary) -> void:
 	if event.built_in_attempted and event.effect is PackedScene:
 		effect = (event.effect as PackedScene).instantiate()
 	elif event.built_in_requested and event.selected_variation_index < 0:
-		if get_child_count() < MOST_EFFECTS:
+		if get_child_count() < MOST_EFFECTS and prop.is_visible_in_tree():
 			effect = Dust.make(prop, event.event)
 	if effect == null:
 		return

@@ -52,6 +52,16 @@ impl Batch {
                 instance,
                 ShadowCastingSetting::from_ord(node.get_cast_shadows_setting().ord()),
             );
+            for parameter in
+                server.instance_geometry_get_shader_parameter_list(node.get_instance()).iter_shared()
+            {
+                let name = StringName::from(&parameter.get("name").unwrap_or_default().stringify());
+                server.instance_geometry_set_shader_parameter(
+                    instance,
+                    &name,
+                    &node.get_instance_shader_parameter(&name),
+                );
+            }
             if let Some(overlay) = node.get_material_overlay() {
                 server.instance_geometry_set_material_overlay(instance, overlay.get_rid());
                 resources.push(overlay.upcast());

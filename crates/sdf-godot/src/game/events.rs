@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use sdf_sim::{AnyEvent, CosmeticKind, EventId, EventKind, Object};
 use serde_json::Value;
@@ -9,7 +10,6 @@ use serde_json::Value;
 use super::host_bodies::HostBodies;
 use super::props::{Prop, Props};
 use crate::convert::{aabb, id_of, vector3};
-use crate::variants::Names;
 use crate::wish::Wish;
 
 /// One event, ready to be emitted once the game is no longer borrowed.
@@ -20,6 +20,8 @@ pub struct Announcement {
     pub event: VarDictionary,
     /// Round the space in which what is solid has changed.
     pub bounds: Option<Aabb>,
+    /// A body that asks to hear of its contacts, and has broken the prop.
+    pub went_through: Option<Gd<RigidBody3D>>,
 }
 
 /// Finds the nodes and resources behind the world's ids and names.
@@ -27,7 +29,6 @@ pub struct Directory<'a> {
     pub props: &'a Props,
     pub bodies: &'a HostBodies,
     pub instigators: &'a BTreeMap<u64, InstanceId>,
-    pub names: &'a Names,
 }
 
 fn node(id: Option<InstanceId>) -> Variant {
@@ -43,8 +44,37 @@ impl Directory<'_> {
         })
     }
 
+    pub fn announce_all(&self, events: &[AnyEvent]) -> Vec<Announcement> {
+        let (mut all, mut last_hits) = (Vec::new(), BTreeMap::new());
+        for mut own in events.iter().filter_map(|event| self.announce(event)) {
+            let key = own.prop.instance_id();
+            match own.signal.as_deref() {
+                Some("hit_accepted") => _ = last_hits.insert(key, own.event.clone()),
+                // A script wants to know at the break who broke it, and where.
+                Some("destroyed") => {
+                    for field in ["point", "instigator", "tags"] {
+                        own.event.set(
+                            field,
+                            &last_hits.get(&key).and_then(|hit| hit.get(field)).unwrap_or_default(),
+                        );
+                    }
+                }
+                _ => {}
+            }
+            all.push(own);
+        }
+        // A rigid body that has broken a prop goes through it, and so Godot's physics never sees the two touch.
+        let is_broken = |own: &Announcement| own.signal.as_deref() == Some("destroyed");
+        let broken = Vec::from_iter(all.iter().filter(|own| is_broken(own)).map(|own| own.prop.clone()));
+        for own in all.iter_mut().filter(|own| broken.contains(&own.prop)) {
+            let body = own.event.get("other").and_then(|other| other.try_to::<Gd<RigidBody3D>>().ok());
+            own.went_through = body.filter(|body| body.is_contact_monitor_enabled());
+        }
+        all
+    }
+
     /// `None` for the comings and goings of pieces, which are far too many for scripts.
-    pub fn announce(&self, event: &AnyEvent) -> Option<Announcement> {
+    fn announce(&self, event: &AnyEvent) -> Option<Announcement> {
         let id = match event {
             AnyEvent::Gameplay(event) => event.id,
             AnyEvent::Cosmetic(event) if event.kind.piece().is_some() => return None,
@@ -53,12 +83,15 @@ impl Directory<'_> {
         };
         let prop = self.props.by_id.get(&id.prop).filter(|prop| prop.node.is_instance_valid())?;
         let Ok(Value::Object(mut fields)) = serde_json::to_value(event) else { return None };
-        fields.retain(|name, _| !["kind", "ordinal", "lines"].contains(&name.as_str()));
+        fields.retain(|name, _| {
+            !["prop", "kind", "ordinal", "lines", "geometry_collection"].contains(&name.as_str())
+        });
         let mut announcement = Announcement {
             prop: prop.node.clone(),
             signal: None,
-            event: self.names.to_dictionary(&fields),
+            event: prop.names.to_dictionary(&fields),
             bounds: None,
+            went_through: None,
         };
         if let Some(instigator) = fields.get("instigator").and_then(Value::as_u64) {
             announcement.event.set("instigator", &node(self.instigators.get(&instigator).copied()));

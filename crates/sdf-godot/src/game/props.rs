@@ -3,59 +3,45 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use godot::classes::node::PhysicsInterpolationMode;
 use godot::prelude::*;
-use sdf_sim::{Authority, Command, Layers, Pose, PropBody, PropDef, PropId, PropInfo, Result, Vec3, World};
+use sdf_sim::{AssetId, Authority, Command, Layers, PropBody, PropId, PropInfo, Result, World};
 
 use super::colliders::Colliders;
+use super::root::Root;
 use super::scope::Scope;
 use super::stages::Stage;
-use crate::bake::{DestructionBake, Job, Loaded, Order};
-use crate::convert::{decompose, id_of, transform};
+use crate::bake::Loaded;
+use crate::convert::id_of;
 use crate::drawing::show_intact;
 use crate::report::{check, warn};
 use crate::subject::Subject;
 use crate::variants::Names;
-use crate::wish::{Motion, Wish};
-
-/// A node has been moved by a script if it is this many metres from where its prop is, or turned by as many radians.
-const MOVED: f32 = 1.0e-3;
+use crate::wish::Wish;
 
 pub struct Prop {
     /// Its `Destructible3D`.
     pub node: Gd<Node3D>,
     pub subject: Subject,
+    pub root: Root,
     pub bake: Rc<Loaded>,
-    pub layers: Layers,
+    /// The resources of its profile.
+    pub names: Names,
+    layers: Layers,
     /// Whether the world remembers its damage when it leaves the tree.
     is_persistent: bool,
-    /// Of its root in the world.
-    scale: Vec3,
-    /// Where its root was when it was placed.
-    placed_at: Pose,
-    /// Where its root was last put.
-    shown_at: Pose,
-    /// Its colliders are those of this life.
+    /// The life that its colliders are of, and whether it was being carried when they got their layers.
     pub life: u32,
+    pub is_carried: bool,
     pub colliders: Colliders,
     pub stage: Stage,
-    /// The properties of its nodes that were changed to place it, with the values that they had.
-    changed: Vec<(Gd<Node3D>, &'static str, Variant)>,
+    /// The properties that switch off the bodies which came with its meshes, with the values that they had.
+    silenced: Vec<(Gd<Node3D>, &'static str, Variant)>,
 }
 
 #[derive(Default)]
 pub struct Props {
     pub by_id: BTreeMap<PropId, Prop>,
     ids: BTreeMap<InstanceId, PropId>,
-    /// Those made during play, by their orders' signatures and scales. They are kept for the next prop of the kind.
-    bakes: BTreeMap<u64, Vec<Gd<DestructionBake>>>,
-}
-
-/// A prop that is ready to be spawned.
-pub struct Arrival {
-    node: Gd<Node3D>,
-    subject: Subject,
-    bake: Rc<Loaded>,
 }
 
 impl Props {
@@ -63,156 +49,124 @@ impl Props {
         self.ids.get(&node).copied()
     }
 
-    /// Finds a bake for each node, and waits for those that must be made. So all that came together are placed together.
-    pub fn prepare(&mut self, nodes: Vec<Gd<Node3D>>) -> Vec<Arrival> {
-        let subjects = Vec::from_iter(nodes.iter().map(Subject::of));
-        let orders = Vec::from_iter(
-            nodes.iter().zip(&subjects).map(|(node, subject)| check(node, Order::new(node, subject))),
-        );
-        let wanted = || nodes.iter().zip(&orders).map(|(node, order)| Some((node, order.as_ref()?)));
-        let start = |(node, order)| {
-            self.find_bake(node, order).is_none().then(|| Job::start(order, order.contents()))
-        };
-        let jobs = Vec::from_iter(wanted().map(|wanted| wanted.and_then(start)));
-        let mut finish = |(node, order): (&Gd<Node3D>, &Order), job: Option<&Job>| {
-            let bake = self.find_bake(node, order).or_else(|| {
-                let product = check(node, job?.wait().as_ref().map_err(Clone::clone))?;
-                let bake = DestructionBake::new(order, job?.content_key, product);
-                bake.bind().warnings.as_slice().iter().for_each(|warning| warn(node, &warning.to_string()));
-                self.bakes.entry(order.signature()).or_default().push(bake.clone());
-                Some(bake)
-            })?;
-            node.clone().set("bake", &bake.to_variant());
-            check(node, bake.bind().loaded())
-        };
-        let bakes = Vec::from_iter(wanted().zip(&jobs).map(|(wanted, job)| finish(wanted?, job.as_deref())));
-        drop(orders);
-        let arrival =
-            |((node, subject), bake): ((_, _), Option<_>)| Some(Arrival { node, subject, bake: bake? });
-        nodes.into_iter().zip(subjects).zip(bakes).filter_map(arrival).collect()
-    }
-
-    fn find_bake(&self, node: &Gd<Node3D>, order: &Order) -> Option<Gd<DestructionBake>> {
-        let suits = |bake: &Gd<DestructionBake>| bake.bind().suits(order);
-        let stored = Wish(node).get::<Option<Gd<DestructionBake>>>("bake").filter(suits);
-        stored.or_else(|| self.bakes.get(&order.signature())?.iter().find(|bake| suits(bake)).cloned())
-    }
-
     /// Takes the jobs of the bodies that came with the meshes, before those would become part of the level.
-    pub fn take_over(&mut self, arrival: Arrival, scope: &Scope) -> Option<PropId> {
-        let Arrival { node, subject, bake } = arrival;
-        let given = Wish(&node).get::<i64>("id");
-        let mut id =
-            PropId(if given > 0 { given.cast_unsigned() } else { scope.id_of(&node.clone().upcast()) });
+    pub fn take_over(
+        &mut self,
+        node: Gd<Node3D>,
+        subject: Subject,
+        bake: Rc<Loaded>,
+        scope: &Scope,
+    ) -> Option<PropId> {
+        let (wish, root) = (Wish(&node), check(&node, Root::new(subject.root.clone()))?);
+        let (given, by_path) = (wish.get::<i64>("id"), PropId(scope.id_of(&node.clone().upcast())));
+        let mut id = if given > 0 { PropId(given.cast_unsigned()) } else { by_path };
         if given > 0 && self.by_id.contains_key(&id) {
             warn(&node, &format!("Another prop has the id {given}, so this one goes by its path"));
-            id = PropId(scope.id_of(&node.clone().upcast()));
+            id = by_path;
         }
         // A node that was moved in the tree keeps its id, and another may come to have its old path.
         while self.by_id.contains_key(&id) {
             id = PropId(id_of(&id.to_string()));
         }
-        let (shown_at, scale) = check(&node, decompose(&subject.root.get_global_transform()))?;
-        let (wish, bodies) = (Wish(&node), subject.bodies.clone());
-        let mut prop = Prop {
+        let off = [
+            ("freeze", true.to_variant()),
+            ("collision_layer", 0.to_variant()),
+            ("collision_mask", 0.to_variant()),
+        ];
+        let mut silenced = Vec::new();
+        for (body, _) in &subject.bodies {
+            // Each has only some of these.
+            for (property, value) in off.iter().filter(|(property, _)| !body.get(*property).is_nil()) {
+                silenced.push((body.clone(), *property, body.get(*property)));
+                body.clone().set(*property, value);
+            }
+        }
+        self.ids.insert(node.instance_id(), id);
+        let prop = Prop {
             layers: Layers { on: wish.get("collision_layer"), collides_with: wish.get("collision_mask") },
             is_persistent: wish.get("persistent"),
             node,
             subject,
+            root,
             bake,
-            scale,
-            placed_at: shown_at,
-            shown_at,
+            names: Names::default(),
             life: 0,
+            is_carried: false,
             colliders: Colliders::default(),
             stage: Stage::default(),
-            changed: Vec::new(),
+            silenced,
         };
-        for (body, _) in bodies {
-            // Each has only some of these.
-            prop.change(&body, "freeze", true.to_variant());
-            prop.change(&body, "collision_layer", 0.to_variant());
-            prop.change(&body, "collision_mask", 0.to_variant());
-        }
-        self.ids.insert(prop.node.instance_id(), id);
         self.by_id.insert(id, prop);
         Some(id)
     }
 
-    /// Takes the prop out of the world, and leaves its nodes as they were before it was placed.
-    pub fn remove(&mut self, world: &mut World, id: PropId) -> Option<Prop> {
-        let mut prop = self.by_id.remove(&id)?;
+    /// Takes the prop out of the world, and gives its nodes back. Its root `returns` to where it was placed, or stays.
+    pub fn remove(&mut self, world: &mut World, id: PropId, returns: bool) {
+        let Some(mut prop) = self.by_id.remove(&id) else { return };
         self.ids.remove(&prop.node.instance_id_unchecked());
-        let asset = world.prop(id).map(|info| info.asset);
-        // These fail on a client, where the server removes it, and for an asset that other props have.
+        // These fail on a client, where the server removes it.
         if prop.is_persistent {
-            _ = world.apply(Command::Unload { props: vec![id], level: Vec::new() });
-        } else if world.despawn(id).is_ok() && world.settings().authority == Authority::Peer {
-            _ = asset.and_then(|asset| world.remove_asset(asset));
+            _ = unload(world, id);
+        } else if let Ok(info) = world.prop(id)
+            && world.despawn(id).is_ok()
+        {
+            forget_if_unused(world, info.asset);
         }
-        prop.return_root();
+        prop.root.release(returns);
         prop.stage.restore();
         show_intact(&prop.subject, true);
-        for (mut node, property, value) in
-            prop.changed.drain(..).filter(|(node, ..)| node.is_instance_valid())
+        for (mut body, property, value) in
+            prop.silenced.into_iter().filter(|(body, ..)| body.is_instance_valid())
         {
-            node.set(property, &value);
+            body.set(property, &value);
         }
-        Some(prop)
+    }
+}
+
+/// The world keeps its damage, and gives it that when it is spawned again.
+pub fn unload(world: &mut World, id: PropId) -> Result<()> {
+    world.apply(Command::Unload { props: vec![id], level: Vec::new() }).map(drop)
+}
+
+/// A server keeps it, since a client that lags may yet be told of it.
+fn forget_if_unused(world: &mut World, asset: AssetId) {
+    if world.settings().authority == Authority::Peer {
+        _ = world.remove_asset(asset);
     }
 }
 
 impl Prop {
-    fn change(&mut self, node: &Gd<Node3D>, property: &'static str, value: Variant) {
-        let before = node.get(property);
-        if !before.is_nil() && before != value {
-            node.clone().set(property, &value);
-            self.changed.push((node.clone(), property, before));
-        }
+    /// Adds its asset to the world, under the profile that the node has now.
+    pub fn add_asset(&mut self, world: &mut World) -> Result<AssetId> {
+        let mut names = Names::default();
+        let asset = world
+            .add_asset(self.bake.asset.clone(), Wish(&self.node).profile(&self.bake.profile, &mut names)?)?;
+        self.names = names;
+        Ok(asset)
     }
 
-    /// Adds its asset to the world, and says how to spawn it.
-    pub fn def(&self, world: &mut World, names: &mut Names) -> Result<PropDef> {
-        let wish = Wish(&self.node);
-        let asset = world.add_asset(self.bake.asset.clone(), wish.profile(&self.bake.profile, names)?)?;
-        wish.def(asset, &self.subject.root, &self.bake.scale)
+    pub fn spawn(&mut self, world: &mut World, id: PropId) -> Result<()> {
+        let asset = self.add_asset(world)?;
+        world.spawn(id, Wish(&self.node).def(asset, &self.subject.root, &self.bake.scale)?)
     }
 
     /// Gives the world the profile and the motion that the node has now.
-    pub fn retune(&self, world: &mut World, id: PropId, names: &mut Names) -> Result<()> {
-        let (wish, info) = (Wish(&self.node), world.prop(id)?);
-        let profile = wish.profile(&self.bake.profile, names)?;
+    pub fn retune(&mut self, world: &mut World, id: PropId) -> Result<()> {
+        let (asset, info) = (self.add_asset(world)?, world.prop(id)?);
         if world.settings().authority == Authority::Client {
-            return world.add_asset(self.bake.asset.clone(), profile).map(drop);
+            return Ok(());
         }
-        if *world.asset(info.asset)?.1 != profile {
-            world.set_profile(id, profile)?;
+        if asset != info.asset {
+            world.apply(Command::SetProfile { prop: id, asset })?;
+            forget_if_unused(world, info.asset);
         }
-        world.set_physics(id, wish.get::<Motion>("motion").physics())
-    }
-
-    /// Tells the world if a script or an animation has moved the root.
-    pub fn follow_root(&mut self, world: &mut World, id: PropId) -> Result<bool> {
-        let info = world.prop(id)?;
-        if info.carrier.is_some() || !self.is_in_tree() {
-            return Ok(false);
+        // Who moves a prop is settled when it is spawned.
+        let motion = Wish(&self.node).motion(&self.subject.root);
+        if info.carrier.is_none() && (motion.body() == PropBody::Host) != (info.body == PropBody::Host) {
+            unload(world, id)?;
+            self.spawn(world, id)?;
         }
-        let (pose, _) = decompose(&self.subject.root.get_global_transform())?;
-        // Far from the origin a position is rounded more coarsely.
-        let slack = MOVED.max(4.0 * f32::EPSILON * pose.translation.vector.amax());
-        let turn = (pose.rotation * self.shown_at.rotation.inverse()).imag().norm();
-        let is_host_moved = info.body == PropBody::Host;
-        let is_moved =
-            (pose.translation.vector - self.shown_at.translation.vector).norm() > slack || turn > MOVED;
-        if is_moved || (is_host_moved && pose != self.shown_at) {
-            self.shown_at = pose;
-            world.move_prop(id, pose)?;
-        }
-        Ok(is_moved && !is_host_moved)
-    }
-
-    fn is_in_tree(&self) -> bool {
-        self.subject.root.is_instance_valid() && self.subject.root.is_inside_tree()
+        world.set_physics(id, motion.physics())
     }
 
     /// Whether it is the world that says where the root is.
@@ -222,38 +176,8 @@ impl Prop {
             || world.settings().authority == Authority::Client
     }
 
-    /// Puts the root where the world has the prop.
-    pub fn show_at(&mut self, pose: &Pose) {
-        if *pose == self.shown_at || !self.is_in_tree() {
-            return;
-        }
-        if !self.subject.root.is_set_as_top_level() {
-            self.set_free();
-        }
-        self.shown_at = *pose;
-        self.subject.root.set_global_transform(transform(pose, &self.scale));
-    }
-
-    /// Puts a root that the world has moved back where it was placed.
-    fn return_root(&mut self) {
-        if self.changed.iter().any(|(_, property, _)| *property == "top_level") {
-            self.show_at(&{ self.placed_at });
-        }
-    }
-
-    /// The same between ticks. It leaves alone a root that a script has moved, of which the world has yet to hear.
-    pub fn blend_to(&mut self, pose: &Pose) {
-        if self.is_in_tree()
-            && self.subject.root.get_global_transform() == transform(&self.shown_at, &self.scale)
-        {
-            self.show_at(pose);
-        }
-    }
-
-    /// A prop that simulates takes no notice of its parent, and is blended between ticks here and not by Godot.
-    pub fn set_free(&mut self) {
-        let root = self.subject.root.clone();
-        self.change(&root, "top_level", true.to_variant());
-        self.change(&root, "physics_interpolation_mode", PhysicsInterpolationMode::OFF.ord().to_variant());
+    /// Those that it has in Godot now. What is carried collides with nothing.
+    pub fn layers(&self) -> Layers {
+        if self.is_carried { Layers { on: 0, collides_with: 0 } } else { self.layers }
     }
 }
