@@ -1,6 +1,7 @@
 //! Turns a scene's entries into commands. They differ in form only: flat objects, asset names, and mesh files.
 
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use sdf_author::{Choices, Files, Source, local_path};
@@ -23,7 +24,8 @@ pub(crate) struct Reader<'a> {
 
 /// An entry of `commands`.
 pub(crate) struct Timed {
-    pub(crate) tick: u64,
+    /// It is applied on each of these.
+    pub(crate) ticks: RangeInclusive<u64>,
     /// The command's key as it is written, for errors.
     pub(crate) name: String,
     pub(crate) command: Command,
@@ -33,6 +35,11 @@ impl Reader<'_> {
     pub(crate) fn timed(&self, entry: &Value) -> Result<Timed> {
         let mut fields = object(entry)?;
         let tick = take(&mut fields, "tick")?;
+        let until = if field(&mut fields, "until").is_some() { take(&mut fields, "until")? } else { tick };
+        if until < tick {
+            return Err(Error::value("until", format!("is {until}, which is before `tick` ({tick})")));
+        }
+        let ticks = tick..=until;
         let [(name, content)] = Vec::from_iter(&fields)[..] else {
             let found = Vec::from_iter(fields.keys().map(|key| format!("`{key}`"))).join(" and ");
             let found = if found.is_empty() { "none".into() } else { found };
@@ -53,10 +60,10 @@ impl Reader<'_> {
             // The rest are written as they are stored, and the reader names the place of a fault itself.
             () => {
                 let command = json::read(&Value::Object(fields.clone()))?;
-                return Ok(Timed { tick, name: name.clone(), command });
+                return Ok(Timed { ticks, name: name.clone(), command });
             }
         };
-        Ok(Timed { tick, name: name.clone(), command: command.map_err(|error| error.at(name))? })
+        Ok(Timed { ticks, name: name.clone(), command: command.map_err(|error| error.at(name))? })
     }
 
     fn hit(&self, entry: &Value) -> Result<Command> {

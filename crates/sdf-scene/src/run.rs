@@ -70,6 +70,13 @@ impl Scene {
         Ok(world)
     }
 
+    /// Each command with its tick, in order, for a host that steps a world of its own. They name the assets by the ids
+    /// that come second, which are those that any world gives them.
+    pub fn script(&self) -> Result<(Vec<(u64, Command)>, Vec<AssetId>)> {
+        let (_, assets) = self.empty_world(&RunOptions::default(), self.settings.authority)?;
+        Ok((self.cues.iter().map(|cue| (cue.tick, cue.command_for(&assets))).collect(), assets))
+    }
+
     pub(crate) fn empty_world(
         &self,
         options: &RunOptions,
@@ -102,9 +109,7 @@ impl Scene {
     ) -> Result<Vec<Vec<Reached>>> {
         let mut attacks = Vec::new();
         for cue in cues {
-            let mut command = cue.command.clone();
-            // A cue names an asset by its index, since ids come only from a world.
-            command.rename_assets(|index| assets.get(index.0 as usize).copied().unwrap_or(index));
+            let command = cue.command_for(assets);
             world.apply(command.clone()).map_err(|error| self.blame(error, &cue.place))?;
             observer.command(&command);
             if let Command::Attack { .. } = command {
@@ -112,5 +117,14 @@ impl Scene {
             }
         }
         Ok(attacks)
+    }
+}
+
+impl Cue {
+    /// A cue names an asset by its index, since ids come only from a world.
+    fn command_for(&self, assets: &[AssetId]) -> Command {
+        let mut command = self.command.clone();
+        command.rename_assets(|index| assets.get(index.0 as usize).copied().unwrap_or(index));
+        command
     }
 }

@@ -19,6 +19,9 @@ const MAX_ASSETS: usize = 4096;
 /// 46 hours at 60 a second.
 const MAX_TICKS: usize = 10_000_000;
 
+/// What `until` may add to a scene, written out.
+const MAX_REPEATED_BYTES: usize = 16 << 20;
+
 /// Assets, and commands at their ticks.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -131,7 +134,9 @@ impl Scene {
                 .map_err(|error| error.at(format!("assets.{name}")))
         };
         let assets = file.assets.iter().zip(0..).map(load).collect::<Result<Vec<_>>>()?;
-        let late = cues.iter().filter(|cue| cue.tick > 0 && cue.tick >= file.ticks);
+        let mut told = BTreeSet::new();
+        let late =
+            cues.iter().filter(|cue| cue.tick > 0 && cue.tick >= file.ticks && told.insert(&cue.place));
         let late = late.map(|cue| {
             format!("{}: tick {} is past the scene's last, so it never runs", cue.place, cue.tick)
         });
@@ -168,10 +173,24 @@ impl SceneFile {
                 cues.push(Cue { tick: 0, place, is_placement: true, command });
             }
         }
+        let mut repeated = 0;
         for (index, entry) in self.commands.iter().enumerate() {
-            let Timed { tick, name, command } =
+            let Timed { ticks, name, command } =
                 reader.timed(entry).map_err(|error| error.at(format!("commands[{index}]")))?;
-            cues.push(Cue { tick, place: format!("commands[{index}].{name}"), is_placement: false, command });
+            // Each repeat is a copy, which takes about as much memory as its text.
+            let copies = (ticks.end() - ticks.start()).try_into().unwrap_or(usize::MAX);
+            if copies > 0 {
+                repeated = copies.saturating_mul(entry.to_string().len()).saturating_add(repeated);
+                at_most(repeated, MAX_REPEATED_BYTES, "bytes of repeated commands")
+                    .map_err(|error| error.at(format!("commands[{index}].until")))?;
+            }
+            let place = format!("commands[{index}].{name}");
+            cues.extend(ticks.map(|tick| Cue {
+                tick,
+                place: place.clone(),
+                is_placement: false,
+                command: command.clone(),
+            }));
         }
         // The sort is stable, so placements come first, and the commands of one tick run as written.
         cues.sort_by_key(|cue| cue.tick);

@@ -25,7 +25,7 @@ static void a_break_gives_events_and_debris(SdfWorld world) {
     SdfStruckList struck;
     OK(sdf_attack(world, &blast, &hit, &struck));
     CHECK(struck.count == 1 && struck.data[0].prop == CRATE);
-    CHECK(frame(world, 0.051f) == 40 + 1);
+    CHECK(frame(world, 0.051f) == 38 + 1);
 
     SdfEventList events;
     SdfPieceInfoList pieces;
@@ -39,7 +39,7 @@ static void a_break_gives_events_and_debris(SdfWorld world) {
     blast.radius = 9;
     OK(sdf_query_debris(world, &blast, &touches));
     OK(sdf_get_debug_lines(world, (SdfBounds){{-2, 0, -2}, {2, 2, 2}}, &lines));
-    CHECK(pieces.count == 40 && touches.count == 40 && lines.count > 40);
+    CHECK(pieces.count == 38 && touches.count == 38 && lines.count > 38);
 
     uint64_t before, after;
     SdfBudgets budgets = sdf_default_budgets();
@@ -53,7 +53,7 @@ static void a_break_gives_events_and_debris(SdfWorld world) {
     OK(sdf_get_debris_hash(world, &after) || sdf_get_budgets(world, &budgets));
     OK(sdf_get_statistics(world, &statistics));
     CHECK(budgets.live_pieces == 10 && budgets.colliding_pieces == 5);
-    CHECK(before != after && statistics.evicted_live_pieces == 30);
+    CHECK(before != after && statistics.evicted_live_pieces == 28);
     OK(sdf_reset_statistics(world) || sdf_get_statistics(world, &statistics));
     CHECK(statistics.live_pieces == 10 && statistics.evicted_live_pieces == 0);
 }

@@ -73,7 +73,7 @@ const BOUNDARIES: &[Boundary] = &[
         never_names: &["Rules", "net::"],
     },
     binding("sdf-ffi", &["sdf-core", "sdf-sim", "sdf-author"]),
-    binding("sdf-wasm", &["sdf-core", "sdf-sim", "sdf-author"]),
+    binding("sdf-wasm", &["sdf-core", "sdf-sim", "sdf-author", "sdf-scene"]),
     binding("sdf-bevy", &["sdf-sim"]),
     binding("sdf-godot", &["sdf-core", "sdf-sim", "sdf-author"]),
     tool("sdf-describe", &[]),

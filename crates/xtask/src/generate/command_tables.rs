@@ -32,7 +32,8 @@ pub fn for_programs(commands: &Value) -> String {
 pub fn for_scenes(scene: &Value) -> String {
     let definitions = &scene["$defs"];
     let mut table = String::from("| Command | Needs | May have |\n|---|---|---|\n");
-    for (name, command) in entries(&definitions["Command"]["properties"]).filter(|(name, _)| *name != "tick")
+    for (name, command) in entries(&definitions["Command"]["properties"])
+        .filter(|(name, _)| !["tick", "until"].contains(&name.as_str()))
     {
         // A command that adds something refers to that thing's entry, and asks for more of its own.
         let mut parts = vec![command];

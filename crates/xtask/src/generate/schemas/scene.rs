@@ -79,8 +79,10 @@ fn command(derived: &Derived) -> Result<Value> {
         "A name in `assets` whose geometry is the prop's own.".into();
     let tick =
         json!({ "description": "It is applied before this tick's step.", "type": "integer", "minimum": 0 });
-    let entry = object(merged(json!({ "tick": tick }), commands), &["tick"]);
-    Ok(merged(entry, json!({ "minProperties": 2, "maxProperties": 2 })))
+    let until = json!({ "description": "It is applied again on every tick up to this one.", "type": "integer", "minimum": 0 });
+    let entry = object(merged(json!({ "tick": tick, "until": until }), commands), &["tick"]);
+    let exactly = |count: u32| json!({ "minProperties": count, "maxProperties": count });
+    Ok(merged(entry, json!({ "if": { "required": ["until"] }, "then": exactly(3), "else": exactly(2) })))
 }
 
 /// Its power may be left to follow from its damage.
