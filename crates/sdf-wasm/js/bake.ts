@@ -31,8 +31,8 @@ export type BakeSource =
 
 /** How to bake. */
 export type BakeOptions = {
-  /** A built-in preset, or the name of a preset file in `files`. Default `generic`. */
-  preset?: Family | `${string}.json`;
+  /** A built-in preset, or the name of a preset file in `files`, or `auto` to go by the mesh's name and look. Default `generic`. */
+  preset?: Family | "auto" | `${string}.json`;
   /** Changes to the preset's profile. */
   profile?: Overrides<Profile>;
   /** Changes to the preset's way of baking. */
@@ -46,6 +46,8 @@ export type BakeOptions = {
 /** What a bake made. */
 export type Baked = {
   asset: Asset;
+  /** The one that was named, or that `auto` came to. */
+  preset: Family | `${string}.json`;
   profile: Profile;
   /** The intact mesh as a GLB, whose materials are those of the asset's slots, in order. */
   glb: Uint8Array;

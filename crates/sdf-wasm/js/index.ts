@@ -20,6 +20,7 @@ export type { AnyEvent, CosmeticEvent } from "./events.js";
 export type { Collision, Hull, Mass, MergedMesh, Mesh, Piece } from "./geometry.js";
 export { type DebugLines, type Moves, ObjectKind } from "./moves.js";
 export { type ProfileSource, profileWarnings, readProfile, selectEffect, selectSound } from "./profiles.js";
+export { readScene, type Scene, type SceneAsset } from "./scene.js";
 export { type Replay, replay, Snapshot } from "./storing.js";
 export { SyncTest } from "./sync-test.js";
 export { type Placement, World, type WorldOptions } from "./world.js";

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use sdf_author::{Bake, Baked, GlbWriter, Keyframe, Material, Mesh, Preset, Source};
+use sdf_author::{Asset, Bake, Baked, GlbWriter, Keyframe, Material, Mesh, Preset, Source};
 use sdf_core::{Code, Error, Pose, Vec3};
 use sdf_sim::Convention;
 use serde::Deserialize;
@@ -12,6 +12,9 @@ use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::asset::RawAsset;
 use crate::boundary::{Result, argument, read, write};
+
+/// The preset that has the bake propose one.
+const AUTO: &str = "auto";
 
 #[derive(Deserialize)]
 struct Options {
@@ -32,7 +35,7 @@ struct MaterialDef {
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct RawBakery {
-    files: BTreeMap<PathBuf, Vec<u8>>,
+    pub(crate) files: BTreeMap<PathBuf, Vec<u8>>,
     mesh: Mesh,
 }
 
@@ -65,26 +68,32 @@ impl RawBakery {
     }
 
     pub fn bake_file(&self, name: &str, options: &str) -> Result<RawBaked> {
-        let bake = self.prepare(options)?;
-        self.run(&bake, &Source::read(Path::new(name), &bake.choices, &self.files)?)
+        let (path, choices) = (Path::new(name), self.prepare(options, "generic")?.choices);
+        self.run(
+            options,
+            &Source::read(path, &choices, &self.files)?,
+            &path.file_stem().unwrap_or_default().to_string_lossy(),
+        )
     }
 
     pub fn bake_box(&self, size: &str, options: &str) -> Result<RawBaked> {
-        self.run(&self.prepare(options)?, &Source::cuboid(argument("box", size)?)?)
+        self.run(options, &Source::cuboid(argument("box", size)?)?, "")
     }
 
     pub fn bake_mesh(&self, materials: &str, convention: &str, options: &str) -> Result<RawBaked> {
         let mesh = argument::<Convention>("convention", convention)?.to_sdf().convert(self.mesh.clone());
         let materials = argument::<Vec<MaterialDef>>("materials", materials)?;
         let materials = materials.iter().map(|material| Material::plain(&material.name, material.colour));
-        self.run(&self.prepare(options)?, &Source::from_mesh(mesh, materials.collect())?)
+        self.run(options, &Source::from_mesh(mesh, materials.collect())?, "")
     }
 }
 
 impl RawBakery {
-    fn prepare(&self, options: &str) -> Result<Bake> {
+    /// `proposed` stands in for the preset `auto`.
+    fn prepare(&self, options: &str, proposed: &str) -> Result<Bake> {
         let options: Options = read(options)?;
         let name = options.preset.as_deref().unwrap_or("generic");
+        let name = if name == AUTO { proposed } else { name };
         let mut preset = Preset::named(name, &self.files).map_err(|error| error.at("preset"))?;
         if let Some(overrides) = options.profile {
             preset = preset.with_profile(overrides).map_err(|error| error.at("profile"))?;
@@ -98,8 +107,12 @@ impl RawBakery {
         Ok(bake)
     }
 
-    fn run(&self, bake: &Bake, source: &Source) -> Result<RawBaked> {
-        Ok(RawBaked(bake.run(source, &self.files)?))
+    /// `name` is what the prop is called, if anything.
+    fn run(&self, options: &str, source: &Source, name: &str) -> Result<RawBaked> {
+        let is_auto = read::<Options>(options)?.preset.as_deref() == Some(AUTO);
+        let bake =
+            self.prepare(options, if is_auto { Preset::propose(source, name).0 } else { "generic" })?;
+        Ok(RawBaked { baked: bake.run(source, &self.files)?, preset: bake.preset.name().into() })
     }
 }
 
@@ -114,37 +127,44 @@ fn grouped<T: Copy, const N: usize>(name: &str, values: &[T]) -> Result<Vec<[T; 
 }
 
 #[wasm_bindgen]
-pub struct RawBaked(Baked);
+pub struct RawBaked {
+    baked: Baked,
+    preset: String,
+}
 
 #[wasm_bindgen]
 impl RawBaked {
     pub fn asset(&self) -> RawAsset {
-        self.0.asset.clone().into()
+        self.baked.asset.clone().into()
     }
 
     pub fn profile(&self) -> String {
-        write(&self.0.profile)
+        write(&self.baked.profile)
     }
 
     pub fn report(&self) -> String {
         let Baked {
             generated_collision, collision, hollowed, repairs, regions, parts, notes, warnings, ..
-        } = &self.0;
+        } = &self.baked;
         write(&json!({
             "generated_collision": generated_collision, "collision": collision,
             "hollowed": hollowed, "repairs": repairs, "regions": regions, "parts": parts,
-            "notes": notes, "warnings": warnings,
+            "preset": self.preset, "notes": notes, "warnings": warnings,
         }))
     }
 
-    /// The intact mesh, with the materials of all slots in their order.
     pub fn glb(&self) -> Vec<u8> {
-        let mut writer = GlbWriter::default();
-        let first_material = writer.add_materials(&self.0.materials);
-        if let Some(mesh) = writer.add_mesh(&self.0.asset.intact, first_material) {
-            let still = Keyframe { time: 0.0, pose: Pose::identity(), visible: true };
-            writer.add_node("intact", mesh, Vec3::repeat(1.0), &[still]);
-        }
-        writer.finish()
+        intact_glb(&self.baked.asset, &self.baked.materials)
     }
+}
+
+/// The intact mesh, with the materials of all slots in their order.
+pub(crate) fn intact_glb(asset: &Asset, materials: &[Material]) -> Vec<u8> {
+    let mut writer = GlbWriter::default();
+    let first_material = writer.add_materials(materials);
+    if let Some(mesh) = writer.add_mesh(&asset.intact, first_material) {
+        let still = Keyframe { time: 0.0, pose: Pose::identity(), visible: true };
+        writer.add_node("intact", mesh, Vec3::repeat(1.0), &[still]);
+    }
+    writer.finish()
 }

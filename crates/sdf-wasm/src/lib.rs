@@ -11,5 +11,6 @@ mod network;
 mod poses;
 mod profiles;
 mod queries;
+mod scene;
 mod storing;
 mod world;

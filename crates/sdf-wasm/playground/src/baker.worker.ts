@@ -1,20 +1,48 @@
 /** Bakes away from the page's thread, since a large mesh takes seconds. */
 
-import { type BakeOptions, type BakeSource, bake, init, type Profile } from "sdf-wasm";
+import {
+  type Asset,
+  type Baked,
+  type BakeOptions,
+  type BakeSource,
+  type Bytes,
+  bake,
+  init,
+  readScene,
+  type Scene,
+  type SceneAsset,
+} from "sdf-wasm";
 
-export type Order = { source: BakeSource; options: BakeOptions };
-export type Delivery = { asset: Uint8Array; profile: Profile; glb: Uint8Array; warnings: string[] };
-export type Answer = { delivery: Delivery } | { failure: string };
+/** An asset cannot leave its thread, and so travels as bytes. */
+export type Packed<Owner> = Omit<Owner, "asset"> & { asset: Uint8Array };
+
+export type Orders = {
+  mesh: { given: { source: BakeSource; options: BakeOptions }; made: Packed<Baked> };
+  scene: {
+    given: { path: string; files: Record<string, Bytes> };
+    made: Omit<Scene, "assets"> & { assets: Packed<SceneAsset>[] };
+  };
+};
+export type Order = { [Name in keyof Orders]: { name: Name; given: Orders[Name]["given"] } }[keyof Orders];
+export type Answer<Made> = { made: Made } | { failure: string };
+
+function packed<Owner extends { asset: Asset }>(owner: Owner): Packed<Owner> {
+  const asset = owner.asset.toBytes();
+  owner.asset.free();
+  return { ...owner, asset };
+}
+
+function make({ name, given }: Order): Orders[keyof Orders]["made"] {
+  if (name === "mesh") return packed(bake(given.source, given.options));
+  const scene = readScene(given.path, given.files);
+  return { ...scene, assets: scene.assets.map(packed) };
+}
 
 self.addEventListener("message", async ({ data, ports: [port] }: MessageEvent<Order>) => {
-  let answer: Answer;
   try {
     await init();
-    const { asset, profile, glb, warnings } = bake(data.source, data.options);
-    answer = { delivery: { asset: asset.toBytes(), profile, glb, warnings } };
-    asset.free();
+    port.postMessage({ made: make(data) });
   } catch (error) {
-    answer = { failure: error instanceof Error ? error.message : String(error) };
+    port.postMessage({ failure: error instanceof Error ? error.message : String(error) });
   }
-  port.postMessage(answer);
 });

@@ -1,32 +1,34 @@
 /** Puts the playground together. */
 
-import { type Bounds, init, type Touch } from "sdf-wasm";
-import { Cast } from "./cast.js";
+import { type Bounds, init, type Touch, type World } from "sdf-wasm";
 import { Dust } from "./dust.js";
-import { bakeKind, type Kind, recipeOf } from "./kinds.js";
 import { find, onClick, onToggle } from "./panels/dom.js";
 import { Inspector } from "./panels/inspector.js";
 import { Log } from "./panels/log.js";
 import { attempt, tell, tellFailure } from "./panels/notice.js";
+import { showsPanel } from "./panels/shows.js";
 import { statisticsPanel } from "./panels/statistics.js";
 import { toolbar } from "./panels/toolbar.js";
 import { transportPanel } from "./panels/transport.js";
 import { Player } from "./player.js";
 import { hoverLabel, onTap } from "./pointer.js";
+import type { Show } from "./show.js";
 import { Stage } from "./stage.js";
 import { propOf } from "./tools.js";
-import { onFiles, placeFor } from "./uploads.js";
+import { addMeshes, onFiles } from "./uploads.js";
 import { View } from "./view.js";
-import { type Place, recipes } from "./yard.js";
+import { Workshop } from "./workshop.js";
+import { yardDesigns, yardShow } from "./yard.js";
 
 const EVERYWHERE: Bounds = { min: [-40, -5, -40], max: [40, 40, 40] };
 
-function start(canvas: HTMLCanvasElement, stage: Stage, cast: Cast): void {
-  const [view, dust, log] = [new View(cast), new Dust(), new Log((prop) => cast.nameOf(prop))];
+function start(canvas: HTMLCanvasElement, stage: Stage, workshop: Workshop): void {
+  const yard = yardShow(workshop);
+  let [show, debugging] = [yard, false];
+  const [view, dust, log] = [new View(), new Dust(), new Log((prop) => show.cast.nameOf(prop))];
   stage.scene.add(view.root, dust.root);
-  let debugging = false;
 
-  const player: Player = new Player(cast.freshWorld(), {
+  const player: Player = new Player(show, {
     jumped() {
       view.forget();
       log.clear();
@@ -42,38 +44,49 @@ function start(canvas: HTMLCanvasElement, stage: Stage, cast: Cast): void {
     changed(world, acted) {
       if (acted) view.invalidate();
       if (debugging) stage.showLines(world.debugLines(EVERYWHERE));
-      const changed = view.update(world);
+      const changed = view.update(world, show);
       stage.dirty ||= changed;
       return changed;
     },
   });
   player.seek(0);
 
-  const adopt = (kind: Kind, place?: Place): void => cast.adopt(kind, (action) => player.act(action), place);
-  const inspector = new Inspector(cast, adopt);
-  const toolInHand = toolbar();
+  const putOn = (next: Show): void => {
+    show = next;
+    stage.frame(show.bounds);
+    player.restart(show);
+  };
+  const [inspector, backToYard, toolInHand] = [new Inspector(workshop), showsPanel(yard, putOn), toolbar()];
+  workshop.onChange = () => {
+    inspector.show();
+    player.act(show.edits());
+  };
   const touchAt = (pointer: MouseEvent): Touch | null =>
     player.world.query({ reach: { ray: stage.rayAt(pointer) } })[0] ?? null;
 
   onTap(canvas, (pointer) => {
     const [ray, touch, { use }] = [stage.rayAt(pointer), touchAt(pointer), toolInHand()];
-    if (!touch) return;
-    const prop = propOf(touch);
-    tell("");
-    if (prop !== undefined) inspector.show(cast.nameOf(prop));
-    if (use) player.act((world) => use(world, ray, touch));
+    const missile = workshop.entries.get("pot")?.kind;
+    if (!touch || !missile) return;
+    const click = { ray, touch, missile, cast: show.cast, seen: view.propAlong(ray) ?? propOf(touch) };
+    if (click.seen !== undefined) inspector.show(show.cast.nameOf(click.seen));
+    // Edits belong to no time. A hit in the past erases the future, and so brings them along.
+    if (use) player.act((world: World) => use(world, click), show.edits());
   });
   onFiles((files, drop) => {
-    const dropped = drop && touchAt(drop);
-    attempt(`Baking ${files[0].name}…`, async () => {
-      const recipe = await recipeOf(files);
-      const kind = await bakeKind({ ...recipe, name: cast.freeName(recipe.name) });
-      adopt(kind, placeFor(kind, player.world, dropped));
-      inspector.show(kind.name);
-      return kind.warnings;
-    });
+    const dropped = drop && show === yard ? touchAt(drop) : null;
+    backToYard();
+    const surroundings = {
+      world: () => player.world,
+      dropped,
+      onAdded: (name: string) => inspector.show(name),
+    };
+    attempt(`Baking ${files[0].name}…`, addMeshes(files, workshop, surroundings));
   });
-  onClick("reset", () => player.restart(cast.freshWorld()));
+  onClick("reset", () => {
+    tell("");
+    player.restart(show);
+  });
   onToggle("lines", (pressed) => {
     debugging = pressed;
     stage.showLines(pressed ? player.world.debugLines(EVERYWHERE) : undefined);
@@ -83,9 +96,9 @@ function start(canvas: HTMLCanvasElement, stage: Stage, cast: Cast): void {
     const touch = touchAt(pointer);
     const id = touch ? propOf(touch) : undefined;
     if (id === undefined) return "";
-    const { asset, health, destroyed, structure } = player.world.prop(id);
-    const hasHealth = cast.kindOf(asset)?.profile.use_health && !destroyed && !structure;
-    return `${cast.nameOf(id)} #${id}${hasHealth ? ` · ${health.toFixed(0)} health` : ""}`;
+    const prop = player.world.prop(id);
+    const hasHealth = show.cast.kindOf(prop)?.profile.use_health && !prop.destroyed && !prop.structure;
+    return `${show.cast.nameOf(id)} #${id}${hasHealth ? ` · ${prop.health.toFixed(0)} health` : ""}`;
   });
   const panels = [transportPanel(player), statisticsPanel(player), label];
 
@@ -103,14 +116,16 @@ function start(canvas: HTMLCanvasElement, stage: Stage, cast: Cast): void {
   requestAnimationFrame(frame);
 }
 
+async function open(): Promise<string[]> {
+  const canvas = find("view", HTMLCanvasElement);
+  const [stage, workshop] = [new Stage(canvas), new Workshop()];
+  const [designs] = await Promise.all([yardDesigns(), init()]);
+  const failures = await workshop.open(designs);
+  start(canvas, stage, workshop);
+  return failures;
+}
+
 addEventListener("error", ({ error, message }) => tellFailure(error ?? message));
 // A narrow window has no room for the panels beside the yard.
 if (innerWidth <= 860) for (const panel of document.querySelectorAll("details")) panel.open = false;
-
-attempt("Baking the yard…", async () => {
-  const canvas = find("view", HTMLCanvasElement);
-  const stage = new Stage(canvas);
-  const [wanted] = await Promise.all([recipes(), init()]);
-  start(canvas, stage, new Cast(await Promise.all(wanted.map(bakeKind))));
-  return [];
-});
+attempt("Baking the yard…", open());

@@ -19,7 +19,8 @@ export class Model {
     private readonly asset: Asset,
     /** One for each slot. */
     readonly materials: THREE.Material[],
-    private readonly bricks: boolean,
+    /** Whether it looks as it should only piece by piece, even while it is whole. */
+    readonly bricks: boolean,
   ) {
     this.intact = geometryOf(asset.intact(), () => ({ centre: ZERO, brick: ZERO }));
   }
@@ -38,6 +39,11 @@ export class Model {
       else weather(material);
     }
     return new Model(asset, materials, bricks);
+  }
+
+  /** Its longest side, in metres. */
+  get length(): number {
+    return Math.max(...(this.intact.boundingBox?.getSize(new THREE.Vector3()) ?? [0]));
   }
 
   /** All of its pieces as one skin, with a bone for each of `count`. */

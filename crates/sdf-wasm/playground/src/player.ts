@@ -1,6 +1,7 @@
 /** Runs the timeline against real time, and tells the rest of the page what happened. */
 
 import { type AnyEvent, TickClock, type World } from "sdf-wasm";
+import type { Show } from "./show.js";
 import { type Action, Timeline } from "./timeline.js";
 
 /** Time stops after this many ticks of stillness, so that the timeline holds only what is worth seeing again. */
@@ -24,19 +25,16 @@ export class Player {
   speed = 1;
   /** What a step has cost of late, in ms. */
   stepCost = 0;
-  readonly tickRate: number;
-  readonly #clock: TickClock;
+  tickRate: number;
+  #clock: TickClock;
   #stillFor = 0;
 
   constructor(
-    world: World,
+    show: Show,
     private readonly audience: Audience,
   ) {
-    [this.timeline, this.#clock, this.tickRate] = [
-      new Timeline(world),
-      new TickClock(world),
-      world.settings().tick_rate,
-    ];
+    this.timeline = new Timeline(show.freshWorld(), show.script);
+    [this.#clock, this.tickRate] = [new TickClock(this.world), this.world.settings().tick_rate];
   }
 
   get world(): World {
@@ -44,7 +42,12 @@ export class Player {
   }
 
   get resting(): boolean {
-    return this.#stillFor >= TICKS_TO_REST && this.world.tick === this.timeline.end;
+    const { end, script } = this.timeline;
+    return (
+      this.#stillFor >= TICKS_TO_REST &&
+      this.world.tick === end &&
+      [...script.ticks].every((tick) => tick < end)
+    );
   }
 
   /** How far through the latest tick to draw. */
@@ -55,19 +58,21 @@ export class Player {
   advance(seconds: number): void {
     if (!this.playing || this.resting) return;
     const [owed, start] = [this.#clock.advance(seconds * this.speed), performance.now()];
-    const replaying = this.world.tick < this.timeline.end;
-    let ticks = 0;
+    let [ticks, acted] = [0, this.world.tick < this.timeline.end];
     for (; ticks < owed && performance.now() - start < FRAME_BUDGET; ticks++) {
       this.audience.heard(this.timeline.step(), true);
+      acted ||= this.timeline.script.ticks.has(this.world.tick);
     }
     if (ticks === 0) return;
     this.stepCost += 0.2 * ((performance.now() - start) / ticks - this.stepCost);
-    const busy = this.audience.changed(this.world, replaying) || this.world.statistics().debris.live > 0;
+    const busy = this.audience.changed(this.world, acted) || this.world.statistics().debris.live > 0;
     this.#stillFor = busy ? 0 : this.#stillFor + ticks;
   }
 
-  act(action: Action): void {
-    this.audience.heard(this.timeline.act(action), true);
+  act(action: Action, first?: Action): void {
+    const events = this.timeline.act(action, first);
+    if (!events) return;
+    this.audience.heard(events, true);
     this.audience.changed(this.world, true);
     [this.playing, this.#stillFor] = [true, 0];
   }
@@ -79,9 +84,10 @@ export class Player {
     this.#stillFor = 0;
   }
 
-  restart(world: World): void {
+  restart(show: Show): void {
     this.timeline.free();
-    [this.timeline, this.playing] = [new Timeline(world), true];
+    [this.timeline, this.playing] = [new Timeline(show.freshWorld(), show.script), true];
+    [this.#clock, this.tickRate] = [new TickClock(this.world), this.world.settings().tick_rate];
     this.seek(0);
   }
 }

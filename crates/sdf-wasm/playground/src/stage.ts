@@ -1,10 +1,9 @@
-/** The camera, the light, the ground and the fixed walls. */
+/** The camera, the light and the ground. */
 
-import type { DebugLines, Vec3 } from "sdf-wasm";
+import type { Bounds, DebugLines, Vec3 } from "sdf-wasm";
 import * as THREE from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { weather } from "./weathering.js";
-import { BLOCKS } from "./yard.js";
 
 const [ZENITH, HORIZON, EARTH] = ["#2c4468", "#b99a88", "#5d4c3e"];
 /** The width of the panels, in CSS pixels, and that of the narrowest window that has room beside them. */
@@ -31,10 +30,14 @@ export class Stage {
   );
 
   constructor(private readonly canvas: HTMLCanvasElement) {
-    this.#renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
+    const context = canvas.getContext("webgl2", { antialias: true });
+    if (!context)
+      throw new Error(
+        "This browser cannot draw in 3D. Turn on WebGL or hardware acceleration, or try another browser.",
+      );
+    this.#renderer = new THREE.WebGLRenderer({ canvas, context });
     this.#renderer.shadowMap.enabled = true;
     this.#renderer.toneMapping = THREE.ACESFilmicToneMapping;
-    this.#camera.position.set(2.1, 2.75, 7.7);
     this.#controls = new OrbitControls(this.#camera, canvas);
     Object.assign(this.#controls, {
       maxPolarAngle: 1.52,
@@ -42,8 +45,7 @@ export class Stage {
       maxDistance: 22,
       zoomToCursor: true,
     });
-    this.#controls.target.set(-0.3, 0.95, -0.3);
-    this.#controls.update();
+    this.frame();
     this.#controls.addEventListener("change", () => {
       this.dirty = true;
     });
@@ -52,14 +54,22 @@ export class Stage {
     this.scene.environmentIntensity = 0.9;
     this.scene.fog = new THREE.Fog(HORIZON, 11, 38);
     this.scene.add(sun(), new THREE.HemisphereLight(0xd6dcf0, 0x8a7058, 0.7), ground(), this.#lines);
-    for (const { size, at, colour } of BLOCKS) {
-      const material = weather(new THREE.MeshStandardMaterial({ color: colour, roughness: 0.95 }));
-      const block = new THREE.Mesh(new THREE.BoxGeometry(...size).translate(...at), material);
-      block.castShadow = block.receiveShadow = true;
-      this.scene.add(block);
-    }
     this.#resize();
     addEventListener("resize", () => this.#resize());
+  }
+
+  /** Turns the camera on these bounds, or on the yard. */
+  frame(bounds?: Bounds): void {
+    const [target, eye] = [new THREE.Vector3(-0.3, 0.95, -0.3), new THREE.Vector3(2.4, 1.8, 8)];
+    if (bounds) {
+      const box = new THREE.Box3().setFromArray([...bounds.min, ...bounds.max]);
+      eye.setLength(2.5 + 1.15 * box.getSize(target).length());
+      box.getCenter(target);
+    }
+    this.#controls.target.copy(target);
+    this.#camera.position.addVectors(target, eye);
+    this.#controls.update();
+    this.dirty = true;
   }
 
   /** The line of sight through a point of the window. */

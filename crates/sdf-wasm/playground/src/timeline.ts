@@ -8,6 +8,9 @@ import type { AnyEvent, World } from "sdf-wasm";
 /** Something that the visitor did. It is done again whenever its tick is simulated again. */
 export type Action = (world: World) => void;
 
+/** What happens whatever the visitor does. `play` applies the commands of the world's tick, which is one of `ticks`. */
+export type Script = { play: Action; ticks: Set<number> };
+
 /** Past this many copies, every other one is dropped. */
 const MAX_COPIES = 40;
 
@@ -22,31 +25,48 @@ export class Timeline {
   #history: { tick: number; event: AnyEvent }[] = [];
 
   /** Takes over a world at tick 0. */
-  constructor(public world: World) {
+  constructor(
+    public world: World,
+    readonly script: Script,
+  ) {
     world.drainAllEvents();
     this.#copies = [world.clone()];
   }
 
-  /** Does something now, in place of whatever the future held. If it throws, nothing has changed. */
-  act(action: Action): AnyEvent[] {
+  /**
+   * Does something now, after `first`, and in place of whatever the future held. If it throws, nothing has changed. Nor
+   * has anything if it came to nothing, which gives `undefined`.
+   */
+  act(action: Action, first: Action = () => {}): AnyEvent[] | undefined {
     const [now, trial] = [this.world.tick, this.world.clone()];
+    const state = () => trial.hash() + trial.debrisHash();
+    let events: AnyEvent[] | undefined;
     try {
+      first(trial);
+      const [before, earlier] = [state(), trial.drainAllEvents()];
       action(trial);
-    } catch (error) {
-      trial.free();
-      throw error;
+      const own = trial.drainAllEvents();
+      if (own.length > 0 || state() !== before) events = [...earlier, ...own];
+    } finally {
+      if (!events) trial.free();
     }
+    if (!events) return undefined;
     this.#become(trial);
     this.end = now;
     this.#keepCopies(({ tick }) => tick <= now);
-    this.#actions = [...this.#actions.filter(({ tick }) => tick <= now), { tick: now, action }];
+    this.#actions = [
+      ...this.#actions.filter(({ tick }) => tick <= now),
+      { tick: now, action: first },
+      { tick: now, action },
+    ];
     this.#history = this.#history.filter(({ tick }) => tick <= now);
-    return this.#remember(trial.drainAllEvents());
+    return this.#remember(events);
   }
 
   step(): AnyEvent[] {
     const { world } = this;
     world.step();
+    this.script.play(world);
     if (world.tick <= this.end) {
       this.#actAgain();
       return world.drainAllEvents();

@@ -1,16 +1,31 @@
 /** Keeps three.js objects in step with a world. */
 
-import type { AnyEvent, Moves, PieceId, PieceInfo, Pose, PropInfo, Vec3, World, WorldObject } from "sdf-wasm";
+import type {
+  AnyEvent,
+  Moves,
+  PieceId,
+  PieceInfo,
+  Pose,
+  PropId,
+  PropInfo,
+  Vec3,
+  World,
+  WorldObject,
+} from "sdf-wasm";
 import * as THREE from "three";
-import type { Cast } from "./cast.js";
-import type { Kind } from "./kinds.js";
+import type { Kind } from "./designs.js";
+import { Marks } from "./marks.js";
 import { pieceGeometry } from "./model.js";
+import { PAINT, PLASTER, sceneryMesh } from "./scenery.js";
+import type { Show } from "./show.js";
+import type { Ray } from "./stage.js";
 
 /** Events after which the same things are still to be drawn. */
 const UNSEEN = new Set<AnyEvent["type"]>(["audio", "vfx", "piece_settled", "piece_thawed", "hit_rejected"]);
 const CRACK = new THREE.LineBasicMaterial({ color: 0xffffff, transparent: true, opacity: 0.85 });
 const UNIT_BOX = new THREE.BoxGeometry().toNonIndexed();
 const PIVOT = new THREE.Vector3();
+const UNSCALED: Vec3 = [1, 1, 1];
 const scratch = new THREE.Vector3();
 
 /** A node that moves with an object, at `offset` from it. */
@@ -24,6 +39,7 @@ function pieceKey({ prop, life, index }: PieceId): string {
 function objectKey(object: WorldObject): string {
   if ("piece" in object) return pieceKey(object.piece);
   if ("section" in object) return `chunk ${object.section.prop} ${object.section.index}`;
+  if ("body" in object) return `body ${object.body}`;
   return "prop" in object ? `prop ${object.prop}` : "";
 }
 
@@ -41,13 +57,21 @@ export class View {
   readonly #shards = new Map<string, THREE.BufferGeometry>();
   readonly #cracks = new Map<string, { prop: number; life: number; geometry: THREE.BufferGeometry }>();
 
-  constructor(private readonly cast: Cast) {}
+  readonly #marks = new Marks();
+
+  /** The prop that is drawn first along a ray. SDF's own queries pass over debris that has settled. */
+  propAlong({ origin, direction }: Ray): PropId | undefined {
+    this.root.updateMatrixWorld();
+    const caster = new THREE.Raycaster(new THREE.Vector3(...origin), new THREE.Vector3(...direction));
+    const meshes = this.root.children.filter((node) => node instanceof THREE.Mesh);
+    return caster.intersectObjects(meshes, false)[0]?.object.userData.prop;
+  }
 
   /** Forgets all events, before hearing those of another time. */
   forget(): void {
     for (const geometry of this.#shards.values()) geometry.dispose();
     for (const { geometry } of this.#cracks.values()) geometry.dispose();
-    for (const map of [this.#shards, this.#cracks, this.#shrinking]) map.clear();
+    for (const map of [this.#shards, this.#cracks, this.#shrinking, this.#marks]) map.clear();
     this.invalidate();
   }
 
@@ -60,6 +84,7 @@ export class View {
   hear(event: AnyEvent): void {
     const { prop, life } = event;
     this.#stale ||= !UNSEEN.has(event.type);
+    this.#marks.hear(event);
     if (event.type === "shard_made") {
       this.#shards.set(pieceKey(event.piece), pieceGeometry(event.geometry));
     } else if (event.type === "piece_shrinking") {
@@ -79,12 +104,12 @@ export class View {
   }
 
   /** Takes in the world as it is after a step, an action or a jump in time. Returns whether anything changed. */
-  update(world: World): boolean {
+  update(world: World, playing: Show): boolean {
     const moves = world.drainMoved();
     // Blending rounds, so what has just stopped is put exactly where the world has it.
     const stale =
       this.#stale || this.#shrinking.size > 0 || (moves.count === 0 && Boolean(this.#moves?.moves.count));
-    if (stale) this.#rebuild(world);
+    if (stale) this.#rebuild(world, playing);
     const riders = Array.from(
       { length: moves.count },
       (_, entry) => this.#riders.get(objectKey(moves.object(entry))) ?? [],
@@ -110,11 +135,12 @@ export class View {
     return moves.count > 0;
   }
 
-  #rebuild(world: World): void {
+  #rebuild(world: World, { cast, sceneryAt }: Show): void {
     const old = this.#nodes;
     [this.#nodes, this.#riders, this.#stale] = [new Map(), new Map(), false];
-    const show = (name: string, make: () => THREE.Object3D, at: Placement) => {
+    const show = (name: string, make: () => THREE.Object3D, at: Placement, prop?: PropId) => {
       const node = old.get(name) ?? make();
+      node.userData.prop = prop;
       this.#nodes.set(name, node);
       place(node, at);
       return node;
@@ -125,14 +151,27 @@ export class View {
       this.#riders.set(key, riders);
     };
 
+    const { level, bodies } = sceneryAt(world.tick);
+    for (const { shape, position, rotation, colour = PLASTER } of level.values()) {
+      const pose: Pose = { translation: position ?? [0, 0, 0], rotation: rotation ?? [0, 0, 0, 1] };
+      show(JSON.stringify([shape, pose]), () => sceneryMesh(shape, colour), { pose, scale: UNSCALED });
+    }
+    for (const [id, { shape }] of bodies) {
+      const at = { pose: world.bodyPose(id), scale: UNSCALED };
+      ride(
+        `body ${id}`,
+        show(JSON.stringify([id, shape]), () => sceneryMesh(shape, PAINT), at),
+      );
+    }
+
     const props = new Map(world.props().map((prop): [number, PropInfo] => [prop.id, prop]));
     for (const prop of props.values()) {
-      const kind = this.cast.kindOf(prop.asset);
-      if (!kind || !prop.intact) continue;
+      const kind = cast.kindOf(prop);
+      if (!kind || !isDrawnWhole(prop, kind)) continue;
       const { intact } = kind.model;
       ride(
         `prop ${prop.id}`,
-        show(`${prop.id} ${intact.id}`, () => solid(intact, kind), prop),
+        show(`${prop.id} ${intact.id}`, () => solid(intact, kind), prop, prop.id),
       );
     }
     for (const skin of old.values()) {
@@ -140,22 +179,23 @@ export class View {
     }
     for (const piece of world.pieces()) {
       const prop = props.get(piece.id.prop);
-      if (prop?.intact && piece.state === "attached") continue;
-      const kind = this.cast.kindOf(prop?.asset ?? "");
+      const kind = prop && cast.kindOf(prop);
+      if (!kind || (isDrawnWhole(prop, kind) && piece.state === "attached")) continue;
       const { id, source } = piece;
       // A chip is a second copy of a piece, and so cannot be a bone of the skin.
-      if (kind && "baked" in source && source.baked.index === id.index) {
+      if ("baked" in source && source.baked.index === id.index) {
         const name = `${id.prop} ${id.life} ${kind.model.merged.geometry.id}`;
         const skin = this.#nodes.get(name) ?? old.get(name) ?? skinOf(kind);
         this.#nodes.set(name, skin);
+        skin.userData.prop = id.prop;
         const bone = skin.children[id.index];
         place(bone, piece);
         ride(objectKey(piece.carrier), bone, new THREE.Vector3(...piece.offset));
         continue;
       }
-      const geometry = kind && this.#geometryOf(piece, kind);
+      const geometry = this.#geometryOf(piece, kind);
       if (!geometry) continue;
-      const node = show(`${pieceKey(piece.id)} ${geometry.id}`, () => solid(geometry, kind), piece);
+      const node = show(`${pieceKey(piece.id)} ${geometry.id}`, () => solid(geometry, kind), piece, id.prop);
       ride(objectKey(piece.carrier), node, new THREE.Vector3(...piece.offset));
     }
     for (const { prop: id, life, geometry } of this.#cracks.values()) {
@@ -164,6 +204,14 @@ export class View {
       ride(
         `prop ${id}`,
         show(`${geometry.id}`, () => new THREE.LineSegments(geometry, CRACK), prop),
+      );
+    }
+    for (const mark of this.#marks.all.values()) {
+      const prop = props.get(mark.prop);
+      if (!prop) continue;
+      ride(
+        `prop ${prop.id}`,
+        show(`${mark.geometry.id}`, () => Marks.draw(mark), { pose: prop.pose, scale: UNSCALED }, prop.id),
       );
     }
     for (const [name, node] of old) {
@@ -188,6 +236,10 @@ export class View {
   }
 }
 
+function isDrawnWhole({ intact, structure }: PropInfo, { model }: Kind): boolean {
+  return intact && !(structure && model.bricks);
+}
+
 function place(node: THREE.Object3D, { pose, scale }: Placement): void {
   node.position.fromArray(pose.translation);
   node.quaternion.fromArray(pose.rotation);
@@ -208,6 +260,7 @@ function skinOf({ model: { merged, materials } }: Kind): THREE.SkinnedMesh {
   skin.bind(new THREE.Skeleton(bones, unmoved), new THREE.Matrix4());
   // Its pieces fly anywhere, and measuring them in each frame would cost more than drawing them.
   skin.frustumCulled = false;
+  skin.boundingSphere = new THREE.Sphere(PIVOT, Number.MAX_SAFE_INTEGER);
   return skin;
 }
 

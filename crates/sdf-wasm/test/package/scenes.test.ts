@@ -1,64 +1,40 @@
 /** Every fixture scene, baked and run through the API, ends on the hashes that the native build is held to. */
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import * as sdf from "sdf-wasm";
 import { FIXTURES } from "../kit.js";
 
-type Entry = Pick<sdf.BakeOptions, "preset" | "profile"> & {
-  mesh?: string;
-  box: sdf.Vec3;
-  pieces?: number;
-  structure?: boolean;
-  bake?: sdf.BakeOptions["choices"];
-};
-type Attack = sdf.Hit & { ray?: Extract<sdf.Reach, { ray: unknown }>["ray"]; blast: sdf.Blast };
-/** The part of the scene format that the fixtures use. */
-type Scene = {
-  seed: number;
-  ticks: number;
-  settings?: sdf.WorldOptions;
-  assets: Record<string, Entry>;
-  level: { box: sdf.Vec3; position: sdf.Vec3 }[];
-  props: (sdf.PropDef & { id: number })[];
-  commands: { tick: number; hit?: sdf.Hit & { prop: number }; attack?: Attack }[];
-};
+const paths = ["meshes", "scenes"].flatMap((folder) =>
+  readdirSync(`${FIXTURES}/${folder}`).map((name) => `${folder}/${name}`),
+);
+const files = Object.fromEntries(paths.map((path) => [path, readFileSync(`${FIXTURES}/${path}`)]));
 
-function bakeEntry({ mesh, box, preset, profile, pieces, structure, bake }: Entry): sdf.Baked {
-  const source = mesh ? { name: mesh, bytes: readFileSync(`${FIXTURES}/scenes/${mesh}`) } : { box };
-  return sdf.bake(source, { preset, profile: { ...profile, structure }, choices: { ...bake, pieces } });
-}
-
-function play(scene: Scene): sdf.World {
-  const world = new sdf.World({ ...scene.settings, seed: scene.seed });
-  const assets = new Map<string, sdf.AssetId>();
-  for (const [name, entry] of Object.entries(scene.assets)) {
-    const { asset, profile } = bakeEntry(entry);
-    assets.set(name, world.addAsset(asset, profile));
-  }
-  for (const [id, { box, position }] of scene.level.entries())
-    world.addLevel(id, { shape: { box }, position });
-  for (const { id, ...def } of scene.props) world.spawn(id, { ...def, asset: assets.get(def.asset) ?? "" });
+function play(scene: sdf.Scene): sdf.World {
+  const world = new sdf.World(scene.settings);
+  for (const { id, asset, profile } of scene.assets) assert.equal(world.addAsset(asset, profile), id);
   while (world.tick < scene.ticks) {
-    for (const command of scene.commands.filter(({ tick }) => tick === world.tick)) {
-      if (command.hit) {
-        const { prop, ...hit } = command.hit;
-        world.hit(prop, hit);
-      } else if (command.attack) {
-        const { ray, blast, ...hit } = command.attack;
-        world.attack({ reach: ray ? { ray } : { blast } }, hit);
-      }
-    }
+    for (const { tick, command } of scene.commands) if (tick === world.tick) world.apply(command);
     world.step();
   }
   return world;
 }
 
+test("a scene that lacks a file says which", () => {
+  const alone = { "scenes/window.json": files["scenes/window.json"] };
+  assert.throws(() => sdf.readScene("scenes/window.json", alone), /window\.glb/);
+});
+
+test("the preset `auto` goes by the mesh's name", () => {
+  const source = { name: "barrel.glb", bytes: files["meshes/barrel.glb"] };
+  assert.equal(sdf.bake(source, { preset: "auto", choices: { pieces: 4 } }).preset, "wooden_barrel");
+});
+
 for (const line of readFileSync(`${FIXTURES}/scenes/hashes.txt`, "utf8").trim().split("\n")) {
   const [file, hash, debrisHash] = line.split(" ");
   test(`${file} ends on its pinned hashes`, () => {
-    const world = play(JSON.parse(readFileSync(`${FIXTURES}/scenes/${file}`, "utf8")));
+    const world = play(sdf.readScene(`scenes/${file}`, files));
     assert.deepEqual([world.hash(), world.debrisHash()], [hash, debrisHash]);
   });
 }

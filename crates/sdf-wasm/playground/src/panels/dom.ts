@@ -30,7 +30,7 @@ export function onToggle(id: string, action: (pressed: boolean) => void): void {
 /** Calls `action` with each key that is not meant for a field, a button or the browser. */
 export function onKey(action: (key: string) => void): void {
   addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
-    const taken = key === " " ? "input, select, button, summary" : "input:not([type=range]), select";
+    const taken = `input:not([type=range]), select${key === " " ? ", button, summary" : ""}`;
     if (!(ctrlKey || metaKey || altKey || (target instanceof Element && target.matches(taken)))) action(key);
   });
 }
@@ -38,6 +38,17 @@ export function onKey(action: (key: string) => void): void {
 /** Leaves equal text alone, so that it can be selected. */
 export function setText(element: HTMLElement, text: string): void {
   if (element.textContent !== text) element.textContent = text;
+}
+
+/** The fields that are being typed in. */
+const unfinished = new WeakSet<EventTarget>();
+addEventListener("input", ({ target }) => target && unfinished.add(target), true);
+for (const end of ["change", "focusout"])
+  addEventListener(end, ({ target }) => target && unfinished.delete(target), true);
+
+/** Gives a field a value, unless that would take away what is being typed. */
+export function showIn(field: HTMLInputElement | HTMLSelectElement, value: string): void {
+  if (!unfinished.has(field) && field.value !== value) field.value = value;
 }
 
 /** A name from SDF's files, in words. */

@@ -1,25 +1,47 @@
 /** The one line that says what is going on, or what went wrong. */
 
-import { find } from "./dom.js";
+import { find, inWords, onClick } from "./dom.js";
 
-const notice = find("notice", HTMLElement);
+const [notice, text] = [find("notice", HTMLElement), find("notice-text", HTMLElement)];
+/** The most warnings that are shown at once. */
+const MAX_LINES = 4;
 
-export function tell(text: string, failure = false): void {
-  notice.textContent = text;
+onClick("close-notice", () => tell(""));
+
+export function tell(message: string, failure = false): void {
+  text.textContent = message;
+  notice.hidden = !message;
   notice.classList.toggle("failure", failure);
 }
 
-export function tellFailure(error: unknown): void {
-  tell(error instanceof Error ? error.message : String(error), true);
+/** One of SDF's messages without its code, and without advice about the command line or about files. */
+export function plainly(message: string): string {
+  const [fault, ...advice] = message
+    .replace(/^line \d+: /, "")
+    .replace(/ \[SDF-[A-Z]+-\d+\]$/, "")
+    .split("; ");
+  const sentence = [fault, ...advice.filter((clause) => !/`(--|sdf )/.test(clause))].join("; ");
+  // The panel shows a property's name in words.
+  return sentence
+    .replace(
+      /^(?:(?:profile|choices)\.)?(\w+(?:_settings\.\w+)?):/,
+      (_, name) => `${inWords(name.replace("_settings.", ": "))}:`,
+    )
+    .replace(/`(\w+)`/g, (_, name) => `“${inWords(name)}”`);
 }
 
-let queue: Promise<void> = Promise.resolve();
+export function tellFailure(error: unknown): void {
+  tell(plainly(error instanceof Error ? error.message : String(error)), true);
+}
 
-/** Runs slow jobs in turn. Each shows `doing` meanwhile, and then its warnings or its failure. */
-export function attempt(doing: string, job: () => Promise<string[]>): Promise<void> {
-  queue = queue.then(async () => {
-    tell(doing);
-    await job().then((warnings) => tell(warnings.slice(0, 4).join("\n")), tellFailure);
-  });
-  return queue;
+/** Shows `doing` while a slow job runs, and then what it has to say, or its failure. */
+export async function attempt(doing: string, job: Promise<string[]>): Promise<void> {
+  tell(doing);
+  try {
+    const lines = (await job).slice(0, MAX_LINES).map(plainly);
+    // A failure that came meanwhile is left to be read.
+    if (lines.length > 0 || text.textContent === doing) tell(lines.join("\n"));
+  } catch (error) {
+    tellFailure(error);
+  }
 }

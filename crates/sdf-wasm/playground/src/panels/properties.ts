@@ -1,7 +1,15 @@
 /** A field for every property of a profile, made from the profile itself. */
 
-import type { DestructionMode, GlassKind, LootMode, PhysicsMode, Power, Profile } from "sdf-wasm";
-import { find, inWords, make } from "./dom.js";
+import {
+  type DestructionMode,
+  type GlassKind,
+  type LootMode,
+  type PhysicsMode,
+  type Power,
+  type Profile,
+  readProfile,
+} from "sdf-wasm";
+import { find, inWords, make, showIn } from "./dom.js";
 
 /** A property, or a property of one of the groups of settings. */
 export type Path = [name: string] | [group: string, name: string];
@@ -27,22 +35,30 @@ function parsed(text: string): unknown {
   }
 }
 
-function field(name: string, value: unknown, change: (value: unknown) => void): HTMLElement {
+type Field = HTMLInputElement | HTMLSelectElement;
+
+/** A field for values like `sample`. It is made once, so that an edit never takes it from under the keyboard. */
+function fieldFor(name: string, sample: unknown, change: (value: unknown) => void): Field {
   const options = OPTIONS.find(([ending]) => name.endsWith(ending))?.[1];
   if (options) {
     const select = make("select", ...options.map((option) => new Option(inWords(option), option)));
-    select.value = String(value);
     select.addEventListener("change", () => change(select.value));
     return select;
   }
   const input = make("input");
-  if (typeof value === "boolean") Object.assign(input, { type: "checkbox", checked: value });
-  else if (typeof value === "number") Object.assign(input, { type: "number", step: "any", value });
-  else Object.assign(input, { placeholder: "none", value: value === null ? "" : JSON.stringify(value) });
+  if (typeof sample === "boolean") input.type = "checkbox";
+  else
+    Object.assign(input, { placeholder: "none", inputMode: typeof sample === "number" ? "decimal" : "text" });
   input.addEventListener("change", () =>
-    change(typeof value === "boolean" ? input.checked : parsed(input.value)),
+    change(typeof sample === "boolean" ? input.checked : parsed(input.value)),
   );
   return input;
+}
+
+function fill(field: Field, value: unknown): void {
+  if (field instanceof HTMLSelectElement) showIn(field, String(value));
+  else if (field.type === "checkbox") field.checked = value === true;
+  else showIn(field, value === null ? "" : JSON.stringify(value));
 }
 
 function flattened(table: object): [Path, unknown][] {
@@ -57,30 +73,29 @@ export class Properties {
   readonly #list = find("properties", HTMLElement);
   readonly #search = find("search", HTMLInputElement);
 
-  constructor(private readonly change: (path: Path, value: unknown) => void) {
+  readonly #rows = new Map<string, { row: HTMLLabelElement; field: Field }>();
+
+  constructor(change: (path: Path, value: unknown) => void) {
+    for (const [path, sample] of flattened(readProfile())) {
+      const name = path.join(".");
+      const field = fieldFor(name, sample, (value) => change(path, value));
+      const row = make("label", make("span", inWords(name.replace("_settings.", ": "))), field);
+      row.title = name;
+      this.#list.append(row);
+      this.#rows.set(name, { row, field });
+    }
     this.#search.addEventListener("input", () => this.#filter());
   }
 
   show(profile: Profile, edits: object = {}): void {
-    const edited = new Set(flattened(edits).map(([path]) => path.join()));
-    const focused = document.activeElement?.closest("label")?.title;
-    const rows = flattened(profile).map(([path, value]) => {
+    const edited = new Map(flattened(edits).map(([path, value]) => [path.join("."), value]));
+    for (const [path, value] of flattened(profile)) {
       const name = path.join(".");
-      const words = inWords(name.replace("_settings.", ": "));
-      const row = make(
-        "label",
-        make("span", words),
-        field(name, value, (own) => this.change(path, own)),
-      );
-      row.title = name;
-      row.classList.toggle("edited", edited.has(path.join()));
-      return row;
-    });
-    const { scrollTop } = this.#list;
-    this.#list.replaceChildren(...rows);
-    this.#filter();
-    this.#list.scrollTop = scrollTop;
-    rows.find(({ title }) => title === focused)?.control?.focus({ preventScroll: true });
+      const { row, field } = this.#rows.get(name) ?? {};
+      // An edit that waits for its bake is not in the profile yet.
+      if (field) fill(field, edited.get(name) ?? value);
+      row?.classList.toggle("edited", edited.get(name) !== undefined);
+    }
   }
 
   #filter(): void {
