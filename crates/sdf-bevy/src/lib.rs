@@ -114,3 +114,8 @@ fn step(
     world.step();
     happened.write_batch(world.drain_all_events().map(|event| Happened::new(event, &directory.entities)));
 }
+
+/// The manual's examples, which `cargo test` compiles.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/bevy.md")]
+struct Manual;
