@@ -27,7 +27,7 @@ impl Names {
     }
 
     /// Resources become their names, and a `DestructionValues` becomes its changes.
-    pub fn to_json(&mut self, value: &Variant) -> Result<Value> {
+    pub fn json_of(&mut self, value: &Variant) -> Result<Value> {
         self.nested_json(value, 0)
     }
 

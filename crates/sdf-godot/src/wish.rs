@@ -59,7 +59,7 @@ impl Wish<'_> {
     pub fn recipe(&self) -> Result<Recipe> {
         let mut names = Names::default();
         let mut read =
-            |property: &str| names.to_json(&self.0.get(property)).map_err(|error| error.at(property));
+            |property: &str| names.json_of(&self.0.get(property)).map_err(|error| error.at(property));
         let mut choices = read("more_choices")?;
         // Zero and empty leave the preset's.
         for (property, choice) in
@@ -89,7 +89,7 @@ impl Wish<'_> {
 
     fn changes(&self, names: &mut Names) -> Result<Map<String, Value>> {
         let mut changes = Map::new();
-        let given = names.to_json(&self.0.get("profile")).map_err(|error| error.at("profile"))?;
+        let given = names.json_of(&self.0.get("profile")).map_err(|error| error.at("profile"))?;
         for (name, value) in given.as_object().cloned().unwrap_or_default() {
             // The inspector shows these two flat.
             let nested = ["glass_settings", "structure_settings"]

@@ -15,5 +15,5 @@ mod traffic;
 pub use assets::SceneAsset;
 pub use observer::Observer;
 pub use report::{Report, Traffic};
-pub use run::RunOptions;
+pub use run::{RunOptions, Script};
 pub use scene::Scene;

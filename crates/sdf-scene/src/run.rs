@@ -23,6 +23,16 @@ pub struct RunOptions {
     pub threads: Option<u32>,
 }
 
+/// A scene as plain commands.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Script {
+    /// Each with its tick, in order.
+    pub commands: Vec<(u64, Command)>,
+    /// The ids by which they name the scene's assets, which are those that any world gives them.
+    pub assets: Vec<AssetId>,
+}
+
 impl Scene {
     /// Runs the scene to its end.
     pub fn run(&self, options: &RunOptions, observer: &mut dyn Observer) -> Result<Report> {
@@ -70,11 +80,11 @@ impl Scene {
         Ok(world)
     }
 
-    /// Each command with its tick, in order, for a host that steps a world of its own. They name the assets by the ids
-    /// that come second, which are those that any world gives them.
-    pub fn script(&self) -> Result<(Vec<(u64, Command)>, Vec<AssetId>)> {
+    /// What happens in the scene, for a host that steps a world of its own.
+    pub fn script(&self) -> Result<Script> {
         let (_, assets) = self.empty_world(&RunOptions::default(), self.settings.authority)?;
-        Ok((self.cues.iter().map(|cue| (cue.tick, cue.command_for(&assets))).collect(), assets))
+        let commands = self.cues.iter().map(|cue| (cue.tick, cue.command_for(&assets))).collect();
+        Ok(Script { commands, assets })
     }
 
     pub(crate) fn empty_world(

@@ -19,8 +19,10 @@ impl RawScene {
 
     /// All of it but the assets' geometry.
     pub fn describe(&self) -> Result<String> {
-        let (Scene { settings, viewers, ticks, warnings, assets, .. }, (commands, ids)) =
-            (&self.0, self.0.script()?);
+        let (
+            Scene { settings, viewers, ticks, warnings, assets, .. },
+            sdf_scene::Script { commands, assets: ids, .. },
+        ) = (&self.0, self.0.script()?);
         let assets = assets
             .iter()
             .zip(ids)

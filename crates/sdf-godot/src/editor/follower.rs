@@ -20,9 +20,11 @@ const LOOK_INTERVAL: f64 = 0.2;
 /// The method of the node that hears when a mesh or a material changes in place.
 const ON_CHANGE: &str = "_on_source_changed";
 
+type SceneAndKey = (Option<InstanceId>, u64);
+
 thread_local! {
     /// By the edited scene and the content's key, so that a scene saves one bake for all the copies of a prop.
-    static BAKES: RefCell<BTreeMap<(Option<InstanceId>, u64), Vec<InstanceId>>> = RefCell::default();
+    static BAKES: RefCell<BTreeMap<SceneAndKey, Vec<InstanceId>>> = RefCell::default();
 }
 
 #[derive(Default)]

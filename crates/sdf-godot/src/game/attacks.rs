@@ -71,7 +71,7 @@ impl Given {
                 .map(|node| node.try_to().map_err(|_| not_a_node("exclude")))
                 .collect::<Result<_>>()?;
         }
-        let mut rest = Names::default().to_json(&rest.to_variant())?;
+        let mut rest = Names::default().json_of(&rest.to_variant())?;
         rest["power"] = serde_json::json!(power);
         Ok(Self { instigator, exclude, rest })
     }

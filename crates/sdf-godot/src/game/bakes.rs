@@ -20,6 +20,8 @@ enum Found {
     Baking(Arc<Job>),
 }
 
+type Started<'a> = (Found, Order<'a>);
+
 impl Bakes {
     /// One for each prop, or `None` and an error. It waits for them all, so that what came together is placed together.
     pub fn find(&mut self, props: &[(Gd<Node3D>, Subject)]) -> Vec<Option<Rc<Loaded>>> {
@@ -28,7 +30,7 @@ impl Bakes {
             Some((self.start(node, &order), order))
         };
         let started = Vec::from_iter(props.iter().map(|(node, subject)| (node, subject)).map(start));
-        let finish = |((node, _), started): (&(Gd<Node3D>, Subject), Option<(Found, Order)>)| {
+        let finish = |((node, _), started): (&(Gd<Node3D>, Subject), Option<Started>)| {
             let bake = match started? {
                 (Found::Ready(bake), _) => bake,
                 (Found::Baking(job), order) => self.finish(node, &order, &job)?,

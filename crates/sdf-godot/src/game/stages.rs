@@ -8,11 +8,14 @@ use crate::bake::Loaded;
 use crate::subject::Subject;
 use crate::variants::Names;
 
+/// A node, with the mesh and the overrides of materials that it had.
+type Original = (Gd<MeshInstance3D>, Option<Gd<Mesh>>, Vec<Option<Gd<Material>>>);
+
 /// The stage that is shown, and what it has replaced.
 #[derive(Default)]
 pub struct Stage {
     shown: Appearance,
-    originals: Vec<(Gd<MeshInstance3D>, Option<Gd<Mesh>>, Vec<Option<Gd<Material>>>)>,
+    originals: Vec<Original>,
 }
 
 impl Stage {
