@@ -43,7 +43,7 @@ check_excerpts() {
   local page=$1 language=$2
   shift 2
   jq --null-input --rawfile page "$page" --rawfile code <(cat "$@") --arg language "$language" --arg name "$page" '
-    def flat: split("\n") | map(sub("^ +"; "")) | join("\n");
+    def flat: split("\n") | map(sub("^[ \t]+"; "")) | join("\n");
     ($code | flat) as $code
     | [$page | flat | split("\n```\($language)\n")[1:][] | split("```")[0]]
     | if . == [] then error("\($name) has no \($language) block") else .[] end
