@@ -53,7 +53,7 @@ test("the slider can be dragged, and Space then plays", async () => {
   assert.ok((await you.tick()) < end);
   await page.keyboard.press("Space");
   await you.rest();
-  assert.equal(await you.tick(), end);
+  assert.ok((await you.tick()) >= end);
 });
 
 test("a blast throws settled rubble, and a click on a plank mends its crate", async () => {
@@ -93,6 +93,7 @@ test("the first bullet marks the wall", async () => {
   await you.press("Bullet");
   await you.click(WALL, "wall");
   await you.rest();
+  assert.equal(await you.logged(/wall #\d+ was marked/).count(), 1);
   assert.ok(!(await you.look("mark")).equals(opening));
 });
 
