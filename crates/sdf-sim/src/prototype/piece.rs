@@ -6,8 +6,9 @@ use sdf_core::{Bounds, Vec3};
 use sdf_fracture::{Hull, Mass, Piece, Point, Wrap};
 use sdf_physics::{ScalableShape, Shape};
 
-/// One hull stands in for a loose piece's several if it is nowhere farther from them than this, in metres.
-const SNUG: f32 = 0.03;
+/// One hull stands in for a loose piece's several if it is nowhere farther from them than this, in metres. What lies on
+/// that hull is drawn this far above the piece, and from 2 cm on it is seen to hang in the air.
+const SNUG: f32 = 0.015;
 /// Half the size of what stands in for a shard that Parry cannot build, in metres.
 const SPECK: f64 = 0.0005;
 
