@@ -74,14 +74,18 @@ impl Source {
 
     /// A prop from raw buffers. Normals, UVs, slots and `materials` may be left empty.
     pub fn from_mesh(mesh: Mesh, materials: Vec<Material>) -> Result<Self> {
-        let source = Self::from_nodes(vec![(Vec::new(), mesh)], materials)?;
-        Ok(Self { is_from_file: false, ..source })
+        Self::assembled(vec![(Vec::new(), mesh)], materials)
     }
 
     /// The same from the nodes of an engine's scene, each with its ancestors' names and then its own. The names mean
     /// what they do in a file. The meshes are in the prop's space, and share the slots of `materials`.
     #[doc(hidden)]
     pub fn from_nodes(nodes: Vec<(Vec<String>, Mesh)>, materials: Vec<Material>) -> Result<Self> {
+        // An engine imports a file's unit as it finds it.
+        Ok(Self { is_from_file: true, ..Self::assembled(nodes, materials)? })
+    }
+
+    fn assembled(nodes: Vec<(Vec<String>, Mesh)>, materials: Vec<Material>) -> Result<Self> {
         let choices = Choices::default();
         let mut builder = Builder::new(&choices);
         for material in materials {
@@ -95,7 +99,7 @@ impl Source {
                 builder.add(mesh, &|_| Matrix4::identity(), Creases::ByAngle)?;
             }
         }
-        Ok(Self { is_from_file: true, ..builder.finish()? })
+        builder.finish()
     }
 
     /// A box of these full sizes in metres, centred on the origin, which is its own simple collision.

@@ -2,6 +2,7 @@
 //!
 //! No Boolean is used: the patch's own edges bound the new face, so the two fit exactly.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use sdf_fracture::{DisjointSets, Field, Origin, Point, Solid, area_vector, outlines, triangulate};
@@ -58,8 +59,8 @@ pub(crate) fn peel(
         return vec![(core, body.clone())];
     }
     let peeler = Peeler { body, field: Field::new(body.faces()), normals: corner_normals(body), size };
-    let core_skin =
-        Skin::of(body, (0..materials.len()).filter(|&triangle| materials[triangle] == core), size);
+    let of_core = (0..materials.len()).filter(|&triangle| materials[triangle] == core);
+    let core_skin = LazyCell::new(|| Skin::of(body, of_core, size));
     // Backs that are each sound may yet cross one another, which shallow ones do not.
     for lays in [&[Lay::Taut, Lay::Careful, Lay::Parallel][..], &[Lay::Parallel]] {
         let (mut rest, mut peeled, mut is_gone) = (body.clone(), Vec::new(), vec![false; materials.len()]);

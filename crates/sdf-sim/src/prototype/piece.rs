@@ -118,12 +118,34 @@ impl PieceModel {
         PiecePrototype::measured(self.shape.source_hulls(), &self.mass, scale, shape, loose)
     }
 
+    fn loose_hulls(&self, scale: &Vec3) -> &ScalableShape {
+        let snug = self.wrap.as_ref().filter(|(_, slack)| slack * scale.amax() <= SNUG);
+        snug.map_or(&self.shape, |(one_hull, _)| one_hull)
+    }
+
     fn loose_shape(&self, scale: &Vec3) -> sdf_debris::Shape {
         let mass = self.mass.scaled(scale);
         let inertia = mass.inertia();
-        let snug = self.wrap.as_ref().filter(|(_, slack)| slack * scale.amax() <= SNUG);
         // Loose pieces have their full size, or they would be seen to lie in each other.
-        let hulls = snug.map_or(&self.shape, |(one_hull, _)| one_hull).convex_parts(&(scale / self.shrink));
+        let hulls = self.loose_hulls(scale).convex_parts(&(scale / self.shrink));
         sdf_debris::Shape::new(&hulls, mass.kg().max(f32::MIN_POSITIVE), &inertia.moments, &inertia.frame)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use sdf_fracture::Asset;
+
+    use super::*;
+
+    #[test]
+    fn one_hull_stands_in_only_where_nothing_would_be_seen_to_hang_over_the_piece() {
+        // Two boards with a gap of 2 cm, whose middle is 1 cm from both.
+        let square = [[0.0, 0.0], [0.2, 0.0], [0.2, 0.2], [0.0, 0.2]];
+        let mut piece = Asset::pane(&square, &[], 0.05).unwrap().pieces[0].clone();
+        piece.hulls.push(piece.hulls[0].transformed(&Vec3::repeat(1.0), &(Vec3::x() * 0.22)));
+        let model = PieceModel::new(&piece, 1.0).unwrap();
+        let hulls_at = |scale: f32| model.loose_hulls(&Vec3::repeat(scale)).source_hulls().len();
+        assert_eq!([hulls_at(1.0), hulls_at(2.0)], [1, 2]);
     }
 }
