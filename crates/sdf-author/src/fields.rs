@@ -104,8 +104,8 @@ pub fn amended_profile(file: &[u8], profile: &Profile) -> Vec<u8> {
     pretty(profile)
 }
 
-/// Whether the bytes are JSON with a comment, which shows as marks that none of its strings account for.
-pub fn has_comments(bytes: &[u8]) -> bool {
+/// How many of the marks that start a comment a JSON file has, besides those in its strings.
+pub fn comment_marks(bytes: &[u8]) -> usize {
     let marks = |text: &[u8]| text.iter().filter(|byte| matches!(byte, b'/' | b'#')).count();
-    json::parse(bytes).is_ok_and(|value| marks(bytes) > marks(value.to_string().as_bytes()))
+    json::parse(bytes).map_or(0, |value| marks(bytes).saturating_sub(marks(value.to_string().as_bytes())))
 }

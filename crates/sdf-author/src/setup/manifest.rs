@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::fingerprint::Fingerprint;
 use super::outputs::Role;
-use crate::fields::{Fields, canonical, differences, fields_of, pretty, respelled};
+use crate::fields::{Fields, canonical, comment_marks, differences, fields_of, pretty, respelled};
 use crate::files::check_local;
 use crate::{Choices, Preset, RepairReport};
 
@@ -260,6 +260,15 @@ impl Manifest {
 
     pub fn to_bytes(&self) -> Vec<u8> {
         pretty(&self.to_fields())
+    }
+
+    /// An earlier `file`, edited to say this. `None` if it has no comments to keep.
+    pub fn written_into(&self, file: &[u8]) -> Option<Vec<u8>> {
+        let mut old = Self::parse(file).ok().filter(|_| comment_marks(file) > 0)?.to_fields();
+        // Reading has brought the format up to date, and the file must say so too.
+        old.shift_remove("format");
+        let amended = json::amend(file, &old.into(), &self.to_fields().into()).ok()?;
+        self.is_written_in(&amended).then_some(amended)
     }
 
     pub fn says_the_same(&self, other: &Self) -> bool {

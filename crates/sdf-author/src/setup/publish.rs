@@ -9,7 +9,7 @@ use super::manifest::{MANIFEST, Manifest};
 use super::outputs::{Outputs, Role};
 use super::{Action, Drift, Outcome, SetupFolder};
 use crate::Step;
-use crate::fields::has_comments;
+use crate::fields::comment_marks;
 
 const GIT_IGNORE: &str = ".gitignore";
 const KEEP_ASSET: &str = "!*.sdf";
@@ -66,7 +66,8 @@ impl SetupFolder<'_> {
         }
         let backup = self.back_up(before)?;
         manifest.last_backup = backup.as_ref().map(|backup| Backup::path(&backup.name));
-        after.insert(MANIFEST.into(), manifest.to_bytes());
+        let amended = before.get(MANIFEST).and_then(|old| manifest.written_into(old));
+        after.insert(MANIFEST.into(), amended.unwrap_or_else(|| manifest.to_bytes()));
         after.extend(git_ignore.map(|bytes| (GIT_IGNORE.into(), bytes)));
         let validate = || {
             let is_kept = |new: &Drift| {
@@ -119,14 +120,11 @@ impl SetupFolder<'_> {
                 .push(path.into());
         }
         outcome.backup = backup.map(|backup| self.path.join(Backup::path(&backup.name)));
-        let is_commented =
-            |files: &Contents, path: &str| files.get(path).is_some_and(|bytes| has_comments(bytes));
-        for path in
-            outcome.written.iter().filter(|path| is_commented(before, path) && !is_commented(after, path))
-        {
+        let marks = |files: &Contents, path: &str| files.get(path).map_or(0, |bytes| comment_marks(bytes));
+        for path in outcome.written.iter().filter(|path| marks(after, path) < marks(before, path)) {
             let kept = outcome.backup.as_deref().unwrap_or(folder).join(path);
             outcome.warnings.push(format!(
-                "{path} was written without its comments, which are kept in {}",
+                "{path} has lost comments along with their values; they are kept in {}",
                 kept.display()
             ));
         }

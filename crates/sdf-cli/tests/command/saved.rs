@@ -113,19 +113,30 @@ fn a_preset_has_one_name_however_it_is_written() {
 }
 
 #[test]
-fn comments_stay_or_the_command_says_where_they_are() {
+fn comments_stay_in_a_manifest_and_in_a_profile() {
     let project = project();
     let here = project.path();
     let text = |path: &str| fs::read_to_string(here.join(path)).unwrap();
     for path in [MANIFEST, PROFILE] {
-        fs::write(here.join(path), format!("// Ask Ada first\n{}", text(path))).unwrap();
+        fs::write(here.join(path), format!("// Tuned for the cellar\n{}", text(path))).unwrap();
     }
-    let [manifest, profile] = [MANIFEST, PROFILE].map(text);
+    let noted =
+        text(MANIFEST).replacen("\"choices\": {", "\"choices\": { // Few, as there are many vases", 1);
+    fs::write(
+        here.join(MANIFEST),
+        noted.replace("\"format\": 3", "\"format\": 2").replace("vases}", "vases\n}"),
+    )
+    .unwrap();
+    let profile = text(PROFILE);
+
     let reseeded = expect(here, 0, "modify cuit/vase --yes --seed 5");
-    assert!(text(PROFILE) == profile && !reseeded[1].contains("profile.json"), "{reseeded:?}");
-    let kept =
-        reseeded[1].lines().find_map(|line| line.split_once("comments, which are kept in ")).unwrap().1;
-    assert_eq!(text(kept), manifest);
+    assert!(text(PROFILE) == profile && !reseeded[1].contains("comments"), "{reseeded:?}");
+    let manifest = text(MANIFEST);
+    for kept in ["// Tuned for the cellar", "// Few, as there are many vases", "\"seed\": 5", "\"format\": 3"]
+    {
+        assert!(manifest.contains(kept), "{kept} is not in {manifest}");
+    }
+    expect(here, 0, "validate cuit/vase");
 }
 
 #[test]
