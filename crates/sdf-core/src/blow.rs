@@ -58,6 +58,16 @@ impl Power {
     }
 }
 
+impl Hit {
+    /// The speed in m/s at which a blast of this hit, at full strength, throws the lightest things.
+    #[doc(hidden)]
+    pub fn blast_speed(&self) -> f32 {
+        let usual = self.power.usual();
+        let gain = self.impulse.map_or(1.0, |impulse| (impulse / usual.impulse).sqrt());
+        usual.blast_speed * gain.clamp(1.0 / MAX_BLAST_GAIN, MAX_BLAST_GAIN)
+    }
+}
+
 /// How many times the mass that a `Light` blow breaks this one does.
 fn most_bulk(hit: &Hit) -> f32 {
     let steps = usize::from(hit.damage >= TELLING_DAMAGE && Power::for_damage(hit.damage) > hit.power);
@@ -114,8 +124,6 @@ impl Rules {
 
     /// The speed in m/s at which a blast of this hit, at full strength, throws the lightest pieces of this prop.
     pub fn blast_speed(&self, hit: &Hit) -> f32 {
-        let usual = hit.power.usual();
-        let gain = hit.impulse.map_or(1.0, |impulse| (impulse / usual.impulse).sqrt());
-        usual.blast_speed * gain.clamp(1.0 / MAX_BLAST_GAIN, MAX_BLAST_GAIN) * self.profile().blow_strength
+        hit.blast_speed() * self.profile().blow_strength
     }
 }

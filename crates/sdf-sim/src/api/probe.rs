@@ -90,7 +90,7 @@ pub struct Blast {
     #[serde(default)]
     pub occlusion: bool,
     /// The impulse that an attack gives each simulating prop and body at full strength, in N·s. At the default of 0,
-    /// the hit's power throws the props.
+    /// the hit's power throws each by its mass.
     #[serde(default)]
     pub push: f32,
 }

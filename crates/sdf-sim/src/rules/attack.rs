@@ -162,9 +162,13 @@ impl Attack<'_> {
     fn push(&self, cx: &mut Context, blast: Blast, exposed: &[Touch]) {
         for touch in exposed {
             shove(cx, touch.object, touch.direction * (blast.push * touch.strength), None);
-            if let Object::Section(chunk) = touch.object {
-                throw_by_wave(cx, touch.object, &self.wave(cx, chunk.prop, blast), touch.strength);
-            }
+            // A whole prop is thrown once it has survived its hit.
+            let wave = match touch.object {
+                Object::Section(chunk) => self.wave(cx, chunk.prop, blast),
+                Object::Body(_) => Wave { blast, speed: self.hit.blast_speed() },
+                _ => continue,
+            };
+            throw_by_wave(cx, touch.object, &wave, touch.strength);
         }
     }
 

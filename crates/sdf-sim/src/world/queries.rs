@@ -32,6 +32,12 @@ impl World {
         self.gameplay.body(id).map(|body| body.state.pose)
     }
 
+    /// The velocity of a host body, in m/s, with the pushes that it has had since the last step.
+    #[doc(hidden)]
+    pub fn body_velocity(&self, id: BodyId) -> Result<Vec3> {
+        self.gameplay.body(id).map(|body| body.state.velocity)
+    }
+
     /// The level shapes, props and host bodies that a probe finds, nearest first. Debris is never among them.
     pub fn query(&self, probe: &Probe) -> Result<Vec<Touch>> {
         self.gameplay.query(probe)

@@ -83,6 +83,20 @@ fn a_blast_throws_props_and_their_pieces() {
 }
 
 #[test]
+fn a_blast_with_only_a_power_throws_the_hosts_bodies_by_their_mass() {
+    let mut room = Room::new();
+    for (id, mass, x) in [(0, 10.0, 1.0), (1, 90.0, -1.0)] {
+        let def = BodyDef::new(BodyKind::Dynamic { mass }, ShapeDef::Ball(0.1));
+        room.add_body(BodyId(id), def.at(v(x, 1.0, 0.0))).unwrap();
+    }
+    room.add_body(BodyId(2), pawn().at(v(0.0, 1.0, 2.0))).unwrap();
+    room.attack(Probe::blast(Blast::new(up(1.0), 9.0).inner_radius(9.0)), Hit::new(Power::Heavy)).unwrap();
+    for (id, speed) in [(0, 4.0), (1, 2.0), (2, 0.0)] {
+        assert_near(room.body_velocity(BodyId(id)).unwrap().norm(), speed, 0.01);
+    }
+}
+
+#[test]
 fn an_overlap_sees_this_ticks_spawns_and_breaks_and_changes_nothing() {
     let (mut room, all) = (row(), Probe::overlap(ShapeDef::Box(v(20.0, 0.5, 1.0)), up(0.5)));
     let found = |room: &Room| Vec::from_iter(room.query(&all).unwrap().iter().map(|touch| touch.object));
