@@ -30,12 +30,15 @@ export type Geometry = { asset: Asset; profile: Profile; model: Model; preset: F
 /** A prop as the yard or a sample has it. The past keeps the one that it had. */
 export type Kind = { name: string; asset: Asset; profile: Profile; model: Model };
 
-/** The properties of a profile that a bake depends on. An edit of any other applies at once. */
-const BAKED_IN = ["structure", "destruction_mode", "physics_mode"];
+type ProfileEdits = NonNullable<BakeOptions["profile"]>;
 
-function forTheBake({ files, profile = {}, ...options }: BakeOptions): BakeOptions {
-  const bakedIn = Object.entries(profile).filter(([name]) => BAKED_IN.includes(name));
-  return { ...options, profile: Object.fromEntries(bakedIn) };
+/** The properties of a profile that a bake depends on. An edit of any other applies at once. */
+export function bakedIn({ structure, destruction_mode, physics_mode }: ProfileEdits = {}): ProfileEdits {
+  return { structure, destruction_mode, physics_mode };
+}
+
+function forTheBake({ files, profile, ...options }: BakeOptions): BakeOptions {
+  return { ...options, profile: bakedIn(profile) };
 }
 
 /** Two designs of one source with the same key have the same geometry. */

@@ -1,7 +1,7 @@
 /** The one store of a visitor's edits. The yard, the panel and the downloads all read it, and it outlasts a reload. */
 
 import { get, set } from "idb-keyval";
-import { bakeGeometry, bakeKey, type Design, type Geometry, type Kind, profileOf } from "./designs.js";
+import { bakedIn, bakeGeometry, bakeKey, type Design, type Geometry, type Kind, profileOf } from "./designs.js";
 
 /** What the browser keeps the designs under. */
 const STORED = "sdf-playground-designs";
@@ -94,8 +94,7 @@ export class Workshop {
   #put(design: Design, baked: Entry["baked"]): void {
     const { asset, model, profile } = baked.geometry;
     // What the geometry has not been baked for waits for its bake.
-    const { structure, destruction_mode, physics_mode } = profile;
-    const edits = { ...design.options.profile, structure, destruction_mode, physics_mode };
+    const edits = { ...design.options.profile, ...bakedIn(profile) };
     const tuned = profileOf({ ...design, options: { ...design.options, profile: edits } }, profile);
     this.entries.set(design.name, {
       design,
@@ -130,8 +129,7 @@ export class Workshop {
       const entry = this.entries.get(name);
       if (entry) {
         const { options } = entry.baked.design;
-        const { structure, destruction_mode, physics_mode } = options.profile ?? {};
-        const profile = { ...entry.design.options.profile, structure, destruction_mode, physics_mode };
+        const profile = { ...entry.design.options.profile, ...bakedIn(options.profile) };
         this.#put({ ...entry.design, options: { ...options, profile } }, entry.baked);
       }
       throw error;
