@@ -18,7 +18,7 @@ pub struct Baked {
     pub materials: Vec<Material>,
     /// Whether the intact prop's hulls were generated.
     pub generated_collision: bool,
-    /// What the intact prop collides as.
+    /// What the intact prop collides as. Glass has the hulls of its panes, which do not count as generated.
     pub collision: CollisionKind,
     /// Whether the inside was taken out.
     pub hollowed: bool,
@@ -37,6 +37,21 @@ pub struct Baked {
     pub region_of: Vec<u32>,
     /// Those that the artist gave the first pieces.
     pub(crate) piece_names: Vec<String>,
+}
+
+impl Baked {
+    /// What the bindings tell of a bake with this preset.
+    #[doc(hidden)]
+    pub fn report(&self, preset: &str) -> serde_json::Value {
+        let Self {
+            generated_collision, collision, hollowed, repairs, regions, parts, notes, warnings, ..
+        } = self;
+        serde_json::json!({
+            "generated_collision": generated_collision, "collision": collision,
+            "hollowed": hollowed, "repairs": repairs, "regions": regions, "parts": parts,
+            "preset": preset, "notes": notes, "warnings": warnings,
+        })
+    }
 }
 
 /// Skin of one material and about one colour.
@@ -64,7 +79,7 @@ pub struct PartReport {
     /// The regions, nodes and materials that it is.
     pub names: Vec<String>,
     /// Why it was guessed to follow that rule. Empty if it was told to.
-    pub guessed_since: Vec<String>,
+    pub guess_reasons: Vec<String>,
     /// How many pieces it has on the first level.
     pub pieces: u32,
     /// In kg.

@@ -22,18 +22,18 @@ pub enum CollisionKind {
     /// The hulls that came with the source.
     Authored,
     /// One 26-DOP: its box, with the edges and corners planed off.
-    Dop26,
+    Hull,
     /// Hulls that follow its shape, of which the widest are round.
     Round,
     /// Hulls that follow its shape.
     Hulls,
     /// Its triangles, with which it cannot simulate.
-    Triangles,
+    Mesh,
 }
 
 impl CollisionKind {
     pub(crate) fn is_generated(self) -> bool {
-        !matches!(self, Self::Authored | Self::Triangles)
+        !matches!(self, Self::Authored | Self::Mesh)
     }
 }
 
@@ -74,7 +74,7 @@ pub(crate) fn choose(
     if !is_wanted {
         let by_choice = choices.collision == IntactCollision::Mesh;
         let collision = if by_choice { Collision::Triangles } else { Collision::Hulls(Vec::new()) };
-        return Ok((collision, CollisionKind::Triangles));
+        return Ok((collision, CollisionKind::Mesh));
     }
     let (hulls, kind) = generate(&source.mesh, body, choices.collision).ok_or_else(|| {
         Error::new(
@@ -131,6 +131,6 @@ fn generate(mesh: &Mesh, body: &Body, wanted: IntactCollision) -> Option<(Vec<Hu
     Some(match fit {
         Fit::Round(hulls) if will_do(&hulls) => (hulls, CollisionKind::Round),
         Fit::Hulls(hulls) if will_do(&hulls) => (hulls, CollisionKind::Hulls),
-        _ => (vec![dop], CollisionKind::Dop26),
+        _ => (vec![dop], CollisionKind::Hull),
     })
 }

@@ -108,7 +108,7 @@ impl Cutting<'_> {
             (place.is_some() || part.rule == Some(PartKind::Discard)).then(|| PartReport {
                 rule: treatments[index].material.clone(),
                 names: part.names.iter().cloned().collect(),
-                guessed_since: part.reasons.iter().cloned().collect(),
+                guess_reasons: part.reasons.iter().cloned().collect(),
                 pieces: place.map_or(0, pieces),
                 mass: place.map_or(0.0, |place| masses[place].kg()),
             })

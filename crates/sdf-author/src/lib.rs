@@ -56,6 +56,7 @@ pub use files::{Disk, Files};
 pub use length::Length;
 pub use material::Material;
 pub use preset::Preset;
+pub use propose::Proposal;
 pub use repair::RepairReport;
 pub use rule::PartKind;
 pub use sdf_core::{Code, Error, Family, PhysicsMode, Profile, Result, Vec3};
@@ -63,7 +64,7 @@ pub use sdf_fracture::{Asset, Mesh, Pattern, PieceCollision, Vertex};
 pub use serde_json;
 pub use setup::{
     Action, Changes, Drift, DriftKind, DriftReport, Outcome, Setup, SetupFolder, SetupRequest, Severity,
-    Storage, find_meshes, find_nodes, find_setups, find_skipped,
+    Storage, find_meshes, find_setups,
 };
 pub use source::Source;
 
@@ -74,6 +75,6 @@ pub use {
     files::local_path,
     glb::{GlbWriter, Keyframe},
     preset::tuned,
-    setup::run_batch,
+    setup::{find_nodes, find_skipped, run_batch},
     staged::Staged,
 };

@@ -30,16 +30,30 @@ const THINGS: [(&str, &str, Substance); 11] = [
     ("banner flag cushion pillow sack rug carpet", "soft", Substance::Soft),
 ];
 
+/// The built-in preset that suits a prop best.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Proposal {
+    /// Its name.
+    pub preset: &'static str,
+    /// Why, as a clause such as "it is mostly brown".
+    pub reason: String,
+}
+
 impl Preset {
-    /// The name of the built-in preset that suits a prop best, and why, in words that follow "since".
+    /// What the bindings take in place of a preset's name, to have one proposed.
+    #[doc(hidden)]
+    pub const AUTO: &str = "auto";
+
+    /// Judges a prop by its name, the names of its materials and its look.
     ///
     /// `name` is what the prop is called, such as its file's stem or its node's name.
-    pub fn propose(source: &Source, name: &str) -> (&'static str, String) {
+    pub fn propose(source: &Source, name: &str) -> Proposal {
         let regions = Regions::of(source);
         let named = words_of(name);
         let nodes = Vec::from_iter(source.nodes.iter().flatten().flat_map(|name| words_of(name)));
         if named.iter().any(|word| is_among(word, "window")) && crate::glazing::has_panes(source, &regions) {
-            return ("glass_window", "it is a window with panes".into());
+            return Proposal { preset: "glass_window", reason: "it is a window with panes".into() };
         }
         let thing_in = |words: &[String]| {
             words.iter().find_map(|word| {
@@ -65,7 +79,7 @@ impl Preset {
             .max_by(|a, b| a.0.total_cmp(&b.0));
         let called =
             substance_in(&named).filter(|(_, word)| !is_among(word, "lantern candle flower plant flame"));
-        match (thing, called, shown) {
+        let (preset, reason) = match (thing, called, shown) {
             (Some((word, &(_, preset, usual))), ..)
                 if called.is_none_or(|(it, _)| it == usual) && (share(usual) > 0.0 || shown.is_none()) =>
             {
@@ -74,7 +88,8 @@ impl Preset {
             (_, Some((substance, word)), _) => (preset_of(substance), format!("its name has `{word}`")),
             (_, None, Some((_, substance))) => (preset_of(substance), "its materials say so".into()),
             _ => by_look(&regions),
-        }
+        };
+        Proposal { preset, reason }
     }
 }
 

@@ -23,6 +23,7 @@ pub enum PartKind {
 
 impl PartKind {
     /// The word for it.
+    #[doc(hidden)]
     pub fn as_str(&self) -> &str {
         match self {
             Self::Solid => "solid",

@@ -4,13 +4,14 @@ use bevy::prelude::*;
 
 use crate::inbox::Inbox;
 use crate::messages::Failures;
-use crate::{Attack, Destruction, Piece, Placed, Strike, sdf};
+use crate::{Attacked, Destruction, Piece, Placed, Strike, sdf};
 
 pub(crate) fn send_hits(
     mut world: ResMut<Destruction>,
     mut inbox: ResMut<Inbox>,
     (placed, pieces): (Query<&Placed>, Query<&Piece>),
     mut failures: Failures,
+    mut results: MessageWriter<Attacked>,
 ) {
     for Strike { target, hit } in inbox.strikes.drain(..) {
         let prop = placed.get(target).ok().and_then(|placed| placed.object().prop());
@@ -20,7 +21,9 @@ pub(crate) fn send_hits(
         };
         failures.check(Some(target), prop.ok_or_else(unplaced).and_then(|prop| world.hit(prop, hit)));
     }
-    for Attack { probe, hit } in inbox.attacks.drain(..) {
-        failures.check(None, world.attack(probe, hit));
+    for attack in inbox.attacks.drain(..) {
+        if failures.check(None, world.attack(attack.probe.clone(), attack.hit.clone())).is_some() {
+            results.write(Attacked { attack, reached: world.last_attack().to_vec() });
+        }
     }
 }

@@ -20,7 +20,7 @@ use bevy::mesh::skinning::SkinnedMeshInverseBindposes;
 use bevy::prelude::*;
 pub use convert::{pose, transform, vector};
 pub use destruction::Destruction;
-pub use messages::{Attack, Failed, Happened, Redraw, Strike};
+pub use messages::{Attack, Attacked, Failed, Happened, Redraw, Strike};
 pub use pieces::Piece;
 pub use placing::{Destructible, HostBody, Placed, Scenery};
 pub use sdf_sim as sdf;
@@ -89,6 +89,7 @@ impl Plugin for SdfPlugin {
             .register_asset_loader(setup::Loader)
             .add_message::<Strike>()
             .add_message::<Attack>()
+            .add_message::<Attacked>()
             .add_message::<Redraw>()
             .add_message::<Happened>()
             .add_message::<Failed>()

@@ -25,6 +25,16 @@ pub struct Attack {
     pub hit: sdf::Hit,
 }
 
+/// What came of an [`Attack`].
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct Attacked {
+    /// The attack as it was sent.
+    pub attack: Attack,
+    /// All that it touched, the level and bodies too, with the points for sparks and bullet holes.
+    pub reached: Vec<sdf::Reached>,
+}
+
 /// Makes all entities match the world again. Send it after `restore` or `join`, which send no events.
 #[derive(Message, Clone, Copy, Debug)]
 pub struct Redraw;

@@ -196,6 +196,24 @@ fn a_taken_id_and_a_target_that_is_no_prop_are_reported() {
 }
 
 #[test]
+fn each_attack_of_a_tick_tells_what_it_touched() {
+    #[derive(Resource, Default)]
+    struct Touched(Vec<sdf::Object>);
+    fn note(mut results: MessageReader<Attacked>, mut touched: ResMut<Touched>) {
+        touched.0.extend(results.read().map(|result| result.reached[0].touch.object));
+    }
+    let app = &mut app();
+    app.init_resource::<Touched>().add_systems(Update, note);
+    put(app, 0, "block", 1.0);
+    for x in [0.0, 3.0] {
+        let probe = sdf::Probe::ray(sdf::Vec3::new(x, 5.0, 0.0), -sdf::Vec3::y(), 9.0);
+        app.world_mut().write_message(Attack { probe, hit: Hit::new(Power::Light) });
+    }
+    let expected = [sdf::Object::Prop(PropId(0)), sdf::Object::Level(sdf::LevelId(0))];
+    assert_eq!(run(app, 8).world().resource::<Touched>().0, expected);
+}
+
+#[test]
 fn a_break_is_one_mesh_for_each_material() {
     let app = &mut app();
     let prop = put(app, 0, "block", 1.0);

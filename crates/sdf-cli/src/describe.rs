@@ -113,12 +113,12 @@ fn parts_in_words(baked: &Baked) -> Vec<String> {
         lines.push(format!("regions: {}", Vec::from_iter(baked.regions.iter().map(region)).join(", ")));
     }
     for part in baked.parts.iter().filter(|_| baked.parts.len() > 1) {
-        let guess = if part.guessed_since.is_empty() {
+        let guess = if part.guess_reasons.is_empty() {
             String::new()
         } else {
             let is_guessed = |name: &String| baked.regions.iter().any(|region| region.name == *name);
             let extent = if part.names.iter().all(is_guessed) { "" } else { "partly " };
-            format!("; {extent}a guess, since {}", part.guessed_since.join(" and "))
+            format!("; {extent}a guess, since {}", part.guess_reasons.join(" and "))
         };
         lines.push(format!(
             "{}: {}, {}, of {}{guess}",
@@ -128,7 +128,7 @@ fn parts_in_words(baked: &Baked) -> Vec<String> {
             part.names.join(", ")
         ));
     }
-    if let Some(part) = baked.parts.iter().find(|part| !part.guessed_since.is_empty()) {
+    if let Some(part) = baked.parts.iter().find(|part| !part.guess_reasons.is_empty()) {
         lines.push(format!(
             "to overrule a guess, give it a preset, `whole` or `discard`: `--part {}={}`",
             part.names[0], baked.parts[0].rule
@@ -200,9 +200,9 @@ impl<'a> Figures<'a> {
         let hulls = counted(self.hulls, "hull");
         match self.collision {
             CollisionKind::Authored => format!("{hulls} from the source"),
-            CollisionKind::Dop26 => "one 26-DOP".into(),
+            CollisionKind::Hull => "one 26-DOP".into(),
             CollisionKind::Round => format!("a round shape of {hulls}"),
-            CollisionKind::Triangles => "its triangles".into(),
+            CollisionKind::Mesh => "its triangles".into(),
             _ => format!("{hulls} fitted to its shape"),
         }
     }

@@ -42,7 +42,7 @@ pub(crate) struct Pick<'a, T> {
     pub(crate) random: Random,
 }
 
-/// The choice that a world makes with this seed. `None` if no entry has both a sound and a weight.
+/// The choice that a world makes with this seed, among the entries with no `material`. `None` if none has both a sound and a weight.
 pub fn select_sound(entries: &[WeightedSound], seed: u32) -> Option<SoundChoice> {
     select_sound_for(entries, None, seed)
 }

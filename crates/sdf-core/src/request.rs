@@ -68,7 +68,8 @@ pub struct Request {
     pub power: Power,
     /// Those of the hit behind it.
     pub tags: Vec<String>,
-    /// Gives the same choice when passed to [`select_sound`](crate::select_sound) or [`select_effect`](crate::select_effect).
+    /// Gives the same choice when passed to [`select_sound`](crate::select_sound) or [`select_effect`](crate::select_effect), unless
+    /// the sound was chosen by its `material`.
     pub seed: u32,
     /// The chosen entry's place in the profile's list; -1 if none could be chosen.
     pub selected_variation_index: i32,

@@ -19,7 +19,7 @@
 #include <stdint.h>
 
 // What `sdf_version` gives for the library of this header.
-#define SDF_VERSION 1000
+#define SDF_VERSION 2000
 
 // What a call came to. One that fails changes nothing, and zeroes its result; `sdf_last_error` says why.
 enum SdfStatus
@@ -758,7 +758,7 @@ typedef struct {
     SdfMesh mesh;
     // The names of its material slots; may be empty.
     SdfTextList materials;
-    // A built-in preset, such as "ceramic". Default: "generic".
+    // A built-in preset, such as "ceramic"; or "auto", which goes by the names of the materials. Default: "generic".
     SdfText preset;
     // Properties that replace those of the preset's profile.
     SdfText profile_json;
@@ -914,7 +914,7 @@ typedef struct {
     float pawn_mass;
     // The steepest slope that a pawn climbs as it moves and slides, from 0 to 89. Default 45.
     float pawn_max_slope_degrees;
-    // The most force that a pawn keeps up on a thing in its way. Default: 12.5 N for each kg of `pawn_mass`.
+    // The most force that a pawn keeps up on a thing in its way. It is in kg times the unit of length per s². Default: 12.5 N for each kg of `pawn_mass`.
     SdfOptionalFloat pawn_push;
     // The highest stair that a pawn takes as it moves and slides. Default: a sixth of its height.
     SdfOptionalFloat pawn_step_height;
@@ -962,7 +962,7 @@ typedef struct {
     // On a client, the seconds by which its world trails the latest tick that it has heard of.
     float lag;
     // The bytes that the other end has yet to acknowledge, those that wait to be sent included.
-    uint32_t backlog;
+    uint32_t backlog_bytes;
     // How often the client has been sent the whole state anew, because it could not catch up or had gone astray.
     uint32_t restarts;
     // On a client, an asset that it must be given before it can go on.
@@ -1353,7 +1353,7 @@ typedef struct {
     SdfVec3 direction;
     // 0 if the hit gave none.
     float speed;
-    // Gives the same choice when passed to `sdf_select_sound` or `sdf_select_effect`.
+    // Gives the same choice when passed to `sdf_select_sound` or `sdf_select_effect`, unless the sound was chosen by its `material`.
     uint32_t seed;
     // The chosen entry's place in the profile's list; -1 if none could be chosen.
     int32_t selected_variation_index;
@@ -1438,6 +1438,7 @@ typedef struct {
 typedef struct {
     // Each event is first new, and later either undone or confirmed.
     SdfNewsStatus status;
+    uint32_t reserved[3];
     SdfEvent event;
 } SdfNews;
 
@@ -1489,6 +1490,7 @@ typedef struct {
     uint32_t first_piece;
     // How many it has there. They follow each other.
     uint32_t piece_count;
+    uint32_t reserved[2];
 } SdfPart;
 
 // An array. `data` may be null if `count` is 0.
@@ -1556,7 +1558,7 @@ typedef struct {
     float radius;
     // It is full out to here. Default 0.
     float inner_radius;
-    // The impulse that a blast gives each simulating prop and body at full strength. Default 0.
+    // The impulse that a blast gives each simulating prop and body at full strength. At the default of 0, the hit's power throws each by its mass.
     float push;
     // Whether the level, props and bodies other than pawns shelter from a blast. Default off.
     bool occlusion;
@@ -1596,6 +1598,7 @@ typedef struct {
     bool has_outcome;
     // What the blow did.
     SdfStruck struck;
+    uint32_t reserved[2];
 } SdfReached;
 
 // An array. `data` may be null if `count` is 0.
@@ -1968,6 +1971,11 @@ SdfStatus sdf_get_profile_json(SdfAsset asset, SdfText *out);
 // What its bake left out, and what its profile allows but probably does not mean, a sentence each.
 SdfStatus sdf_get_warnings(SdfAsset asset, SdfTextList *out);
 
+// What `sdf_bake` made of the mesh, as JSON: the `preset`, `collision`, `regions`, `parts`, `repairs` and `notes`.
+// It is empty for any other asset.
+SdfStatus sdf_get_bake_report(SdfAsset asset,
+                              SdfText *out);
+
 // The damage that its profile gives a landing after this drop.
 SdfStatus sdf_get_fall_damage(SdfAsset asset, float drop_cm, float *out);
 
@@ -2181,7 +2189,7 @@ SdfStatus sdf_get_asset_info(SdfWorld world, SdfAssetId asset, SdfAssetInfo *out
 SdfStatus sdf_init_hit(SdfPower power, float damage, SdfHit *out);
 
 // A hit with the power that goes with its damage, for a game that has only that.
-SdfStatus sdf_init_hit_by_damage(float damage, SdfHit *out);
+SdfStatus sdf_init_hit_for_damage(float damage, SdfHit *out);
 
 // Strikes a prop. The outcome is decided at once; the hits of a chain that it starts come as events.
 SdfStatus sdf_hit(SdfWorld world, SdfPropId prop, const SdfHit *hit, SdfStruck *out_or_null);
@@ -2228,8 +2236,11 @@ SdfStatus sdf_follow(SdfWorld world,
                      size_t bytes_count,
                      uint32_t *out_or_null);
 
-// A ray. For several from one point, set its `kind` and its `directions`.
+// A ray.
 SdfStatus sdf_init_ray(SdfVec3 origin, SdfVec3 direction, float length, SdfProbe *out);
+
+// Several rays from one point, as a shotgun's pellets. It still needs their `directions`.
+SdfStatus sdf_init_rays(SdfVec3 origin, float length, SdfProbe *out);
 
 // A sweep between two poses, turning on the way. It still needs a shape.
 SdfStatus sdf_init_sweep(SdfPose start, SdfPose end, SdfProbe *out);
@@ -2287,7 +2298,7 @@ SdfStatus sdf_get_budgets(SdfWorld world, SdfBudgets *out);
 // Changes the budgets, as a quality setting does. What no longer fits goes at once.
 SdfStatus sdf_set_budgets(SdfWorld world, const SdfBudgets *budgets);
 
-// Says where the cameras or the players are, until the next call. A full budget then spares the debris near them.
+// Says where the cameras or the players are, until the next call. A full budget then spares the debris near them. At most 64.
 SdfStatus sdf_set_viewers(SdfWorld world,
                           const SdfVec3 *places,
                           size_t places_count);
@@ -2384,7 +2395,7 @@ SdfStatus sdf_advance_clock(SdfWorld world, float seconds, SdfFrame *out);
 // How far through the frame that `sdf_advance_clock` last took in one of its ticks ends, from 0 to 1.
 //
 // Send a body that moves once a frame the pose that is this far from the last frame's to this one's.
-SdfStatus sdf_get_clock_progress(SdfWorld world, uint32_t tick, float *out);
+SdfStatus sdf_get_clock_progress(SdfWorld world, uint32_t tick_in_frame, float *out);
 
 // Takes the latest move of everything that moved since the last call.
 SdfStatus sdf_drain_moved(SdfWorld world, SdfMovedList *out);
@@ -2451,18 +2462,26 @@ static inline SdfHit sdf_default_hit(SdfPower power, float damage) {
 }
 
 // A hit with the power that goes with its damage, for a game that has only that.
-static inline SdfHit sdf_default_hit_by_damage(float damage) {
+static inline SdfHit sdf_default_hit_for_damage(float damage) {
     SdfHit result;
     result.struct_size = sizeof result;
-    sdf_init_hit_by_damage(damage, &result);
+    sdf_init_hit_for_damage(damage, &result);
     return result;
 }
 
-// A ray. For several from one point, set its `kind` and its `directions`.
+// A ray.
 static inline SdfProbe sdf_default_ray(SdfVec3 origin, SdfVec3 direction, float length) {
     SdfProbe result;
     result.struct_size = sizeof result;
     sdf_init_ray(origin, direction, length, &result);
+    return result;
+}
+
+// Several rays from one point, as a shotgun's pellets. It still needs their `directions`.
+static inline SdfProbe sdf_default_rays(SdfVec3 origin, float length) {
+    SdfProbe result;
+    result.struct_size = sizeof result;
+    sdf_init_rays(origin, length, &result);
     return result;
 }
 

@@ -15,6 +15,8 @@ pub(crate) struct HeldAsset {
     asset: sim::Asset,
     profile: sim::Profile,
     warnings: Vec<String>,
+    /// JSON that tells of the bake which made it; empty if it came another way.
+    report: String,
     results: Results,
 }
 
@@ -23,11 +25,16 @@ impl_handle!(Asset holds HeldAsset, "asset");
 impl Asset {
     fn new(asset: sim::Asset, profile: sim::Profile) -> Self {
         let warnings = profile.warnings();
-        Self::with_warnings(asset, profile, warnings)
+        Self::with_report(asset, profile, warnings, String::new())
     }
 
-    pub(crate) fn with_warnings(asset: sim::Asset, profile: sim::Profile, warnings: Vec<String>) -> Self {
-        Self::hold(HeldAsset { asset, profile, warnings, results: Results::default() })
+    pub(crate) fn with_report(
+        asset: sim::Asset,
+        profile: sim::Profile,
+        warnings: Vec<String>,
+        report: String,
+    ) -> Self {
+        Self::hold(HeldAsset { asset, profile, warnings, report, results: Results::default() })
     }
 
     /// A copy, so that slow work on it keeps no other thread waiting.
@@ -155,6 +162,13 @@ pub unsafe extern "C" fn sdf_get_profile_json(asset: Asset, out: *mut Text) -> S
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_get_warnings(asset: Asset, out: *mut List<Text>) -> Status {
     answer(out, || asset.with(|held| Ok(held.results.renew().texts(&held.warnings))))
+}
+
+/// What `sdf_bake` made of the mesh, as JSON: the `preset`, `collision`, `regions`, `parts`, `repairs` and `notes`.
+/// It is empty for any other asset.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_get_bake_report(asset: Asset, out: *mut Text) -> Status {
+    answer(out, || asset.with(|held| Ok(held.results.renew().text(&held.report))))
 }
 
 /// The damage that its profile gives a landing after this drop.

@@ -17,7 +17,7 @@ pub struct BakeDef {
     pub mesh: Mesh,
     /// The names of its material slots; may be empty.
     pub materials: List<Text>,
-    /// A built-in preset, such as "ceramic". Default: "generic".
+    /// A built-in preset, such as "ceramic"; or "auto", which goes by the names of the materials. Default: "generic".
     pub preset: Text,
     /// Properties that replace those of the preset's profile.
     pub profile_json: Text,
@@ -79,11 +79,6 @@ unsafe fn bake(def: &BakeDef) -> Result<Asset> {
         let json = text_or_null(place, json)?.unwrap_or("{}");
         Ok(sdf_core::json::parse(json.as_bytes()).map_err(|error| error.at(place))?)
     };
-    let preset = Preset::named(text_or_null("preset", def.preset)?.unwrap_or("generic"), &no_files)?;
-    let mut bake = Bake::new(preset.with_profile(json("profile_json", def.profile_json)?)?);
-    bake.choices = bake.choices.with_overrides(&json("choices_json", def.choices_json)?, Path::new(""))?;
-    bake.will_simulate = def.will_simulate.get();
-
     let mut mesh = sdf_sim::Mesh::default();
     mesh.positions = def.mesh.positions.read("mesh.positions", Into::into)?;
     mesh.normals = def.mesh.normals.read("mesh.normals", Into::into)?;
@@ -97,9 +92,18 @@ unsafe fn bake(def: &BakeDef) -> Result<Asset> {
     let materials = def
         .materials
         .try_read("materials", |name| Ok(Material::plain(text("materials", name)?, [1.0; 4])))?;
+    let source = Source::from_mesh(mesh, materials)?;
 
-    let baked = bake.run(&Source::from_mesh(mesh, materials)?, &no_files)?;
-    Ok(Asset::with_warnings(baked.asset, baked.profile, baked.warnings))
+    let name = text_or_null("preset", def.preset)?.unwrap_or("generic");
+    let name = if name == Preset::AUTO { Preset::propose(&source, "").preset } else { name };
+    let preset = Preset::named(name, &no_files)?;
+    let mut bake = Bake::new(preset.with_profile(json("profile_json", def.profile_json)?)?);
+    bake.choices = bake.choices.with_overrides(&json("choices_json", def.choices_json)?, Path::new(""))?;
+    bake.will_simulate = def.will_simulate.get();
+
+    let baked = bake.run(&source, &no_files)?;
+    let report = baked.report(bake.preset.name()).to_string();
+    Ok(Asset::with_report(baked.asset, baked.profile, baked.warnings, report))
 }
 
 #[cfg(not(feature = "bake"))]

@@ -109,7 +109,7 @@ pub struct ConnectionInfo {
     /// On a client, the seconds by which its world trails the latest tick that it has heard of.
     pub lag: f32,
     /// The bytes that the other end has yet to acknowledge, those that wait to be sent included.
-    pub backlog: u32,
+    pub backlog_bytes: u32,
     /// How often the client has been sent the whole state anew, because it could not catch up or had gone astray.
     pub restarts: u32,
     /// On a client, an asset that it must be given before it can go on.
@@ -126,8 +126,16 @@ pub unsafe extern "C" fn sdf_get_connection(
     out: *mut ConnectionInfo,
 ) -> Status {
     world.fill(out, |held| {
-        let sim::ConnectionInfo { state, round_trip, silence, lag, backlog, restarts, missing_asset, .. } =
-            held.world.connection(sim::ConnectionId(connection))?;
+        let sim::ConnectionInfo {
+            state,
+            round_trip,
+            silence,
+            lag,
+            backlog_bytes,
+            restarts,
+            missing_asset,
+            ..
+        } = held.world.connection(sim::ConnectionId(connection))?;
         let (state, missing_asset) = (state.into(), missing_asset.map(|asset| asset.0).into());
         Ok(ConnectionInfo {
             struct_size: 0,
@@ -135,7 +143,7 @@ pub unsafe extern "C" fn sdf_get_connection(
             round_trip,
             silence,
             lag,
-            backlog,
+            backlog_bytes,
             restarts,
             missing_asset,
         })

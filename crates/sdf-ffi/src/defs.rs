@@ -179,7 +179,7 @@ pub struct BodyDef {
     pub pawn_mass: f32,
     /// The steepest slope that a pawn climbs as it moves and slides, from 0 to 89. Default 45.
     pub pawn_max_slope_degrees: f32,
-    /// The most force that a pawn keeps up on a thing in its way. Default: 12.5 N for each kg of `pawn_mass`.
+    /// The most force that a pawn keeps up on a thing in its way. It is in kg times the unit of length per s². Default: 12.5 N for each kg of `pawn_mass`.
     pub pawn_push: Optional<f32>,
     /// The highest stair that a pawn takes as it moves and slides. Default: a sixth of its height.
     pub pawn_step_height: Optional<f32>,

@@ -224,6 +224,7 @@ pub struct Part {
     pub first_piece: u32,
     /// How many it has there. They follow each other.
     pub piece_count: u32,
+    pub reserved: [u32; 2],
 }
 
 /// What an asset holds.
@@ -272,6 +273,7 @@ pub unsafe extern "C" fn sdf_get_asset_info(world: World, asset: AssetId, out: *
                 material: arena.text(&part.material),
                 first_piece: part.first_piece,
                 piece_count: part.piece_count,
+                reserved: [0; 2],
             })),
         })
     })

@@ -97,7 +97,7 @@ pub unsafe extern "C" fn sdf_init_hit(power: MaybeUninit<Power>, damage: f32, ou
 
 /// A hit with the power that goes with its damage, for a game that has only that.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sdf_init_hit_by_damage(damage: f32, out: *mut Hit) -> Status {
+pub unsafe extern "C" fn sdf_init_hit_for_damage(damage: f32, out: *mut Hit) -> Status {
     fill(out, || Ok(Hit { damage, ..Hit::new(MaybeUninit::new(sim::Power::for_damage(damage).into())) }))
 }
 
@@ -174,13 +174,14 @@ pub struct Reached {
     pub has_outcome: Bool,
     /// What the blow did.
     pub struck: Struck,
+    pub reserved: [u32; 2],
 }
 
 impl From<sim::Reached> for Reached {
     fn from(sim::Reached { touch, outcome, .. }: sim::Reached) -> Self {
         let prop = touch.object.prop().unwrap_or(sim::PropId(0));
         let struck = Struck::new(prop, outcome.unwrap_or(sim::HitOutcome::Survived { health_lost: 0.0 }));
-        Self { touch: touch.into(), has_outcome: outcome.is_some().into(), struck }
+        Self { touch: touch.into(), has_outcome: outcome.is_some().into(), struck, reserved: [0; 2] }
     }
 }
 

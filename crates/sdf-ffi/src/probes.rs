@@ -35,7 +35,7 @@ pub struct Probe {
     pub radius: f32,
     /// It is full out to here. Default 0.
     pub inner_radius: f32,
-    /// The impulse that a blast gives each simulating prop and body at full strength. Default 0.
+    /// The impulse that a blast gives each simulating prop and body at full strength. At the default of 0, the hit's power throws each by its mass.
     pub push: f32,
     /// Whether the level, props and bodies other than pawns shelter from a blast. Default off.
     pub occlusion: Bool,
@@ -97,10 +97,16 @@ impl Probe {
     }
 }
 
-/// A ray. For several from one point, set its `kind` and its `directions`.
+/// A ray.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_init_ray(origin: Vec3, direction: Vec3, length: f32, out: *mut Probe) -> Status {
     fill(out, || Ok(Probe { direction, length, ..Probe::new(ProbeKind::Ray, origin) }))
+}
+
+/// Several rays from one point, as a shotgun's pellets. It still needs their `directions`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn sdf_init_rays(origin: Vec3, length: f32, out: *mut Probe) -> Status {
+    fill(out, || Ok(Probe { length, ..Probe::new(ProbeKind::Rays, origin) }))
 }
 
 /// A sweep between two poses, turning on the way. It still needs a shape.

@@ -163,7 +163,7 @@ pub unsafe extern "C" fn sdf_set_budgets(world: World, budgets: *const Budgets) 
     })
 }
 
-/// Says where the cameras or the players are, until the next call. A full budget then spares the debris near them.
+/// Says where the cameras or the players are, until the next call. A full budget then spares the debris near them. At most 64.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn sdf_set_viewers(world: World, places: *const Vec3, places_count: usize) -> Status {
     world.call(|held| {

@@ -130,8 +130,8 @@ pub unsafe extern "C" fn sdf_advance_clock(world: World, seconds: f32, out: *mut
 ///
 /// Send a body that moves once a frame the pose that is this far from the last frame's to this one's.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn sdf_get_clock_progress(world: World, tick: u32, out: *mut f32) -> Status {
-    world.answer(out, |held| Ok(held.clock.progress(tick)))
+pub unsafe extern "C" fn sdf_get_clock_progress(world: World, tick_in_frame: u32, out: *mut f32) -> Status {
+    world.answer(out, |held| Ok(held.clock.progress(tick_in_frame)))
 }
 
 /// The latest move of one object.

@@ -1,4 +1,4 @@
-//! The files that release 0.1.0 wrote open whole. Its save is opened by `sdf-sim`'s tests of `fixtures/stored`.
+//! The files that releases wrote open whole. Their saves are opened by `sdf-sim`'s tests of `fixtures/stored`.
 //!
 //! A later release may add fields and correct results. So these hold that nothing is lost, and pin no hash.
 
@@ -11,7 +11,7 @@ use sdf_sim::{Profile, SIMULATION_VERSION, replay};
 use serde_json::Value;
 
 fn released(name: &str) -> PathBuf {
-    sdf_fixtures::path("released/0.1.0").join(name)
+    sdf_fixtures::path("released").join(name)
 }
 
 /// What a folder holds, which must be this many things.
@@ -47,7 +47,7 @@ fn assert_kept(read: &Value, written: &Value, place: &str) {
 
 #[test]
 fn profiles_keep_every_value() {
-    for file in entries("profiles", 4) {
+    for file in entries("0.1.0/profiles", 4) {
         let profile = Profile::from_json(fs::read(&file).unwrap()).unwrap();
         assert_kept(&fields_of(&profile).into(), &json_in(&file), &file.to_string_lossy());
     }
@@ -55,7 +55,7 @@ fn profiles_keep_every_value() {
 
 #[test]
 fn presets_keep_every_value() {
-    for file in entries("presets", 11) {
+    for file in [entries("0.1.0/presets", 11), entries("0.2.0/presets", 14)].concat() {
         let (name, written) = (file.to_string_lossy(), json_in(&file));
         let preset = Preset::named(&name, &Disk).unwrap();
         assert_eq!(serde_json::to_value(preset.family()).unwrap(), written["family"], "{name}");
@@ -66,7 +66,8 @@ fn presets_keep_every_value() {
 
 #[test]
 fn setups_load_whole_and_their_manifests_still_vouch_for_them() {
-    for folder in entries("props", 3) {
+    assert!(Setup::read(&released("0.2.0/props/chest"), &Disk).unwrap().asset.parts.len() > 1);
+    for folder in [entries("0.1.0/props", 3), entries("0.2.0/props", 4)].concat() {
         let name = folder.to_string_lossy();
         let setup = Setup::read(&folder, &Disk).unwrap();
         assert!(setup.asset.to_bytes() == fs::read(folder.join("asset.sdf")).unwrap(), "{name}");
@@ -81,7 +82,7 @@ fn setups_load_whole_and_their_manifests_still_vouch_for_them() {
 #[test]
 fn scenes_run_and_break_what_they_broke() {
     for (file, broken) in
-        [("scene.json", &[true, true][..]), ("starter/scene.json", &[true, true, true, false])]
+        [("0.1.0/scene.json", &[true, true][..]), ("0.1.0/starter/scene.json", &[true, true, true, false])]
     {
         let scene = Scene::load(&released(file), &Disk).unwrap();
         let report = scene.run(&RunOptions::default(), &mut ()).unwrap();
@@ -92,7 +93,7 @@ fn scenes_run_and_break_what_they_broke() {
 
 #[test]
 fn a_recording_plays_to_its_end() {
-    let played = replay(&fs::read(released("starter/recording.bin")).unwrap()).unwrap();
+    let played = replay(&fs::read(released("0.1.0/starter/recording.bin")).unwrap()).unwrap();
     assert_eq!((played.ticks, played.refused, played.cut_short), (120, 0, false));
     // Within one simulation version, every tick is also compared with the one that was recorded.
     assert_eq!(played.difference, None, "simulation version {SIMULATION_VERSION} must go up");

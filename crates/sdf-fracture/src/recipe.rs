@@ -48,6 +48,7 @@ impl Pattern {
     }
 
     /// Whether it is one of the four that break along the grain.
+    #[doc(hidden)]
     pub fn is_wood(self) -> bool {
         matches!(self, Self::Grain | Self::Planks | Self::Staves | Self::Boards)
     }

@@ -8,7 +8,7 @@ use crate::convert::{bounds, decompose, id_of, snapped, vec3};
 use crate::variants::Names;
 
 /// The preset that has the bake propose one.
-pub const AUTO: &str = "auto";
+pub const AUTO: &str = sdf_author::Preset::AUTO;
 /// The profile's properties that a bake depends on. The others apply at once.
 const BAKED_IN: [&str; 3] = ["structure", "destruction_mode", "physics_mode"];
 
@@ -115,6 +115,10 @@ impl Wish<'_> {
         }
     }
 
+    pub fn layers(&self) -> Layers {
+        Layers { on: self.get("collision_layer"), collides_with: self.get("collision_mask") }
+    }
+
     /// The prop as it is placed at its `root`, whose meshes were baked at `baked_scale`.
     pub fn def(&self, asset: AssetId, root: &Gd<Node3D>, baked_scale: &Vec3) -> Result<PropDef> {
         let place = root.get_global_transform();
@@ -125,7 +129,7 @@ impl Wish<'_> {
             .scale(snapped(scale.component_div(baked_scale)))
             .physics(motion.physics())
             .body(motion.body())
-            .layers(Layers { on: self.get("collision_layer"), collides_with: self.get("collision_mask") });
+            .layers(self.layers());
         def.group = (!group.is_empty()).then(|| id_of(&group));
         def.standalone = self.get("standalone");
         def.loot_point = vec3(self.get("loot_point")).component_mul(baked_scale);

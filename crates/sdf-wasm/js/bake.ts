@@ -54,7 +54,7 @@ export type Baked = {
   /** Whether the intact prop's hulls were generated. */
   generated_collision: boolean;
   /** What the intact prop collides as. */
-  collision: "authored" | "dop26" | "round" | "hulls" | "triangles";
+  collision: "authored" | "hull" | "round" | "hulls" | "mesh";
   /** Whether the inside was taken out. */
   hollowed: boolean;
   repairs: RepairReport;

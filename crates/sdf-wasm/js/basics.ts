@@ -57,16 +57,16 @@ export type ShapeDef =
 export type Blow = Hit | (Omit<Hit, "power"> & { damage: number });
 
 /** What a hit did. `chipped` knocked out pieces of a prop that was broken already. */
-export type Outcome =
+export type HitOutcome =
   | { outcome: "rejected"; reason: Rejection }
   | { outcome: "survived"; health_lost: number }
   | { outcome: "destroyed" | "chipped" };
 
 /** One hit that a command led to. */
-export type Struck = { prop: PropId } & Outcome;
+export type Struck = { prop: PropId } & HitOutcome;
 
 /** One thing that an attack touched. The level and bodies have no outcome, unless they were sheltered. */
-export type Reached = { touch: Touch; outcome: Outcome | null };
+export type Reached = { touch: Touch; outcome: HitOutcome | null };
 
 /** All that there is to draw of a prop, besides its intact mesh. */
 export type PiecePoses = {

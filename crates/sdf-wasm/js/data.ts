@@ -70,7 +70,7 @@ power: Power,
  */
 tags: Array<string>,
 /**
- * Gives the same choice when passed to `select_sound` or `select_effect`.
+ * Gives the same choice when passed to `select_sound` or `select_effect`, unless the sound was chosen by its `material`.
  */
 seed: number,
 /**
@@ -119,7 +119,7 @@ inner_radius?: number,
  */
 occlusion?: boolean,
 /**
- * The impulse that an attack gives each simulating prop and body at full strength, in N·s. At the default of 0, the hit's power throws the props.
+ * The impulse that an attack gives each simulating prop and body at full strength, in N·s. At the default of 0, the hit's power throws each by its mass.
  */
 push?: number, };
 
@@ -778,7 +778,7 @@ lag: number,
 /**
  * The bytes that the other end has yet to acknowledge, those that wait to be sent included.
  */
-backlog: number,
+backlog_bytes: number,
 /**
  * How often the client has been sent the whole state anew, because it could not catch up or had gone astray.
  */
@@ -962,7 +962,7 @@ power: Power,
  */
 tags: Array<string>,
 /**
- * Gives the same choice when passed to `select_sound` or `select_effect`.
+ * Gives the same choice when passed to `select_sound` or `select_effect`, unless the sound was chosen by its `material`.
  */
 seed: number,
 /**
@@ -1744,7 +1744,7 @@ status: NewsStatus,
 event: GameplayEvent, };
 
 /**
- * How a gameplay event stands.
+ * How a gameplay event stands. There will never be a fourth way.
  * - `new`: It has happened, as far as this peer knows. Show it.
  * - `undone`: A rollback took it back, and it did not happen again. Stop showing it.
  * - `confirmed`: No rollback can take it back. Give its loot.
@@ -1783,7 +1783,7 @@ names: Array<string>,
 /**
  * Why it was guessed to follow that rule. Empty if it was told to.
  */
-guessed_since: Array<string>,
+guess_reasons: Array<string>,
 /**
  * How many pieces it has on the first level.
  */
@@ -2012,7 +2012,7 @@ destroy_on_single_valid_hit: boolean | null,
  */
 damage_from_power: boolean,
 /**
- * A prop that is heavier than this takes less damage, or needs more power. If absent, size changes nothing.
+ * A prop that is heavier than this many kg takes less damage, or needs more power. If absent, size changes nothing.
  */
 toughens_above_mass: number | null,
 /**
@@ -3010,7 +3010,7 @@ power: Power,
  */
 tags: Array<string>,
 /**
- * Gives the same choice when passed to `select_sound` or `select_effect`.
+ * Gives the same choice when passed to `select_sound` or `select_effect`, unless the sound was chosen by its `material`.
  */
 seed: number,
 /**

@@ -346,7 +346,7 @@ export class World {
     call(() => this.raw.set_budgets(json(budgets)));
   }
 
-  /** Says where the cameras or the players are, until the next call. A full budget then spares the debris near them. */
+  /** Says where the cameras or the players are, until the next call. A full budget then spares the debris near them. At most 64. */
   setViewers(places: readonly Vec3[]): void {
     call(() => this.raw.set_viewers(json(places)));
   }

@@ -7,14 +7,11 @@ use sdf_author::{Asset, Bake, Baked, GlbWriter, Keyframe, Material, Mesh, Preset
 use sdf_core::{Code, Error, Pose, Vec3};
 use sdf_sim::Convention;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::asset::RawAsset;
 use crate::boundary::{Result, argument, read, write};
-
-/// The preset that has the bake propose one.
-const AUTO: &str = "auto";
 
 #[derive(Deserialize)]
 struct Options {
@@ -93,7 +90,7 @@ impl RawBakery {
     fn prepare(&self, options: &str, proposed: &str) -> Result<Bake> {
         let options: Options = read(options)?;
         let name = options.preset.as_deref().unwrap_or("generic");
-        let name = if name == AUTO { proposed } else { name };
+        let name = if name == Preset::AUTO { proposed } else { name };
         let mut preset = Preset::named(name, &self.files).map_err(|error| error.at("preset"))?;
         if let Some(overrides) = options.profile {
             preset = preset.with_profile(overrides).map_err(|error| error.at("profile"))?;
@@ -109,9 +106,9 @@ impl RawBakery {
 
     /// `name` is what the prop is called, if anything.
     fn run(&self, options: &str, source: &Source, name: &str) -> Result<RawBaked> {
-        let is_auto = read::<Options>(options)?.preset.as_deref() == Some(AUTO);
+        let is_auto = read::<Options>(options)?.preset.as_deref() == Some(Preset::AUTO);
         let bake =
-            self.prepare(options, if is_auto { Preset::propose(source, name).0 } else { "generic" })?;
+            self.prepare(options, if is_auto { Preset::propose(source, name).preset } else { "generic" })?;
         Ok(RawBaked { baked: bake.run(source, &self.files)?, preset: bake.preset.name().into() })
     }
 }
@@ -143,14 +140,7 @@ impl RawBaked {
     }
 
     pub fn report(&self) -> String {
-        let Baked {
-            generated_collision, collision, hollowed, repairs, regions, parts, notes, warnings, ..
-        } = &self.baked;
-        write(&json!({
-            "generated_collision": generated_collision, "collision": collision,
-            "hollowed": hollowed, "repairs": repairs, "regions": regions, "parts": parts,
-            "preset": self.preset, "notes": notes, "warnings": warnings,
-        }))
+        write(&self.baked.report(&self.preset))
     }
 
     pub fn glb(&self) -> Vec<u8> {

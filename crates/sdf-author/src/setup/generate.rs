@@ -9,7 +9,7 @@ use super::folder::Opened;
 use super::manifest::MANIFEST;
 use super::outputs::Role;
 use super::{Action, Changes, Outcome, SetupFolder, SetupRequest};
-use crate::{Preset, Source};
+use crate::{Preset, Proposal, Source};
 
 impl SetupFolder<'_> {
     /// Makes a new setup. `changes` must name a source. It never replaces a file.
@@ -63,7 +63,8 @@ impl SetupFolder<'_> {
             .node
             .clone()
             .unwrap_or_else(|| mesh.file_stem().unwrap_or_default().to_string_lossy().into());
-        let (preset, reason) = Preset::propose(&Source::read(mesh, &choices, self.storage)?, &name);
+        let Proposal { preset, reason } =
+            Preset::propose(&Source::read(mesh, &choices, self.storage)?, &name);
         outcome.notes.push(format!("given the preset `{preset}`, since {reason}; `--preset` overrules that"));
         Ok(changes.clone().preset(preset))
     }

@@ -24,6 +24,7 @@ pub struct SetupRequest {
     /// Says what would be done, or why not, and does nothing. It needs no confirmation.
     pub dry_run: bool,
     /// The outcome has the bake even where none is needed, as in a dry run, so that the caller can show it.
+    #[doc(hidden)]
     pub preview: bool,
     /// The files that the calling editor has unsaved changes to.
     pub unsaved: Vec<PathBuf>,

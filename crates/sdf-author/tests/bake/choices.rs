@@ -121,20 +121,20 @@ fn fitted_hulls_leave_room_under_a_chair() {
 
 #[test]
 fn a_bake_picks_the_simplest_collision_that_fits_and_says_which() {
-    use sdf_author::CollisionKind::{Dop26, Hulls, Round, Triangles};
+    use sdf_author::CollisionKind::{Hull, Hulls, Mesh, Round};
     let cases = [
-        ("crate", json!({}), Dop26),
+        ("crate", json!({}), Hull),
         ("barrel", json!({}), Round),
         ("log", json!({}), Round),
         ("chair", json!({}), Hulls),
-        ("barrel", json!({ "collision": "hull" }), Dop26),
+        ("barrel", json!({ "collision": "hull" }), Hull),
         ("barrel", json!({ "collision": "hulls" }), Hulls),
-        ("chair", json!({ "physics": "static" }), Triangles),
+        ("chair", json!({ "physics": "static" }), Mesh),
     ];
     for (mesh, mut choices, expected) in cases {
         choices["pieces"] = 1.into();
         let baked = bake(&fixture(mesh), "generic", choices);
-        assert_eq!((baked.collision, baked.generated_collision), (expected, expected != Triangles), "{mesh}");
+        assert_eq!((baked.collision, baked.generated_collision), (expected, expected != Mesh), "{mesh}");
     }
 }
 

@@ -64,7 +64,7 @@ fn slots_of(baked: &Baked, pieces: &[Piece]) -> Vec<String> {
 fn iron_is_guessed_comes_off_whole_and_has_its_own_inside_and_sounds() {
     let baked = bake(&fixture("chest"), "wooden_crate", json!({}));
     assert_eq!(rules(&baked), ["wooden_crate", "metal"]);
-    assert_eq!((baked.parts[1].pieces, baked.parts[1].guessed_since.len()), (3, 1));
+    assert_eq!((baked.parts[1].pieces, baked.parts[1].guess_reasons.len()), (3, 1));
     assert_eq!(slots_of(&baked, pieces_of(&baked, 0)), ["body", "interior"]);
     assert_eq!(slots_of(&baked, pieces_of(&baked, 1)), ["interior_metal", "trim"]);
     for (index, part) in baked.parts.iter().enumerate() {
@@ -151,11 +151,11 @@ fn an_unknown_name_lists_those_that_there_are() {
 
 #[test]
 fn a_preset_is_proposed_by_name_then_by_material_then_by_colour() {
-    let proposed = |mesh: &str, name: &str| Preset::propose(&fixture(mesh), name).0;
+    let proposed = |mesh: &str, name: &str| Preset::propose(&fixture(mesh), name).preset;
     assert_eq!(proposed("barrel", "SM_OldKeg_02"), "wooden_barrel");
     assert_eq!(proposed("window", "window"), "glass_window");
     assert_eq!(proposed("statue", "thing"), "stone");
-    assert_eq!(Preset::propose(&under_one_atlas(&[(BROWN, unit_cube())]), "thing").0, "wood");
+    assert_eq!(Preset::propose(&under_one_atlas(&[(BROWN, unit_cube())]), "thing").preset, "wood");
 }
 
 #[test]

@@ -24,7 +24,7 @@ properties! {
         destroy_on_single_valid_hit: Option<bool> = None;
         /// Whether a blow that gives no damage does what is usual for its power.
         damage_from_power: bool = false;
-        /// A prop that is heavier than this takes less damage, or needs more power. If absent, size changes nothing.
+        /// A prop that is heavier than this many kg takes less damage, or needs more power. If absent, size changes nothing.
         toughens_above_mass: Option<f32> = None;
 
         /// Whether every hit is rejected.

@@ -102,7 +102,7 @@ pub struct Request {
     pub direction: Vec3,
     /// 0 if the hit gave none.
     pub speed: f32,
-    /// Gives the same choice when passed to `sdf_select_sound` or `sdf_select_effect`.
+    /// Gives the same choice when passed to `sdf_select_sound` or `sdf_select_effect`, unless the sound was chosen by its `material`.
     pub seed: u32,
     /// The chosen entry's place in the profile's list; -1 if none could be chosen.
     pub selected_variation_index: i32,

@@ -58,6 +58,7 @@ pub unsafe extern "C" fn sdf_drain_events(
 pub struct News {
     /// Each event is first new, and later either undone or confirmed.
     pub status: NewsStatus,
+    pub reserved: [u32; 3],
     pub event: Event,
 }
 
@@ -71,6 +72,7 @@ pub unsafe extern "C" fn sdf_drain_news(world: World, out: *mut List<News>) -> S
         let arena = held.results.renew();
         Ok(arena.list(held.world.drain_news().map(|news| News {
             status: news.status.into(),
+            reserved: [0; 3],
             event: lend_one(AnyEvent::Gameplay(news.event), held.convention, arena),
         })))
     })

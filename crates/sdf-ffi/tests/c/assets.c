@@ -12,11 +12,14 @@ static SdfAsset baked_cube(const char *profile_json, const char *choices_json) {
     SdfBakeDef def = sdf_default_bake_def(SDF_CONVENTION_UNREAL);
     def.mesh.positions = (SdfVec3List){corners, 8};
     def.mesh.triangles = (SdfTriangleList){faces, 12};
-    def.preset = "stone";
+    const char *materials[] = {"granite"}, *report;
+    def.materials = (SdfTextList){materials, 1};
+    def.preset = "auto";
     def.profile_json = profile_json;
     def.choices_json = choices_json;
     SdfAsset asset, refused;
-    OK(sdf_bake(&def, &asset));
+    OK(sdf_bake(&def, &asset) || sdf_get_bake_report(asset, &report));
+    CHECK(strstr(report, "\"preset\":\"stone\"") && strstr(report, "region1"));
     def.mesh.positions.count = 7;
     FAILS(sdf_bake(&def, &refused), MESH, "SDF-MESH");
     return asset;

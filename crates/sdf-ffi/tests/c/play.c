@@ -146,11 +146,10 @@ static void an_attack_tells_all_that_it_touched(SdfWorld world) {
     OK(sdf_set_profile(world, CRATE, asset));
 
     SIZED(SdfHit, hit);
-    OK(sdf_init_hit_by_damage(80, &hit));
+    OK(sdf_init_hit_for_damage(80, &hit));
     CHECK(hit.power == SDF_POWER_HEAVY);
     const SdfVec3 directions[] = {{-1, 0, 0}, DOWN};
-    SdfProbe pellets = sdf_default_ray((SdfVec3){3, 0.5f, 0}, DOWN, 9);
-    pellets.kind = SDF_PROBE_KIND_RAYS;
+    SdfProbe pellets = sdf_default_rays((SdfVec3){3, 0.5f, 0}, 9);
     pellets.directions = (SdfVec3List){directions, 2};
     SdfReachedList reached;
     OK(sdf_attack(world, &pellets, &hit, NULL) || sdf_get_last_attack(world, &reached));
@@ -159,7 +158,7 @@ static void an_attack_tells_all_that_it_touched(SdfWorld world) {
 }
 
 static void damage_alone_breaks_a_crate_if_there_is_enough(SdfWorld world) {
-    SdfHit scratch = sdf_default_hit_by_damage(1), blow = sdf_default_hit_by_damage(1000);
+    SdfHit scratch = sdf_default_hit_for_damage(1), blow = sdf_default_hit_for_damage(1000);
     CHECK(scratch.power < blow.power);
     SIZED(SdfPropInfo, crate);
     OK(sdf_hit(world, CRATE, &scratch, NULL) || sdf_get_prop(world, CRATE, &crate));

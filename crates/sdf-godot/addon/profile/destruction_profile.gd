@@ -64,8 +64,8 @@ var damage_from_power: bool:
 	set(value):
 		_write("damage_from_power", value, value)
 
-## A prop that is heavier than this takes less damage, or needs more power. If absent, size changes
-## nothing. Here 0 stands for absent.
+## A prop that is heavier than this many kg takes less damage, or needs more power. If absent, size
+## changes nothing. Here 0 stands for absent.
 @export_range(0, 1000, 0.001, "or_greater")
 var toughens_above_mass: float:
 	get:

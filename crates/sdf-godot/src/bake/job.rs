@@ -110,14 +110,14 @@ impl Job {
             )?,
         };
         let proposal = is_auto.then(|| Preset::propose(&source, label));
-        let preset = proposal.as_ref().map_or(recipe.preset.as_str(), |(name, _)| name).to_owned();
+        let preset = proposal.as_ref().map_or(recipe.preset.as_str(), |proposal| proposal.preset).to_owned();
         let baked = choose(&preset)?.run_with_progress(&source, &Disk, &|step| match step {
             Step::Repair => reach(2),
             Step::Hollow => reach(3),
             Step::Cut => reach(4),
             _ => {}
         })?;
-        Ok(Product { baked, preset, proposed_since: proposal.map(|(_, reason)| reason) })
+        Ok(Product { baked, preset, proposed_since: proposal.map(|proposal| proposal.reason) })
     }
 
     /// What it is doing, and about how far it is, from 0 to 1.

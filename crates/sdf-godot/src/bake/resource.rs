@@ -173,8 +173,8 @@ fn summary(Product { baked, preset, proposed_since }: &Product) -> String {
     }
     for part in baked.parts.iter().skip(1) {
         _ = write!(text, "\nTaken for {}: {}", part.rule, part.names.join(", "));
-        if !part.guessed_since.is_empty() {
-            _ = write!(text, ", since {}", part.guessed_since.join(" and "));
+        if !part.guess_reasons.is_empty() {
+            _ = write!(text, ", since {}", part.guess_reasons.join(" and "));
         }
         text.push('.');
     }

@@ -49,9 +49,9 @@ impl TickClock {
     /// assert_eq!(clock.advance(1.0 / 24.0), 2);
     /// assert!((clock.progress(0) - 0.4).abs() < 1.0e-4 && (clock.progress(1) - 0.8).abs() < 1.0e-4);
     /// ```
-    pub fn progress(&self, tick: u32) -> f32 {
+    pub fn progress(&self, tick_in_frame: u32) -> f32 {
         // A frame of no length gives infinity, and so 1.
-        ((f64::from(tick) + 1.0 - self.owed_before) / self.frame).min(1.0) as f32
+        ((f64::from(tick_in_frame) + 1.0 - self.owed_before) / self.frame).min(1.0) as f32
     }
 
     /// How far the frame lies from the previous tick to the current one, from 0 to 1.

@@ -19,7 +19,7 @@ const MAX_PACKET: u32 = 65_507;
 pub struct ConnectionDef {
     /// The same at both ends, and new for each connection. Nobody who lacks it can forge a packet, so draw it at random.
     pub key: u64,
-    /// The most bytes in a packet that this end sends: 1,200 unless it is given, and at least 256.
+    /// The most bytes in a packet that this end sends: 1,200 unless it is given, and from 256 to 65,507.
     pub packet_bytes: u32,
     /// The most bytes that this end sends in any second: 24,000 unless it is given, and at least one packet.
     pub bytes_per_second: u32,
@@ -63,7 +63,7 @@ pub struct ConnectionInfo {
     /// On a client, the seconds by which its world trails the latest tick that it has heard of.
     pub lag: f32,
     /// The bytes that the other end has yet to acknowledge, those that wait to be sent included.
-    pub backlog: u32,
+    pub backlog_bytes: u32,
     /// How often the client has been sent the whole state anew, because it could not catch up or had gone astray.
     pub restarts: u32,
     /// On a client, an asset that it must be given before it can go on.
@@ -74,6 +74,7 @@ pub struct ConnectionInfo {
 #[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ConnectionState {
     /// The server's state has yet to arrive.
     Joining,

@@ -16,7 +16,7 @@ pub struct News {
     pub event: Event,
 }
 
-/// How a gameplay event stands.
+/// How a gameplay event stands. There will never be a fourth way.
 #[cfg_attr(feature = "schema", sdf_core::describe(typescript))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

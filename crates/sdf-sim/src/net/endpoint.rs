@@ -149,7 +149,8 @@ impl Endpoint {
             round_trip: self.round_trip.map_or(0.0, |(mean, _)| mean as f32),
             silence,
             lag: 0.0,
-            backlog: u32::try_from(self.outgoing.end() - self.outgoing.acknowledged()).unwrap_or(u32::MAX),
+            backlog_bytes: u32::try_from(self.outgoing.end() - self.outgoing.acknowledged())
+                .unwrap_or(u32::MAX),
             restarts: 0,
             missing_asset: None,
         }

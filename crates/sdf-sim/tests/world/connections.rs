@@ -254,7 +254,7 @@ fn a_client_that_cannot_catch_up_says_so_and_recovers_while_its_server_keeps_lit
     for tick in 0..3000 {
         server.hit(A, blow(0.01).point(v(tick as f32, 0.1, 0.7 * tick as f32))).unwrap();
         link.play(&mut server, 1);
-        assert!(server.connection(link.id).unwrap().backlog < 21_000);
+        assert!(server.connection(link.id).unwrap().backlog_bytes < 21_000);
     }
     assert!(link.info().state == ConnectionState::Behind && link.info().silence > 49.0);
     link.loss = 0.1;

@@ -14,10 +14,10 @@ fn the_stored_files_open() {
     assert_eq!(found.as_bytes(), stored("hashes.txt"), "{found}");
     // A difference here means that `SIMULATION_VERSION` must go up.
     assert!(
-        found.matches(" 0 unmatched; health 400 in stage Some(0)").count() == 2
-            && found.contains("difference None")
+        found.matches(" 0 unmatched; health 400 in stage Some(0)").count() == 3
+            && found.matches("difference None").count() == 2
     );
-    let hashes = Vec::from_iter(found.lines().skip(3).map(|line| line.split(' ').nth(1)));
+    let hashes = Vec::from_iter(found.lines().skip(5).map(|line| line.split(' ').nth(1)));
     assert_eq!(hashes, [hashes[0]; 3], "playing, joining and following end alike");
 }
 
@@ -50,15 +50,21 @@ fn keeps(new: &Value, old: &Value) -> bool {
 /// A field that was renamed would be passed over in silence, and the command played without it.
 #[test]
 fn every_field_of_a_stored_recording_is_still_read() {
+    check_commands("commands_1.bin", 31, 22);
+    check_commands("commands_2.bin", 628, 26);
+}
+
+/// The recording plays for these `ticks`, and has so many `kinds` of command.
+fn check_commands(name: &str, ticks: u64, kinds: usize) {
     fn again<T: serde::Serialize + serde::de::DeserializeOwned>(bytes: &[u8]) -> Value {
         let old = ciborium::from_reader(bytes).unwrap();
         let new = Value::serialized(&ciborium::from_reader::<T, _>(bytes).unwrap()).unwrap();
         assert!(keeps(&new, &old), "{old:?} became {new:?}");
         old
     }
-    let bytes = stored("commands_1.bin");
+    let bytes = stored(name);
     let played = replay(&bytes).unwrap();
-    assert_eq!((played.ticks, played.refused, played.difference), (31, 0, None));
+    assert_eq!((played.ticks, played.refused, played.difference), (ticks, 0, None));
 
     let mut commands = BTreeSet::new();
     for entry in payloads(&bytes) {
@@ -71,7 +77,7 @@ fn every_field_of_a_stored_recording_is_still_read() {
             _ => {}
         }
     }
-    assert_eq!(commands.len(), 22, "{commands:?}");
+    assert_eq!(commands.len(), kinds, "{commands:?}");
 }
 
 /// Every truncation, and one flipped bit in every byte.

@@ -118,6 +118,21 @@ namespace Sdf
             finally { GC.KeepAlive(this); }
         }
 
+        /// <summary>What <c>sdf_bake</c> made of the mesh, as JSON: the <c>preset</c>, <c>collision</c>, <c>regions</c>, <c>parts</c>, <c>repairs</c> and <c>notes</c>. It is empty for any other asset.</summary>
+        public string GetBakeReport()
+        {
+            try
+            {
+                lock (Gate)
+                {
+                    byte* result = default;
+                    SdfException.Check(Native.sdf_get_bake_report(Raw, &result));
+                    return Pool.Decode(result);
+                }
+            }
+            finally { GC.KeepAlive(this); }
+        }
+
         /// <summary>The damage that its profile gives a landing after this drop.</summary>
         public float GetFallDamage(float dropCm)
         {
@@ -225,19 +240,28 @@ namespace Sdf
         }
 
         /// <summary>A hit with the power that goes with its damage, for a game that has only that.</summary>
-        public static SdfHit HitByDamage(float damage)
+        public static SdfHit HitForDamage(float damage)
         {
             var result = new Native.Hit { struct_size = (uint)sizeof(Native.Hit) };
-            SdfException.Check(Native.sdf_init_hit_by_damage(damage, &result));
+            SdfException.Check(Native.sdf_init_hit_for_damage(damage, &result));
             var pool = Pool.ForNothing;
             return Native.Read(result, pool);
         }
 
-        /// <summary>A ray. For several from one point, set its <c>kind</c> and its <c>directions</c>.</summary>
+        /// <summary>A ray.</summary>
         public static SdfProbe Ray(SdfVec3 origin, SdfVec3 direction, float length)
         {
             var result = new Native.Probe { struct_size = (uint)sizeof(Native.Probe) };
             SdfException.Check(Native.sdf_init_ray(origin, direction, length, &result));
+            var pool = Pool.ForNothing;
+            return Native.Read(result, pool);
+        }
+
+        /// <summary>Several rays from one point, as a shotgun's pellets. It still needs their <c>directions</c>.</summary>
+        public static SdfProbe Rays(SdfVec3 origin, float length)
+        {
+            var result = new Native.Probe { struct_size = (uint)sizeof(Native.Probe) };
+            SdfException.Check(Native.sdf_init_rays(origin, length, &result));
             var pool = Pool.ForNothing;
             return Native.Read(result, pool);
         }
@@ -1213,7 +1237,7 @@ namespace Sdf
             finally { GC.KeepAlive(this); scratch.Free(); }
         }
 
-        /// <summary>Says where the cameras or the players are, until the next call. A full budget then spares the debris near them.</summary>
+        /// <summary>Says where the cameras or the players are, until the next call. A full budget then spares the debris near them. At most 64.</summary>
         public void SetViewers(ReadOnlySpan<SdfVec3> places)
         {
             var scratch = new Scratch();
@@ -1448,12 +1472,12 @@ namespace Sdf
         }
 
         /// <summary>How far through the frame that <c>sdf_advance_clock</c> last took in one of its ticks ends, from 0 to 1. Send a body that moves once a frame the pose that is this far from the last frame's to this one's.</summary>
-        public float GetClockProgress(uint tick)
+        public float GetClockProgress(uint tickInFrame)
         {
             try
             {
                 float result = default;
-                SdfException.Check(Native.sdf_get_clock_progress(Raw, tick, &result));
+                SdfException.Check(Native.sdf_get_clock_progress(Raw, tickInFrame, &result));
                 return result;
             }
             finally { GC.KeepAlive(this); }

@@ -33,6 +33,9 @@ namespace Sdf
         internal static extern SdfStatus sdf_get_warnings(Native.Asset asset, Native.List* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_get_bake_report(Native.Asset asset, byte** result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_get_fall_damage(Native.Asset asset, float drop_cm, float* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
@@ -186,7 +189,7 @@ namespace Sdf
         internal static extern SdfStatus sdf_init_hit(SdfPower power, float damage, Native.Hit* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern SdfStatus sdf_init_hit_by_damage(float damage, Native.Hit* result);
+        internal static extern SdfStatus sdf_init_hit_for_damage(float damage, Native.Hit* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_hit(Native.World world, ulong prop, Native.Hit* hit, SdfStruck* result);
@@ -220,6 +223,9 @@ namespace Sdf
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_init_ray(SdfVec3 origin, SdfVec3 direction, float length, Native.Probe* result);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern SdfStatus sdf_init_rays(SdfVec3 origin, float length, Native.Probe* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_init_sweep(SdfPose start, SdfPose end, Native.Probe* result);
@@ -348,7 +354,7 @@ namespace Sdf
         internal static extern SdfStatus sdf_advance_clock(Native.World world, float seconds, SdfFrame* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern SdfStatus sdf_get_clock_progress(Native.World world, uint tick, float* result);
+        internal static extern SdfStatus sdf_get_clock_progress(Native.World world, uint tick_in_frame, float* result);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern SdfStatus sdf_drain_moved(Native.World world, Native.List* result);
@@ -700,7 +706,7 @@ namespace Sdf
             public float round_trip;
             public float silence;
             public float lag;
-            public uint backlog;
+            public uint backlog_bytes;
             public uint restarts;
             public Native.OptionalUlong missing_asset;
         }
@@ -711,7 +717,7 @@ namespace Sdf
             RoundTrip = raw.round_trip,
             Silence = raw.silence,
             Lag = raw.lag,
-            Backlog = raw.backlog,
+            BacklogBytes = raw.backlog_bytes,
             Restarts = raw.restarts,
             MissingAsset = raw.missing_asset.present != 0 ? raw.missing_asset.value : (ulong?)null,
         };
@@ -1106,6 +1112,7 @@ namespace Sdf
         internal struct News
         {
             public SdfNewsStatus status;
+            public uint reserved0, reserved1, reserved2;
             public Native.Event @event;
         }
 
@@ -1154,6 +1161,7 @@ namespace Sdf
             public byte* material;
             public uint first_piece;
             public uint piece_count;
+            public uint reserved0, reserved1;
         }
 
         internal static SdfPart Read(in Part raw, Pool pool) => new SdfPart
@@ -1368,6 +1376,7 @@ namespace Sdf
             public Native.Touch touch;
             public byte has_outcome;
             public SdfStruck struck;
+            public uint reserved0, reserved1;
         }
 
         internal static SdfReached Read(in Reached raw) => new SdfReached

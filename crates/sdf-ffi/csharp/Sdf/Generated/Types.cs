@@ -402,7 +402,7 @@ namespace Sdf
         public SdfMesh Mesh;
         /// <summary>The names of its material slots; may be empty.</summary>
         public ReadOnlyMemory<string?> Materials;
-        /// <summary>A built-in preset, such as "ceramic". Default: "generic".</summary>
+        /// <summary>A built-in preset, such as "ceramic"; or "auto", which goes by the names of the materials. Default: "generic".</summary>
         public string? Preset;
         /// <summary>Properties that replace those of the preset's profile.</summary>
         public string? ProfileJson;
@@ -440,7 +440,7 @@ namespace Sdf
         /// <summary>On a client, the seconds by which its world trails the latest tick that it has heard of.</summary>
         public float Lag;
         /// <summary>The bytes that the other end has yet to acknowledge, those that wait to be sent included.</summary>
-        public uint Backlog;
+        public uint BacklogBytes;
         /// <summary>How often the client has been sent the whole state anew, because it could not catch up or had gone astray.</summary>
         public uint Restarts;
         /// <summary>On a client, an asset that it must be given before it can go on.</summary>
@@ -523,7 +523,7 @@ namespace Sdf
         public float PawnMass;
         /// <summary>The steepest slope that a pawn climbs as it moves and slides, from 0 to 89. Default 45.</summary>
         public float PawnMaxSlopeDegrees;
-        /// <summary>The most force that a pawn keeps up on a thing in its way. Default: 12.5 N for each kg of <c>pawn_mass</c>.</summary>
+        /// <summary>The most force that a pawn keeps up on a thing in its way. It is in kg times the unit of length per s². Default: 12.5 N for each kg of <c>pawn_mass</c>.</summary>
         public float? PawnPush;
         /// <summary>The highest stair that a pawn takes as it moves and slides. Default: a sixth of its height.</summary>
         public float? PawnStepHeight;
@@ -658,7 +658,7 @@ namespace Sdf
         public SdfVec3 Direction;
         /// <summary>0 if the hit gave none.</summary>
         public float Speed;
-        /// <summary>Gives the same choice when passed to <c>sdf_select_sound</c> or <c>sdf_select_effect</c>.</summary>
+        /// <summary>Gives the same choice when passed to <c>sdf_select_sound</c> or <c>sdf_select_effect</c>, unless the sound was chosen by its <c>material</c>.</summary>
         public uint Seed;
         /// <summary>The chosen entry's place in the profile's list; -1 if none could be chosen.</summary>
         public int SelectedVariationIndex;
@@ -1415,7 +1415,7 @@ namespace Sdf
         public float Radius;
         /// <summary>It is full out to here. Default 0.</summary>
         public float InnerRadius;
-        /// <summary>The impulse that a blast gives each simulating prop and body at full strength. Default 0.</summary>
+        /// <summary>The impulse that a blast gives each simulating prop and body at full strength. At the default of 0, the hit's power throws each by its mass.</summary>
         public float Push;
         /// <summary>Whether the level, props and bodies other than pawns shelter from a blast. Default off.</summary>
         public bool Occlusion;
