@@ -16,6 +16,11 @@ export class Cast {
     return asset;
   }
 
+  /** For a timeline that starts anew. */
+  forgetKinds(): void {
+    this.#kinds.clear();
+  }
+
   name(prop: PropId, name: string): void {
     this.#names.set(prop, name);
   }

@@ -8,6 +8,7 @@ import {
   type Profile,
   readProfile,
   type Vec3,
+  World,
 } from "sdf-wasm";
 import { order } from "./baker.js";
 import { Model } from "./model.js";
@@ -49,6 +50,13 @@ export function bakeKey({ options }: Design): string {
 export async function bakeGeometry(source: BakeSource, options: BakeOptions): Promise<Geometry> {
   const baked = await order("mesh", { source, options: { ...forTheBake(options), files: options.files } });
   const asset = Asset.fromBytes(baked.asset);
+  // Not all that bakes can be placed: a structure needs pieces that touch.
+  const trial = new World();
+  try {
+    trial.spawn(1, { asset: trial.addAsset(asset, baked.profile) });
+  } finally {
+    trial.free();
+  }
   const model = await Model.load(asset, baked.glb, options.choices?.pattern === "bricks");
   return { asset, model, profile: baked.profile, preset: baked.preset as Family, warnings: baked.warnings };
 }
@@ -58,6 +66,8 @@ export function profileOf({ options }: Design, baked: Profile): Profile {
   const edits = options.profile ?? {};
   return readProfile({
     ...baked,
+    // As in a bake, a health that is spelt out is the prop's own, whatever it weighs.
+    ...(edits.max_health !== undefined && { toughens_above_mass: null }),
     ...edits,
     glass_settings: { ...baked.glass_settings, ...edits.glass_settings },
     structure_settings: { ...baked.structure_settings, ...edits.structure_settings },

@@ -2,7 +2,7 @@
 
 import { type Bounds, init, type Touch, type World } from "sdf-wasm";
 import { Dust } from "./dust.js";
-import { find, onClick, onToggle } from "./panels/dom.js";
+import { find, isTyping, onClick, onToggle } from "./panels/dom.js";
 import { Inspector } from "./panels/inspector.js";
 import { Log } from "./panels/log.js";
 import { attempt, tell, tellFailure } from "./panels/notice.js";
@@ -59,8 +59,10 @@ function start(canvas: HTMLCanvasElement, stage: Stage, workshop: Workshop): voi
   const [inspector, backToYard, toolInHand] = [new Inspector(workshop), showsPanel(yard, putOn), toolbar()];
   workshop.onChange = () => {
     inspector.show();
-    player.act(show.edits());
+    player.actAtEnd(show.edits());
   };
+  workshop.onUnsaved = (name) =>
+    tell(`The browser would not store ${name}, so download it before you leave.`, true);
   const touchAt = (pointer: MouseEvent): Touch | null =>
     player.world.query({ reach: { ray: stage.rayAt(pointer) } })[0] ?? null;
 
@@ -76,10 +78,12 @@ function start(canvas: HTMLCanvasElement, stage: Stage, workshop: Workshop): voi
   onFiles((files, drop) => {
     const dropped = drop && show === yard ? touchAt(drop) : null;
     backToYard();
+    player.seek(player.timeline.end);
     const surroundings = {
       world: () => player.world,
       dropped,
-      onAdded: (name: string) => inspector.show(name),
+      // What is being typed is meant for the prop that is shown.
+      onAdded: (name: string) => inspector.show(isTyping() ? undefined : name),
     };
     attempt(`Baking ${files[0].name}…`, addMeshes(files, workshop, surroundings));
   });
@@ -104,6 +108,7 @@ function start(canvas: HTMLCanvasElement, stage: Stage, workshop: Workshop): voi
 
   let before = performance.now();
   function frame(now: number): void {
+    requestAnimationFrame(frame);
     const seconds = Math.min(Math.max(now - before, 0) / 1000, 0.25);
     before = now;
     player.advance(seconds);
@@ -111,7 +116,6 @@ function start(canvas: HTMLCanvasElement, stage: Stage, workshop: Workshop): voi
     const changes = [view.blend(player.blend), player.playing && dust.age(seconds * player.speed)];
     stage.dirty ||= player.playing && changes.includes(true);
     stage.draw();
-    requestAnimationFrame(frame);
   }
   requestAnimationFrame(frame);
 }

@@ -41,6 +41,16 @@ export class Model {
     return new Model(asset, materials, bricks);
   }
 
+  /** Frees what the graphics card holds of it. It can still be drawn, as it is when time is scrubbed back. */
+  dispose(): void {
+    for (const geometry of [this.intact, this.#merged?.geometry, ...this.#pieces.values()])
+      geometry?.dispose();
+    for (const material of this.materials) {
+      for (const value of Object.values(material)) if (value instanceof THREE.Texture) value.dispose();
+      material.dispose();
+    }
+  }
+
   /** Its longest side, in metres. */
   get length(): number {
     return Math.max(...(this.intact.boundingBox?.getSize(new THREE.Vector3()) ?? [0]));

@@ -77,6 +77,21 @@ export class Player {
     [this.playing, this.#stillFor] = [true, 0];
   }
 
+  /** Does something at the end of the timeline, which so loses nothing, and goes on showing the present. */
+  actAtEnd(action: Action): void {
+    const { tick } = this.world;
+    if (tick === this.timeline.end) {
+      this.act(action);
+      return;
+    }
+    this.timeline.seek(this.timeline.end);
+    try {
+      this.timeline.act(action);
+    } finally {
+      this.seek(tick);
+    }
+  }
+
   seek(tick: number): void {
     this.audience.jumped();
     this.audience.heard(this.timeline.seek(tick), false);

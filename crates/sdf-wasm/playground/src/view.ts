@@ -215,7 +215,10 @@ export class View {
       );
     }
     for (const [name, node] of old) {
-      if (node instanceof THREE.SkinnedMesh && !this.#nodes.has(name)) node.skeleton.dispose();
+      if (this.#nodes.has(name)) continue;
+      if (node instanceof THREE.SkinnedMesh) node.skeleton.dispose();
+      // What is no prop's is scenery, which has a geometry of its own.
+      else if (node instanceof THREE.Mesh && node.userData.prop === undefined) node.geometry.dispose();
     }
     this.root.clear();
     for (const node of this.#nodes.values()) this.root.add(node);
@@ -225,7 +228,10 @@ export class View {
     if ("baked" in source) return kind.model.piece(source.baked.index);
     if ("shard" in source) return this.#shards.get(pieceKey(source.shard));
     // A scattered mesh is the host's own. Its box stands in for it.
-    const [x, y, z] = kind.profile.debris[source.scatter.entry].size_cm.map((side) => side / 100);
+    const entry = kind.profile.debris.at(source.scatter.entry);
+    // An edit has taken it off the list since it was thrown.
+    if (!entry) return undefined;
+    const [x, y, z] = entry.size_cm.map((side) => side / 100);
     const key = `box ${x} ${y} ${z}`;
     if (!this.#boxes.has(key)) {
       const geometry = UNIT_BOX.clone().scale(x, y, z);

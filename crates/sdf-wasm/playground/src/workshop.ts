@@ -1,10 +1,15 @@
 /** The one store of a visitor's edits. The yard, the panel and the downloads all read it, and it outlasts a reload. */
 
-import { get, set } from "idb-keyval";
-import { bakedIn, bakeGeometry, bakeKey, type Design, type Geometry, type Kind, profileOf } from "./designs.js";
-
-/** What the browser keeps the designs under. */
-const STORED = "sdf-playground-designs";
+import {
+  bakedIn,
+  bakeGeometry,
+  bakeKey,
+  type Design,
+  type Geometry,
+  type Kind,
+  profileOf,
+} from "./designs.js";
+import { store, storedDesigns } from "./shelf.js";
 
 export type Entry = {
   /** As it was last edited, even if its bake has not caught up. */
@@ -19,14 +24,15 @@ export class Workshop {
   readonly entries = new Map<string, Entry>();
   /** Called after each change. */
   onChange: () => void = () => {};
+  /** Called if the browser would not keep a change. */
+  onUnsaved: (name: string) => void = () => {};
   readonly #baking = new Map<string, Promise<string[]>>();
   readonly #originals = new Map<string, Design>();
 
   /** Bakes the yard's designs as they were left, and the visitor's own. Returns what could not be brought back. */
   async open(originals: Design[]): Promise<string[]> {
     for (const design of originals) this.#originals.set(design.name, design);
-    const stored = (await get<Design[]>(STORED).catch(() => undefined)) ?? [];
-    const wanted = new Map([...originals, ...stored].map((design) => [design.name, design]));
+    const wanted = new Map([...originals, ...(await storedDesigns())].map((design) => [design.name, design]));
     const failures: string[] = [];
     for (const design of wanted.values()) {
       const original = this.#originals.get(design.name);
@@ -35,6 +41,7 @@ export class Workshop {
           if (design === original) throw error;
           failures.push(`${design.name} could not be brought back: ${error.message}`);
           if (original) await this.#bring(original);
+          this.#changed(design.name);
         },
       );
     }
@@ -44,15 +51,16 @@ export class Workshop {
   /** Adds a design that has been baked. */
   add(design: Design, geometry: Geometry): void {
     this.#put(design, { design, geometry });
-    this.#changed();
+    this.#changed(design.name);
   }
 
   /** Removes a visitor's own mesh, or takes back all edits of one of the yard's. */
   async discard(name: string): Promise<void> {
     const original = this.#originals.get(name);
     if (original) return void (await this.edit(name, () => original));
+    this.entries.get(name)?.kind.model.dispose();
     this.entries.delete(name);
-    this.#changed();
+    this.#changed(name);
   }
 
   isEdited(name: string): boolean {
@@ -66,7 +74,7 @@ export class Workshop {
     if (!entry) return [];
     this.#put(change(entry.design), entry.baked);
     if (this.#isBehind(name) && !this.#baking.has(name)) this.#baking.set(name, this.#catchUp(name));
-    this.#changed();
+    this.#changed(name);
     return this.#baking.get(name) ?? [];
   }
 
@@ -117,33 +125,39 @@ export class Workshop {
         entry && this.#isBehind(name);
         entry = this.entries.get(name)
       ) {
-        const { design } = entry;
-        const geometry = await bakeGeometry(design.source, design.options);
-        const latest = this.entries.get(name)?.design;
-        if (latest?.source === design.source) this.#put(latest, { design, geometry });
-        ({ warnings } = geometry);
+        warnings = await this.#rebake(entry.design);
       }
       return warnings;
-    } catch (error) {
-      // The choices that could not be baked are taken back, and the other edits stay.
-      const entry = this.entries.get(name);
-      if (entry) {
-        const { options } = entry.baked.design;
-        const profile = { ...entry.design.options.profile, ...bakedIn(options.profile) };
-        this.#put({ ...entry.design, options: { ...options, profile } }, entry.baked);
-      }
-      throw error;
     } finally {
       this.#baking.delete(name);
-      this.#changed();
+      this.#changed(name);
     }
   }
 
-  #changed(): void {
-    const designs = [...this.entries.values()].map(({ design }) => design);
-    const edited = designs.filter(({ name }) => this.isEdited(name));
-    // A private window may have no storage. The edits then last until the page is closed.
-    set(STORED, edited).catch(() => {});
+  async #rebake(design: Design): Promise<string[]> {
+    const latest = () => this.entries.get(design.name);
+    try {
+      const [geometry, entry] = [await bakeGeometry(design.source, design.options), latest()];
+      if (entry?.design.source === design.source) {
+        this.#put(entry.design, { design, geometry });
+        entry.kind.model.dispose();
+      }
+      return geometry.warnings;
+    } catch (error) {
+      const entry = latest();
+      // Choices that have been replaced meanwhile no longer matter.
+      if (!entry || bakeKey(entry.design) !== bakeKey(design)) return [];
+      // Those that could not be baked are taken back, and the other edits stay.
+      const { options } = entry.baked.design;
+      const profile = { ...entry.design.options.profile, ...bakedIn(options.profile) };
+      this.#put({ ...entry.design, options: { ...options, profile } }, entry.baked);
+      throw error;
+    }
+  }
+
+  #changed(name: string): void {
+    const edited = this.isEdited(name) ? this.entries.get(name)?.design : undefined;
+    store(name, edited).catch(() => this.onUnsaved(name));
     this.onChange();
   }
 }

@@ -133,6 +133,7 @@ export function yardShow(workshop: Workshop): Show {
       const world = new World({ seed: 1, kill_height: -20 });
       world.addLevel(0, { shape: { box: [80, 1, 80] }, position: [0, -0.5, 0] });
       for (const [id, { shape, position }] of blocks) world.addLevel(id, { shape, position });
+      cast.forgetKinds();
       reconciling(workshop, cast)(world);
       return world;
     },

@@ -40,7 +40,7 @@ export async function visit(): Promise<Visit> {
   };
   try {
     await server.listen();
-    const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
+    const page = await (await browser.newContext({ viewport: { width: 1280, height: 720 } })).newPage();
     const faults: string[] = [];
     page.setDefaultTimeout(180_000);
     page.on("pageerror", (error) => faults.push(error.message));

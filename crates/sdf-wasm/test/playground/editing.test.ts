@@ -78,6 +78,25 @@ test("a download waits for its bake, and the page shows how many pieces that gav
   assert.equal(await page.locator("#made").innerText(), `${pieceCount} made`);
 });
 
+test("a bake that ends disturbs neither what is being typed nor a look at the past", async () => {
+  await you.click(CRATE, "crate #1");
+  await you.rest();
+  const end = await you.tick();
+  await you.scrub(2);
+  await pieces.fill("20");
+  await pieces.press("Enter");
+  await health.selectText();
+  await health.pressSequentially("7");
+  assert.equal(await you.baked(), "");
+  await page.keyboard.type("5");
+  assert.equal(await health.inputValue(), "75");
+  await health.fill("60");
+  await health.press("Enter");
+  assert.deepEqual([await you.tick(), await page.getByRole("slider").getAttribute("max")], [2, String(end)]);
+  assert.equal((await profile()).toughens_above_mass, null);
+  await you.reset();
+});
+
 test("a message is plain, and can be closed", async () => {
   await health.fill("-5");
   await health.press("Enter");
@@ -107,6 +126,7 @@ test("a dropped GLB takes a preset, and breaks when its crate does; its name sta
   await you.rest();
   await you.point({ x: BARE_LID.x, y: BARE_LID.y - 22 }, MARKUP);
   await you.look("dropped");
+  await you.scrub(1);
   await you.click(BARE_CRATE, "crate #4");
   await you.logged(`${MARKUP} #101 broke`).waitFor();
   assert.deepEqual([await page.locator("img[src=x], i").count(), await page.title()], [0, "SDF playground"]);
@@ -133,6 +153,18 @@ test("several files load with their side files, outlast a reload, and can be rem
   await page.locator("#kind").selectOption("long wall");
   await you.press("Remove");
   assert.ok(!(await kinds()).includes("long wall"));
+});
+
+test("a second tab erases nothing of the first's", async () => {
+  const other = new Visitor(await page.context().newPage());
+  await other.page.goto(page.url());
+  await other.baked();
+  await you.drop([box("brick", [0.2, 0.1, 0.1])], BARE_GROUND);
+  await other.drop([box("slab", [0.5, 0.1, 0.5])], BARE_GROUND);
+  await other.page.close();
+  await page.reload();
+  assert.equal(await you.baked(), "");
+  assert.deepEqual((await kinds()).slice(-2), ["brick", "slab"]);
 });
 
 test("on a phone the slider is long, and a message covers no control", async () => {

@@ -46,9 +46,16 @@ addEventListener("input", ({ target }) => target && unfinished.add(target), true
 for (const end of ["change", "focusout"])
   addEventListener(end, ({ target }) => target && unfinished.delete(target), true);
 
+export function isTyping(): boolean {
+  return document.activeElement !== null && unfinished.has(document.activeElement);
+}
+
 /** Gives a field a value, unless that would take away what is being typed. */
 export function showIn(field: HTMLInputElement | HTMLSelectElement, value: string): void {
-  if (!unfinished.has(field) && field.value !== value) field.value = value;
+  if (unfinished.has(field) || field.value === value) return;
+  field.value = value;
+  // Someone who has tabbed into it is about to type over it.
+  if (field === document.activeElement && field instanceof HTMLInputElement) field.select();
 }
 
 /** A name from SDF's files, in words. */
