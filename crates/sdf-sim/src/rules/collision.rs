@@ -22,6 +22,8 @@ pub(super) const CRUSHING: f32 = 2.0;
 pub(super) const CREEPING: f32 = 0.05;
 /// It has done so once it is in by this share of the prop's diagonal.
 const PRESS_DEPTH: f32 = 0.05;
+/// The cosine of the flattest slant that a hole in glass is widened for.
+const GLANCING: f32 = 0.33;
 /// A contact that has done harm does more only at this many times the speed.
 const HARDER: f32 = 1.5;
 /// A slower meeting never does harm, in m/s. Things at rest on each other tremble by less.
@@ -256,7 +258,7 @@ impl Collision {
             return None;
         }
         let is_striker = party.object == self.striker.object;
-        let mut hit = self.fixed_hit(gameplay, prop, other).or_else(|| {
+        let mut hit = self.fixed_hit(gameplay, prop, party, other).or_else(|| {
             let tag = if gameplay.is_pawn(other.object) { PAWN_TAG } else { BODY_TAG };
             let mut hit = self.energy_hit(gameplay, party, other)?.speed(self.speed).tag(tag);
             // What is pinned takes all the energy, but its pieces leave no faster than the striker came.
@@ -271,13 +273,15 @@ impl Collision {
         // No piece may be left standing where the other is about to pass.
         hit.radius = (!is_striker).then(|| match prop.prototype.kind {
             Kind::Plain => damage_radius(prop).max(other.size),
-            Kind::Glass | Kind::Structure(_) => other.size,
+            // What comes at a slant needs a longer hole.
+            Kind::Glass => other.size / direction.dot(&party.normal).abs().max(GLANCING),
+            Kind::Structure(_) => other.size,
         });
         Some(hit)
     }
 
     /// The hit that a profile spells out for a chunk, a pawn or a body that runs into the prop.
-    fn fixed_hit(&self, gameplay: &Gameplay, prop: &Prop, other: &Party) -> Option<Hit> {
+    fn fixed_hit(&self, gameplay: &Gameplay, prop: &Prop, party: &Party, other: &Party) -> Option<Hit> {
         if other.speed < RUNS_INTO * self.speed {
             return None;
         }
@@ -290,7 +294,9 @@ impl Collision {
             Object::Section(_) => return None,
             _ => prop.prototype.rules.collision_hit(gameplay.is_pawn(other.object), self.speed)?,
         };
-        hit.impulse = gameplay.simulates(other.object).then_some(other.kg * self.speed);
+        // A floor that weighs tonnes moves a crate no faster than it comes itself.
+        let kg = if matches!(other.object, Object::Section(_)) { other.kg.min(party.kg) } else { other.kg };
+        hit.impulse = gameplay.simulates(other.object).then_some(kg * self.speed);
         Some(hit)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use sdf_core::{GlassKind, GlassSettings, Hit, Power, PropId, Purpose, Random, Vec3};
+use sdf_core::{BODY_TAG, GlassKind, GlassSettings, Hit, Power, PropId, Purpose, Random, Vec3};
 use sdf_fracture::{Cracker, Flat, Joints, Outline, Web};
 use sdf_physics::Shape;
 
@@ -183,7 +183,8 @@ fn strike(prop: &Prop, aim: Aim, cause: CrackCause, random: &Random, plan: &mut 
     shards.extend(numbered.map(|(index, outline)| Arc::new(Shard::new(index, aim.pane, outline))));
 
     // What the hit leaves stands only if it reaches the frame through other shards that do.
-    let (mut loose, left) = knock_out(prop, shards, &struck, aim, hole);
+    let is_passed_through = plan.hit.tags.iter().any(|tag| tag == BODY_TAG);
+    let (mut loose, left) = knock_out(prop, shards, &struck, aim, hole, is_passed_through);
     let joints = Joints::between(left.iter().map(|shard| &shard.outline));
     let held = joints.held(settings.kind == GlassKind::Laminated);
     let lines = prop.crack_lines(aim.pane, &joints, &held);
@@ -218,6 +219,7 @@ fn knock_out(
     struck: &[Arc<Shard>],
     aim: Aim,
     hole: f64,
+    is_passed_through: bool,
 ) -> (Vec<Arc<Shard>>, Vec<Arc<Shard>>) {
     let is_new = |shard: &Shard| shard.index >= prop.next_shard;
     let is_within = |shard: &Shard, radius: f64| (shard.outline.centroid() - aim.at).norm() < radius;
@@ -225,11 +227,15 @@ fn knock_out(
     let closest = new.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index);
     let core = hole / 3.0;
     let was_crushed = struck.iter().filter(|shard| aim.distance(shard) < core).count() > 2;
+    // A long dagger may reach from outside the hole into the way of a body, which is half as wide.
+    let juts = |shard: &Shard| is_passed_through && aim.distance(shard) < hole / 2.0;
     let goes = |shard: &Shard| match prop.prototype.profile().glass_settings.kind {
         // A pane that simulates has no frame.
         _ if prop.body == PropBody::Dynamic => true,
         // The closest always goes, so that every hit makes a hole.
-        GlassKind::Plate => is_new(shard) && (is_within(shard, hole) || Some(shard.index) == closest),
+        GlassKind::Plate => {
+            is_new(shard) && (is_within(shard, hole) || juts(shard) || Some(shard.index) == closest)
+        }
         // The film gives way only where the glass was crushed before.
         GlassKind::Laminated => is_new(shard) && was_crushed && is_within(shard, core),
         _ => true,

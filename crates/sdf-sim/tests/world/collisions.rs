@@ -145,6 +145,22 @@ fn a_stone_breaks_a_window_of_any_size_and_a_pebble_does_not() {
 }
 
 #[test]
+fn no_shard_is_left_standing_in_the_way_of_what_breaks_a_pane() {
+    let pane = Asset::pane(&[[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]], &[], 0.006).unwrap();
+    for seed in 0..24 {
+        let mut room = Room::with(|settings| (settings.seed, settings.gravity) = (seed, Vec3::zeros()));
+        let (ball, heading) = (ShapeDef::Ball(0.01), v(0.7 * (seed % 3) as f32, 0.0, -1.0).normalize());
+        room.put(A, &pane, Family::GlassWindow.profile(), up(2.5));
+        let mut bullet = BodyDef::new(BodyKind::Dynamic { mass: 0.5 }, ball.clone()).at(up(2.5) - heading);
+        bullet.velocity = heading * 20.0;
+        room.add_body(BODY, bullet).unwrap();
+        assert!((0..10).any(|_| room.run(1).is_broken(A)));
+        let way = Probe::sweep(ball, up(2.5) - heading, up(2.5) + heading).ignore(Object::Body(BODY));
+        assert_eq!(room.query(&way).unwrap(), [], "seed {seed}");
+    }
+}
+
+#[test]
 fn a_fall_is_counted_by_its_formula_alone_and_a_throw_at_the_floor_by_its_speed() {
     let mut room = Room::new();
     let tilted = Pose::new(v(3.0, 30.0, 0.0), v(0.4, 0.2, 0.7));

@@ -150,6 +150,19 @@ fn a_chunk_hits_the_props_that_it_falls_on() {
 }
 
 #[test]
+fn a_chunk_throws_the_pieces_of_a_prop_no_faster_than_it_comes() {
+    let mut room = Room::new();
+    let mut def = room.def(&PILLAR, masonry(""), up(6.0));
+    def.anchors = vec![Bounds { min: v(-1.0, 8.0, -1.0), max: v(1.0, 9.0, 1.0) }];
+    room.spawn(A, def).unwrap();
+    room.put(B, &cube(0.3), Family::Ceramic.profile(), up(0.15));
+    let kg = room.info(B).mass;
+    let hits = room.strike(cut(7.0)).run(120).hits();
+    let (_, hit) = hits.iter().find(|(prop, _)| *prop == B).unwrap();
+    assert!(hit.impulse.unwrap() / kg <= 1.01 * hit.speed.unwrap(), "{hit:?}");
+}
+
+#[test]
 fn a_structure_whose_floor_goes_is_destroyed_once_but_not_if_that_is_only_unloaded() {
     for unloaded in [false, true] {
         let mut room = standing(&PILLAR, masonry("").with_json(r#"{"loot_mode": "external_only"}"#).unwrap());
