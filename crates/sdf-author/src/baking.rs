@@ -55,6 +55,7 @@ impl Bake {
                 Some(doubt) => baked.warnings.push(doubt),
                 None => baked.notes.extend(plausible::doubt_about_mass(&baked, self)),
             }
+            baked.notes.extend(plausible::doubt_about_pivot(&baked));
         }
         baked.regions = reports(source, &regions);
         baked.region_of = regions.of;

@@ -1,11 +1,13 @@
-//! Notices a size or a mass that no prop has, which comes of reading a file in the wrong unit.
+//! Notices a size, a mass or an origin that no prop has, which comes of how its file was exported.
 
-use sdf_core::Family;
+use sdf_core::{Family, Vec3};
 
 use crate::{Bake, Baked};
 
 /// In metres: a thimble. Anything shorter was probably scaled down twice.
 const SHORTEST: f32 = 0.02;
+/// An origin is astray if it is this share of the prop's diagonal outside its box.
+const ASTRAY: f32 = 0.1;
 /// The units that files are modelled in when it is not metres, with the metres in each.
 const SMALLER_UNITS: [(&str, f32); 3] = [("centimetres", 0.01), ("millimetres", 0.001), ("inches", 0.0254)];
 
@@ -77,4 +79,13 @@ pub(crate) fn doubt_about_mass(baked: &Baked, bake: &Bake) -> Option<String> {
     let is_chosen = choices.mass.is_some() || choices.density != bake.preset.choices().density;
     (kg > most && !is_chosen && !baked.profile.structure)
         .then(|| format!("{kg:.0} kg is heavy for such a prop, since it is modelled large or thick; `--mass KG` sets what it weighs"))
+}
+
+/// A note that the prop's origin is well outside it, so that it will not be where it is placed.
+pub(crate) fn doubt_about_pivot(baked: &Baked) -> Option<String> {
+    let bounds = baked.asset.intact.bounds()?;
+    let gap = Vec3::zeros().sup(&bounds.min).inf(&bounds.max).norm();
+    (gap > ASTRAY * bounds.size().norm()).then(|| {
+        format!("its origin is {gap:.2} m outside it, so it will stand that far from where it is placed; `--pivot base` puts the origin under it")
+    })
 }

@@ -17,8 +17,17 @@ pub fn describe(film: &Film, report: &Report) -> Vec<String> {
     let mut events = Vec::from_iter(
         report
             .gameplay_events()
+            // The last piece that comes to rest speaks for them.
+            .filter(|event| !matches!(event.kind, EventKind::ChunkSettled { .. }))
             .map(|event| (event.tick, format!("{} {}", film.prop_name(event.id.prop), phrase(event)))),
     );
+    // No event tells of an attack that reaches no prop.
+    let misses = report
+        .attacks
+        .iter()
+        .filter(|(_, reached)| reached.iter().all(|it| it.touch.object.prop().is_none()));
+    events.extend(misses.map(|(tick, _)| (*tick, "an attack reaches no prop".into())));
+    events.sort_by_key(|(tick, _)| *tick);
     let last_settled =
         report.debris_events.iter().rfind(|event| matches!(event.kind, CosmeticKind::PieceSettled { .. }));
     if let Some(event) =
@@ -110,11 +119,14 @@ fn phrase(event: &Event) -> String {
             }
         ),
         EventKind::StructureChanged { chunks, loose, .. } => {
-            format!("sheds {} and {}", counted(chunks.len(), "chunk"), counted(loose.len(), "loose piece"))
+            let shed = [(chunks.len(), "chunk"), (loose.len(), "loose piece")];
+            let shed =
+                shed.into_iter().filter(|(count, _)| *count > 0).map(|(count, name)| counted(count, name));
+            format!("sheds {}", Vec::from_iter(shed).join(" and "))
         }
-        EventKind::ChunkSettled { chunk, .. } => format!("has chunk {chunk} come to rest"),
         EventKind::Bumped(Bump { other, speed, is_striker, .. }) => {
             let other = match other {
+                own if own.prop() == Some(event.id.prop) => "another part of itself".into(),
                 Object::Prop(id) | Object::Section(SectionId { prop: id, .. }) => id.to_string(),
                 Object::Body(id) => id.to_string(),
                 _ => "the level".into(),

@@ -78,7 +78,11 @@ impl AssetEntry {
                 )?;
                 (bake, source)
             }
-            (None, Some(size), None, None) => (bake()?, Source::cuboid(size)?),
+            (None, Some(size), None, None) => {
+                let bake = bake()?;
+                let source = Source::cuboid_of(size, bake.preset.family())?;
+                (bake, source)
+            }
             (None, None, Some(shape), None) => (bake()?, pane(shape).map_err(|error| error.at("pane"))?),
             _ => {
                 return Err(Error::new(

@@ -23,7 +23,7 @@ mod uri;
 use std::path::Path;
 
 use nalgebra::Matrix4;
-use sdf_core::{Code, Error, Result, Vec3, check};
+use sdf_core::{Code, Error, Family, Result, Vec3, check};
 use sdf_fracture::{Extent, Mesh, Point, Solid, Vertex, area_vector};
 
 pub(crate) use gltf::all_materials;
@@ -104,6 +104,18 @@ impl Source {
 
     /// A box of these full sizes in metres, centred on the origin, which is its own simple collision.
     pub fn cuboid(size: Vec3) -> Result<Self> {
+        Self::cuboid_of(size, None)
+    }
+
+    /// The same in the colour of a preset's family, for a scene's picture.
+    #[doc(hidden)]
+    pub fn cuboid_of(size: Vec3, family: Option<Family>) -> Result<Self> {
+        let colour = match family {
+            Some(Family::Stone) => [0.5, 0.48, 0.44, 1.0],
+            Some(Family::Ceramic) => [0.5, 0.17, 0.08, 1.0],
+            Some(Family::Metal) => [0.16, 0.17, 0.19, 1.0],
+            _ => [0.45, 0.3, 0.16, 1.0],
+        };
         size.iter().try_for_each(|&side| check::within("box", side, 1.0e-4..=1.0e4))?;
         let half: Point = size.cast() / 2.0;
         let solid = Solid::cuboid(&Extent { min: -half, max: half });
@@ -122,6 +134,6 @@ impl Source {
         let mut corners = Mesh::default();
         corners.positions = solid.points.iter().map(|point| point.cast().into()).collect();
         let proxies = vec![Proxy { mesh: corners, is_convex: true }];
-        Ok(Self { proxies, ..Self::from_mesh(mesh, vec![Material::plain("box", [0.45, 0.3, 0.16, 1.0])])? })
+        Ok(Self { proxies, ..Self::from_mesh(mesh, vec![Material::plain("box", colour)])? })
     }
 }

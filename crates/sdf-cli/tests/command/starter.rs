@@ -38,3 +38,17 @@ fn each_shell_gets_completions_and_the_presets_can_be_listed() {
     assert!(expect(here, 2, "completions cmd")[1].contains("zsh"));
     assert_eq!(document(here, 0, "preset")["presets"][1], "ceramic");
 }
+
+#[test]
+fn a_prop_that_is_away_from_its_origin_and_the_shot_that_misses_it_are_told_of() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    let spike = "v 3 0 0\nv 4 0 0\nv 3 1 0\nv 3 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+    fs::write(here.join("spike.obj"), spike).unwrap();
+    assert!(expect(here, 0, "bake spike.obj --out spike")[0].contains("its origin is 3.00 m outside it"));
+    assert!(!expect(here, 0, "bake spike.obj --out based --pivot base")[0].contains("its origin"));
+    let scene = r#"{"format": 1, "ticks": 5, "assets": {"spike": {"setup": "spike"}}, "props": [{"id": 1, "asset": "spike"}],
+        "commands": [{"tick": 1, "attack": {"blast": {"centre": [0, 0, 0], "radius": 1}, "power": "heavy"}}]}"#;
+    fs::write(here.join("scene.json"), scene).unwrap();
+    assert!(expect(here, 0, "run scene.json")[0].contains("an attack reaches no prop"));
+}
