@@ -14,8 +14,9 @@ build_package() {
     cp "$package/package-lock.json" "$installed"
   fi
   step build_wasm
-  step env SDF_WASM="$PWD/target/cross/wasm32-unknown-unknown/release/sdf_wasm.wasm" \
-    npm --prefix "$package" run --silent build
+  # Later builds of the package take it too, since this machine's own Rust may lack the target.
+  export SDF_WASM=$PWD/target/cross/wasm32-unknown-unknown/release/sdf_wasm.wasm
+  step npm --prefix "$package" run --silent build
 }
 
 # Installs the packed package into $outside, and compiles the examples and tests there against that package's own types.
