@@ -18,6 +18,8 @@ const SKIN: f32 = 0.02;
 const STEPS_AHEAD: f32 = 1.5;
 /// How far a body is set into another, in metres.
 const DEPTH: f32 = 0.01;
+/// A body that is narrower than this, in metres, is set in by less, or its middle could come out behind a pane.
+const SMALL: f32 = 4.0 * DEPTH;
 /// A body that only grazes another is carried at most this far to get that deep, in metres.
 const MAX_NUDGE: f32 = 0.1;
 /// A body that the host turns is tried each time that its rim has gone this far, in metres, or it would skip small things.
@@ -179,6 +181,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             _ => None,
         };
 
+        let smallness = (self.bounds(handle).size().max() / SMALL).min(1.0);
         let meeting = |seconds: f32, nudge: Vec3| {
             let travel = velocity * seconds;
             let shift = travel + nudge;
@@ -187,7 +190,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             let (point, normal) = (from_vector(contact.point1), from_vector(contact.normal1));
             let velocity = striking + flight.spin.cross(&(point - flight.centre - shift))
                 - theirs.spin.cross(&(point - theirs.centre));
-            let speed = if contact.dist < -RESTING_DEPTH { -velocity.dot(&normal) } else { 0.0 };
+            let speed = if contact.dist < -RESTING_DEPTH * smallness { -velocity.dot(&normal) } else { 0.0 };
             Some(Approach {
                 other,
                 travel,
@@ -210,7 +213,7 @@ impl<T: Copy + Ord + Send + Sync> Space<T> {
             return if flight.rim_speed > 0.0 { on_the_way() } else { None };
         };
         let squareness = (-unit(striking).dot(&normal)).max(0.0);
-        let nudge = unit(striking) * ((flight.skin + DEPTH) / squareness).min(MAX_NUDGE);
+        let nudge = unit(striking) * ((flight.skin + DEPTH * smallness) / squareness).min(MAX_NUDGE);
         let first = meeting(seconds, nudge);
         // What it touches from the start, such as the floor of a room's mesh, hides what it comes to later.
         let has_way_to_go =

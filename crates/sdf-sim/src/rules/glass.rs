@@ -13,6 +13,8 @@ use crate::state::{Break, Crack, CrackCause, Gameplay, Prop};
 
 /// The most shards that stand in one pane. Past it a hit knocks out what it finds without cracking it.
 const MAX_STANDING: usize = 1024;
+/// A body that has made a hole needs this share of its radius, since at a slant it first touches off its own path.
+const CLEAR_WAY: f64 = 0.75;
 /// A hit this far from any glass is on the frame or in a hole, in metres.
 const NEAR_MISS: f64 = 0.01;
 /// The fewest shards that a heavy hit makes, where there is room and glass enough.
@@ -227,8 +229,8 @@ fn knock_out(
     let closest = new.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index);
     let core = hole / 3.0;
     let was_crushed = struck.iter().filter(|shard| aim.distance(shard) < core).count() > 2;
-    // A long dagger may reach from outside the hole into the way of a body, which is half as wide.
-    let juts = |shard: &Shard| is_passed_through && aim.distance(shard) < hole / 2.0;
+    // A long dagger may reach from outside the hole into the way of a body.
+    let juts = |shard: &Shard| is_passed_through && aim.distance(shard) < CLEAR_WAY * hole;
     let goes = |shard: &Shard| match prop.prototype.profile().glass_settings.kind {
         // A pane that simulates has no frame.
         _ if prop.body == PropBody::Dynamic => true,

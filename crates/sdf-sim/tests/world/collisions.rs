@@ -145,6 +145,25 @@ fn a_stone_breaks_a_window_of_any_size_and_a_pebble_does_not() {
 }
 
 #[test]
+fn a_bullet_of_any_calibre_breaks_a_pane_wherever_its_last_tick_ends() {
+    let pane = Asset::pane(&[[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]], &[], 0.006).unwrap();
+    for shape in [0.002, 0.004, 0.01]
+        .map(|size| [ShapeDef::Ball(size), ShapeDef::Box(Vec3::repeat(2.0 * size))])
+        .concat()
+    {
+        for place in 0..10 {
+            let mut room = Room::with(|settings| settings.gravity = Vec3::zeros());
+            room.put(A, &pane, Family::GlassWindow.profile(), up(2.5));
+            let start = v(0.0, 2.5, 1.0 + 0.0342 * place as f32);
+            let mut bullet = BodyDef::new(BodyKind::Dynamic { mass: 0.5 }, shape.clone()).at(start);
+            bullet.velocity = v((place % 3) as f32, 0.0, -20.0);
+            room.add_body(BODY, bullet).unwrap();
+            assert!(room.run(10).is_broken(A), "{shape:?} from {start}");
+        }
+    }
+}
+
+#[test]
 fn no_shard_is_left_standing_in_the_way_of_what_breaks_a_pane() {
     let pane = Asset::pane(&[[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]], &[], 0.006).unwrap();
     for seed in 0..24 {
