@@ -76,13 +76,15 @@ pub struct Destructible3D {
     #[export(file = "*.glb,*.gltf,*.obj,*.stl")]
     source_file: GString,
 
-    /// The layers that it is on. It is read when the prop is placed.
+    /// The layers that it is on.
     #[export_group(name = "Collision", prefix = "collision_")]
     #[export(flags_3d_physics)]
+    #[var(set)]
     #[init(val = 1)]
     collision_layer: u32,
-    /// The layers that it and its pieces collide with. It is read when the prop is placed.
+    /// The layers that it and its pieces collide with. The pieces keep those that it had when it broke.
     #[export(flags_3d_physics)]
+    #[var(set)]
     #[init(val = u32::MAX)]
     collision_mask: u32,
 
@@ -152,7 +154,9 @@ impl INode3D for Destructible3D {
                 }
             }
             Node3DNotification::TRANSFORM_CHANGED => self.note(&MOVED),
-            Node3DNotification::VISIBILITY_CHANGED => self.note(&RETUNED),
+            Node3DNotification::VISIBILITY_CHANGED
+            | Node3DNotification::DISABLED
+            | Node3DNotification::ENABLED => self.note(&RETUNED),
             _ => {}
         }
     }
@@ -183,8 +187,16 @@ impl Destructible3D {
         }
     }
 
-    /// Gives `act` the game and this prop's id there. An error is reported, and gives a default value.
+    /// As [`Self::reach`], for what a prop can do only while it is in the world.
     fn act<T: Default>(this: &Gd<Self>, act: impl FnOnce(&mut Game, PropId) -> Result<T>) -> T {
+        Self::reach(this, |game, id| match game.props.by_id[&id].as_disabled {
+            Some(_) => Err(Error::new(Code::WrongState, "its process mode is Disabled; enable it first")),
+            None => act(game, id),
+        })
+    }
+
+    /// Gives `act` the game and this prop's id there. An error is reported, and gives a default value.
+    fn reach<T: Default>(this: &Gd<Self>, act: impl FnOnce(&mut Game, PropId) -> Result<T>) -> T {
         let unplaced = || Error::new(Code::UnknownId, "it could not be placed; an earlier error says why");
         // Godot tells of a move only later, and a script may place a prop and then throw it.
         this.bind().note(&MOVED);
@@ -200,7 +212,9 @@ impl Destructible3D {
     }
 
     fn info<T: Default>(this: &Gd<Self>, read: impl FnOnce(PropInfo) -> T) -> T {
-        Self::act(this, |game, id| game.world.prop(id).map(read))
+        Self::reach(this, |game, id| {
+            game.props.by_id[&id].as_disabled.clone().map_or_else(|| game.world.prop(id), Ok).map(read)
+        })
     }
 }
 
@@ -383,7 +397,7 @@ impl Destructible3D {
     /// The corners of each triangle of what is solid of it now, in the world. Navigation is baked from these.
     #[func(gd_self)]
     fn get_solid_faces(this: Gd<Self>) -> PackedVector3Array {
-        Self::act(&this, |game, id| Ok(game.solid_faces(id)))
+        Self::reach(&this, |game, id| Ok(game.solid_faces(id)))
     }
 
     /// In the editor, bakes it anew even if nothing seems to have changed, as after a texture was repainted.
@@ -414,6 +428,18 @@ impl Destructible3D {
     fn set_motion(&mut self, motion: Motion) {
         self.motion = motion;
         self._on_profile_changed();
+    }
+
+    #[func]
+    fn set_collision_layer(&mut self, layer: u32) {
+        self.collision_layer = layer;
+        self.note(&RETUNED);
+    }
+
+    #[func]
+    fn set_collision_mask(&mut self, mask: u32) {
+        self.collision_mask = mask;
+        self.note(&RETUNED);
     }
 
     #[func]

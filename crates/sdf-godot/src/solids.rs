@@ -62,10 +62,14 @@ pub fn solids_of(node: &Gd<Node3D>) -> Vec<Solid> {
 /// Godot takes a body out of its physics while it is not processed, unless its `disable_mode` says otherwise.
 fn is_disabled(node: &Gd<Node3D>) -> bool {
     let body = node.clone().try_cast::<PhysicsBody3D>();
+    body.is_ok_and(|body| body.get_disable_mode() == DisableMode::REMOVE) && is_switched_off(node)
+}
+
+/// Whether its process mode is Disabled, or it inherits that. A paused tree does not count.
+pub fn is_switched_off(node: &Gd<Node3D>) -> bool {
     let lineage = std::iter::successors(Some(node.clone().upcast::<Node>()), |node| node.get_parent());
-    body.is_ok_and(|body| body.get_disable_mode() == DisableMode::REMOVE)
-        && lineage.map(|node| node.get_process_mode()).find(|mode| *mode != ProcessMode::INHERIT)
-            == Some(ProcessMode::DISABLED)
+    lineage.map(|node| node.get_process_mode()).find(|mode| *mode != ProcessMode::INHERIT)
+        == Some(ProcessMode::DISABLED)
 }
 
 /// How often a shape has been edited since it was first asked about.

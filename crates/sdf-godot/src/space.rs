@@ -277,7 +277,7 @@ impl DestructionSpace {
         })
     }
 
-    /// An explosion, which fades to nothing at [param radius] metres and throws props and rubble.
+    /// An explosion, which fades to nothing at [param radius] metres and throws props, rubble and rigid bodies.
     ///
     /// Besides the options of [method shoot] it takes [code]inner_radius[/code], within which it has its full strength, and [code]occlusion[/code], which lets walls shelter things unless it is false.
     #[func(gd_self)]

@@ -16,8 +16,10 @@ func _ready() -> void:
 		"*", "AudioStreamPlayer3D", true, false
 	):
 		voice.stop()
-	OS.delay_msec(200)
-	await get_tree().process_frame
+	# The mixer's thread lets go of each in its own time, and a later frame frees it.
+	for wait in 8:
+		OS.delay_msec(100)
+		await get_tree().process_frame
 	get_tree().quit()
 
 

@@ -112,7 +112,10 @@ impl Game {
             probe.ignore.extend(self.bodies.objects_of(node).chain(self.props.id_of(node).map(Object::Prop)));
         }
         hit.instigator = instigator.map(|node| self.instigator(&node));
+        let is_blast = matches!(probe.reach, sdf_sim::Reach::Blast(_));
+        let before = if is_blast { self.bodies.velocities(&self.world) } else { Vec::new() };
         self.world.attack(probe, hit)?;
+        self.bodies.pass_on_pushes(&self.world, &before);
 
         let directory = self.directory();
         let row = |reached: &sdf_sim::Reached| {

@@ -5,11 +5,11 @@ use std::ops::Bound;
 
 use godot::classes::RigidBody3D;
 use godot::prelude::*;
-use sdf_sim::{BodyId, Object, Probe, ShapeDef, World};
+use sdf_sim::{BodyId, Object, Probe, ShapeDef, Vec3, World};
 
 use super::mirror::{DRIFT, Mirror, Part, Role};
 use super::scope::Scope;
-use crate::convert::{id_of, vec3};
+use crate::convert::{id_of, vec3, vector3};
 use crate::report::check;
 
 /// Godot does not tell when a body is given other shapes. So each node is looked at once in this many ticks,
@@ -155,6 +155,28 @@ impl HostBodies {
         for node in found.iter().filter_map(|touch| self.node_of(touch.object)) {
             if let Ok(mut body) = Gd::<RigidBody3D>::try_from_instance_id(node) {
                 body.set_sleeping(false);
+            }
+        }
+    }
+
+    /// That of the world's copy of each rigid body, in m/s.
+    pub fn velocities(&self, world: &World) -> Vec<(BodyId, Vec3)> {
+        let rigid = self.moving.values().filter(|key| self.mirrors[key].role == Role::Dynamic);
+        let velocity = |object| match object {
+            Object::Body(body) => Some((body, world.body_velocity(body).ok()?)),
+            _ => None,
+        };
+        rigid.flat_map(|&key| self.objects_of(key)).filter_map(velocity).collect()
+    }
+
+    /// Gives each rigid body what its copy has gained since it had the velocity in `before`.
+    pub fn pass_on_pushes(&self, world: &World, before: &[(BodyId, Vec3)]) {
+        for &(body, old) in before {
+            let gain = world.body_velocity(body).map_or(Vec3::zeros(), |new| new - old);
+            let node = self.node_of(Object::Body(body)).filter(|_| gain != Vec3::zeros());
+            if let Some(Ok(mut rigid)) = node.map(Gd::<RigidBody3D>::try_from_instance_id) {
+                let impulse = vector3(&gain) * rigid.get_mass();
+                rigid.apply_central_impulse(impulse);
             }
         }
     }

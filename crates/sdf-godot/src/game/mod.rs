@@ -5,6 +5,7 @@ mod bakes;
 mod carrying;
 mod clock;
 mod colliders;
+mod disabling;
 mod events;
 mod host_bodies;
 mod mirror;

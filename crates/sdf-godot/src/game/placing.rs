@@ -18,9 +18,11 @@ impl Game {
         if !arrived.is_empty() {
             self.place(arrived);
         }
-        for id in self.noted(&RETUNED) {
-            let prop = self.props.by_id.get_mut(&id).expect("it is placed");
-            let retuned = match self.awaited.contains(&id) {
+        let retuned = self.noted(&RETUNED);
+        self.follow_process_modes(&retuned);
+        for id in retuned {
+            let Some(prop) = self.props.by_id.get_mut(&id) else { continue };
+            let retuned = match self.awaited.contains(&id) || prop.as_disabled.is_some() {
                 true => prop.add_asset(&mut self.world).map(drop),
                 false => prop.retune(&mut self.world, id),
             };
@@ -68,7 +70,7 @@ impl Game {
     }
 
     fn place(&mut self, arrived: BTreeSet<InstanceId>) {
-        let (mut new_props, mut new_bodies) = (Vec::new(), Vec::new());
+        let (mut new_props, mut new_bodies, mut adopted) = (Vec::new(), Vec::new(), BTreeSet::new());
         for key in arrived {
             match (self.scope.own(key), self.props.id_of(key)) {
                 (None, Some(id)) => self.remove_prop(id),
@@ -78,7 +80,7 @@ impl Game {
                 }
                 (Some(node), None) if !self.bodies.has(key) => new_bodies.push(node),
                 // It has only been given another parent.
-                (Some(_), _) => {}
+                (Some(_), id) => adopted.extend(id),
             }
         }
         let bakes = self.bakes.find(&new_props);
@@ -95,10 +97,11 @@ impl Game {
             let id = self.bodies.add(&mut self.world, &self.scope, node);
             self.instigators.insert(id, key);
         }
-        for id in ids {
+        for &id in &ids {
             self.spawn(id);
         }
         self.find_awaited();
+        self.follow_process_modes(&(&ids | &adopted));
     }
 
     /// A client that has joined only adds the asset, and waits for its server to spawn the prop.

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use godot::prelude::*;
-use sdf_sim::{AssetId, Authority, Command, Layers, PropBody, PropId, PropInfo, Result, World};
+use sdf_sim::{
+    AssetId, Authority, Command, Layers, Pose, PropBody, PropDef, PropId, PropInfo, Result, World,
+};
 
 use super::colliders::Colliders;
 use super::root::Root;
@@ -27,11 +29,15 @@ pub struct Prop {
     /// The resources of its profile.
     pub names: Names,
     layers: Layers,
+    /// Where it was spawned, which is where a reset puts it.
+    placed_at: Pose,
     /// Whether the world remembers its damage when it leaves the tree.
     is_persistent: bool,
     /// The life that its colliders are of, and whether it was being carried when they got their layers.
     pub life: u32,
     pub is_carried: bool,
+    /// What it was like when its node was disabled, for as long as that keeps it out of the world.
+    pub as_disabled: Option<PropInfo>,
     pub colliders: Colliders,
     pub stage: Stage,
     /// The properties that switch off the bodies which came with its meshes, with the values that they had.
@@ -83,7 +89,8 @@ impl Props {
         }
         self.ids.insert(node.instance_id(), id);
         let prop = Prop {
-            layers: Layers { on: wish.get("collision_layer"), collides_with: wish.get("collision_mask") },
+            layers: wish.layers(),
+            placed_at: Pose::identity(),
             is_persistent: wish.get("persistent"),
             node,
             subject,
@@ -92,6 +99,7 @@ impl Props {
             names: Names::default(),
             life: 0,
             is_carried: false,
+            as_disabled: None,
             colliders: Colliders::default(),
             stage: Stage::default(),
             silenced,
@@ -104,6 +112,14 @@ impl Props {
     pub fn remove(&mut self, world: &mut World, id: PropId, returns: bool) {
         let Some(mut prop) = self.by_id.remove(&id) else { return };
         self.ids.remove(&prop.node.instance_id_unchecked());
+        // The world forgets the damage of a prop only as it despawns it.
+        if let Some(info) = prop.as_disabled.as_ref().filter(|_| !prop.is_persistent) {
+            let asset = match world.asset(info.asset) {
+                Ok(_) => Ok(info.asset),
+                Err(_) => world.add_asset(prop.bake.asset.clone(), prop.bake.profile.clone()),
+            };
+            _ = asset.and_then(|asset| world.spawn(id, PropDef::new(asset).at(info.pose).scale(info.scale)));
+        }
         // These fail on a client, where the server removes it.
         if prop.is_persistent {
             _ = unload(world, id);
@@ -146,13 +162,27 @@ impl Prop {
     }
 
     pub fn spawn(&mut self, world: &mut World, id: PropId) -> Result<()> {
-        let asset = self.add_asset(world)?;
-        world.spawn(id, Wish(&self.node).def(asset, &self.subject.root, &self.bake.scale)?)
+        self.spawn_at(world, id, None)
     }
 
-    /// Gives the world the profile and the motion that the node has now.
+    /// Spawns it after it has been out of the world, which remembers where one that simulates had got to.
+    pub fn respawn(&mut self, world: &mut World, before: &PropInfo) -> Result<()> {
+        self.spawn_at(world, before.id, (before.body == PropBody::Dynamic).then_some(self.placed_at))
+    }
+
+    /// With no `pose`, that is where its root is.
+    fn spawn_at(&mut self, world: &mut World, id: PropId, pose: Option<Pose>) -> Result<()> {
+        let asset = self.add_asset(world)?;
+        let def = Wish(&self.node).def(asset, &self.subject.root, &self.bake.scale)?;
+        self.layers = def.layers;
+        self.placed_at = pose.unwrap_or(Pose::from_parts(def.position.into(), def.rotation));
+        world.spawn(id, def.at(self.placed_at))
+    }
+
+    /// Gives the world the profile, the motion and the layers that the node has now.
     pub fn retune(&mut self, world: &mut World, id: PropId) -> Result<()> {
         let (asset, info) = (self.add_asset(world)?, world.prop(id)?);
+        let old_layers = std::mem::replace(&mut self.layers, Wish(&self.node).layers());
         if world.settings().authority == Authority::Client {
             return Ok(());
         }
@@ -160,11 +190,17 @@ impl Prop {
             world.apply(Command::SetProfile { prop: id, asset })?;
             forget_if_unused(world, info.asset);
         }
-        // Who moves a prop is settled when it is spawned.
+        // Who moves a prop, and what it collides with, are settled when it is spawned.
         let motion = Wish(&self.node).motion(&self.subject.root);
-        if info.carrier.is_none() && (motion.body() == PropBody::Host) != (info.body == PropBody::Host) {
+        let has_new_mover =
+            info.carrier.is_none() && (motion.body() == PropBody::Host) != (info.body == PropBody::Host);
+        if has_new_mover {
             unload(world, id)?;
             self.spawn(world, id)?;
+        } else if self.layers != old_layers && info.intact {
+            // A broken one would lose its debris, so its new layers are for Godot alone.
+            unload(world, id)?;
+            self.respawn(world, &info)?;
         }
         world.set_physics(id, motion.physics())
     }

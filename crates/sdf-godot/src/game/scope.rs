@@ -17,7 +17,7 @@ const ID_METADATA: &str = "destruction_id";
 
 /// Props whose transforms have changed.
 pub static MOVED: Notes = Notes(Mutex::new(BTreeSet::new()));
-/// Props whose profile, motion or visibility has.
+/// Props whose profile, motion, layers, process mode or visibility has.
 pub static RETUNED: Notes = Notes(Mutex::new(BTreeSet::new()));
 
 /// Props to look at again, of any world. Godot tells of them at any moment, so this is apart from a world's state.

@@ -50,6 +50,10 @@ impl Game {
         redrawn.extend(self.shrinking.iter().map(|piece| piece.prop));
         for id in redrawn {
             match self.props.by_id.get(&id).filter(|prop| prop.subject.root.is_instance_valid()) {
+                // Its pieces stay as they were last drawn.
+                Some(prop) if prop.as_disabled.is_some() => {
+                    self.drawing.set_visible(id, prop.node.is_visible_in_tree());
+                }
                 Some(prop) => {
                     self.drawing.redraw(
                         &self.world,
@@ -66,6 +70,9 @@ impl Game {
     /// Gives a prop's own nodes and its colliders the state that it has now.
     fn show_prop(&mut self, id: PropId) {
         let (Ok(info), Some(prop)) = (self.world.prop(id), self.props.by_id.get_mut(&id)) else { return };
+        if prop.as_disabled.is_some() {
+            return;
+        }
         if std::mem::replace(&mut prop.life, info.life) != info.life {
             prop.colliders = Default::default();
         }

@@ -61,6 +61,40 @@ func test_a_thrown_rigid_body_goes_through_a_pot_and_bounces_off_a_boulder() -> 
 	expect(boulder.is_intact() and rocks[1].position.z > 0.5, "the other to be stopped")
 
 
+func test_a_blast_throws_the_rigid_bodies_that_nothing_shelters() -> void:
+	ground()
+	add(with_shape(StaticBody3D.new(), box_shape(Vector3(0.2, 3, 3))), Vector3(-0.6, 1.5, 0))
+	var rocks: Array[RigidBody3D] = []
+	for at: Vector3 in [Vector3.RIGHT, Vector3.BACK, Vector3.LEFT]:
+		var rock := with_shape(RigidBody3D.new(), box_shape(Vector3.ONE * 0.2))
+		rocks.append(add(rock, at + Vector3.UP * 0.1))
+	rocks[1].mass = 300
+	await ticks(120)
+	Destruction.blast(Vector3.UP * 0.1, 4)
+	await ticks(40)
+	expect(rocks[0].position.x > 3, "the light one to fly, to %s" % rocks[0].position)
+	expect(rocks[1].position.z > 1.05 and rocks[1].position.z < 2, "the heavy one to shift")
+	expect_near(rocks[2].position.x, -1, 0.01, "where the sheltered one is")
+
+
+func test_small_rigid_bodies_go_through_the_glass_that_they_break() -> void:
+	var bullets: Array[RigidBody3D] = []
+	for index in 36:
+		var place := Vector3(0, index * 3, 0)
+		prop(box_mesh(Vector3(2, 2, 0.006)), place, {preset = "glass", motion = 1})
+		var ball := SphereShape3D.new()
+		ball.radius = [0.01, 0.02, 0.05][index % 3]
+		var heading := Vector3.FORWARD.rotated(Vector3.UP, floori(index / 3.0) % 3 * 0.5)
+		var speed := 20 + 15 * floori(index / 9.0)
+		var bullet: RigidBody3D = with_shape(RigidBody3D.new(), ball)
+		filled(bullet, {mass = 0.5, gravity_scale = 0.0, linear_velocity = heading * speed})
+		bullet.continuous_cd = index % 2 == 0
+		bullets.append(add(bullet, place - heading * 3))
+	await ticks(50)
+	for bullet in bullets:
+		expect(bullet.position.z < -2, "it to go through, and it is at %s" % bullet.position)
+
+
 func test_a_rigid_body_rests_on_a_prop() -> void:
 	ground()
 	var crate := prop("crate", Vector3.ZERO)

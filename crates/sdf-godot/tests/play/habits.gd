@@ -117,6 +117,100 @@ func test_edited_terrain_and_disabled_bodies_are_noticed() -> void:
 	expect_near(place_of(crate).y, -1, 0.02, "its height")
 
 
+func test_a_room_that_is_disabled_waits_as_it_is() -> void:
+	var room := add(Node3D.new())
+	ground(room)
+	var crate := prop("crate", Vector3(3, 0, 0), {}, room)
+	var stone := wall(Vector3(0, 1.5, 0), room)
+	crate.hit(Destructible3D.LIGHT, {damage = 30, impulse = 0.0})
+	stone.hit(Destructible3D.MASSIVE, {point = Vector3(0, 2.5, 0.15), radius = 0.6, damage = 1000})
+	await ticks(120)
+	var faces := stone.get_solid_faces().size()
+	room.process_mode = Node.PROCESS_MODE_DISABLED
+	await ticks(120)
+	expect(ray(Vector3(3, 3, 0), Vector3(3, 0.5, 0)).is_empty(), "nothing to be solid")
+	expect_near(crate.get_health(), 70, 0.01, "its health meanwhile")
+	room.process_mode = Node.PROCESS_MODE_INHERIT
+	await ticks(120)
+	expect(place_of(crate).distance_to(Vector3(3, 0, 0)) < 0.02, "the crate to be where it was")
+	expect_near(crate.get_health(), 70, 0.01, "its health")
+	expect(not stone.is_intact() and not stone.is_destroyed(), "the wall to stand with its hole")
+	expect_near(stone.get_solid_faces().size(), faces, 0, "what is solid of it")
+
+
+func test_a_pooled_prop_is_in_nobodys_way_until_it_is_enabled() -> void:
+	ground()
+	var crate := prop("crate", Vector3.ZERO)
+	var upper := prop("crate", Vector3.UP)
+	await ticks(60)
+	crate.get_prop_root().process_mode = Node.PROCESS_MODE_DISABLED
+	await ticks(90)
+	expect_near(place_of(upper).y, 0, 0.02, "the height of what stood on it")
+	crate.get_prop_root().position = Vector3(4, 1, 0)
+	crate.get_prop_root().process_mode = Node.PROCESS_MODE_INHERIT
+	await ticks(90)
+	expect(place_of(crate).distance_to(Vector3(4, 0, 0)) < 0.05, "it to land where it was put")
+
+
+func test_a_prop_that_is_freed_while_disabled_leaves_no_damage_behind() -> void:
+	ground()
+	var crate := prop("crate", Vector3.ZERO, {id = 7})
+	crate.smash()
+	crate.process_mode = Node.PROCESS_MODE_DISABLED
+	await ticks(2)
+	crate.get_prop_root().free()
+	await ticks(2)
+	expect(prop("crate", Vector3.ZERO, {id = 7}).is_intact(), "the next to be whole")
+
+
+func test_a_prop_that_is_taken_from_a_disabled_pool_is_solid() -> void:
+	ground()
+	var pool := add(Node3D.new())
+	pool.process_mode = Node.PROCESS_MODE_DISABLED
+	var crate := prop("crate", Vector3.UP, {}, pool)
+	await ticks(30)
+	expect(place_of(crate).y == 1, "it to wait")
+	crate.get_prop_root().reparent(self)
+	await ticks(60)
+	expect_near(place_of(crate).y, 0, 0.02, "its height")
+	expect(ray(Vector3.UP * 3, Vector3.UP * 0.5).get("collider") == crate, "it to be solid")
+
+
+func test_a_reset_finds_the_first_place_after_a_pause_and_a_change_of_layers() -> void:
+	ground()
+	var crate := prop("crate", Vector3.ZERO)
+	crate.throw(Vector3(4, 2, 0))
+	await ticks(150)
+	var landed := place_of(crate)
+	crate.process_mode = Node.PROCESS_MODE_DISABLED
+	await ticks(2)
+	crate.process_mode = Node.PROCESS_MODE_INHERIT
+	await ticks(2)
+	crate.collision_layer = 3
+	await ticks(30)
+	expect(landed.x > 1 and place_of(crate).distance_to(landed) < 0.02, "it to stay where it lay")
+	crate.reset()
+	await ticks(2)
+	expect(place_of(crate).length() < 0.02, "it to go back, and it is at %s" % place_of(crate))
+	crate.smash()
+	crate.collision_layer = 0
+	await ticks(5)
+	expect(Destruction.get_statistics().debris.live > 10, "its pieces to outlast a change")
+
+
+func test_a_change_of_layers_counts_at_once() -> void:
+	ground()
+	var crate := prop("crate", Vector3.ZERO)
+	await ticks(30)
+	crate.collision_layer = 4
+	await ticks(2)
+	var above := Vector3.UP * 3
+	expect(ray(above, Vector3.UP * 0.5, 1).is_empty(), "it to have left its layer")
+	expect(ray(above, Vector3.UP * 0.5, 4).get("collider") == crate, "it to be on the new one")
+	var shot := Destruction.shoot(above, Vector3.DOWN, Destructible3D.LIGHT, {collision_mask = 4})
+	expect(shot.size() == 1 and shot[0].collider == crate, "a shot to agree")
+
+
 func test_a_script_can_extend_the_node() -> void:
 	ground()
 	var node := Scripted.new()

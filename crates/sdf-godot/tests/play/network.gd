@@ -55,6 +55,13 @@ func test_a_client_that_joins_late_shows_the_servers_game() -> void:
 		expect(there.y < 0.3 and there.is_equal_approx(place_of(_find(server, title))), "a fall")
 	expect(not Destruction.get_statistics().batches, "the autoload to have none of it")
 
+	for mode: ProcessMode in [PROCESS_MODE_DISABLED, PROCESS_MODE_INHERIT]:
+		for world: DestructionWorld in [server, client]:
+			_find(world, "Barrel").process_mode = mode
+		await _play(60)
+		var is_solid := not _find(client, "Barrel").get_solid_faces().is_empty()
+		expect(is_solid == (mode == PROCESS_MODE_INHERIT), "it to be solid while it is enabled")
+
 	client.stop_sharing()
 	expect(_find(client, "Crate").is_destroyed(), "the damage to stay")
 	expect(_find(client, "Barrel").smash() != "", "it to play alone again")
