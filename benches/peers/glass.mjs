@@ -32,7 +32,8 @@ function timePeer(seed) {
 /** @returns {number} Our median in milliseconds. */
 function timeOurs() {
   const root = new URL("../../", import.meta.url);
-  execFileSync("cargo", ["bench", "--bench", "glass", "--", "glass/crack$"], { cwd: root, stdio: "inherit" });
+  const words = ["bench", "--package", "sdf-benches", "--bench", "glass", "--", "glass/crack$"];
+  execFileSync("cargo", words, { cwd: root, stdio: "inherit" });
   const estimates = readFileSync(new URL("target/criterion/glass_crack/new/estimates.json", root), "utf8");
   return JSON.parse(estimates).median.point_estimate / 1e6;
 }
